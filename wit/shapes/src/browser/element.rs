@@ -1,0 +1,332 @@
+//! How an element is described, and how one is asked for.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+
+/// A point in the viewport.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Point {
+    /// From the left.
+    pub x: f64,
+    /// From the top.
+    pub y: f64,
+}
+
+/// A box in the viewport. It may reach outside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rect {
+    /// The left edge.
+    pub x: f64,
+    /// The top edge.
+    pub y: f64,
+    /// The width.
+    pub width: f64,
+    /// The height.
+    pub height: f64,
+}
+
+impl Rect {
+    /// The middle of the box.
+    pub fn center(&self) -> Point {
+        Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
+    }
+}
+
+/// An element, as actions, queries and the recorder all describe it. Texts have their white space
+/// collapsed and are cut at a few hundred characters.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Element {
+    /// Names the element as a [`Target`] while it stays what is described here. Worthless in
+    /// another tab or document.
+    #[serde(rename = "ref")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub reference: String,
+    /// The ARIA role, or `generic`. Inputs that ARIA gives no role (password, date, colour) are
+    /// `textbox`, a file input is `button`, and so is a `<summary>`.
+    pub role: String,
+    /// The accessible name; for a clickable element with no role, its text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The tag, in lower case.
+    pub tag: String,
+    /// A field's visible label: its `<label>`, else the text that stands just before it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub label: String,
+    /// The text shown inside it. Never what a field holds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
+    /// Those that may identify it: `id`, `name`, `type`, `class`, `href`, `placeholder`, `title`,
+    /// `alt`, `autocomplete`, `aria-label`, `data-*`, a button's or a tick's `value`, and so on.
+    /// `icon` holds the classes or the file name of a picture inside it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attributes: BTreeMap<String, String>,
+    /// CSS selectors that lead to it in its frame: one for each shadow host around it, then its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub selector: Vec<String>,
+    /// What it is like now.
+    pub state: State,
+    /// Its box.
+    pub bounds: Rect,
+    /// Where it stands in its document.
+    pub place: Place,
+    /// What is around it, innermost first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub containers: Vec<Container>,
+    /// The frames around it, outermost first. Empty in the top frame.
+    #[serde(skip_serializing_if = "is_default")]
+    pub frames: Vec<Frame>,
+    /// A click on it submits a form.
+    #[serde(skip_serializing_if = "is_default")]
+    pub submits: bool,
+    /// The host's guard wants `confirm` for a click on it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub destructive: bool,
+}
+
+/// The state of an element.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    /// Not shown, as in a closed menu. A tick or a file input that its label stands in for counts
+    /// as shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// Disabled, by itself or by what is around it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub disabled: bool,
+    /// Behind a modal dialog, or inside an `inert` or `aria-hidden` subtree.
+    #[serde(skip_serializing_if = "is_default")]
+    pub inert: bool,
+    /// It takes [`Action::Type`](super::Action::Type).
+    #[serde(skip_serializing_if = "is_default")]
+    pub editable: bool,
+    /// It has the keyboard.
+    #[serde(skip_serializing_if = "is_default")]
+    pub focused: bool,
+    /// A field that must be filled.
+    #[serde(skip_serializing_if = "is_default")]
+    pub required: bool,
+    /// For a checkbox, a radio button, a switch or a toggle button.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checked: Option<bool>,
+    /// For a tab or an option.
+    #[serde(skip_serializing_if = "is_default")]
+    pub selected: Option<bool>,
+    /// For what opens a menu or a section.
+    #[serde(skip_serializing_if = "is_default")]
+    pub expanded: Option<bool>,
+    /// What a field holds; for a `<select>`, the label shown. [`MASK`](super::MASK) for a secret
+    /// field that is not empty.
+    #[serde(skip_serializing_if = "is_default")]
+    pub value: Option<String>,
+    /// Set for a secret field: `password`, `new-password`, `one-time-code`, `card` or `other`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret: Option<String>,
+    /// A `<select>`'s options, or the buttons of a radio button's group; at most 300.
+    #[serde(skip_serializing_if = "is_default")]
+    pub options: Vec<Choice>,
+}
+
+/// One option of a choice.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Choice {
+    /// As it is shown.
+    pub label: String,
+    /// As it is submitted.
+    pub value: String,
+    /// It is chosen now.
+    #[serde(skip_serializing_if = "is_default")]
+    pub selected: bool,
+    /// It cannot be chosen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub disabled: bool,
+}
+
+/// Where an element stands in its document.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    /// The tags from the body down to it, as in `main>form>p>button`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub path: String,
+    /// The nearest heading before it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub heading: String,
+    /// The text just before it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub before: String,
+    /// The text just after it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub after: String,
+    /// How many other shown elements of its document have the same role and name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub twins: u32,
+    /// How many of those come before it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub index: u32,
+}
+
+/// Something around an element that tells it from its look-alikes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Container {
+    /// `row` (of a table or grid), `item` (of a list or tree), `card` (an article, or one of
+    /// several like blocks), `fieldset` (or a group), `dialog`, `form`, `menu`, `table`, `section`
+    /// (a named region or tab panel), `navigation`, `header`, `footer` or `aside`.
+    pub kind: String,
+    /// Its label, legend, caption or heading.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    /// For a row, an item or a card: the pieces of text in it, in order (a row has one for each
+    /// cell that is not empty), without the element's own and without what fields hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub texts: Vec<String>,
+    /// For a row: the header of the element's column.
+    #[serde(skip_serializing_if = "is_default")]
+    pub column: String,
+    /// Its `id`, `name`, `action` and `data-*`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attributes: BTreeMap<String, String>,
+}
+
+/// A frame around an element.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Frame {
+    /// Its document's address.
+    pub url: String,
+    /// The frame element's `name`, else its `id`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The frame element's `title` or `aria-label`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub title: String,
+    /// Its place among the frames of its parent.
+    pub index: u32,
+}
+
+/// Which element is meant. The first of `ref`, `point`, `role` with `name`, `name`, `text`,
+/// `selector` and `alternatives` that is given decides; with none, it is the focused element.
+///
+/// Every allowed frame and open shadow root is searched. Names and text match as substrings in
+/// any letter case, and a whole match is preferred. Several matches are an error, never a guess.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Target {
+    /// A ref from a snapshot or an [`Element`].
+    #[serde(rename = "ref")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub reference: Option<String>,
+    /// Whatever is at this point. Input goes to the point itself, with no wait and no scrolling.
+    #[serde(skip_serializing_if = "is_default")]
+    pub point: Option<Point>,
+    /// An ARIA role.
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: Option<String>,
+    /// The accessible name, or a field's label or placeholder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    /// Shown text. For an action on a field, its label or placeholder also counts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: Option<String>,
+    /// A CSS selector.
+    #[serde(skip_serializing_if = "is_default")]
+    pub selector: Option<String>,
+    /// Chrome Recorder's `selectors`: each alternative is a chain of CSS, `aria/`, `text/`,
+    /// `xpath/` or `pierce/` selectors. The first that matches exactly one element wins.
+    #[serde(skip_serializing_if = "is_default")]
+    pub alternatives: Vec<Vec<String>>,
+}
+
+impl Target {
+    /// The element of this ref.
+    pub fn reference(reference: impl Into<String>) -> Self {
+        Self { reference: Some(reference.into()), ..Self::default() }
+    }
+
+    /// The element with this role and name.
+    pub fn role(role: impl Into<String>, name: impl Into<String>) -> Self {
+        Self { role: Some(role.into()), name: Some(name.into()), ..Self::default() }
+    }
+
+    /// The element that shows this text.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), ..Self::default() }
+    }
+
+    /// The element that this CSS selector matches.
+    pub fn selector(selector: impl Into<String>) -> Self {
+        Self { selector: Some(selector.into()), ..Self::default() }
+    }
+
+    /// Whatever is at this point of the viewport.
+    pub fn point(x: f64, y: f64) -> Self {
+        Self { point: Some(Point { x, y }), ..Self::default() }
+    }
+
+    /// The element that has the keyboard.
+    pub fn focused() -> Self {
+        Self::default()
+    }
+}
+
+impl From<&Element> for Target {
+    fn from(element: &Element) -> Self {
+        Self::reference(&element.reference)
+    }
+}
+
+/// Which elements to describe. By default: every shown control, and everything else that looks
+/// clickable, draggable or editable.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Query {
+    /// Instead, all that this matches.
+    #[serde(skip_serializing_if = "is_default")]
+    pub target: Option<Target>,
+    /// Only those with one of these roles.
+    #[serde(skip_serializing_if = "is_default")]
+    pub roles: Vec<String>,
+    /// Also any element, control or not, whose own text is one of these, or which one of
+    /// `also_selectors` matches. That is how a plain `<span>` that a person clicked is found again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub also_texts: Vec<String>,
+    /// CSS selectors, as for `also_texts`. One that does not parse is ignored.
+    #[serde(skip_serializing_if = "is_default")]
+    pub also_selectors: Vec<String>,
+    /// Also those that are not shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// At most this many from each frame: 300 unless given, and never over 5,000.
+    #[serde(skip_serializing_if = "is_default")]
+    pub limit: Option<u32>,
+    /// When there are more than the limit, those are kept whose name, attributes and row hold the
+    /// most of these texts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prefer: Vec<String>,
+}
+
+/// The answer to a [`Query`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Elements {
+    /// In document order, frame by frame.
+    pub elements: Vec<Element>,
+    /// How many there were before the limit.
+    pub total: u32,
+    /// The tab's address.
+    pub url: String,
+    /// The document or a request that it made is still loading.
+    pub busy: bool,
+    /// As [`Facts::asks_for_login`](super::Facts::asks_for_login).
+    pub asks_for_login: bool,
+    /// For [`Wait::changed_since`](super::Wait::changed_since).
+    pub revision: String,
+}

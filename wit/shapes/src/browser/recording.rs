@@ -1,0 +1,160 @@
+//! What the recorder reports while a person uses a page.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Button, Dialog, Download, Element, InvalidField, Message, Picture, Point, Request, Size, is_default};
+
+/// What a recording holds besides its steps.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RecordOptions {
+    /// A picture with each of the person's actions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keyframes: bool,
+    /// [`Happening::Frame`] whenever the page looks different, up to five times a second.
+    #[serde(skip_serializing_if = "is_default")]
+    pub video: bool,
+    /// [`Happening::Request`] and [`Happening::Console`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub trace: bool,
+}
+
+/// A batch of events.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Recorded {
+    /// Oldest first.
+    pub events: Vec<Event>,
+    /// The recording was stopped or all its tabs are closed, and these are the last events.
+    pub ended: bool,
+}
+
+/// Something that happened in a recorded tab. What an action caused follows it as further events.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Event {
+    /// When, in Unix milliseconds.
+    pub time: u64,
+    /// The tab.
+    pub page: String,
+    /// The tab's address then.
+    pub url: String,
+    /// The tab's title then.
+    #[serde(skip_serializing_if = "is_default")]
+    pub title: String,
+    /// What happened.
+    pub what: Happening,
+    /// What the person acted on, as it was before the page could react.
+    #[serde(skip_serializing_if = "is_default")]
+    pub element: Option<Element>,
+    /// The size of the viewport then, for the person's actions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub viewport: Option<Size>,
+    /// The keyframe: the viewport just before a click or a key, or just after typing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub picture: Option<Picture>,
+    /// For an action on an element: its frame showed a form for signing in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub asks_for_login: bool,
+}
+
+/// What a person did, or what a page did in return. Only real input counts as the person's.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Happening {
+    /// A click. One that ticks a box or opens a `<select>` or a file chooser is reported as what
+    /// it led to instead. One that only puts the caret in a field is reported.
+    Click {
+        /// Which button.
+        #[serde(default)]
+        button: Button,
+        /// 2 for the second click of a double click, which follows an event with 1.
+        #[serde(default)]
+        count: u8,
+        /// The keys held.
+        #[serde(default)]
+        modifiers: Vec<String>,
+        /// Where in the element, from its top left.
+        #[serde(default)]
+        offset: Point,
+    },
+    /// The mouse came to rest on the element, which revealed what the next action used.
+    Hover,
+    /// A field, a slider, a date or rich text was edited, in whatever way. It is reported when the
+    /// person pauses or does something else, so the last of a run on one `ref` has the final value.
+    Type {
+        /// The whole value. None for a secret field.
+        #[serde(default)]
+        value: Option<String>,
+    },
+    /// A choice in a `<select>`. The last of a run on one `ref` is the final one.
+    Choose {
+        /// The labels now chosen.
+        options: Vec<String>,
+    },
+    /// A checkbox, a radio button or a switch was set.
+    Check {
+        /// Its new state.
+        checked: bool,
+    },
+    /// A key that is not typing: Enter, Escape, Tab, an arrow outside text, or a shortcut.
+    Press {
+        /// As [`Action::Press`](super::Action::Press) takes them.
+        keys: String,
+    },
+    /// The element was dragged.
+    Drag {
+        /// What it was dropped on.
+        to: Box<Element>,
+        /// Where in the dragged element it was held, from its top left.
+        #[serde(default)]
+        from_offset: Point,
+        /// Where in `to` it was dropped, from its top left.
+        #[serde(default)]
+        offset: Point,
+    },
+    /// Files were given to a file input. The element is what the person clicked to choose them.
+    Upload {
+        /// Their names, without folders.
+        files: Vec<String>,
+    },
+    /// The tab went to the event's `url`.
+    Navigate {
+        /// `address` (the person or the plugin gave it), `back`, `forward`, `reload`, or `page`
+        /// (a link, a form, a redirect or a script).
+        cause: String,
+        /// The document's HTTP status. None when only the address changed.
+        #[serde(default)]
+        status: Option<u16>,
+    },
+    /// The event's tab opened.
+    TabOpened {
+        /// The page that opened it.
+        opener: String,
+    },
+    /// The event's tab closed.
+    TabClosed,
+    /// A dialog was answered.
+    Dialog(Dialog),
+    /// A download began.
+    Download(Download),
+    /// A message appeared.
+    Message(Message),
+    /// A field became marked as invalid, or kept a form from being sent.
+    Invalid(InvalidField),
+    /// A request ended. Without `trace`, only the page's own that failed.
+    Request(Request),
+    /// The page logged something. Needs `trace`.
+    Console {
+        /// As in `log` or `error`.
+        level: String,
+        /// What it logged.
+        text: String,
+    },
+    /// A frame of video, in the event's `picture`. Needs `video`.
+    Frame,
+    /// Something that a newer host reports.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
