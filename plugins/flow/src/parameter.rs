@@ -1,0 +1,72 @@
+//! The inputs of a flow.
+
+use backlot_sdk::shapes::is_default;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Text in a step. A parameter is an object and never a mark inside a string, so no value needs escaping.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected text, {\"parameter\": name}, or a list of those")]
+pub enum Text {
+    /// Exactly this.
+    Literal(String),
+    /// A parameter's value.
+    Parameter {
+        /// Its name.
+        parameter: String,
+    },
+    /// These, one after another.
+    Joined(Vec<Text>),
+}
+
+impl<T: Into<String>> From<T> for Text {
+    fn from(text: T) -> Self {
+        Self::Literal(text.into())
+    }
+}
+
+/// What a parameter takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ParameterType {
+    /// Any text.
+    #[default]
+    String,
+    /// A number.
+    Number,
+    /// A whole number.
+    Integer,
+    /// True or false.
+    Boolean,
+    /// One of the parameter's `options`.
+    Enum,
+    /// A day, as in `2031-01-31`.
+    Date,
+    /// A value that is never stored, or the name of a host secret.
+    Secret,
+    /// A file in a granted folder, as in `uploads/report.pdf`.
+    File,
+}
+
+/// An input of a flow.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameter {
+    /// Up to 64 of `A-Z a-z 0-9 _ . -`.
+    pub name: String,
+    /// What it takes.
+    #[serde(rename = "type", default)]
+    pub kind: ParameterType,
+    /// What it is for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: String,
+    /// The value as it was typed or, for a choice, shown. A secret has none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub example: Option<Value>,
+    /// Used when a run gives no value. For a secret, it is the name of a host secret.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub default: Option<Value>,
+    /// The choices of an enum.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub options: Vec<String>,
+}
