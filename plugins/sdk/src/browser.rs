@@ -22,6 +22,7 @@ use crate::Result;
 use crate::bindings::backlot::plugin::browser as host;
 use crate::json::{decode, encode};
 use crate::store::Path;
+use crate::system::milliseconds;
 
 /// A tab. It closes when the call or job that opened it ends, unless it was opened with
 /// [`Open::keep`]; then store it, or its id, and use it in later calls.
@@ -37,12 +38,12 @@ pub fn pages() -> Result<Vec<PageInfo>> {
 impl Page {
     /// Opens a blank tab in a context of its own, which is thrown away with it.
     pub fn open(options: &Open) -> Result<Self> {
-        Self::opened(&host::open(None, &encode(options)?)?)
+        Self::opened(&host::open(None, &encode(options))?)
     }
 
     /// Opens a blank tab in a lasting profile that the grant names.
     pub fn open_in(profile: &str, options: &Open) -> Result<Self> {
-        Self::opened(&host::open(Some(profile), &encode(options)?)?)
+        Self::opened(&host::open(Some(profile), &encode(options))?)
     }
 
     fn opened(info: &str) -> Result<Self> {
@@ -76,13 +77,13 @@ impl Page {
 
     /// As [`Page::goto`], with options.
     pub fn navigate(&self, url: &str, options: &ActOptions) -> Result<Outcome> {
-        decode(&host::navigate(&self.0, url, &encode(options)?)?)
+        decode(&host::navigate(&self.0, url, &encode(options))?)
     }
 
     /// Does any action: waits for the target, sends real input, and waits for what that set off.
     pub fn act(&self, action: Action, target: impl Into<Target>, options: &ActOptions) -> Result<Outcome> {
         let request = Act { action, target: target.into(), options: options.clone() };
-        decode(&host::act(&self.0, &encode(&request)?)?)
+        decode(&host::act(&self.0, &encode(&request))?)
     }
 
     /// Does an action that needs no target, such as [`Action::Back`] or [`Action::Answer`].
@@ -107,13 +108,13 @@ impl Page {
 
     /// Types a host secret, which the plugin never sees, into a field.
     pub fn type_secret(&self, secret: &str, target: impl Into<Target>, options: &ActOptions) -> Result<Outcome> {
-        decode(&host::type_secret(&self.0, secret, &encode(&target.into())?, &encode(options)?)?)
+        decode(&host::type_secret(&self.0, secret, &encode(&target.into()), &encode(options))?)
     }
 
     /// Gives files to a file input, or to the chooser that a click on the target opens.
     pub fn upload(&self, files: &[Path], target: impl Into<Target>, options: &ActOptions) -> Result<Outcome> {
         let files: Vec<_> = files.iter().map(|file| file.raw().to_owned()).collect();
-        decode(&host::upload(&self.0, &files, &encode(&target.into())?, &encode(options)?)?)
+        decode(&host::upload(&self.0, &files, &encode(&target.into()), &encode(options))?)
     }
 
     /// Waits for a download to end and writes it to a file. Gives its size in bytes.
@@ -128,12 +129,12 @@ impl Page {
 
     /// As [`Page::snapshot`], with options.
     pub fn snapshot_with(&self, options: &SnapshotOptions) -> Result<Snapshot> {
-        decode(&host::snapshot(&self.0, &encode(options)?)?)
+        decode(&host::snapshot(&self.0, &encode(options))?)
     }
 
     /// Describes elements as they are now, without waiting.
     pub fn describe(&self, query: &Query) -> Result<Elements> {
-        decode(&host::describe(&self.0, &encode(query)?)?)
+        decode(&host::describe(&self.0, &encode(query))?)
     }
 
     /// What the page is and says now.
@@ -143,7 +144,7 @@ impl Page {
 
     /// Waits for a condition. Running out of time is no error.
     pub fn wait(&self, condition: &Wait) -> Result<Waited> {
-        decode(&host::wait(&self.0, &encode(condition)?)?)
+        decode(&host::wait(&self.0, &encode(condition))?)
     }
 
     /// Waits until the page differs from what it was at a revision.
@@ -154,17 +155,17 @@ impl Page {
 
     /// Takes a picture, with secret fields masked.
     pub fn picture(&self, options: &PictureOptions) -> Result<Picture> {
-        decode(&host::picture(&self.0, &encode(options)?)?)
+        decode(&host::picture(&self.0, &encode(options))?)
     }
 
     /// Prints the page.
     pub fn pdf(&self, options: &PdfOptions) -> Result<Vec<u8>> {
-        Ok(host::pdf(&self.0, &encode(options)?)?)
+        Ok(host::pdf(&self.0, &encode(options))?)
     }
 
     /// Starts to record what a person does here and in the tabs that open from here.
     pub fn start_recording(&self, options: &RecordOptions) -> Result<()> {
-        Ok(host::start_recording(&self.0, &encode(options)?)?)
+        Ok(host::start_recording(&self.0, &encode(options))?)
     }
 
     /// Takes the events recorded since the last call, waiting for the first.
@@ -190,15 +191,11 @@ impl Page {
 
     /// Hands a value to `backlot.onmessage` of the scripts injected in this tab. Needs `script`.
     pub fn send(&self, message: &impl Serialize) -> Result<()> {
-        Ok(host::send(&self.0, &encode(message)?)?)
+        Ok(host::send(&self.0, &encode(message))?)
     }
 
     /// Takes what injected scripts sent since the last call, waiting for the first. Needs `script`.
     pub fn receive(&self, timeout: Duration) -> Result<Received> {
         decode(&host::receive(&self.0, milliseconds(timeout))?)
     }
-}
-
-fn milliseconds(duration: Duration) -> u32 {
-    duration.as_millis().try_into().unwrap_or(u32::MAX)
 }

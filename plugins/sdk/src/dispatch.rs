@@ -24,12 +24,10 @@ pub trait Define {
 
 fn enter<P: Define, T>(context: &str, work: impl FnOnce(Plugin) -> Result<T>) -> Result<T, types::Error> {
     std::panic::set_hook(Box::new(|panic| log::write(log::Level::Fatal, &panic.to_string())));
-    decode(context).map(|context| CONTEXT.set(context)).and_then(|()| work(P::plugin())).map_err(|error| {
-        types::Error {
-            kind: error.kind.as_str().into(),
-            message: error.message,
-            detail: error.detail.as_ref().map(encode),
-        }
+    decode(context).map(|context| CONTEXT.set(context)).and_then(|()| work(P::plugin())).map_err(|error| types::Error {
+        kind: error.kind.as_str().into(),
+        message: error.message,
+        detail: error.detail.as_ref().map(encode),
     })
 }
 

@@ -15,6 +15,8 @@ pub use page::*;
 pub use picture::*;
 pub use recording::*;
 
+use crate::is_default;
+
 /// What stands for a password, a one-time code or a card number wherever one would be shown.
 pub const MASK: &str = "••••••";
 
@@ -46,8 +48,4 @@ pub mod failure {
     /// The tab was closed or crashed, the browser ended, or this host never had the tab. Open
     /// another: the browser starts again by itself.
     pub const CLOSED: ErrorKind = ErrorKind::from_static("closed");
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
