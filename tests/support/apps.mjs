@@ -1,0 +1,95 @@
+// Real applications that the tests install once, and start on loopback.
+
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { appendFile, cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { promisify } from "node:util";
+
+import { cacheDir, tempDir } from "./backlot.mjs";
+
+const run = promisify(execFile);
+
+/** Two releases of Django, four years and one redesign of the admin apart. */
+export const DJANGO = { old: "3.2.25", new: "5.2.20" };
+
+/** The admin's superuser. */
+export const ADMIN = { username: "admin", password: "Lantern-quartz-4417" };
+
+const environment = (installed) => ({ ...process.env, PYTHONPATH: join(installed, "packages") });
+
+/** Installs Django and makes a migrated project with a superuser. Several test files may ask at once. */
+async function installDjango(version) {
+  const cache = await cacheDir("django");
+  const installed = join(cache, version);
+  if (existsSync(installed)) return installed;
+
+  const staging = await mkdtemp(join(cache, "staging-"));
+  const cwd = join(staging, "project");
+  const env = { ...environment(staging), DJANGO_SUPERUSER_PASSWORD: ADMIN.password };
+  const python = (...args) => run("python3", args, { cwd, env });
+  await mkdir(cwd);
+  await python("-m", "pip", "install", "--quiet", "--no-compile", "--target", env.PYTHONPATH, `django==${version}`);
+  await python("-m", "django", "startproject", "shop", ".");
+  // The default hasher spends most of a second on each login, by design.
+  const hashers = "\nPASSWORD_HASHERS = ['django.contrib.auth.hashers.MD5PasswordHasher']\n";
+  await appendFile(join(cwd, "shop", "settings.py"), hashers);
+  await python("manage.py", "migrate");
+  await python("manage.py", "createsuperuser", "--noinput", "--username", ADMIN.username, "--email", "a@example.com");
+  try {
+    await rename(staging, installed);
+  } catch (error) {
+    if (!existsSync(installed)) throw error;
+    await rm(staging, { recursive: true });
+  }
+  return installed;
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/**
+ * Starts the Django admin on a database of its own, until the test ends or `stop` is called.
+ * Give the `port` of a stopped one to play an upgrade in place.
+ */
+export async function startDjango(t, { version = DJANGO.new, port } = {}) {
+  const installed = await installDjango(version);
+  const cwd = await tempDir(t);
+  await cp(join(installed, "project"), cwd, { recursive: true });
+  const address = `127.0.0.1:${port ?? (await freePort())}`;
+  const options = { cwd, env: environment(installed), stdio: ["ignore", "ignore", "pipe"] };
+  const server = spawn("python3", ["manage.py", "runserver", "--noreload", address], options);
+  let log = "";
+  server.stderr.on("data", (data) => (log += data));
+  const exited = once(server, "exit");
+  const stop = async () => {
+    server.kill();
+    await exited;
+  };
+  t.after(stop);
+
+  const url = `http://${address}`;
+  while (!(await fetch(`${url}/admin/login/`).catch(() => null))) {
+    if (server.exitCode !== null || server.signalCode) throw new Error(`Django ${version} did not start:\n${log}`);
+    await delay(100);
+  }
+
+  /** The rows that an SQL statement gives, as objects. */
+  const query = async (sql, ...values) => {
+    const script = `import json, sqlite3, sys
+with sqlite3.connect("db.sqlite3") as database:
+    database.row_factory = sqlite3.Row
+    print(json.dumps([dict(row) for row in database.execute(sys.argv[1], json.loads(sys.argv[2]))]))`;
+    return JSON.parse((await run("python3", ["-c", script, sql, JSON.stringify(values)], { cwd })).stdout);
+  };
+  const usernames = async () => (await query("select username from auth_user order by id")).map((row) => row.username);
+  return { url, admin: `${url}/admin/`, port: Number(new URL(url).port), version, ...ADMIN, query, usernames, stop };
+}
