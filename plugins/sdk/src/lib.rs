@@ -27,6 +27,7 @@ pub mod http;
 pub mod jobs;
 pub mod json;
 pub mod log;
+pub mod media;
 mod plugin;
 mod reply;
 pub mod settings;

@@ -6,6 +6,7 @@ pub mod browser;
 mod call;
 mod descriptor;
 mod error;
+pub mod media;
 
 pub use call::*;
 pub use descriptor::*;
