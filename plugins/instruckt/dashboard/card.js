@@ -1,0 +1,110 @@
+// One note on the Annotations page.
+import { agentSpokeLast, ago, capitalize, h, threadOf } from "../widget/dom.js";
+
+/** @typedef {import("../widget/types.js").Note} Note */
+/** @typedef {(method: string, path: string, body: object) => Promise<boolean>} Send Gives whether it worked. */
+
+const SEVERITY_TONES = new Map([["blocking", "bad"], ["important", "warn"]]);
+
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Parameters<typeof h>[1]} [attributes]
+ */
+export function actionButton(label, action, attributes = {}) {
+  return Object.assign(h("button", { type: "button", ...attributes }, label), { onclick: action });
+}
+
+/**
+ * @param {Note} note
+ * @param {string} base
+ */
+function pictures(note, base) {
+  const figure = (/** @type {string} */ caption, /** @type {string} */ suffix) => {
+    const src = `${base}/${encodeURIComponent(note.id)}${suffix}`;
+    return h("figure", {}, h("figcaption", { class: "muted" }, caption), h("img", { src, alt: `The element ${caption.toLowerCase()} the change`, loading: "lazy" }));
+  };
+  if (!note.screenshot && !note.after_screenshot) return null;
+  const after = note.after_screenshot && figure("After", `.after.png?${encodeURIComponent(note.compared_at ?? "")}`);
+  return h("div", { class: "pictures" }, note.screenshot && figure("Before", ".png"), after);
+}
+
+/** @param {Note} note */
+function conversation(note) {
+  const line = (/** @type {string} */ who, /** @type {string} */ text, /** @type {string | undefined} */ time) =>
+    h("li", { class: who === "You" ? "" : "agent" }, h("b", {}, who), " ", h("span", { class: "muted" }, ago(time)), h("p", {}, text));
+  const lines = threadOf(note).map(({ author, text, created_at }) => line(author === "agent" ? "Agent" : "You", text, created_at));
+  if (note.summary) lines.push(line("Agent resolved it", String(note.summary), note.resolved_at));
+  return lines.length ? h("ol", { class: "thread" }, ...lines) : null;
+}
+
+/** @param {Note} note */
+function whereabouts(note) {
+  const { component, source_file: file, source_line: line } = note.framework ?? {};
+  const errors = note.context?.console_errors;
+  const facts = [
+    ["Page", note.url],
+    ["Element", note.element_path],
+    ["Component", component],
+    ["Source", file && (line ? `${file}:${line}` : file)],
+    ["Console", Array.isArray(errors) && errors.join("\n")],
+    ["Id", note.id],
+  ];
+  const rows = facts.filter(([, value]) => value).flatMap(([name, value]) => [h("dt", {}, String(name)), h("dd", {}, String(value))]);
+  return h("details", {}, h("summary", {}, "Details"), h("dl", {}, ...rows));
+}
+
+/**
+ * @param {Note} note
+ * @param {Send} send
+ */
+function controls(note, send) {
+  const path = `/annotations/${encodeURIComponent(note.id)}`;
+  const pending = note.status === "pending";
+  const text = h("input", { type: "text", "aria-label": "Reply", placeholder: pending ? "Reply to the agent…" : "Reply, which reopens it…" });
+  const reply = async () => {
+    const written = text.value;
+    if (!written.trim()) return;
+    text.value = "";
+    if (!(await send("POST", `${path}/replies`, { text: written }))) text.value = written;
+  };
+  text.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && reply());
+
+  const dismiss = actionButton("Dismiss", () => {
+    if (dismiss.classList.contains("danger")) return send("PATCH", path, { status: "dismissed" });
+    Object.assign(dismiss, { className: "danger", textContent: "Delete for good" });
+  });
+  dismiss.onblur = () => Object.assign(dismiss, { className: "", textContent: "Dismiss" });
+  const toggle = actionButton(pending ? "Resolve" : "Reopen", () => send("PATCH", path, { status: pending ? "resolved" : "pending" }));
+  return h("div", { class: "controls" }, text, actionButton("Reply", reply), toggle, dismiss);
+}
+
+/**
+ * @param {Note} note
+ * @param {string} page
+ * @param {string} base
+ * @param {Send} send
+ */
+export function noteCard(note, page, base, send) {
+  const badge = (/** @type {unknown} */ text, tone = "") => (text ? h("span", { class: `badge ${tone}` }, capitalize(text)) : null);
+  const head = h(
+    "div",
+    { class: "tags" },
+    note.status === "resolved" ? badge("resolved", "ok") : badge(note.severity, SEVERITY_TONES.get(note.severity)),
+    badge(note.intent),
+    note.status === "pending" && agentSpokeLast(note) && badge("the agent answered", "answered"),
+    h("span", { class: "muted where" }, [page, note.framework?.component ?? note.element].filter(Boolean).join(" · ")),
+    h("span", { class: "muted" }, ago(note.created_at)),
+  );
+  return h(
+    "article",
+    { class: "card note" },
+    head,
+    h("h2", {}, String(note.comment || "No comment")),
+    note.selected_text && h("blockquote", {}, String(note.selected_text)),
+    pictures(note, base),
+    conversation(note),
+    whereabouts(note),
+    controls(note, send),
+  );
+}

@@ -1,0 +1,157 @@
+// The Annotations page: its filters, and keeping it live.
+import { h } from "../widget/dom.js";
+import { actionButton, noteCard } from "./card.js";
+
+/**
+ * @typedef {object} Overview
+ * @property {string} version
+ * @property {string} script The widget's address.
+ * @property {Record<string, { pending: number, resolved: number }>} pages
+ * @property {number} matching
+ * @property {{ page: string, note: import("../widget/types.js").Note }[]} notes
+ */
+
+const PAGE_SIZE = 50;
+const RETRY_TIME = 3000;
+
+/** @param {string} id */
+const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * Replaces a group of buttons, and keeps the keyboard's place in it.
+ * @param {HTMLElement} group
+ * @param {HTMLElement[]} buttons
+ */
+function replaceButtons(group, buttons) {
+  const focused = [...group.children].findIndex((child) => child === document.activeElement);
+  group.replaceChildren(...buttons);
+  buttons[focused]?.focus();
+}
+
+class Dashboard {
+  base = document.body.dataset.base ?? "";
+  view = { status: "pending", page: "", limit: PAGE_SIZE };
+  watching = new AbortController();
+  /** @type {Map<string, { json: string, element: HTMLElement }>} */
+  cards = new Map();
+
+  /**
+   * Draws a view, and draws it again whenever the notes change.
+   * @param {Partial<Dashboard["view"]>} change
+   */
+  async show(change) {
+    this.view = { ...this.view, limit: PAGE_SIZE, ...change };
+    this.watching.abort();
+    const { signal } = (this.watching = new AbortController());
+    const query = new URLSearchParams({ ...this.view, limit: String(this.view.limit) });
+    while (!signal.aborted) {
+      try {
+        /** @type {Overview} */
+        const overview = await this.request(`/overview?${query}`, { signal });
+        if (overview.version !== query.get("seen")) part("problem").textContent = "";
+        this.draw(overview);
+        query.set("seen", overview.version);
+      } catch (error) {
+        if (signal.aborted) return;
+        part("problem").textContent = /** @type {Error} */ (error).message;
+        query.delete("seen");
+        await new Promise((resolve) => setTimeout(resolve, RETRY_TIME));
+      }
+    }
+  }
+
+  /**
+   * @param {string} path
+   * @param {RequestInit} options
+   */
+  async request(path, options) {
+    const response = await fetch(this.base + path, options).catch(() => {
+      throw new Error("Backlot cannot be reached. Is `backlot up` still running?");
+    });
+    const body = await response.json();
+    if (!response.ok) throw new Error(body.error);
+    return body;
+  }
+
+  /** @type {import("./card.js").Send} */
+  send = async (method, path, body) => {
+    try {
+      await this.request(path, { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+      return true;
+    } catch (error) {
+      part("problem").textContent = /** @type {Error} */ (error).message;
+      return false;
+    }
+  };
+
+  /** @param {Overview} overview */
+  draw(overview) {
+    const none = Object.keys(overview.pages).length === 0;
+    part("welcome").hidden = !none;
+    part("content").hidden = part("statuses").hidden = none;
+    part("snippet").textContent = `<script src="${overview.script}"></script>`;
+    this.drawFilters(overview.pages);
+    this.drawCards(overview.notes);
+
+    const { status, page, limit } = this.view;
+    const left = overview.matching - overview.notes.length;
+    const nothing = status === "pending" ? "Nothing is pending" : `No ${status} annotations`;
+    const more = actionButton("Show more", () => this.show({ limit: limit + PAGE_SIZE }));
+    part("rest").replaceChildren(
+      overview.matching ? "" : h("p", { class: "empty" }, `${nothing}${page ? ` on ${page}` : ""}.`),
+      left ? h("p", {}, `${left} older ones are not shown. `, overview.notes.length === limit && more) : "",
+    );
+  }
+
+  /** @param {Overview["pages"]} pages */
+  drawFilters(pages) {
+    /** @type {(status: string, page: string) => number} The empty string stands for all. */
+    const count = (status, page) =>
+      Object.entries(pages)
+        .filter(([name]) => !page || name === page)
+        .reduce((sum, [, it]) => sum + (status === "resolved" ? 0 : it.pending) + (status === "pending" ? 0 : it.resolved), 0);
+    /** @type {(label: string, field: "status" | "page", value: string) => HTMLElement} */
+    const filter = (label, field, value) => {
+      const { status, page } = { ...this.view, [field]: value };
+      const button = actionButton("", () => this.show({ [field]: value }), { "aria-pressed": String(this.view[field] === value) });
+      button.append(h("span", {}, label), " ", h("span", { class: "count" }, String(count(status, page))));
+      return button;
+    };
+    const statuses = [["Pending", "pending"], ["Resolved", "resolved"], ["All", ""]];
+    replaceButtons(part("statuses"), statuses.map(([label, status]) => filter(label, "status", status)));
+    replaceButtons(part("pages"), ["", ...Object.keys(pages)].map((page) => filter(page || "All pages", "page", page)));
+  }
+
+  /**
+   * Leaves alone the cards that have not changed, and what is being typed in those that have.
+   * @param {Overview["notes"]} notes
+   */
+  drawCards(notes) {
+    const earlier = this.cards;
+    this.cards = new Map();
+    for (const { page, note } of notes) {
+      const json = JSON.stringify(note);
+      const old = earlier.get(note.id);
+      if (old?.json === json) {
+        this.cards.set(note.id, old);
+        continue;
+      }
+      const element = noteCard(note, page, this.base, this.send);
+      this.cards.set(note.id, { json, element });
+      const [from, to] = [old?.element, element].map((card) => card?.querySelector("input"));
+      const focused = old?.element.contains(document.activeElement);
+      old?.element.replaceWith(element);
+      if (from && to) to.value = from.value;
+      if (focused) to?.focus();
+    }
+    const list = part("notes");
+    for (const [id, { element }] of earlier) if (!this.cards.has(id)) element.remove();
+    [...this.cards.values()].forEach(({ element }, index) => {
+      if (list.children[index] !== element) list.insertBefore(element, list.children[index] ?? null);
+    });
+  }
+}
+
+export function startDashboard() {
+  new Dashboard().show({});
+}

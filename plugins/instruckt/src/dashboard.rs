@@ -1,0 +1,72 @@
+//! The dashboard's Annotations page. The page is static, and draws what `overview` gives it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use backlot_sdk::context;
+use backlot_sdk::prelude::*;
+use backlot_sdk::web::{Request, Response};
+
+use crate::note::Status;
+use crate::{api, notebook, routes, scripts};
+
+/// The most notes that the page shows at once.
+const MOST_SHOWN: usize = 500;
+
+pub fn handle(request: &Request, path: &[&str]) -> Result<Response> {
+    let response = match path {
+        [] => {
+            request.require_owner()?;
+            Response::html(include_str!("../dashboard/index.html").replace("{base}", &context().base))
+        }
+        ["dashboard.css"] => Response::bytes("text/css; charset=utf-8", include_str!("../dashboard/dashboard.css")),
+        ["dashboard.js"] => Response::bytes("text/javascript; charset=utf-8", scripts::dashboard()),
+        ["overview"] => {
+            request.require_owner()?;
+            Response::json(&overview(request)?)
+        }
+        _ => return Err(Error::not_found(format!("There is no such route. Annotations are at {}.", routes::route()?))),
+    };
+    Ok(response.header("cache-control", "no-store"))
+}
+
+#[derive(Default, Serialize)]
+struct Counts {
+    pending: usize,
+    resolved: usize,
+}
+
+/// Counts by page, and the newest notes that fit the query. With `seen`, it first waits for a change.
+fn overview(request: &Request) -> Result<Value> {
+    let (filter, status) = api::query(request)?;
+    let limit = request.parameter("limit").and_then(|limit| limit.parse().ok()).unwrap_or(MOST_SHOWN).min(MOST_SHOWN);
+    let version = match request.parameter("seen") {
+        Some(seen) => notebook::wait(&seen, Duration::from_secs(20).min(system::remaining() / 2))?,
+        None => notebook::version()?,
+    };
+    let script = url::Url::parse(&settings::base_url()?).and_then(|base| base.join("/")).or_failed("The address")?;
+    let script = format!("{}{}/widget.js", script.as_str().trim_end_matches('/'), routes::route()?);
+
+    let wanted = filter.test(status);
+    notebook::read(|document| {
+        let mut pages = BTreeMap::<String, Counts>::new();
+        let mut notes = Vec::new();
+        let mut matching = 0;
+        for entry in document.entries().iter().rev() {
+            let outline = entry.outline()?;
+            let page = outline.page();
+            if wanted(&outline) {
+                matching += 1;
+                if notes.len() < limit {
+                    notes.push(json!({ "page": page, "note": entry.note()?.with_status() }));
+                }
+            }
+            let counts = pages.entry(page).or_default();
+            match outline.status() {
+                Status::Pending => counts.pending += 1,
+                Status::Resolved => counts.resolved += 1,
+            }
+        }
+        Ok(json!({ "version": version, "script": script, "pages": pages, "matching": matching, "notes": notes }))
+    })
+}

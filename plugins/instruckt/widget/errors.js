@@ -1,0 +1,41 @@
+// Remembers the page's last errors.
+import { shorten } from "./dom.js";
+
+const ERRORS_KEPT = 10;
+
+/** @param {unknown} value */
+function errorText(value) {
+  if (value instanceof Error) return value.stack?.includes(value.message) ? value.stack : String(value);
+  try {
+    return typeof value === "object" ? JSON.stringify(value) : String(value);
+  } catch {
+    return Object.prototype.toString.call(value);
+  }
+}
+
+/** @returns {() => string[]} Gives the errors so far, oldest first. */
+export function watchErrors() {
+  /** @type {string[]} */
+  let errors = [];
+  /** @param {unknown[]} parts */
+  const keep = (...parts) => {
+    const text = shorten(parts.map(errorText).join(" "), 300);
+    errors = [...errors.filter((earlier) => earlier !== text), text].slice(-ERRORS_KEPT);
+  };
+
+  const original = console.error;
+  console.error = (...parts) => {
+    keep(...parts);
+    original.apply(console, parts);
+  };
+  addEventListener("unhandledrejection", (event) => keep("Unhandled rejection:", event.reason));
+  addEventListener(
+    "error",
+    (event) => {
+      if (!(event.target instanceof Element)) return keep("Uncaught", event.error ?? event.message);
+      keep("Failed to load", (event.target.getAttribute("src") ?? event.target.getAttribute("href"))?.split("?")[0]);
+    },
+    true,
+  );
+  return () => errors;
+}

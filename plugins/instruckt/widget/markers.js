@@ -1,0 +1,93 @@
+// The numbered pins, each following its element.
+import { findElement, shownBoxOf } from "./anchor.js";
+import { agentSpokeLast, h, shorten } from "./dom.js";
+import { on } from "./events.js";
+import { moveTo } from "./layer.js";
+import { keyOf } from "./notes.js";
+
+/** @typedef {import("./types.js").Note} Note */
+
+const PIN_SIZE = 24;
+
+export class Markers {
+  /** @type {Map<string, { note: Note, pin: HTMLElement, element: Element | null }>} */
+  byKey = new Map();
+  container = h("div");
+
+  /**
+   * @param {import("./layer.js").Layer} layer
+   * @param {(key: string) => void} open
+   */
+  constructor(layer, open) {
+    this.layer = layer;
+    this.open = open;
+    layer.root.append(this.container);
+  }
+
+  /** @param {Note[]} notes */
+  show(notes) {
+    const keys = new Set(notes.map(keyOf));
+    for (const [key, { pin }] of this.byKey) {
+      if (keys.has(key)) continue;
+      pin.remove();
+      this.byKey.delete(key);
+    }
+    notes.forEach((note, index) => {
+      const key = keyOf(note);
+      const marker = this.byKey.get(key) ?? { note, pin: this.newPin(key), element: null };
+      this.byKey.set(key, Object.assign(marker, { note }));
+      const state = note.unsent ? " (not sent yet)" : agentSpokeLast(note) ? " (the agent answered)" : "";
+      const label = `Note ${index + 1}${state}: ${shorten(String(note.comment ?? ""), 80)}`;
+      Object.assign(marker.pin, { textContent: index + 1, title: label, ariaLabel: label });
+      decoratePin(marker.pin, note);
+    });
+    this.seek();
+    this.place();
+  }
+
+  /** @param {string} key */
+  newPin(key) {
+    return this.container.appendChild(on(h("button", { class: "pin", hidden: true }), "click", () => this.open(key)));
+  }
+
+  /** @param {string} key */
+  elementOf(key) {
+    const element = this.byKey.get(key)?.element;
+    return element?.isConnected && element.ownerDocument.defaultView ? element : null;
+  }
+
+  /** Looks for the elements that the app has replaced or not yet drawn. */
+  seek() {
+    for (const [key, marker] of this.byKey) marker.element = this.elementOf(key) ?? findElement(marker.note);
+  }
+
+  place() {
+    const taken = new Set();
+    const boxes = [...this.byKey.keys()].map((key) => {
+      const element = this.elementOf(key);
+      return element && !this.layer.isBehindModal(element) ? shownBoxOf(element) : null;
+    });
+    const rightmost = document.documentElement.clientWidth - PIN_SIZE - 2;
+    [...this.byKey.values()].forEach(({ pin }, index) => {
+      const box = boxes[index];
+      pin.hidden = !box;
+      if (!box) return;
+      let x = Math.min(box.x + box.width - PIN_SIZE / 3, rightmost);
+      const y = Math.max(box.y - (PIN_SIZE * 2) / 3, 2);
+      while (taken.has(`${x},${y}`)) x -= PIN_SIZE + 2;
+      taken.add(`${x},${y}`);
+      moveTo(pin, x, y);
+    });
+  }
+}
+
+/**
+ * @param {HTMLElement} pin
+ * @param {Note} note
+ */
+export function decoratePin(pin, note) {
+  pin.dataset.severity = note.severity;
+  pin.classList.toggle("unsent", Boolean(note.unsent));
+  pin.classList.toggle("answered", agentSpokeLast(note));
+  return pin;
+}

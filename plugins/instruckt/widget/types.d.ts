@@ -1,0 +1,84 @@
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Message {
+  author: string;
+  text: string;
+  created_at?: string;
+}
+
+export interface Framework {
+  framework: string;
+  component: string;
+  component_path?: string[];
+  source_file?: string;
+  source_line?: number;
+}
+
+/** What our widget records beyond the published one. */
+export interface Context {
+  /** One selector for each frame or shadow host around the element, then its own. */
+  selectors?: string[];
+  text?: string;
+  styles?: Record<string, string>;
+  console_errors?: string[];
+  viewport?: { width: number; height: number };
+  title?: string;
+  /** It was pinned in the window that `annotate` opens. */
+  window?: boolean;
+}
+
+/** Where a note is pinned. */
+export interface Place {
+  url: string;
+  x: number;
+  y: number;
+  element: string;
+  element_path: string;
+  css_classes?: string | null;
+  bounding_box?: Box | null;
+  selected_text?: string | null;
+  nearby_text?: string | null;
+  framework?: Framework | null;
+  context?: Context;
+}
+
+/** What the person says. */
+export interface Words {
+  comment: string;
+  intent: string;
+  severity: string;
+}
+
+export interface Note extends Place, Words {
+  id: string;
+  client_id?: string;
+  screenshot?: string | null;
+  after_screenshot?: string;
+  compared_at?: string;
+  status?: string;
+  summary?: string;
+  resolved_by?: string;
+  resolved_at?: string;
+  created_at?: string;
+  thread?: Message[];
+  /** It is still in the outbox, and `id` is its `client_id`. */
+  unsent?: boolean;
+}
+
+/** What the host hands to an injected script. */
+export interface Bridge {
+  send(value: unknown): void;
+  onmessage?: (value: any) => void;
+}
+
+export interface Transport {
+  /** Gives the answer's JSON. It throws an Error, which has a `status` if there was an answer. */
+  request(method: string, path: string, body?: unknown): Promise<any>;
+  /** Has the browser itself take a picture, as a `data:` URL. */
+  picture?(area: Box | null, selector: string[]): Promise<string>;
+}
