@@ -42,7 +42,8 @@ pub fn answer(request: &Request, path: &[&str]) -> Result<Answer> {
 /// Reads the `page`, `severity`, `intent` and `status` of a query.
 pub fn query(request: &Request) -> Result<(Filter, Option<Status>)> {
     let value = |name| request.parameter(name).filter(|value| !value.is_empty());
-    let filter = from_value(json!({ "page": value("page"), "severity": value("severity"), "intent": value("intent") }))?;
+    let filter =
+        from_value(json!({ "page": value("page"), "severity": value("severity"), "intent": value("intent") }))?;
     Ok((filter, from_value(json!(value("status"))).map_err(|error| error.during("status"))?))
 }
 

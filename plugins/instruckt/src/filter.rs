@@ -55,7 +55,8 @@ mod tests {
 
     #[test]
     fn spellings_of_a_page_are_one_page() {
-        for address in ["/cart", "cart", " /cart/ ", "http://localhost:3000/cart?step=2#total", "https://a.test/cart#/"] {
+        for address in ["/cart", "cart", " /cart/ ", "http://localhost:3000/cart?step=2#total", "https://a.test/cart#/"]
+        {
             assert_eq!(page_of(address), "/cart");
         }
         assert_eq!(page_of("/größe"), page_of("http://localhost/gr%C3%B6%C3%9Fe"));

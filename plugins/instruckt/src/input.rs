@@ -210,7 +210,9 @@ mod tests {
 
     #[test]
     fn a_wrong_field_is_named() {
-        for (field, value) in [("x", json!("1")), ("comment", json!(5)), ("severity", json!("huge")), ("url", json!(" "))] {
+        for (field, value) in
+            [("x", json!("1")), ("comment", json!(5)), ("severity", json!("huge")), ("url", json!(" "))]
+        {
             let mut sent = fields(json!({ "url": "/", "comment": "Hi" }));
             sent.insert(field.into(), value);
             let message = Draft::parse(sent).unwrap_err().message;

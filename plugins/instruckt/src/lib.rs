@@ -40,7 +40,9 @@ fn plugin() -> Plugin {
         .tool("reply_to_annotation", reply, tools::reply_to_annotation)
         .tool("compare_annotation", compare, proof::compare_annotation)
         .tool("annotate", annotate, window::annotate)
-        .command(Command::new("annotate", "Open a page and pin notes on it for your agent", "annotate").positional("url"))
+        .command(
+            Command::new("annotate", "Open a page and pin notes on it for your agent", "annotate").positional("url"),
+        )
         .job(window::JOB, window::serve)
         .routes("/instruckt", routes::handle)
         .page("Annotations", "/")

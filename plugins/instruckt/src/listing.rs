@@ -48,7 +48,8 @@ fn fitted(mut note: Note) -> String {
             return json;
         }
         if room < 100 {
-            return json!({ "id": note["id"].as_str(), "comment": note["comment"].as_str(), "abridged": true }).to_string();
+            return json!({ "id": note["id"].as_str(), "comment": note["comment"].as_str(), "abridged": true })
+                .to_string();
         }
         abridge(&mut note, room);
         note["abridged"] = true.into();

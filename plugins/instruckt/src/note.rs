@@ -38,7 +38,11 @@ pub enum Status {
 impl Status {
     /// Reads a note's `resolved` or, in the files of the published widget's own back ends, its `status`.
     pub fn of(resolved: Option<bool>, status: Option<&str>) -> Self {
-        if resolved.unwrap_or(matches!(status, Some("resolved" | "dismissed"))) { Self::Resolved } else { Self::Pending }
+        if resolved.unwrap_or(matches!(status, Some("resolved" | "dismissed"))) {
+            Self::Resolved
+        } else {
+            Self::Pending
+        }
     }
 }
 
@@ -62,7 +66,9 @@ impl Id {
             return Ok(Self(text.into()));
         }
         let shown: String = text.chars().take(60).collect();
-        Err(Error::invalid(format!("{shown:?} is not an annotation's id: ids are 1 to 128 letters, digits, `-` and `_`.")))
+        Err(Error::invalid(format!(
+            "{shown:?} is not an annotation's id: ids are 1 to 128 letters, digits, `-` and `_`."
+        )))
     }
 
     pub fn as_str(&self) -> &str {

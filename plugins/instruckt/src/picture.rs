@@ -32,7 +32,9 @@ impl Png {
         let (width, height) = decoder.dimensions();
         if u64::from(width) * u64::from(height) > PIXEL_LIMIT {
             let limit = PIXEL_LIMIT / 1_000_000;
-            return Err(Error::limit(format!("`screenshot` is {width}×{height}, over the limit of {limit} megapixels.")));
+            return Err(Error::limit(format!(
+                "`screenshot` is {width}×{height}, over the limit of {limit} megapixels."
+            )));
         }
         let orientation = decoder.orientation().or_invalid(DAMAGED)?;
         let mut image = DynamicImage::from_decoder(decoder).or_invalid(DAMAGED)?;

@@ -100,7 +100,12 @@ fn pending<'a>(document: &'a Document) -> Result<Vec<(usize, Outline<'a>)>> {
 }
 
 /// Lists as many of the notes as fit, and marks those as read.
-fn deliver(document: &Document, notes: &[(usize, Outline)], limit: Option<usize>, inbox: &mut Inbox) -> Result<Listing> {
+fn deliver(
+    document: &Document,
+    notes: &[(usize, Outline)],
+    limit: Option<usize>,
+    inbox: &mut Inbox,
+) -> Result<Listing> {
     let entries = notes.iter().map(|(index, _)| &document.entries()[*index]);
     let listing = Listing::of(entries.take(limit.unwrap_or(usize::MAX).max(1)))?;
     notes[..listing.count].iter().for_each(|(_, note)| inbox.mark_read(note));

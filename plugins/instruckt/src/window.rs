@@ -88,14 +88,15 @@ enum Question {
 fn respond(message: ScriptMessage) {
     let page = Page::from_id(message.page);
     let ticket = message.value["ticket"].clone();
-    let mut answer = json::from_value(message.value).and_then(|question| answer(&page, question)).unwrap_or_else(|error| {
-        let status = match error.kind {
-            kind if kind == ErrorKind::NOT_FOUND => 404,
-            kind if kind == ErrorKind::INVALID || kind == ErrorKind::LIMIT => 400,
-            _ => 500,
-        };
-        json!({ "status": status, "body": json!({ "error": error.message }).to_string() })
-    });
+    let mut answer =
+        json::from_value(message.value).and_then(|question| answer(&page, question)).unwrap_or_else(|error| {
+            let status = match error.kind {
+                kind if kind == ErrorKind::NOT_FOUND => 404,
+                kind if kind == ErrorKind::INVALID || kind == ErrorKind::LIMIT => 400,
+                _ => 500,
+            };
+            json!({ "status": status, "body": json!({ "error": error.message }).to_string() })
+        });
     answer["ticket"] = ticket;
     if let Err(error) = page.send(&answer) {
         log::debug(format_args!("The widget left before its answer: {error}"));
