@@ -1,0 +1,1 @@
+module.exports = (environment) => ({ modulePrefix: "ember-app", environment, rootURL: "/", locationType: "history", APP: {} });

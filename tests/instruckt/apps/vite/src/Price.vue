@@ -1,0 +1,3 @@
+<template>
+  <p>12 euros</p>
+</template>

@@ -1,0 +1,2 @@
+<h2>Stock</h2>
+<p>3 left</p>

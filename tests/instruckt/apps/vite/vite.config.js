@@ -1,0 +1,8 @@
+import { svelte } from "@sveltejs/vite-plugin-svelte";
+import react from "@vitejs/plugin-react";
+import vue from "@vitejs/plugin-vue";
+import { instruckt } from "backlot-instruckt/vite";
+
+export default {
+  plugins: [react(), vue(), svelte({ configFile: false }), instruckt({ widget: !process.env.PUBLISHED_WIDGET })],
+};
