@@ -1,0 +1,89 @@
+//! The audit log: a line of JSON for every call and every denial. It holds no argument, result or secret.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, Once};
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+const ROTATE_AT: u64 = 5 << 20;
+const OLD_FILES: u32 = 3;
+/// Past this a plugin's denials are dropped, so that it cannot push other lines out of the log.
+const DENIALS_A_MINUTE: u32 = 300;
+
+/// One line of the log.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub version: u32,
+    pub time: DateTime<Utc>,
+    pub plugin: String,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    /// `kind` is `tool`, `job`, `route`, `prompt` or `resource`; `outcome` is `ok` or an error's kind.
+    Call { kind: String, name: String, outcome: String, milliseconds: u64 },
+    /// `policy` is the line that would allow it, where one would.
+    Denial { what: String, policy: Option<String> },
+}
+
+/// The log of one home, which all its hosts append to.
+pub struct Audit {
+    path: PathBuf,
+    /// For each plugin, a minute and the denials in it.
+    denials: Mutex<HashMap<String, (i64, u32)>>,
+    warned: Once,
+}
+
+impl Audit {
+    pub fn new(home: &Path) -> Self {
+        Self { path: home.join("audit").join("audit.jsonl"), denials: Mutex::default(), warned: Once::new() }
+    }
+
+    /// Adds a line. A log that cannot be written is reported once, and stops nothing.
+    pub fn record(&self, plugin: &str, event: Event) {
+        let record = Record { version: 1, time: Utc::now(), plugin: plugin.into(), event };
+        if matches!(record.event, Event::Denial { .. }) && self.count_denial(&record) > DENIALS_A_MINUTE {
+            return;
+        }
+        if let Err(error) = self.append(&record) {
+            self.warned.call_once(|| tracing::warn!("The audit log {} cannot be written: {error}", self.path.display()));
+        }
+    }
+
+    fn count_denial(&self, record: &Record) -> u32 {
+        let minute = record.time.timestamp() / 60;
+        let mut denials = self.denials.lock().unwrap();
+        let counted = denials.entry(record.plugin.clone()).or_default();
+        *counted = (minute, if counted.0 == minute { counted.1 + 1 } else { 1 });
+        counted.1
+    }
+
+    fn append(&self, record: &Record) -> io::Result<()> {
+        let open = || File::options().append(true).create(true).open(&self.path);
+        let mut file = open().or_else(|_| fs::create_dir_all(self.path.with_file_name("")).and_then(|()| open()))?;
+        file.write_all((serde_json::to_string(record)? + "\n").as_bytes())?;
+        // The lock and the second look keep two hosts from both rotating.
+        if file.metadata()?.len() > ROTATE_AT && file.try_lock().is_ok() && fs::metadata(&self.path)?.len() > ROTATE_AT {
+            let old = |age: u32| self.path.with_extension(format!("{age}.jsonl"));
+            for age in (1..OLD_FILES).rev().filter(|age| old(*age).exists()) {
+                fs::rename(old(age), old(age + 1))?;
+            }
+            fs::rename(&self.path, old(1))?;
+        }
+        Ok(())
+    }
+
+    /// The latest denials of the current file, newest first.
+    pub fn recent_denials(&self, count: usize) -> Vec<Record> {
+        let text = fs::read_to_string(&self.path).unwrap_or_default();
+        let denials = text.lines().rev().filter(|line| line.contains(r#""event":"denial""#));
+        denials.filter_map(|line| serde_json::from_str(line).ok()).take(count).collect()
+    }
+}

@@ -1,0 +1,11 @@
+//! The one gate between plugins and the network.
+
+mod gate;
+pub mod http;
+mod ports;
+mod redact;
+mod wasi;
+
+pub use gate::Gate;
+pub use ports::{reserve_port, set_own_port};
+pub use wasi::WasiHooks;

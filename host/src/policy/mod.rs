@@ -1,0 +1,15 @@
+//! The policy: parsing and matching, with no I/O.
+
+pub mod address;
+mod file;
+mod grants;
+mod origin;
+mod resolve;
+mod values;
+pub mod words;
+
+pub use file::{Destructive, PolicyFile};
+pub use grants::{BrowserGrant, FolderGrant, FolderPath, Grants, Limits, RoutesGrant, SecretGrant};
+pub use origin::{OriginList, Origins, origin_of};
+pub use resolve::{Environment, Policy};
+pub use values::{Mount, Size};

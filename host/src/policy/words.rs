@@ -1,0 +1,75 @@
+//! Asks and grants in plain words.
+
+use backlot_shapes::Asks;
+
+use super::{Destructive, FolderPath, Grants, OriginList};
+
+fn sites(entries: &[String]) -> String {
+    match entries {
+        [] => "no site".into(),
+        _ if entries.iter().any(|entry| entry == "any") => "any site".into(),
+        _ => entries.join(", "),
+    }
+}
+
+fn access(write: bool) -> &'static str {
+    if write { "read and change" } else { "read" }
+}
+
+fn browsing(visit: &[String], load: &[String], profiles: &[String], script: bool) -> Vec<String> {
+    let mut lines = vec![format!("open and act on {} in a browser, loading from {}", sites(visit), sites(load))];
+    lines.extend(profiles.iter().map(|name| format!("use the browser profile {name:?}, with your logins in it")));
+    lines.extend(script.then(|| "run its own script in those pages".into()));
+    lines
+}
+
+/// What a plugin can do with these grants, a line each, to follow "It can".
+pub fn granted(grants: &Grants) -> Vec<String> {
+    let mut lines = vec![format!("keep up to {} in a private store", grants.limits.store)];
+    let http = grants.http.effective();
+    lines.extend((http != OriginList::default()).then(|| format!("send requests to {}", sites(&http.entries()))));
+    lines.extend(grants.folders.values().map(|folder| match &folder.path {
+        FolderPath::Absolute(path) => format!("{} {}", access(folder.write), path.display()),
+        FolderPath::Project(path) => format!("{} {} in the project", access(folder.write), path.display()),
+    }));
+    lines.extend(grants.secrets.iter().map(|(name, secret)| {
+        let how = secret.header.as_ref().map_or("typed into".into(), |header| format!("sent as {header} to"));
+        format!("have the secret {name:?} {how} {}, without seeing it", sites(&secret.origins.effective().entries()))
+    }));
+    if let Some(browser) = &grants.browser {
+        let (visit, load) = (browser.visit.effective().entries(), browser.load.effective().entries());
+        lines.extend(browsing(&visit, &load, &browser.profiles, browser.script));
+        lines.extend(match browser.destructive {
+            Destructive::Allow => Some("click Delete, Pay and the like".into()),
+            Destructive::Confirm => Some("click Delete, Pay and the like when the call confirms it".into()),
+            Destructive::Deny => None,
+        });
+    }
+    if !grants.routes.mounts.is_empty() {
+        let mounts: Vec<_> = grants.routes.mounts.iter().map(|mount| mount.as_str()).collect();
+        let callers = grants.routes.origins.effective().entries();
+        let callers = if callers.is_empty() { String::new() } else { format!(", for pages on {}", sites(&callers)) };
+        lines.push(format!("serve {}{callers}", mounts.join(" and ")));
+    }
+    lines.extend(grants.media.then(|| "make speech and video".into()));
+    lines
+}
+
+/// What a plugin asks for, a line each, to follow "It asks to". The plugin's own text cannot break a line.
+pub fn asked(asks: &Asks) -> Vec<String> {
+    let named = |what: &str, name: &str| match name {
+        "*" => format!("any {what} that you grant"),
+        _ => format!("the {what} {name:?}"),
+    };
+    let mut lines = Vec::new();
+    lines.extend((!asks.http.is_empty()).then(|| format!("send requests to {}", sites(&asks.http))));
+    lines.extend(asks.folders.iter().map(|(name, ask)| format!("{} {}", access(ask.write), named("folder", name))));
+    lines.extend(asks.secrets.iter().map(|(name, ask)| match &ask.header {
+        Some(header) => format!("have {} sent as {header}", named("secret", name)),
+        None => format!("have {} typed into pages", named("secret", name)),
+    }));
+    lines.extend(asks.browser.iter().flat_map(|ask| browsing(&ask.visit, &ask.load, &ask.profiles, ask.script)));
+    lines.extend(asks.mount.iter().map(|mount| format!("serve {mount}")));
+    lines.extend(asks.media.then(|| "make speech and video".into()));
+    lines.into_iter().map(|line| line.replace(char::is_control, " ")).collect()
+}
