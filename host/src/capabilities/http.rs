@@ -1,0 +1,14 @@
+use super::decode;
+use crate::net;
+use crate::runtime::Invocation;
+use crate::runtime::bindings::GuestResult;
+use crate::runtime::bindings::imports::http::{self, Request, Response};
+
+impl http::Host for Invocation {
+    async fn send(&mut self, Request { method, url, headers, body, secrets }: Request, options: String) -> GuestResult<Response> {
+        let request = net::http::Request { method, url, headers, body: body.into(), secrets };
+        let (gate, options) = (self.gate(), decode(&options)?);
+        let response = self.until_cancelled(net::http::send(&gate, request, &options)).await?;
+        Ok(Response { status: response.status, url: response.url, headers: response.headers, body: response.body })
+    }
+}

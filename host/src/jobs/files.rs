@@ -1,0 +1,108 @@
+//! A job's folder, through which hosts share it: `status.json`, an inbox, a wish to stop, and a lock that its
+//! host holds for as long as it runs the job.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use backlot_shapes::{Error, JobState, JobStatus, OrError, Result};
+use tempfile::NamedTempFile;
+
+use crate::store::Document;
+
+const KEEP_ENDED: Duration = Duration::from_secs(7 * 24 * 3600);
+const INBOX_LIMIT: usize = 100;
+const MESSAGE_LIMIT: usize = 1 << 20;
+
+pub struct JobFiles(PathBuf);
+
+fn unknown(id: &str) -> Error {
+    Error::not_found(format!("There is no job {id:.80?}. A job is forgotten a week after it ends."))
+}
+
+impl JobFiles {
+    pub fn new(plugin_folder: &Path, id: &str) -> Result<Self> {
+        let is_id = id.len() == 16 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_id.then(|| Self(plugin_folder.join(id))).ok_or_else(|| unknown(id))
+    }
+
+    fn document(&self) -> Document<JobStatus> {
+        Document::new(self.0.join("status.json"), 1)
+    }
+
+    /// Makes the folder. The job counts as running for as long as the returned file is open.
+    pub fn create(&self, status: &JobStatus) -> Result<File> {
+        let alive = fs::create_dir_all(&self.0).and_then(|()| File::create(self.0.join("alive")));
+        let alive = alive.and_then(|file| file.lock().map(|()| file));
+        let alive = alive.or_failed(format_args!("{} cannot be written", self.0.display()))?;
+        self.write(status, false).map(|()| alive)
+    }
+
+    pub fn write(&self, status: &JobStatus, durable: bool) -> Result<()> {
+        if durable { self.document().write(status) } else { self.document().write_quickly(status) }
+    }
+
+    fn is_alive(&self) -> bool {
+        File::open(self.0.join("alive")).is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+
+    pub fn status(&self) -> Result<JobStatus> {
+        // The lock is looked at first: its host writes the last status before letting it go.
+        let alive = self.is_alive();
+        let id = self.0.file_name().unwrap_or_default().to_string_lossy();
+        let mut status = self.document().find()?.ok_or_else(|| unknown(&id))?;
+        if status.state == JobState::Running && !alive {
+            status.state = JobState::Interrupted;
+            status.error = Some(Error::failed("Its host ended before it did."));
+        }
+        Ok(status)
+    }
+
+    pub fn ask_to_stop(&self) -> Result<()> {
+        if self.status()?.state == JobState::Running {
+            File::create(self.0.join("stop")).or_failed("Asking the job to stop")?;
+        }
+        Ok(())
+    }
+
+    pub fn is_asked_to_stop(&self) -> bool {
+        self.0.join("stop").exists()
+    }
+
+    /// The waiting messages, oldest first.
+    fn inbox(&self) -> io::Result<Vec<PathBuf>> {
+        let paths = fs::read_dir(&self.0)?.flatten().map(|entry| entry.path());
+        let mut messages: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "message")).collect();
+        messages.sort();
+        Ok(messages)
+    }
+
+    pub fn post(&self, message: &str) -> Result<()> {
+        if self.status()?.state != JobState::Running {
+            return Err(Error::conflict("The job has ended."));
+        }
+        if message.len() > MESSAGE_LIMIT || self.inbox()?.len() >= INBOX_LIMIT {
+            return Err(Error::limit(format!("A job's inbox holds {INBOX_LIMIT} messages of up to 1 MiB each.")));
+        }
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
+        let mut file = NamedTempFile::new_in(&self.0)?;
+        file.write_all(message.as_bytes())?;
+        file.persist(self.0.join(format!("{now:024}-{}.message", crate::random_hex(4)))).map(drop).or_failed("Leaving a message")
+    }
+
+    pub fn take(&self) -> Result<Option<String>> {
+        let take = |path: &PathBuf| fs::read_to_string(path).and_then(|message| fs::remove_file(path).map(|()| message));
+        Ok(self.inbox()?.first().map(take).transpose()?)
+    }
+}
+
+/// Removes the folders of one plugin's jobs that ended over a week ago.
+pub fn prune(plugin_folder: &Path) {
+    for entry in fs::read_dir(plugin_folder).into_iter().flatten().flatten() {
+        let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
+        if age > Some(KEEP_ENDED) && !JobFiles(entry.path()).is_alive() {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
