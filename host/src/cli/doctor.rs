@@ -1,0 +1,59 @@
+//! `backlot doctor`.
+
+use anyhow::Result;
+
+use crate::config::Config;
+use crate::host::Host;
+
+/// What was found of one thing, or what is wrong and the command that fixes it.
+type Finding = Result<String, String>;
+
+#[derive(Default)]
+struct Report {
+    broken: bool,
+}
+
+impl Report {
+    /// Something that Backlot can do without.
+    fn optional(&self, what: &str, finding: Finding) {
+        let (mark, words) = finding.map_or_else(|missing| ("missing", missing), |found| ("ok", found));
+        println!("{mark:<8}{what:<9}{}", words.trim_end().replace('\n', &format!("\n{:17}", "")));
+    }
+
+    fn required(&mut self, what: &str, finding: Finding) {
+        self.broken |= finding.is_err();
+        self.optional(what, finding);
+    }
+}
+
+fn writable(folder: &std::path::Path, variable: &str) -> Finding {
+    let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    let name = folder.display();
+    tried.map(|_| name.to_string()).map_err(|error| format!("{name} cannot be written: {error}. Set {variable} to a folder that can."))
+}
+
+pub async fn run(config: Config) -> Result<i32> {
+    let mut report = Report::default();
+    println!("Backlot {}", env!("CARGO_PKG_VERSION"));
+    report.required("home", writable(&config.home, "BACKLOT_HOME"));
+    report.optional("cache", writable(&config.cache, "BACKLOT_CACHE"));
+    let browser = match &config.browser_endpoint {
+        Some(_) => Ok("the one at BACKLOT_BROWSER_ENDPOINT".into()),
+        None => crate::browser::find(&config).map(|path| path.display().to_string()).map_err(|error| error.message),
+    };
+    report.required("browser", browser);
+    let policy = config.policy_file();
+    match Host::new(config) {
+        Err(error) => report.required("policy", Err(format!("{error:#}"))),
+        Ok(host) => {
+            let state = if policy.exists() { "" } else { " (not there, so the defaults apply)" };
+            report.required("policy", Ok(format!("{}{state}", policy.display())));
+            report.optional("project", host.project().map(|path| path.display().to_string()).map_err(|error| error.message));
+            let lineup = host.registry.lineup(&host).await;
+            let names: Vec<_> = lineup.plugins.iter().map(|plugin| plugin.name.as_str()).collect();
+            report.optional("plugins", Ok(names.join(", ")));
+            lineup.problems().for_each(|problem| report.optional("plugin", Err(problem)));
+        }
+    }
+    Ok(report.broken.into())
+}

@@ -1,0 +1,128 @@
+//! The command line. Each command returns the process's exit status.
+
+mod call;
+mod doctor;
+mod flags;
+mod policy;
+mod secret;
+mod serve;
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::config::{Config, Flags};
+use crate::host::Host;
+
+/// An MCP server whose tools are sandboxed WebAssembly components.
+#[derive(Parser)]
+#[command(name = "backlot", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve MCP over standard input and output
+    Mcp,
+    /// Serve the dashboard, the plugins' routes and MCP over HTTP
+    Up(serve::Up),
+    /// Call one tool, and wait for the jobs that it starts
+    Call(call::Arguments),
+    /// Say what is installed, what is missing, and how to get it
+    Doctor,
+    /// Show or check what plugins may do
+    #[command(subcommand)]
+    Policy(policy::Command),
+    /// Keep the secrets that the policy refers to
+    #[command(subcommand)]
+    Secret(secret::Command),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    #[command(external_subcommand)]
+    Declared(Vec<String>),
+}
+
+/// The command line as the help and completions show it, with the commands that the bundled plugins declare.
+fn documented() -> clap::Command {
+    let declared = crate::registry::bundled().flat_map(|(_, descriptor)| {
+        let descriptor = crate::tools::conform(descriptor).unwrap_or_default();
+        let tool = |name: &str| descriptor.tools.iter().find(|tool| tool.name == name);
+        let commands = descriptor.commands.iter().filter_map(|info| Some(flags::command(tool(&info.tool)?, Some(info))));
+        commands.collect::<Vec<_>>()
+    });
+    Cli::command().subcommands(declared)
+}
+
+/// The words after a tool's name are the tool's. Moves to the front those settings that no tool would take.
+fn hoist_settings(words: Vec<OsString>) -> Vec<OsString> {
+    let is_call = words.iter().any(|word| word == "call");
+    let settings = ["--home", "--headless", "--browser", "--browser-endpoint", "--cache", "--project", "--port", "--log"];
+    let settings = &settings[..if is_call { 5 } else { 8 }];
+    let mut words = words.into_iter().peekable();
+    let (mut front, mut rest): (Vec<_>, Vec<_>) = (words.next().into_iter().collect(), Vec::new());
+    while let Some(mut word) = words.next() {
+        let text = word.to_string_lossy().into_owned();
+        if text == "--" {
+            rest.push(word);
+            rest.extend(words.by_ref());
+        } else if text.split('=').next().is_some_and(|flag| settings.contains(&flag)) {
+            let is_value = |next: &OsString| text != "--headless" || ["true", "false"].iter().any(|value| next.eq_ignore_ascii_case(value));
+            if !text.contains('=') {
+                word.push("=");
+                word.push(words.next_if(is_value).unwrap_or(if text == "--headless" { "true" } else { "" }.into()));
+            }
+            front.push(word);
+        } else {
+            rest.push(word);
+        }
+    }
+    [front, rest].concat()
+}
+
+fn parse() -> Cli {
+    let words = hoist_settings(std::env::args_os().collect());
+    match Cli::command().try_get_matches_from(&words).and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => cli,
+        Err(error) => documented().try_get_matches_from(words).err().unwrap_or(error).exit(),
+    }
+}
+
+pub async fn run() -> Result<i32> {
+    let Cli { command, flags } = parse();
+    let targets = Targets::new().with_target("backlot", flags.log).with_default(Level::ERROR);
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).without_time();
+    tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(targets).init();
+    let config = Config::new(flags)?;
+    match command {
+        None if std::io::stdin().is_terminal() => Ok(documented().print_help().map(|()| 0)?),
+        None | Some(Command::Mcp) => with_host(config, serve::mcp).await,
+        Some(Command::Up(up)) => with_host(config, async |host| serve::up(host, up).await).await,
+        Some(Command::Call(arguments)) => with_host(config, async |host| call::tool(host, arguments).await).await,
+        Some(Command::Declared(words)) => with_host(config, async |host| call::declared(host, words).await).await,
+        Some(Command::Doctor) => doctor::run(config).await,
+        Some(Command::Policy(command)) => policy::run(config, command).await,
+        Some(Command::Secret(command)) => secret::run(&config, command),
+        Some(Command::Completions { shell }) => {
+            clap_complete::generate(shell, &mut documented(), "backlot", &mut std::io::stdout());
+            Ok(0)
+        }
+    }
+}
+
+/// Runs a command that may use the browser, and closes the browser properly afterwards, so that logins are kept.
+async fn with_host(config: Config, command: impl AsyncFnOnce(&Arc<Host>) -> Result<i32>) -> Result<i32> {
+    let host = Host::new(config)?;
+    let status = command(&host).await;
+    host.browsers.shutdown().await;
+    status
+}

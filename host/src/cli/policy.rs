@@ -1,0 +1,74 @@
+//! `backlot policy`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::config::Config;
+use crate::host::Host;
+use crate::policy::{PolicyFile, words};
+use crate::registry::parse_policy;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Say in plain words what each plugin can do now
+    Show,
+    /// Fail if the policy is broken, and warn of what has no effect
+    Check {
+        /// Only read this file, as if it were the policy
+        file: Option<PathBuf>,
+    },
+    /// Print the policy's JSON Schema, for editors
+    Schema,
+}
+
+pub async fn run(config: Config, command: Command) -> Result<i32> {
+    match command {
+        Command::Show => show(config).await?,
+        Command::Check { file: None } => check(config).await?,
+        Command::Check { file: Some(path) } => {
+            let text = std::fs::read_to_string(&path).with_context(|| format!("{} cannot be read", path.display()))?;
+            parse_policy(&text, &path)?;
+            println!("{} is a valid policy.", path.display());
+        }
+        Command::Schema => println!("{:#}", schemars::schema_for!(PolicyFile).as_value()),
+    }
+    Ok(0)
+}
+
+async fn show(config: Config) -> Result<()> {
+    let host = Host::new(config)?;
+    let lineup = host.registry.lineup(&host).await;
+    println!("Under {}:", host.config.policy_file().display());
+    for plugin in &lineup.plugins {
+        println!("\n{} can:", plugin.name);
+        words::granted(plugin.gate().grants()).iter().for_each(|line| println!("  - {line}"));
+    }
+    for skipped in &lineup.skipped {
+        println!("\n{} can do nothing. {}", skipped.name, skipped.reason);
+    }
+    Ok(())
+}
+
+async fn check(config: Config) -> Result<()> {
+    let host = Host::new(config)?;
+    let lineup = host.registry.lineup(&host).await;
+    let plugins = || lineup.plugins.iter().map(|plugin| plugin.name.as_str());
+    for name in &lineup.unmatched_entries {
+        let hint = crate::tools::nearest(name, plugins()).map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
+        println!("Warning: [plugins.{name}] names no installed plugin.{hint}");
+    }
+    for plugin in &lineup.plugins {
+        let (gate, name) = (plugin.gate(), &plugin.name);
+        for tool in gate.grants().disabled_tools.iter().filter(|off| !plugin.descriptor.tools.iter().any(|tool| tool.name == **off)) {
+            println!("Warning: disabled_tools names {tool:?}, which {name} does not declare.");
+        }
+        for (secret, _) in gate.grants().secrets.iter().filter(|(_, grant)| grant.origins.effective().entries().is_empty()) {
+            println!("Warning: the secret {secret:?} of {name} can be used nowhere. Give it `origins`.");
+        }
+    }
+    let path = host.config.policy_file();
+    let state = if path.exists() { "is a valid policy" } else { "does not exist, so the defaults apply" };
+    println!("{} {state}.", path.display());
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! The plugins folder, and the index that spares a start from compiling or even reading what is in it.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use backlot_shapes::{Descriptor, Error, ErrorKind, OrError, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Found, Skipped};
+use crate::host::Host;
+use crate::policy::Size;
+use crate::runtime::{self, Binary, Plugin, Source};
+use crate::store::{Document, blocking};
+use crate::tools;
+
+const SIZE_LIMIT: Size = Size::mebibytes(128);
+
+/// Tells whether a file has changed without reading it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub size: u64,
+    modified: SystemTime,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = fs::metadata(path).ok()?;
+        Some(Self { size: metadata.len(), modified: metadata.modified().ok()? })
+    }
+}
+
+/// `plugin-index.json`. It can be rebuilt, but for its order: of two plugins that clash, the one seen first stays.
+#[derive(Default, Serialize, Deserialize)]
+struct Index {
+    /// The version of Backlot that read the files. Another reads them again.
+    reader: String,
+    files: Vec<Indexed>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Indexed {
+    file: String,
+    /// None until the file has been judged for good.
+    stamp: Option<Stamp>,
+    /// The digest and the descriptor.
+    plugin: Option<Result<(String, Descriptor)>>,
+}
+
+/// A plugin's name is part of paths and URLs.
+pub fn check_name(name: &str) -> Result<()> {
+    let plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
+    if plain && (1..=48).contains(&name.len()) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("{name:.80?} is not a plugin's name: use up to 48 of a-z, 0-9, - and _.")))
+}
+
+/// Compiles a file and asks it what it is. It gets no grant.
+pub async fn examine(host: &Arc<Host>, path: &Path) -> Result<(Arc<Binary>, Descriptor)> {
+    if Stamp::of(path).is_some_and(|stamp| stamp.size > SIZE_LIMIT.0) {
+        return Err(Error::invalid(format!("It is over {SIZE_LIMIT}.")));
+    }
+    let file = path.to_owned();
+    let sha256 = blocking(move || fs::read(file).map(|bytes| runtime::digest(&bytes))).await;
+    let binary = Binary::new(sha256.or_failed(format_args!("{} cannot be read", path.display()))?, Source::File(path.into()));
+    let descriptor = tools::conform(runtime::describe(host, &binary).await?)?;
+    Ok((binary, descriptor))
+}
+
+fn wasm_files(folder: &Path) -> Vec<String> {
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().flat_map(|entry| entry.file_name().into_string());
+    let mut files: Vec<_> = names.filter(|name| !name.starts_with('.') && name.to_lowercase().ends_with(".wasm")).collect();
+    files.sort();
+    files
+}
+
+/// Reads the folder, and calls `show` with all its plugins each time that more is known. Those of `known` that have
+/// not changed are kept as they are.
+pub async fn scan(host: &Arc<Host>, known: &[Found], show: impl Fn(&[Found])) {
+    let folder = host.config.plugins_folder();
+    let document = Document::<Index>::new(host.config.home.join("plugin-index.json"), 1);
+    let (mut index, mut new) = (document.read().unwrap_or_default(), wasm_files(&folder));
+    let indexed = index.files.len();
+    index.files.retain(|entry| new.binary_search(&entry.file).map(|at| new.remove(at)).is_ok());
+    let mut changed = index.files.len() != indexed;
+    index.files.extend(new.into_iter().map(|file| Indexed { file, stamp: None, plugin: None }));
+
+    let mut plugins: HashMap<_, _> = known.iter().flatten().map(|plugin| (plugin.name.clone(), plugin.clone())).collect();
+    let same_reader = std::mem::replace(&mut index.reader, env!("CARGO_PKG_VERSION").into()) == index.reader;
+    for at in 0..index.files.len() {
+        let path = folder.join(&index.files[at].file);
+        let stamp = Stamp::of(&path);
+        if same_reader && stamp.is_some() && index.files[at].stamp == stamp {
+            continue;
+        }
+        let plugin = examine(host, &path).await.map(|(binary, descriptor)| {
+            let (name, sha256) = (name_of(&path), binary.sha256.clone());
+            if plugins.get(&name).is_none_or(|old| old.binary.sha256 != sha256) {
+                plugins.insert(name.clone(), Plugin::new(host, &name, binary, descriptor.clone()));
+            }
+            (sha256, descriptor)
+        });
+        // A timeout or a failed read says nothing about the file, so it is tried again at the next scan.
+        let settled = plugin.as_ref().err().is_none_or(|error| error.kind == ErrorKind::INVALID);
+        index.files[at] = Indexed { file: std::mem::take(&mut index.files[at].file), stamp: stamp.filter(|_| settled), plugin: Some(plugin) };
+        changed = true;
+        show(&found(host, &folder, &index, &mut plugins));
+    }
+    show(&found(host, &folder, &index, &mut plugins));
+    if changed && let Err(error) = document.write_quickly(&index) {
+        tracing::warn!("{error}");
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn found(host: &Host, folder: &Path, index: &Index, plugins: &mut HashMap<String, Arc<Plugin>>) -> Vec<Found> {
+    let mut plugin = |path: PathBuf, read: &Result<(String, Descriptor)>| {
+        let name = name_of(&path);
+        let (sha256, descriptor) = check_name(&name).and(read.as_ref().map_err(Error::clone)).map_err(|error| Skipped::new(&name, error))?;
+        if plugins.get(&name).is_none_or(|known| known.binary.sha256 != *sha256) {
+            let binary = Binary::new(sha256.clone(), Source::File(path));
+            plugins.insert(name.clone(), Plugin::new(host, &name, binary, descriptor.clone()));
+        }
+        Ok(plugins[&name].clone())
+    };
+    index.files.iter().filter_map(|entry| Some(plugin(folder.join(&entry.file), entry.plugin.as_ref()?))).collect()
+}

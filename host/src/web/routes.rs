@@ -1,0 +1,113 @@
+//! Serves a plugin's routes, and keeps its pages apart from everything else on the port.
+
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::response::{IntoResponse, Response};
+use backlot_shapes::{Caller, Context, Error, OrError, Result};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
+use url::Url;
+
+use super::{failure, files, guard, refusal, split_ticket};
+use crate::host::Host;
+use crate::policy::{Size, origin_of};
+use crate::runtime::bindings::exported::routes;
+use crate::runtime::{Call, Plugin};
+
+const BODY_LIMIT: Size = Size::mebibytes(10);
+/// A page gets no origin, so it has none of the dashboard's cookies or storage, and it loads only from this port.
+const SANDBOX: &str = "sandbox allow-scripts allow-forms allow-popups allow-modals allow-downloads; \
+    default-src 'self' data: blob: 'unsafe-inline'; form-action 'self'; base-uri 'self'";
+/// Browsers will not show these in a sandbox, and they run no script of the page's.
+const UNSANDBOXED: [&str; 3] = ["application/pdf", "video/mp4", "audio/wav"];
+const PASSED_ON: [&str; 8] =
+    ["content-type", "content-disposition", "content-language", "cache-control", "etag", "last-modified", "retry-after", "allow"];
+
+pub async fn serve(State(host): State<Arc<Host>>, request: Request) -> Response {
+    let (lineup, uri) = (host.registry.lineup(&host).await, request.uri().clone());
+    let (ticket, path) = split_ticket(uri.path());
+    let Some((plugin, mount, rest)) = lineup.route(path) else {
+        return refusal(StatusCode::NOT_FOUND, "Nothing is served at this path.");
+    };
+    let tickets = &host.web.tickets;
+    if ticket.is_some_and(|ticket| !tickets.is_visitor(&host.config, &plugin.name, ticket)) {
+        return refusal(StatusCode::FORBIDDEN, "This link has expired. Open the page again.");
+    }
+    let caller = request.headers().get(header::ORIGIN).cloned();
+    if let Err(error) = caller.iter().try_for_each(|origin| check_origin(plugin, origin, request.headers(), ticket.is_some())) {
+        return failure(error);
+    }
+    let mut response = if request.method() == Method::OPTIONS {
+        preflight(request.headers())
+    } else {
+        let base = format!("/~{}{}", tickets.visitor(&host.config, &plugin.name), mount.as_str());
+        let context = Context { caller: Caller::Web, mount: mount.as_str().into(), base, ..Context::default() };
+        forward(&host, plugin, rest, context, request).await.unwrap_or_else(failure)
+    };
+    let headers = response.headers_mut();
+    headers.extend(caller.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
+    headers.insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static("etag, retry-after"));
+    headers.insert(header::VARY, HeaderValue::from_static("origin"));
+    // A page's address may hold its ticket.
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
+    if !headers.get(header::CONTENT_TYPE).is_some_and(|kind| UNSANDBOXED.iter().any(|safe| kind == safe)) {
+        headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(SANDBOX));
+    }
+    response
+}
+
+fn check_origin(plugin: &Plugin, origin: &HeaderValue, headers: &HeaderMap, has_ticket: bool) -> Result<()> {
+    let gate = plugin.gate();
+    match origin.to_str().ok().and_then(|origin| Url::parse(origin).ok()) {
+        None if has_ticket => Ok(()),
+        None => Err(gate.deny("be called from a page that has no origin", "")),
+        Some(url) if gate.grants().routes.origins.allows(&url) => Ok(()),
+        Some(url) if guard::own_origin(headers).is_some_and(|own| own.origin() == url.origin()) => Ok(()),
+        Some(url) => {
+            let origins = [gate.grants().routes.origins.granted().entries(), vec![origin_of(&url)]].concat();
+            let line = format!("routes.origins = {}", toml::Value::from(origins));
+            Err(gate.deny(format_args!("be called from pages on {}", origin_of(&url)), line))
+        }
+    }
+}
+
+fn preflight(asked: &HeaderMap) -> Response {
+    let allowed = [(header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, PATCH, DELETE"), (header::ACCESS_CONTROL_MAX_AGE, "600")];
+    let headers = asked.get(header::ACCESS_CONTROL_REQUEST_HEADERS).map(|names| [(header::ACCESS_CONTROL_ALLOW_HEADERS, names)]);
+    (StatusCode::NO_CONTENT, allowed, headers, ()).into_response()
+}
+
+async fn forward(host: &Arc<Host>, plugin: &Arc<Plugin>, path: &str, context: Context, request: Request) -> Result<Response> {
+    let (head, body) = request.into_parts();
+    let body = axum::body::to_bytes(body, BODY_LIMIT.0 as usize).await;
+    let shown = head.headers.iter().filter(|(name, _)| ![header::COOKIE, header::AUTHORIZATION].contains(name));
+    let request = routes::Request {
+        method: if head.method == Method::HEAD { "GET".into() } else { head.method.to_string() },
+        path: if path.is_empty() { "/".into() } else { path.into() },
+        query: head.uri.query().unwrap_or_default().into(),
+        headers: shown.filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.into()))).collect(),
+        body: body.map_err(|_| Error::limit(format!("The body is over {BODY_LIMIT}, or was cut off.")))?.into(),
+    };
+    // A task of its own sees the work through when the caller hangs up. Only its waits are cancelled.
+    let call = Call { context, ..Call::default() };
+    let (_cancel_on_hang_up, owned) = (call.cancel.clone().drop_guard(), (host.clone(), plugin.clone()));
+    let answer = tokio::spawn(async move { owned.1.handle_route(&owned.0, request, call).await }).await;
+    let answer = answer.or_failed("Handling the request")??;
+
+    let status = StatusCode::from_u16(answer.status).ok().filter(|status| !status.is_informational());
+    let status = status.ok_or_else(|| Error::failed(format!("{} answered with the status {}.", plugin.name, answer.status)))?;
+    let mut response = match answer.body {
+        routes::Body::Bytes(bytes) => (status, bytes).into_response(),
+        routes::Body::File(at) => files::stream(&host.place(plugin, &at, false)?, status, &head.headers).await?,
+    };
+    for (name, value) in &answer.headers {
+        let is_local_path = value.starts_with('/') && !value[1..].starts_with(['/', '\\']) && !value.contains(char::is_control);
+        if (PASSED_ON.contains(&name.as_str()) || (name == "location" && is_local_path))
+            && let (Ok(name), Ok(value)) = (name.parse::<HeaderName>(), value.parse())
+        {
+            response.headers_mut().insert(name, value);
+        }
+    }
+    Ok(response)
+}

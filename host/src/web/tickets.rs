@@ -1,0 +1,51 @@
+//! How a plugin's sandboxed page is told from any other page without an origin.
+//!
+//! Such a page sends `Origin: null`, as any site can. So it is handed a path prefix, `/~TICKET`, which only the
+//! holder of the home's key can make and which opens that one plugin's routes.
+
+use std::sync::OnceLock;
+
+use backlot_shapes::Result;
+use serde::{Deserialize, Serialize};
+use subtle::ConstantTimeEq;
+
+use crate::config::Config;
+use crate::store::Document;
+
+/// Splits a path into its ticket, if it has one, and the rest.
+pub fn split_ticket(path: &str) -> (Option<&str>, &str) {
+    match path.strip_prefix("/~") {
+        Some(rest) => {
+            let (ticket, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+            (Some(ticket), rest)
+        }
+        None => (None, path),
+    }
+}
+
+/// `ticket-key.json`. It is on disk so that open pages go on working when another host takes over.
+#[derive(Default, Serialize, Deserialize)]
+struct Key {
+    key: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Tickets(OnceLock<String>);
+
+impl Tickets {
+    fn key(&self, config: &Config) -> &str {
+        self.0.get_or_init(|| {
+            let make = |stored: &mut Key| Result::Ok(stored.key.get_or_insert_with(|| crate::random_hex(32)).clone());
+            Document::new(config.home.join("ticket-key.json"), 1).update(make).unwrap_or_else(|_| crate::random_hex(32))
+        })
+    }
+
+    /// The ticket of a plugin's pages for anyone who can open them.
+    pub fn visitor(&self, config: &Config, plugin: &str) -> String {
+        crate::runtime::digest(format!("{} visitor {plugin}", self.key(config)).as_bytes())[..32].into()
+    }
+
+    pub fn is_visitor(&self, config: &Config, plugin: &str, ticket: &str) -> bool {
+        self.visitor(config, plugin).as_bytes().ct_eq(ticket.as_bytes()).into()
+    }
+}
