@@ -12,6 +12,7 @@ mod host;
 mod jobs;
 mod mcp;
 mod net;
+mod platform;
 mod policy;
 mod registry;
 mod runtime;

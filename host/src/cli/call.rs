@@ -120,8 +120,8 @@ fn print(block: &Content, is_error: bool) -> Result<()> {
         Content::Text { text } => text.clone(),
         Content::Resource { resource } => serde_json::to_string(resource)?,
         Content::Image { data, mime_type } | Content::Audio { data, mime_type } => {
-            let extension = mime_guess::get_mime_extensions_str(mime_type).and_then(|known| known.iter().find(|end| mime_type.ends_with(*end)));
-            let mut file = tempfile::Builder::new().prefix("backlot-").suffix(&format!(".{}", extension.unwrap_or(&"bin"))).tempfile()?;
+            let extension = ["png", "jpeg", "wav"].into_iter().find(|end| mime_type.ends_with(end));
+            let mut file = tempfile::Builder::new().prefix("backlot-").suffix(&format!(".{}", extension.unwrap_or("bin"))).tempfile()?;
             file.write_all(&BASE64_STANDARD.decode(data).context("The plugin returned broken base64")?)?;
             file.keep()?.1.display().to_string()
         }
