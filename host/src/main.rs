@@ -18,6 +18,7 @@ mod registry;
 mod runtime;
 mod secrets;
 mod store;
+mod toolchain;
 mod tools;
 mod web;
 

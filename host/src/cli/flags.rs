@@ -41,7 +41,7 @@ pub fn command(tool: &ToolInfo, declared: Option<&CommandInfo>) -> Command {
     for (name, property) in ordered.into_iter().filter(|(name, _)| *name != "help") {
         let argument = Arg::new(name).help(property["description"].as_str().unwrap_or_default().to_owned());
         let argument = argument.value_name(kebab(name).to_uppercase());
-        command = command.arg(if pairs == Some(name) {
+        let argument = if pairs == Some(name) {
             argument.value_name("NAME=VALUE").action(ArgAction::Append)
         } else if positional.contains(&name) {
             argument
@@ -58,7 +58,8 @@ pub fn command(tool: &ToolInfo, declared: Option<&CommandInfo>) -> Command {
                 Some("array") => flag.action(ArgAction::Append).allow_hyphen_values(true),
                 _ => flag.allow_hyphen_values(true),
             }
-        });
+        };
+        command = command.arg(argument);
     }
     command
 }

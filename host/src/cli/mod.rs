@@ -3,6 +3,7 @@
 mod call;
 mod doctor;
 mod flags;
+mod plugin;
 mod policy;
 mod secret;
 mod serve;
@@ -40,6 +41,9 @@ enum Command {
     Call(call::Arguments),
     /// Say what is installed, what is missing, and how to get it
     Doctor,
+    /// Write, build, install and remove plugins
+    #[command(subcommand)]
+    Plugin(plugin::Command),
     /// Show or check what plugins may do
     #[command(subcommand)]
     Policy(policy::Command),
@@ -110,6 +114,7 @@ pub async fn run() -> Result<i32> {
         Some(Command::Call(arguments)) => with_host(config, async |host| call::tool(host, arguments).await).await,
         Some(Command::Declared(words)) => with_host(config, async |host| call::declared(host, words).await).await,
         Some(Command::Doctor) => doctor::run(config).await,
+        Some(Command::Plugin(command)) => plugin::run(command),
         Some(Command::Policy(command)) => policy::run(config, command).await,
         Some(Command::Secret(command)) => secret::run(&config, command),
         Some(Command::Completions { shell }) => {

@@ -39,6 +39,7 @@ pub struct Response {
 
 /// A client builder with TLS ready.
 pub fn client_builder() -> reqwest::ClientBuilder {
+    #[expect(deprecated, reason = "ring builds with a C compiler alone, which `cargo install` can count on")]
     let _already = rustls::crypto::ring::default_provider().install_default();
     reqwest::Client::builder().user_agent(concat!("backlot/", env!("CARGO_PKG_VERSION")))
 }

@@ -116,5 +116,5 @@ fn cached(engine: &wasmtime::Engine, entry: &Path) -> Result<Component> {
     let _ = File::open(entry.with_extension("crc")).and_then(|mark| mark.set_modified(SystemTime::now()));
     // SAFETY: this is what `keep` wrote, as the checksum shows. It is in the user's own cache folder, and entries
     // there are replaced, never changed in place.
-    Ok(unsafe { Component::deserialize_open_file(engine, file) }?)
+    Ok(unsafe { Component::deserialize_file(engine, entry.with_extension("cwasm")) }?)
 }

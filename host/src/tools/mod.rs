@@ -13,7 +13,7 @@ use jsonschema::Validator;
 use serde_json::{Map, Value};
 
 pub use self::descriptor::{NAME_LIMIT, check_name, conform, conform_entry};
-pub use self::reply::{failure, fit_text};
+use self::reply::failure;
 use crate::host::Host;
 use crate::runtime::{Call, Plugin};
 

@@ -24,7 +24,7 @@ pub fn failure(error: Error) -> Reply {
 }
 
 /// Cuts text to `limit` bytes, and says so at its end.
-pub fn fit_text(text: &mut String, limit: usize) {
+fn fit_text(text: &mut String, limit: usize) {
     let length = text.len();
     if length > limit {
         text.truncate(text.floor_char_boundary(limit));
