@@ -95,7 +95,8 @@ function selectorOf(element) {
 
   const siblings = [...(element.parentNode?.children ?? [])].filter((other) => other.localName === element.localName);
   const step = siblings.length === 1 ? tag : `${tag}:nth-of-type(${siblings.indexOf(element) + 1})`;
-  return element.parentElement ? `${selectorOf(element.parentElement)} > ${step}` : `${step}:not(* > *)`;
+  if (element.parentElement) return `${selectorOf(element.parentElement)} > ${step}`;
+  return root.querySelectorAll(step).length === 1 ? step : `:host > ${step}`;
 }
 
 /**

@@ -1,13 +1,13 @@
 // Draws part of a page without the browser's help: a copy with its computed styles, painted as an SVG image.
+//
+// Each box is put where it was measured, so what is out of the picture can be left out, and scrolling needs no care.
+// Only small things with text in them are copied whole and laid out again.
 import { HOST_TAG, ancestorsOf, everyElement, overlap, pictureArea, styleOf } from "./anchor.js";
 
 const NEVER_COPIED = `script, style, link, meta, head, noscript, template, source, ${HOST_TAG}`;
 const SECRET_FIELD = "[type=password], [autocomplete*=password], [autocomplete*=cc-], [autocomplete*=one-time-code]";
-/** What an empty box needs in order to take the room of an element that is out of the picture. */
-const LAYOUT_STYLES = [
-  "display", "position", "float", "clear", "box-sizing", "width", "height", "margin", "padding", "border-width",
-  "border-style", "flex", "order", "grid-area", "align-self", "vertical-align", "content-visibility",
-];
+/** The most descendants of an element that is copied whole. */
+const MOST_COPIED_WHOLE = 150;
 const CSS_URL = /url\("(?!data:|#)(.*?)"\)/g;
 const FETCH_PATIENCE = 3000;
 
@@ -29,6 +29,42 @@ async function embedFiles(css, base) {
     }
   }
   return css;
+}
+
+/**
+ * The nodes that are drawn as an element's children.
+ * @param {Element} element
+ */
+function drawnChildren(element) {
+  if (element.matches("input, textarea, select, img, canvas, video, iframe")) return [];
+  const slotted = element.localName === "slot" ? /** @type {HTMLSlotElement} */ (element).assignedNodes() : [];
+  return slotted.length ? slotted : [...(element.shadowRoot ?? element).childNodes];
+}
+
+/** @param {Node} node */
+function isWords(node) {
+  return node.nodeType === Node.TEXT_NODE && Boolean(node.nodeValue?.trim());
+}
+
+/**
+ * Whether an element's content is lines of text, which cannot be placed box by box.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function holdsLines(element) {
+  const inline = (/** @type {any} */ node) => node.nodeType === Node.ELEMENT_NODE && /^(inline|contents)$/.test(styleOf(node).display);
+  return drawnChildren(element).some((node) => isWords(node) || (inline(node) && holdsLines(/** @type {Element} */ (node))));
+}
+
+/**
+ * @param {HTMLElement} copy
+ * @param {import("./types.js").Box} box
+ * @param {{ x: number, y: number }} origin The corner of what it is placed in.
+ */
+function placeAt(copy, { x, y, width, height }, origin) {
+  const inset = `${y - origin.y}px auto auto ${x - origin.x}px`;
+  const size = { width: `${width}px`, height: `${height}px`, minWidth: "0", minHeight: "0", maxWidth: "none", maxHeight: "none" };
+  Object.assign(copy.style, { position: "absolute", inset, margin: "0", boxSizing: "border-box", gridArea: "auto", ...size });
 }
 
 /** A copy of what lies in one area of a document. The copying is done at once, and files arrive later. */
@@ -55,51 +91,81 @@ class PageCopy {
     this.rules = [];
     this.fonts = new Set();
     this.stage = this.paper.createElement("div");
-    const page = /** @type {HTMLElement} */ (this.copyElement(source.documentElement, false));
-    const view = source.defaultView ?? window;
-    Object.assign(page.style, { position: "absolute", inset: `${-view.scrollY}px auto auto ${-view.scrollX}px` });
-    this.stage.prepend(page);
+    this.stage.prepend(this.copyElement(source.documentElement, { x: 0, y: 0 }) ?? "");
   }
 
   /**
    * @param {Element} element
-   * @param {boolean} whole Copy all of it, whether in the picture or not.
+   * @param {{ x: number, y: number } | null} origin The corner to place it from, or null to leave it in the flow.
    * @returns {HTMLElement | null}
    */
-  copyElement(element, whole) {
+  copyElement(element, origin) {
     const style = styleOf(element);
     const drawing = element.namespaceURI === "http://www.w3.org/2000/svg";
+    const onTop = element.matches(":modal, :popover-open");
+    const floats = onTop || style.position === "fixed";
     if (element.matches(NEVER_COPIED) || (style.display === "none" && !drawing)) return null;
-    if (!whole && !this.inPicture.has(element) && !/^(inline|contents)$/.test(style.display)) {
-      return this.emptyBox(element, style);
-    }
+    if ((origin || floats) && !this.inPicture.has(element)) return null;
 
     const copy = this.shell(element);
     this.copyStyles(style, copy.style);
+    const decorated = this.copyGenerated(element, copy);
+    if (/auto|scroll/.test(style.overflow)) copy.style.overflow = "hidden";
     if (element.matches("html, body")) copy.style.overflow = "visible";
-    this.copyGenerated(element, copy);
-    if (!copy.matches("input, textarea, select, img") && element.localName !== "iframe") {
-      this.copyChildren(element, copy, whole || drawing);
+    if (element.localName === "iframe") copy.style.display = "inline-block";
+
+    let inner = null;
+    if (origin || floats) {
+      const warped = this.place(element, copy, floats || !origin ? { x: 0, y: 0 } : origin);
+      const small = element.getElementsByTagName("*").length <= MOST_COPIED_WHOLE && !element.matches("html, body");
+      const { x, y } = element.getBoundingClientRect();
+      const whole = drawing || warped || (small && (decorated || holdsLines(element)));
+      inner = whole ? null : { x: x + element.clientLeft, y: y + element.clientTop };
     }
-    const floats = style.position === "fixed" || style.position === "sticky" || element.matches(":modal, :popover-open");
-    return floats ? this.lift(element, copy, style) : copy;
+    if (onTop) copy.style.zIndex = "2147483647";
+    if (floats) this.stage.append(copy);
+    for (const node of drawnChildren(element)) {
+      if (node.nodeType === Node.TEXT_NODE) copy.append(this.copyText(node, inner));
+      if (node.nodeType === Node.ELEMENT_NODE) copy.append(this.copyElement(/** @type {Element} */ (node), inner) ?? "");
+    }
+    return floats ? null : copy;
   }
 
   /**
    * @param {Element} element
    * @param {HTMLElement} copy
-   * @param {boolean} whole
+   * @param {{ x: number, y: number }} origin
+   * @returns {boolean} Whether it is turned or scaled, so that its children's measures are of no use.
    */
-  copyChildren(element, copy, whole) {
-    const slotted = element.localName === "slot" ? /** @type {HTMLSlotElement} */ (element).assignedNodes() : [];
-    const scrolled = element !== this.source.scrollingElement && (element.scrollTop || element.scrollLeft);
-    for (const node of slotted.length ? slotted : (element.shadowRoot ?? element).childNodes) {
-      if (node.nodeType === Node.TEXT_NODE) copy.append(node.nodeValue ?? "");
-      const child = node.nodeType === Node.ELEMENT_NODE && this.copyElement(/** @type {Element} */ (node), whole);
-      if (!child) continue;
-      if (scrolled) child.style.translate = `${-element.scrollLeft}px ${-element.scrollTop}px`;
-      copy.append(child);
-    }
+  place(element, copy, origin) {
+    const style = styleOf(element);
+    const { a, b, c, d } = new DOMMatrix(style.transform);
+    const warped = a !== 1 || b !== 0 || c !== 0 || d !== 1 || style.rotate !== "none" || style.scale !== "none";
+    const box = element.getBoundingClientRect();
+    const { offsetWidth = element.clientWidth, offsetHeight = element.clientHeight } = /** @type {HTMLElement} */ (element);
+    const [width, height] = warped ? [offsetWidth, offsetHeight] : [box.width, box.height];
+    placeAt(copy, { x: box.x + (box.width - width) / 2, y: box.y + (box.height - height) / 2, width, height }, origin);
+    const transform = warped ? `matrix(${[a, b, c, d]}, 0, 0)` : "none";
+    Object.assign(copy.style, { transform, transformOrigin: "center", translate: "none" });
+
+    if (style.display === "contents") copy.style.display = "block";
+    if (style.display === "table-cell" && style.verticalAlign === "middle") copy.style.alignContent = "center";
+    if (style.zIndex === "auto" && /absolute|fixed|sticky/.test(style.position)) copy.style.zIndex = "1";
+    return warped;
+  }
+
+  /**
+   * @param {Node} node
+   * @param {{ x: number, y: number } | null} origin
+   */
+  copyText(node, origin) {
+    if (!origin || !isWords(node)) return origin ? "" : (node.nodeValue ?? "");
+    const range = this.source.createRange();
+    range.selectNode(node);
+    const span = this.paper.createElement("span");
+    span.append(node.nodeValue ?? "");
+    placeAt(span, range.getBoundingClientRect(), origin);
+    return span;
   }
 
   /**
@@ -121,8 +187,8 @@ class PageCopy {
     }
     if (element.localName === "textarea") copy.append(shown);
     if (element.localName === "select") {
-      copy.appendChild(this.paper.createElement("option")).append(shown && (element.selectedOptions[0]?.label ?? ""));
-      if (shown !== element.value) copy.children[0].replaceChildren(shown);
+      const label = shown === element.value ? element.selectedOptions[0]?.label : shown;
+      copy.appendChild(this.paper.createElement("option")).append(label ?? "");
     }
     return copy;
   }
@@ -145,51 +211,12 @@ class PageCopy {
   }
 
   /**
-   * @param {Element} element
-   * @param {CSSStyleDeclaration} style
-   */
-  emptyBox(element, style) {
-    const box = this.paper.createElement(element.matches("td, th") ? "td" : "div");
-    for (const name of ["colspan", "rowspan"]) box.setAttribute(name, element.getAttribute(name) ?? "1");
-    for (const name of LAYOUT_STYLES) box.style.setProperty(name, style.getPropertyValue(name));
-    box.style.visibility = "hidden";
-    // A margin that reaches out of the element from its first or last child would go with the children.
-    for (const side of /** @type {const} */ (["Top", "Bottom"])) {
-      const edge = /** @type {"top" | "bottom"} */ (side.toLowerCase());
-      let inner = element;
-      while (styleOf(inner).display === "block") {
-        const child = side === "Top" ? inner.firstElementChild : inner.lastElementChild;
-        if (child?.getBoundingClientRect()[edge] !== element.getBoundingClientRect()[edge]) break;
-        const margins = [box.style, styleOf(child)].map((of) => parseFloat(of[`margin${side}`]));
-        box.style[`margin${side}`] = `${Math.max(...margins)}px`;
-        inner = child;
-      }
-    }
-    return box;
-  }
-
-  /**
-   * Puts an element whose place depends on scrolling where it is now, and gives what stands in for it.
-   * @param {Element} element
-   * @param {HTMLElement} copy
-   * @param {CSSStyleDeclaration} style
-   */
-  lift(element, copy, style) {
-    const { x, y } = element.getBoundingClientRect();
-    const place = { position: "fixed", inset: `${y}px auto auto ${x}px`, margin: "0", transform: "none", translate: "none" };
-    Object.assign(copy.style, place);
-    if (element.matches(":modal, :popover-open")) copy.style.zIndex = "2147483647";
-    this.stage.prepend(copy);
-    return style.position === "sticky" ? this.emptyBox(element, style) : null;
-  }
-
-  /**
    * @param {CSSStyleDeclaration} from
    * @param {CSSStyleDeclaration} to
    */
   copyStyles(from, to) {
     for (const name of from) {
-      if (/^(animation|transition|--|inset-|margin-(block|inline))/.test(name)) continue;
+      if (/^(animation|transition|--|inset-|margin-(block|inline))|(block|inline)-size$/.test(name)) continue;
       const value = from.getPropertyValue(name);
       to.setProperty(name, value);
       if (value.includes("url(")) {
@@ -203,6 +230,7 @@ class PageCopy {
    * Copies `::before`, `::after` and `::placeholder`.
    * @param {Element} element
    * @param {HTMLElement} copy
+   * @returns {boolean} Whether it has any of them.
    */
   copyGenerated(element, copy) {
     const name = String(this.rules.length);
@@ -219,6 +247,7 @@ class PageCopy {
       this.rules.push(`[data-copy="${name}"]::placeholder { -webkit-text-fill-color: ${color} }`);
       copy.setAttribute("data-copy", name);
     }
+    return copy.hasAttribute("data-copy");
   }
 
   /** The `@font-face` rules that the copy uses. Those in another origin's style sheets cannot be read. */

@@ -193,6 +193,7 @@ class Widget {
       close: () => this.enter("idle"),
     });
     panel.element.classList.add("list");
+    this.toasts.replaceChildren();
     this.enter("reading", panel);
     this.notes.sync();
   }
@@ -226,6 +227,7 @@ class Widget {
   /** @param {string} key */
   read(key) {
     if (this.holdsWriting() || !this.notes.get(key)) return;
+    this.toasts.replaceChildren();
     const element = this.markers.elementOf(key);
     if (element && !shownBoxOf(element)) element.scrollIntoView({ block: "center", behavior: "instant" });
     const close = () => this.panel === panel && this.enter("idle");
