@@ -1,0 +1,49 @@
+// A person at the widget.
+
+import { readFileSync } from "node:fs";
+
+import { dataUrl } from "./support.mjs";
+
+/** The shop's page, with the widget's script tag if there is a route. */
+export function shopPage(route) {
+  const page = readFileSync(new URL("pages/shop.html", import.meta.url), "utf8");
+  return page.replace("<!-- widget -->", route ? `<script src="${route.url}/widget.js"></script>` : "");
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+export const markers = (page) => page.locator("backlot-notes button.pin:visible");
+
+/** Clicks where an element is, even if it is disabled. */
+export async function clickOn(page, locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  await page.mouse.click(x + width / 2, y + height / 2);
+}
+
+/** Fills in the open composer, and sends the note. */
+export async function write(page, comment) {
+  await page.getByRole("dialog", { name: "New note" }).waitFor();
+  await page.keyboard.type(comment);
+  await page.keyboard.press("Enter");
+}
+
+export async function pin(page, locator, comment) {
+  await button(page, "Annotate").click();
+  await clickOn(page, locator);
+  await write(page, comment);
+}
+
+/** The share of a picture's pixels that have a colour. */
+export function shareOf(page, { bytes, mimeType }, colour) {
+  const count = async ([url, wanted]) => {
+    const image = Object.assign(new Image(), { src: url });
+    await image.decode();
+    const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    pen.drawImage(image, 0, 0);
+    const { data } = pen.getImageData(0, 0, image.width, image.height);
+    let same = 0;
+    for (let at = 0; at < data.length; at += 4) same += wanted.every((value, part) => Math.abs(data[at + part] - value) < 6);
+    return same / (image.width * image.height);
+  };
+  return page.evaluate(count, [dataUrl(bytes, mimeType), colour]);
+}
