@@ -1,0 +1,154 @@
+//! Makes a recording's site, as a job: first its pages, which callers wait for, and then its video.
+
+mod markdown;
+mod pages;
+mod video;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use backlot_sdk::ErrorKind;
+use backlot_sdk::prelude::*;
+use backlot_sdk::store::Path;
+
+use crate::recording::{self, Recording, Status, Video};
+use crate::story::Story;
+
+pub const JOB: &str = "publish";
+pub const PDF: &str = "guide.pdf";
+/// The files of a site, each with the name by which results give it.
+const PAGES: [(&str, &str); 3] = [("guide", "guide.html"), ("markdown", "guide.md"), ("demo", "demo.html")];
+const FILMS: [(&str, &str); 4] =
+    [("gif", "demo.gif"), ("captions", "captions.vtt"), ("chapters", "chapters.vtt"), ("video", "video.mp4")];
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    id: String,
+    revision: u32,
+}
+
+/// Holds the id of the recording that a share link leads to.
+pub fn share_file(share_id: &str) -> Path {
+    Path::private("shares").join(share_id)
+}
+
+/// Where videos are made, apart from the site and from a recording that may be deleted meanwhile.
+pub fn workbench(id: &str) -> Path {
+    Path::private("work").join(id)
+}
+
+pub fn cancel(recording: &Recording) {
+    if let Some(job) = &recording.publication.job {
+        // It may have ended, or been forgotten.
+        jobs::cancel(job).ok();
+    }
+}
+
+/// Saves a locked recording as done, and starts to publish it. The job begins once the lock is dropped.
+pub fn start(recording: &mut Recording) -> Result<()> {
+    cancel(recording);
+    recording.status = Status::Done;
+    recording.publication.revision += 1;
+    recording.publication.video = None;
+    let order = Order { id: recording.id.clone(), revision: recording.publication.revision };
+    recording.publication.job = Some(jobs::start(JOB, &order)?);
+    recording.save()?;
+    // They show what may just have been blurred or hidden.
+    FILMS.iter().map(|(_, file)| *file).chain([PDF]).try_for_each(|file| store::remove(recording.site().join(file)))
+}
+
+/// Waits for the pages for as long as the call can, and returns the recording as it is then.
+pub fn await_pages(id: &str) -> Result<Recording> {
+    loop {
+        let seen = store::version(recording::file(id))?;
+        let recording = Recording::load(id)?;
+        let time = system::remaining().saturating_sub(Duration::from_secs(2));
+        let is_current = recording.publication.pages == recording.publication.revision;
+        let Some(job) = recording.publication.job.as_ref().filter(|_| !is_current && !time.is_zero()) else {
+            return Ok(recording);
+        };
+        let has_written = || Recording::load(id).is_ok_and(|now| now.publication.pages > recording.publication.pages);
+        if let Some(error) = jobs::status(job)?.error.filter(|_| !has_written()) {
+            return Err(error.during("The steps are kept, but their pages were not written (clikta_edit_recording tries again)"));
+        }
+        store::wait(recording::file(id), &seen, time.min(Duration::from_millis(500)))?;
+    }
+}
+
+/// Changes the recording under its lock, unless a later edit has overtaken this job.
+fn commit(order: &Order, change: impl FnOnce(&mut Recording) -> Result<()>) -> Result<Recording> {
+    let (mut recording, _guard) = Recording::lock(&order.id)?;
+    if recording.publication.revision != order.revision {
+        return Err(Error::cancelled("A later edit is being published instead."));
+    }
+    change(&mut recording)?;
+    recording.save()?;
+    Ok(recording)
+}
+
+pub fn run(order: Order) -> Result<Value> {
+    let recording = commit(&order, |recording| {
+        pages::write(recording, &Story::of(recording))?;
+        store::write(share_file(&recording.share_id), &recording.id)?;
+        recording.publication.pages = order.revision;
+        recording.publication.video = video::obstacle(recording).map(|reason| Video::Unavailable { reason });
+        store::remove(workbench(&order.id))
+    })?;
+    if recording.publication.video.is_some() {
+        return summary(&recording);
+    }
+    let (story, bench) = (Story::of(&recording), workbench(&order.id).join(order.revision));
+    let finished = video::make(&recording, &story, &bench).and_then(|video| {
+        commit(&order, |recording| {
+            FILMS.iter().try_for_each(|(_, file)| store::rename(bench.join(file), recording.site().join(file)))?;
+            recording.publication.video = Some(video);
+            pages::write_index(recording, &story)
+        })
+    });
+    store::remove(&bench)?;
+    if let Some(error) = finished.as_ref().err().filter(|error| error.kind != ErrorKind::CANCELLED) {
+        commit(&order, |recording| {
+            recording.publication.video = Some(Video::Failed { reason: error.message.clone() });
+            Ok(())
+        })?;
+    }
+    summary(&finished?)
+}
+
+/// The absolute paths of what has been made.
+pub fn files(recording: &Recording) -> Result<BTreeMap<&'static str, String>> {
+    let has_video = matches!(recording.publication.video, Some(Video::Ready { .. }));
+    let made = PAGES.iter().filter(|_| recording.is_published()).chain(FILMS.iter().filter(|_| has_video));
+    made.map(|(name, file)| Ok((*name, store::locate(recording.site().join(file))?))).collect()
+}
+
+/// Where the video stands, for a caller.
+pub fn video_status(recording: &Recording) -> Value {
+    if let Some(video) = &recording.publication.video {
+        let mut status = json!(video);
+        status.as_object_mut().expect("a video is an object").retain(|key, value| key != "startsMs" && !value.is_null());
+        return status;
+    }
+    match recording.publication.job.as_ref().map(|job| jobs::status(job)) {
+        None => Value::Null,
+        Some(Ok(jobs::Status { state: jobs::State::Running, progress, .. })) => {
+            json!({ "status": "rendering", "progress": progress.map(|progress| progress.message) })
+        }
+        // It ended between our reading of the recording and of the job.
+        Some(Ok(jobs::Status { result: Some(result), .. })) => result["video"].clone(),
+        Some(_) => json!({ "status": "interrupted", "reason": "Rendering was cut short. clikta_edit_recording renders again." }),
+    }
+}
+
+/// What a caller is told of a published recording.
+pub fn summary(recording: &Recording) -> Result<Value> {
+    Ok(json!({
+        "ok": true,
+        "recordingId": recording.workspace_id.as_ref().unwrap_or(&recording.id),
+        "title": recording.name,
+        "stepsCount": recording.steps.iter().filter(|entry| !entry.scene.hidden).count(),
+        "shareUrl": recording.share_url(),
+        "files": files(recording)?,
+        "video": video_status(recording),
+    }))
+}

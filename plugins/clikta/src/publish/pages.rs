@@ -1,0 +1,64 @@
+//! The guide, the clickable demo, and the page that a share link opens.
+
+use backlot_sdk::prelude::*;
+use base64::prelude::*;
+
+use super::markdown;
+use crate::recording::Recording;
+use crate::story::Story;
+use crate::{pictures, templates};
+
+/// Stands in a page for a picture's bytes. Text cannot forge it, since its `<` would be escaped.
+const EMBED: &str = "<embed-picture ";
+
+pub fn write(recording: &Recording, story: &Story) -> Result<()> {
+    write_images(recording, story)?;
+    write_page(recording, story, "demo.html")?;
+    write_page(recording, story, "guide.html")?;
+    store::write(recording.site().join("guide.md"), markdown::guide(story))?;
+    write_index(recording, story)?;
+    let images = recording.site().join("images");
+    let is_used = |name: &str| story.beats().flat_map(|beat| &beat.image).any(|image| image.ends_with(name));
+    store::entries(&images)?.iter().filter(|entry| !is_used(&entry.name)).try_for_each(|it| store::remove(images.join(&it.name)))
+}
+
+pub fn write_index(recording: &Recording, story: &Story) -> Result<()> {
+    write_page(recording, story, "index.html")
+}
+
+fn write_images(recording: &Recording, story: &Story) -> Result<()> {
+    for (index, beat) in story.beats().enumerate() {
+        let (Some(image), Some(still)) = (&beat.image, beat.view.still()) else { continue };
+        let path = recording.site().join(image);
+        if store::stat(&path)?.is_some() {
+            continue;
+        }
+        log::progress(index, Some(story.steps.len() + 1), "Writing the guide");
+        let mut bytes = pictures::read(recording, still)?;
+        if beat.view.target.is_some() {
+            let mut marked = pictures::decode(&bytes)?;
+            for area in beat.view.target.iter().chain(&beat.view.drop) {
+                pictures::mark(&mut marked, beat.view.size, *area, recording.look.color);
+            }
+            bytes = pictures::encode(&marked)?;
+        }
+        store::write(path, bytes)?;
+    }
+    Ok(())
+}
+
+/// Writes a page a picture at a time, so that a long demo is never in memory whole.
+fn write_page(recording: &Recording, story: &Story, name: &str) -> Result<()> {
+    let page = templates::render(name, &json!({ "story": story, "video": recording.publication.video }))?;
+    let draft = recording.folder().join("draft.html");
+    let mut parts = page.split(EMBED);
+    store::write_quickly(&draft, parts.next().unwrap_or_default())?;
+    let written = parts.filter_map(|part| part.split_once('>')).try_for_each(|(picture, rest)| {
+        let kind = if picture.ends_with(".png") { "png" } else { "jpeg" };
+        let data = BASE64_STANDARD.encode(pictures::read(recording, picture)?);
+        store::append_quickly(&draft, format!("data:image/{kind};base64,{data}{rest}"))
+    });
+    // An empty durable append sends the whole file to the disk before it takes the old one's place.
+    let placed = written.and_then(|()| store::append(&draft, "")).and_then(|()| store::rename(&draft, recording.site().join(name)));
+    store::remove(&draft).and(placed)
+}

@@ -1,0 +1,338 @@
+//! A recording as it is stored: `recordings/<id>/recording.json`, with its `pictures` and its published `site`.
+
+use backlot_flow::Step;
+use backlot_sdk::browser::{Rect, Size};
+use backlot_sdk::prelude::*;
+use backlot_sdk::shapes::is_default;
+use backlot_sdk::store::{Guard, Path};
+
+use crate::config::address;
+
+/// The newest version of the plugin's files that this code reads, and the one that it writes.
+pub const VERSION: u32 = 1;
+pub const MAX_STEPS: usize = 500;
+pub const MAX_NAME: usize = 200;
+pub const MAX_NOTE: usize = 2000;
+pub const VIEWPORT: Size = Size { width: 1424, height: 893 };
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Steps are being added.
+    #[default]
+    Recording,
+    /// Imported, and without pictures until it has been shot.
+    Draft,
+    Done,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Recording {
+    pub version: u32,
+    pub id: String,
+    /// Names the published site, so that its readers cannot reach what was left out of it.
+    pub share_id: String,
+    pub name: String,
+    pub objective: String,
+    pub tool_id: Option<String>,
+    pub status: Status,
+    pub created_at: u64,
+    pub updated_at: u64,
+    pub look: Look,
+    /// In the order in which they were done, which edits never change. A step's number is its place here, from 1.
+    pub steps: Vec<Entry>,
+    /// The numbers of the steps that are told first, in that order. The rest follow.
+    pub order: Vec<usize>,
+    /// The page after the last step. While recording, its note is the one that waits for the next step.
+    pub ending: Scene,
+    pub seat: Seat,
+    /// The id of its copy in a Clikta workspace.
+    pub workspace_id: Option<String>,
+    pub publication: Publication,
+    /// The last job that shot it again.
+    pub shoot_job: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Look {
+    pub color: [u8; 3],
+    pub language: String,
+    /// A picture's name.
+    pub logo: Option<String>,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { color: [0x5b, 0x4b, 0xe8], language: "en".into(), logo: None }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    /// What is replayed.
+    pub step: Step,
+    /// What is shown.
+    pub scene: Scene,
+}
+
+/// How a step looked, and how it was edited.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Scene {
+    pub view: View,
+    /// Replaces the sentence that would be made from the step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub note: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// Already in the pictures. They are kept for the next ones.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blurs: Vec<Blur>,
+}
+
+/// What was seen of a step. Shooting again replaces it whole.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    pub url: String,
+    pub title: String,
+    /// Of the viewport, in which boxes are measured. A picture may have more pixels.
+    pub size: Size,
+    /// The name of the picture from just before the input.
+    pub picture: Option<String>,
+    /// The name of the one from just after, where the step changes its target in place.
+    pub result: Option<String>,
+    pub target: Option<Rect>,
+    /// Where a dragged target is dropped.
+    pub drop: Option<Rect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Blur {
+    pub area: Rect,
+    /// It hides the step's target, and so follows the target to wherever that moves.
+    #[serde(default)]
+    pub on_target: bool,
+}
+
+/// Who is recording, and in which tabs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Seat {
+    /// In the order in which they opened.
+    pub tabs: Vec<String>,
+    pub current: usize,
+    /// Where the current tab last was.
+    pub url: String,
+    /// The address of the host that records, which no other running host has.
+    pub host: Option<String>,
+    /// A job that runs for as long as that host does.
+    pub hold_job: Option<String>,
+}
+
+/// How far the site is from the recording.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Publication {
+    /// Counts the times that it was sent to be published.
+    pub revision: u32,
+    /// The revision that the pages show.
+    pub pages: u32,
+    pub job: Option<String>,
+    /// What came of this revision's video, once that is known.
+    pub video: Option<Video>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "status", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Video {
+    Ready {
+        duration_ms: u64,
+        /// When each told step begins.
+        starts_ms: Vec<u64>,
+        voice: Option<String>,
+        /// Why it has no voice.
+        silent: Option<String>,
+        speech_ms: u64,
+        render_ms: u64,
+    },
+    Unavailable {
+        reason: String,
+    },
+    Failed {
+        reason: String,
+    },
+}
+
+/// Refuses text past a limit, and returns it without white space at its ends or carriage returns.
+pub fn checked_text(what: &str, text: &str, most: usize) -> Result<String> {
+    let text = text.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n");
+    match text.chars().count() {
+        length if length > most => Err(Error::limit(format!("{what} has {length} characters; the limit is {most}."))),
+        _ => Ok(text),
+    }
+}
+
+pub fn checked_name(name: &str) -> Result<String> {
+    let name = checked_text("The name", name, MAX_NAME)?;
+    if name.is_empty() { Err(Error::invalid("The name is empty. Give one, such as \"Add a user\".")) } else { Ok(name) }
+}
+
+/// Whether text is one of our ids, and so safe in a path.
+pub fn is_id(text: &str) -> bool {
+    (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+}
+
+/// Reads one of the plugin's own files, unless a newer Backlot wrote it.
+pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    let Some(text) = store::read_text(path)? else { return Ok(None) };
+    let Header { version } = backlot_sdk::json::decode(&text).map_err(|error| error.during(path))?;
+    if version > VERSION {
+        return Err(Error::invalid(format!("{path} has version {version}, from a newer Backlot. Upgrade to read it.")));
+    }
+    backlot_sdk::json::decode(&text).map(Some).map_err(|error| error.during(path))
+}
+
+fn folder(id: &str) -> Path {
+    Path::private("recordings").join(id)
+}
+
+/// The file that holds a recording.
+pub fn file(id: &str) -> Path {
+    folder(id).join("recording.json")
+}
+
+fn missing(id: &str) -> Error {
+    Error::not_found(format!("There is no recording {id:?}. clikta_list_recordings gives their ids."))
+}
+
+impl Recording {
+    pub fn new(name: &str, objective: &str) -> Result<Self> {
+        Ok(Self {
+            version: VERSION,
+            id: system::uuid(),
+            share_id: format!("{:032x}", system::random()),
+            name: checked_name(name)?,
+            objective: checked_text("The objective", objective, MAX_NOTE)?,
+            created_at: system::now(),
+            ..Self::default()
+        })
+    }
+
+    pub fn load(id: &str) -> Result<Self> {
+        let stored = if is_id(id) { read_versioned(&file(id))? } else { None };
+        stored.ok_or_else(|| missing(id))
+    }
+
+    /// The recording with this id, here or in the workspace, or else the only one of this name.
+    pub fn find(wanted: &str) -> Result<Self> {
+        let wanted = wanted.trim();
+        if is_id(wanted) && store::stat(file(wanted))?.is_some() {
+            return Self::load(wanted);
+        }
+        let mut found = Self::all()?;
+        found.retain(|it| it.workspace_id.as_deref() == Some(wanted) || it.name.to_lowercase() == wanted.to_lowercase());
+        if found.len() > 1 {
+            let ids: Vec<_> = found.iter().map(|recording| recording.id.as_str()).collect();
+            return Err(Error::invalid(format!("Several recordings are named {wanted:?}. Use an id: {}.", ids.join(", "))));
+        }
+        found.pop().ok_or_else(|| missing(wanted))
+    }
+
+    /// Every recording that can be read, newest first, and why each of the others cannot, by its id.
+    pub fn survey() -> Result<(Vec<Self>, Vec<(String, Error)>)> {
+        let (mut all, mut unreadable) = (Vec::<Self>::new(), Vec::new());
+        for entry in store::entries("recordings")?.into_iter().filter(|entry| entry.is_folder) {
+            match read_versioned(&file(&entry.name)) {
+                Ok(recording) => all.extend(recording),
+                Err(error) => unreadable.push((entry.name, error)),
+            }
+        }
+        all.sort_by_key(|recording| std::cmp::Reverse(recording.created_at));
+        Ok((all, unreadable))
+    }
+
+    pub fn all() -> Result<Vec<Self>> {
+        Ok(Self::survey()?.0)
+    }
+
+    /// Reads a recording, for nobody else to change until the guard is dropped.
+    pub fn lock(id: &str) -> Result<(Self, Guard)> {
+        // The lock is outside the recording's folder, so that waiting for it cannot bring a deleted folder back.
+        let guard = store::lock(Path::private("locks").join(id))?;
+        Ok((Self::load(id)?, guard))
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        self.updated_at = system::now();
+        store::write(file(&self.id), backlot_sdk::json::encode(self))
+    }
+
+    pub fn folder(&self) -> Path {
+        folder(&self.id)
+    }
+
+    pub fn picture(&self, name: &str) -> Path {
+        self.folder().join("pictures").join(name)
+    }
+
+    pub fn site(&self) -> Path {
+        self.folder().join("site")
+    }
+
+    pub fn watch_url(&self) -> Option<String> {
+        address(&format!("/watch/{}", self.id))
+    }
+
+    pub fn share_url(&self) -> Option<String> {
+        address(&format!("/share/{}/", self.share_id)).filter(|_| self.is_published())
+    }
+
+    pub fn is_published(&self) -> bool {
+        self.publication.pages > 0
+    }
+
+    /// The steps' scenes, then the ending.
+    pub fn scenes(&self) -> impl Iterator<Item = &Scene> {
+        self.steps.iter().map(|entry| &entry.scene).chain([&self.ending])
+    }
+
+    /// The scene of a step. The number after the last is the ending's.
+    pub fn scene_mut(&mut self, number: usize) -> Result<&mut Scene> {
+        let last = self.steps.len();
+        let mut scenes = self.steps.iter_mut().map(|entry| &mut entry.scene).chain([&mut self.ending]);
+        let missing = || format!("There is no step {number}: they are 1 to {last}, and {} is the ending.", last + 1);
+        number.checked_sub(1).and_then(|index| scenes.nth(index)).ok_or_else(|| Error::invalid(missing()))
+    }
+
+    /// Every step with its number, in the order of telling.
+    pub fn ordered(&self) -> impl Iterator<Item = (usize, &Entry)> {
+        let rest = (1..=self.steps.len()).filter(|number| !self.order.contains(number));
+        let numbers = self.order.iter().copied().chain(rest);
+        numbers.filter_map(|number| Some((number, self.steps.get(number.checked_sub(1)?)?)))
+    }
+
+    /// The steps as they are replayed and exported, with their notes as edited.
+    pub fn flow_steps(&self) -> Vec<Step> {
+        self.steps.iter().map(|entry| Step { note: entry.scene.note.clone(), ..entry.step.clone() }).collect()
+    }
+}
+
+impl View {
+    pub fn pictures(&self) -> impl Iterator<Item = &String> {
+        self.picture.iter().chain(&self.result)
+    }
+
+    /// The picture that stands for the step: a filled field says more than an empty one.
+    pub fn still(&self) -> Option<&String> {
+        self.result.as_ref().or(self.picture.as_ref())
+    }
+}

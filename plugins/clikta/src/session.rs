@@ -1,0 +1,210 @@
+//! The recording that this host is making, and its tab. Each call has a fresh instance, so each finds them anew.
+
+use std::time::Duration;
+
+use backlot_flow::{Deed, Step};
+use backlot_sdk::browser::{self, Open, Outcome, Page, PageInfo};
+use backlot_sdk::prelude::*;
+use backlot_sdk::store::Guard;
+use backlot_sdk::{Caller, context};
+
+use crate::config::{Config, address};
+use crate::pictures::Sight;
+use crate::recording::{Entry, MAX_STEPS, Recording, Scene, Status, VIEWPORT};
+
+pub const PROFILE: &str = "default";
+pub const HOLD: &str = "hold";
+/// A recording left for longer is taken up again only when it is asked for by its id.
+const RESUMES_BY_ITSELF_MS: u64 = 12 * 60 * 60 * 1000;
+
+/// Runs until it is cancelled or its host ends, which is how other hosts know that a recording is still someone's.
+pub fn hold(_: Value) -> Result<()> {
+    while system::sleep(Duration::from_secs(3600)).is_ok() {}
+    Ok(())
+}
+
+pub struct Session {
+    pub recording: Recording,
+    /// What the caller should be told of how the recording was found.
+    pub notice: Option<String>,
+    tabs: Vec<PageInfo>,
+    _guard: Guard,
+}
+
+fn is_held(recording: &Recording) -> bool {
+    let status = recording.seat.hold_job.as_ref().and_then(|job| jobs::status(job).ok());
+    status.is_some_and(|status| status.state == jobs::State::Running)
+}
+
+fn is_held_elsewhere(recording: &Recording) -> bool {
+    is_held(recording) && recording.seat.host != address("")
+}
+
+pub fn open_options(label: &str, keep: bool) -> Result<Open> {
+    Ok(Open { keep, viewport: Some(VIEWPORT), headless: Config::load()?.headless()?, label: label.into() })
+}
+
+impl Session {
+    /// The recording whose tab is open here, else the last one that was left unfinished by a crash or a restart.
+    pub fn current() -> Result<Self> {
+        let tabs = browser::pages()?;
+        if let Some(tab) = tabs.iter().rfind(|tab| !tab.label.is_empty()) {
+            match Self::of(&tab.label) {
+                Ok(session) => return Ok(session),
+                // Another host has finished or deleted it.
+                Err(_) => close_tabs(&tab.label)?,
+            }
+        }
+        let mut left = Recording::all()?;
+        left.retain(|recording| recording.status == Status::Recording && !is_held_elsewhere(recording));
+        let is_recent = |it: &&Recording| system::now().saturating_sub(it.updated_at) < RESUMES_BY_ITSELF_MS;
+        if let Some(recording) = left.iter().filter(is_recent).filter(|it| !it.seat.tabs.is_empty()).max_by_key(|it| it.updated_at) {
+            return Self::of(&recording.id);
+        }
+        let offer = left.first().map(|it| format!(", or give it resume: \"{}\" to go on with {:?}", it.id, it.name));
+        Err(Error::conflict(format!("No recording is in progress. Call clikta_start_recording{}.", offer.unwrap_or_default())))
+    }
+
+    pub fn of(id: &str) -> Result<Self> {
+        let (recording, guard) = Recording::lock(id)?;
+        if recording.status != Status::Recording {
+            let advice = "clikta_edit_recording changes it, and clikta_reshoot takes new pictures";
+            return Err(Error::conflict(format!("{:?} is finished. {advice}.", recording.name)));
+        }
+        if is_held_elsewhere(&recording) {
+            return Err(Error::conflict(format!("Another client is recording {:?}. Finish it there.", recording.name)));
+        }
+        Ok(Self { recording, notice: None, tabs: browser::pages()?, _guard: guard })
+    }
+
+    /// The current tab, else the newest of the recording's that is still open.
+    pub fn open_tab(&mut self) -> Option<PageInfo> {
+        let seat = &mut self.recording.seat;
+        for tab in self.tabs.iter().filter(|tab| tab.label == self.recording.id) {
+            if !seat.tabs.contains(&tab.id) {
+                seat.tabs.push(tab.id.clone());
+            }
+        }
+        let open = |index: usize| Some((index, self.tabs.iter().find(|tab| Some(&tab.id) == seat.tabs.get(index))?));
+        let (index, tab) = open(seat.current).or_else(|| (0..seat.tabs.len()).rev().find_map(open))?;
+        (seat.current, seat.url) = (index, tab.url.clone());
+        Some(tab.clone())
+    }
+
+    /// The recording's open tabs, each with its number from 1.
+    pub fn numbered_tabs(&self) -> Vec<(usize, &PageInfo)> {
+        let numbers = self.recording.seat.tabs.iter().zip(1..);
+        numbers.filter_map(|(id, number)| Some((number, self.tabs.iter().find(|tab| tab.id == *id)?))).collect()
+    }
+
+    /// A tab to navigate in: a blank one if the recording has none.
+    pub fn any_page(&mut self) -> Result<Page> {
+        if let Some(tab) = self.open_tab() {
+            return Ok(Page::from_id(tab.id));
+        }
+        let page = Page::open_in(PROFILE, &open_options(&self.recording.id, true)?)?;
+        // A command waits for its jobs, and ends with its call anyway.
+        if !is_held(&self.recording) && context().caller != Caller::Command {
+            self.recording.seat.hold_job = Some(jobs::start(HOLD, &())?);
+        }
+        let Recording { seat, steps, name, .. } = &mut self.recording;
+        seat.host = address("");
+        match seat.tabs.get_mut(seat.current) {
+            Some(gone) => {
+                *gone = page.id().into();
+                let kept = steps.len();
+                self.notice = Some(format!("The browser was closed or crashed, and was reopened. {name:?} keeps its {kept} steps."));
+            }
+            None => (seat.tabs, seat.current) = (vec![page.id().into()], 0),
+        }
+        self.recording.save()?;
+        self.tabs = browser::pages()?;
+        Ok(page)
+    }
+
+    /// The current tab. If it is gone, a new one goes to where it was.
+    pub fn page(&mut self) -> Result<Page> {
+        let gone = self.open_tab().is_none();
+        let page = self.any_page()?;
+        if gone && self.recording.seat.url.starts_with("http") {
+            page.goto(&self.recording.seat.url)?;
+        }
+        Ok(page)
+    }
+
+    /// As [`Session::page`], but refuses once if a form was emptied: the caller believes that it is still filled.
+    pub fn page_to_act_on(&mut self) -> Result<Page> {
+        let page = self.page()?;
+        let on_this_page = self.recording.steps.iter().rev().take_while(|entry| entry.step.caused.url.is_none());
+        let fills = |entry: &Entry| matches!(entry.step.deed, Deed::Type { .. } | Deed::Choose { .. } | Deed::Check { .. });
+        match &self.notice {
+            Some(notice) if on_this_page.into_iter().any(fills) => Err(Error::conflict(format!(
+                "{notice} What was entered in the page is gone, so this was not done. Look with clikta_snapshot, and go on."
+            ))),
+            _ => Ok(page),
+        }
+    }
+
+    /// Call it before acting, so that nothing is done that cannot be kept.
+    pub fn check_room(&self) -> Result<()> {
+        if self.recording.steps.len() < MAX_STEPS {
+            return Ok(());
+        }
+        Err(Error::limit(format!("A recording has at most {MAX_STEPS} steps. Finish this one, and start another.")))
+    }
+
+    /// Stores a step that was just done, with the note that waited for it, and returns its number.
+    pub fn add(&mut self, page: &Page, mut step: Step, outcome: &Outcome) -> Result<usize> {
+        step.tab = self.recording.seat.current;
+        step.page = Some(self.recording.seat.url.clone()).filter(|url| url.starts_with("http")).unwrap_or_default();
+        let hidden = matches!(step.deed, Deed::Scroll { .. } | Deed::Wait { .. });
+        let unsaved = |error: Error| error.during("It was done in the page, but could not be stored as a step");
+        let view = Sight::of_step(page, &step, outcome).store(&self.recording, |_| Vec::new()).map_err(unsaved)?;
+        let note = if hidden { String::new() } else { std::mem::take(&mut self.recording.ending.note) };
+        self.recording.steps.push(Entry { step, scene: Scene { view, note, hidden, ..Scene::default() } });
+        self.follow(outcome).map_err(unsaved)?;
+        Ok(self.recording.steps.len())
+    }
+
+    /// Goes along with an action to the address or the tab that it led to, and saves.
+    pub fn follow(&mut self, outcome: &Outcome) -> Result<()> {
+        let seat = &mut self.recording.seat;
+        seat.url.clone_from(&outcome.url);
+        if !outcome.effects.opened.is_empty() || outcome.effects.closed {
+            seat.tabs.extend(outcome.effects.opened.iter().cloned());
+            seat.current = seat.tabs.len() - 1;
+            self.tabs = browser::pages()?;
+            self.open_tab();
+        }
+        self.recording.save()
+    }
+}
+
+fn close_tabs(id: &str) -> Result<()> {
+    browser::pages()?.into_iter().filter(|tab| tab.label == id).try_for_each(|tab| Page::from_id(tab.id).close())
+}
+
+/// Closes a recording's tabs and gives up its seat, so that it goes on only when it is asked for.
+pub fn release(recording: &mut Recording) -> Result<()> {
+    recording.seat.tabs.clear();
+    if let Some(job) = recording.seat.hold_job.take() {
+        // It may have ended with its host, or been forgotten.
+        jobs::cancel(&job).ok();
+    }
+    close_tabs(&recording.id)
+}
+
+/// Sets aside the recordings that have tabs here, other than `keep`, and says so.
+pub fn set_aside_others(keep: &str) -> Result<Option<String>> {
+    let mut said = None;
+    while let Some(tab) = browser::pages()?.into_iter().find(|tab| !tab.label.is_empty() && tab.label != keep) {
+        let Ok((mut recording, _guard)) = Recording::lock(&tab.label) else {
+            close_tabs(&tab.label)?;
+            continue;
+        };
+        release(&mut recording)?;
+        recording.save()?;
+        said = Some(format!("{:?} was left unfinished; resume: \"{}\" goes on with it.", recording.name, recording.id));
+    }
+    Ok(said)
+}
