@@ -210,6 +210,11 @@ pub fn file(id: &str) -> Path {
     folder(id).join("recording.json")
 }
 
+/// The folder of a recording's published pages and films, which any static host can serve.
+pub fn site(id: &str) -> Path {
+    folder(id).join("site")
+}
+
 fn missing(id: &str) -> Error {
     Error::not_found(format!("There is no recording {id:?}. clikta_list_recordings gives their ids."))
 }
@@ -285,7 +290,7 @@ impl Recording {
     }
 
     pub fn site(&self) -> Path {
-        self.folder().join("site")
+        site(&self.id)
     }
 
     pub fn watch_url(&self) -> Option<String> {

@@ -6,7 +6,7 @@ use backlot_flow::{Deed, Step};
 use backlot_sdk::browser::{self, Open, Outcome, Page, PageInfo};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Guard;
-use backlot_sdk::{Caller, context};
+use backlot_sdk::{Caller, ErrorKind, context};
 
 use crate::config::{Config, address};
 use crate::pictures::Sight;
@@ -40,8 +40,22 @@ fn is_held_elsewhere(recording: &Recording) -> bool {
     is_held(recording) && recording.seat.host != address("")
 }
 
-pub fn open_options(label: &str, keep: bool) -> Result<Open> {
-    Ok(Open { keep, viewport: Some(VIEWPORT), headless: Config::load()?.headless()?, label: label.into() })
+/// Whether a step is needed to replay a task but not to understand it, and so begins hidden.
+pub fn is_aside(deed: &Deed) -> bool {
+    matches!(deed, Deed::Scroll { .. } | Deed::Wait { .. })
+}
+
+/// A tab that lasts for the call or job.
+pub fn tab_options() -> Result<Open> {
+    Ok(Open { viewport: Some(VIEWPORT), headless: Config::load()?.headless()?, ..Open::default() })
+}
+
+/// Opens a tab with the user's logins, or without them where the policy grants no profile.
+pub fn open_signed_in(options: &Open) -> Result<Page> {
+    match Page::open_in(PROFILE, options) {
+        Err(error) if error.kind == ErrorKind::DENIED => Page::open(options),
+        opened => opened,
+    }
 }
 
 impl Session {
@@ -102,7 +116,7 @@ impl Session {
         if let Some(tab) = self.open_tab() {
             return Ok(Page::from_id(tab.id));
         }
-        let page = Page::open_in(PROFILE, &open_options(&self.recording.id, true)?)?;
+        let page = open_signed_in(&Open { keep: true, label: self.recording.id.clone(), ..tab_options()? })?;
         // A command waits for its jobs, and ends with its call anyway.
         if !is_held(&self.recording) && context().caller != Caller::Command {
             self.recording.seat.hold_job = Some(jobs::start(HOLD, &())?);
@@ -157,7 +171,7 @@ impl Session {
     pub fn add(&mut self, page: &Page, mut step: Step, outcome: &Outcome) -> Result<usize> {
         step.tab = self.recording.seat.current;
         step.page = Some(self.recording.seat.url.clone()).filter(|url| url.starts_with("http")).unwrap_or_default();
-        let hidden = matches!(step.deed, Deed::Scroll { .. } | Deed::Wait { .. });
+        let hidden = is_aside(&step.deed);
         let unsaved = |error: Error| error.during("It was done in the page, but could not be stored as a step");
         let view = Sight::of_step(page, &step, outcome).store(&self.recording, |_| Vec::new()).map_err(unsaved)?;
         let note = if hidden { String::new() } else { std::mem::take(&mut self.recording.ending.note) };

@@ -119,7 +119,7 @@ impl Story {
         let steps: Vec<_> = shown.zip(1..).map(beat).collect();
 
         let ending = if recording.ending.hidden { &Scene::default() } else { &recording.ending };
-        let farewell = if ending.text.is_empty() { phrases.say("ending_title", &[]) } else { ending.text.clone() };
+        let farewell = phrases.farewell(ending);
         let language = recording.look.language.clone();
         let right_to_left = matches!(language.split('-').next(), Some("ar" | "fa" | "he" | "ur"));
         Self {

@@ -7,8 +7,8 @@ macro_rules! files {
     ($folder:literal: $($name:literal),*) => { [$(($name, include_str!(concat!("../", $folder, "/", $name)))),*] };
 }
 
-const TEMPLATES: [(&str, &str); 11] = files!("templates": "demo.html", "editor.html", "frame.html", "gallery.html",
-    "guide.html", "index.html", "parts.html", "products.html", "screenshot.html", "screenshots.html", "watch.html");
+const TEMPLATES: [(&str, &str); 12] = files!("templates": "demo.html", "editor.html", "frame.html", "gallery.html",
+    "guide.html", "index.html", "parts.html", "products.html", "screenshot.html", "screenshots.html", "status.html", "watch.html");
 const ASSETS: [(&str, &str); 7] =
     files!("assets": "dashboard.css", "dashboard.js", "demo.css", "demo.js", "guide.css", "index.js", "live.js");
 

@@ -6,7 +6,7 @@ use backlot_flow::{Deed, Step, Text};
 use backlot_sdk::browser::{Button, Element};
 use serde::Serialize;
 
-use crate::recording::Entry;
+use crate::recording::{Entry, Scene};
 
 const LANGUAGES: [(&str, &str); 5] = [
     ("en", include_str!("../languages/en.json")),
@@ -49,6 +49,11 @@ impl Phrases {
             said.extend(parts.next().and_then(|place| fillings.get(place.parse::<usize>().ok()? - 1)).copied());
         }
         said
+    }
+
+    /// The heading of a recording's ending.
+    pub fn farewell(&self, ending: &Scene) -> String {
+        if ending.text.is_empty() { self.say("ending_title", &[]) } else { ending.text.clone() }
     }
 
     /// The step's sentence as edited, or else as made from it. It names nothing that a blur hides.
@@ -153,7 +158,7 @@ mod tests {
     use backlot_sdk::browser::{Container, Place, Rect};
 
     use super::*;
-    use crate::recording::{Blur, Scene};
+    use crate::recording::Blur;
 
     fn entry(deed: Deed, name: &str) -> Entry {
         let element = Element { name: name.into(), ..Element::default() };

@@ -127,10 +127,10 @@ impl Workspace {
     }
 
     /// Makes a recording one of this workspace's.
-    pub fn adopt(&self, recording: &mut Recording, tool_id: Option<String>) -> Result<Delivery> {
+    pub fn adopt(&self, recording: &mut Recording, tool_id: Option<String>, opening: Option<Parcel>) -> Result<Delivery> {
         let outbox = Outbox { version: VERSION, api: self.api.clone(), tool_id: tool_id.clone(), ..Outbox::default() };
         store::write_json(outbox_file(recording), &outbox)?;
-        deliver(recording, [Parcel::Create { tool_id }])
+        deliver(recording, [Parcel::Create { tool_id }].into_iter().chain(opening))
     }
 
     pub fn list(&self, path: &str) -> Result<Vec<Value>> {

@@ -1,0 +1,318 @@
+//! The tools that act on the page, each of which adds a step.
+
+use backlot_flow::{Deed, Description, Step, Text};
+use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Download, Outcome, Page, Query, Target, Wait};
+use backlot_sdk::prelude::*;
+use url::Url;
+
+use super::{granted, reply};
+use crate::session::Session;
+use crate::workspace::{self, Parcel};
+use crate::{pictures, wording};
+
+const MAX_VALUE: usize = 100_000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Aim {
+    #[serde(rename = "ref")]
+    reference: Option<String>,
+    role: Option<String>,
+    name: Option<String>,
+    text: Option<String>,
+    selector: Option<String>,
+}
+
+impl Aim {
+    fn optional(self) -> Target {
+        // Some models fill every field of a schema, with empty text where they mean none.
+        let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+        let (reference, role, name) = (given(self.reference), given(self.role), given(self.name));
+        Target { reference, role, name, text: given(self.text), selector: given(self.selector), ..Target::default() }
+    }
+
+    fn required(self) -> Result<Target> {
+        let missing = || Error::invalid("No target was given. Give a ref from clikta_snapshot, role with name, text, or selector.");
+        Some(self.optional()).filter(|target| *target != Target::focused()).ok_or_else(missing)
+    }
+}
+
+fn options(confirm: Option<bool>) -> ActOptions {
+    ActOptions { confirm: confirm.unwrap_or(false), picture: Some(pictures::options()), ..ActOptions::default() }
+}
+
+pub fn checked_url(address: &str) -> Result<String> {
+    let address = address.trim();
+    if Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
+        return Ok(address.into());
+    }
+    let advice = "Give a whole address, such as http://localhost:3000";
+    Err(Error::invalid(format!("{address:.200} cannot be opened: only http and https pages can. {advice}.")))
+}
+
+/// Navigates and stores the step, without any password that the address holds.
+pub fn go_to(session: &mut Session, address: &str) -> Result<(usize, Outcome)> {
+    session.check_room()?;
+    let page = session.any_page()?;
+    let mut outcome = page.navigate(address, &options(None))?;
+    outcome.url = without_credentials(&outcome.url);
+    let step = Step::navigated(&without_credentials(address), &outcome);
+    Ok((session.add(&page, step, &outcome)?, outcome))
+}
+
+fn without_credentials(address: &str) -> String {
+    let Some(mut url) = Url::parse(address).ok().filter(|url| url.password().is_some()) else { return address.into() };
+    url.set_password(None).and(url.set_username("")).map_or_else(|()| address.into(), |()| url.into())
+}
+
+/// Does something in the current tab that gives a step, and answers with the target's label under `field`.
+fn perform(field: &str, deed: impl FnOnce(&Page) -> Result<(Option<Step>, Outcome)>) -> Result<Reply> {
+    let mut session = Session::current()?;
+    session.check_room()?;
+    let page = session.page_to_act_on()?;
+    let (step, outcome) = deed(&page)?;
+    let step = step.ok_or_else(|| Error::failed("It was done, but the page did not say to what, so it is no step."))?;
+    let number = session.add(&page, step, &outcome)?;
+    let mut result = report(&mut session, &page, Some(number), &outcome)?;
+    result[field] = json!(outcome.element.as_ref().map(wording::label));
+    reply(result)
+}
+
+fn act(field: &str, action: Action, target: Target, confirm: Option<bool>) -> Result<Reply> {
+    perform(field, |page| {
+        let outcome = page.act(action.clone(), target, &options(confirm))?;
+        Ok((Step::performed(&action, &outcome), outcome))
+    })
+}
+
+/// Sends the step to the workspace, and says what the action caused.
+fn report(session: &mut Session, page: &Page, step: Option<usize>, outcome: &Outcome) -> Result<Value> {
+    let delivery = workspace::deliver(&mut session.recording, step.map(|step| Parcel::Event { step }))?;
+    let (effects, seat) = (&outcome.effects, &session.recording.seat);
+    let downloads: Vec<_> = effects.downloads.iter().map(|download| save(session, page, download)).collect();
+    let is_waiting = effects.dialogs.iter().any(|dialog| dialog.answer.is_none());
+    Ok(json!({
+        "ok": true,
+        "eventOrder": delivery.answer(|parcel| matches!(parcel, Parcel::Event { .. }), "order").unwrap_or(&json!(step)),
+        "url": Some(&seat.url).filter(|_| effects.navigated || effects.closed || !effects.opened.is_empty()),
+        "tab": (effects.closed || !effects.opened.is_empty()).then_some(seat.current + 1),
+        "status": effects.status.filter(|status| *status >= 400),
+        "stillLoading": effects.busy.then_some(true),
+        "messages": effects.messages,
+        "invalid": effects.invalid,
+        "failedRequests": effects.failed_requests,
+        "blocked": effects.blocked,
+        "downloads": downloads,
+        "dialogs": effects.dialogs,
+        "next": is_waiting.then_some("A dialog is open. Answer it with clikta_act: accept or dismiss."),
+        "notice": session.notice,
+        "workspaceWarning": delivery.warning(),
+    }))
+}
+
+fn save(session: &Session, page: &Page, download: &Download) -> Value {
+    let recording = &session.recording;
+    let path = recording.folder().join(format_args!("downloads/{}-{}", recording.steps.len(), download.name));
+    match page.save_download(download, &path).and_then(|_| store::locate(&path)) {
+        Ok(file) => json!({ "name": download.name, "file": file }),
+        Err(error) => json!({ "name": download.name, "error": error.message }),
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Navigate {
+    url: String,
+}
+
+pub fn navigate(args: Navigate) -> Result<Reply> {
+    let mut session = Session::current()?;
+    let (number, outcome) = go_to(&mut session, &checked_url(&args.url)?)?;
+    let page = session.any_page()?;
+    let mut result = report(&mut session, &page, Some(number), &outcome)?;
+    result["url"] = json!(outcome.url);
+    reply(result)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Click {
+    #[serde(flatten)]
+    target: Aim,
+    /// Needed to delete, pay, order or the like. Ask the user first.
+    confirm: Option<bool>,
+}
+
+pub fn click(args: Click) -> Result<Reply> {
+    act("clicked", Action::CLICK, args.target.required()?, args.confirm)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Fill {
+    #[serde(flatten)]
+    target: Aim,
+    value: String,
+    /// Masks the value as a password's is.
+    mask: Option<bool>,
+}
+
+pub fn fill(args: Fill) -> Result<Reply> {
+    if args.value.chars().count() > MAX_VALUE {
+        return Err(Error::limit(format!("A value has at most {MAX_VALUE} characters.")));
+    }
+    let action = Action::Type { text: args.value, append: false, secret: args.mask.unwrap_or(false) };
+    act("filled", action, args.target.required()?, None)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Verb {
+    Choose,
+    Check,
+    Uncheck,
+    Press,
+    Hover,
+    DoubleClick,
+    RightClick,
+    Scroll,
+    Drag,
+    Upload,
+    TypeSecret,
+    Wait,
+    WaitGone,
+    Accept,
+    Dismiss,
+    Back,
+    Forward,
+    Reload,
+    SwitchTab,
+    CloseTab,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Other {
+    action: Verb,
+    #[serde(flatten)]
+    target: Aim,
+    #[schemars(description = "choose: the option. press: keys, as Control+K. scroll: pixels down. upload: FOLDER/path in a \
+        granted folder. type_secret: a host secret's name. accept (a dialog): a prompt's answer. switch_tab: its number. \
+        Several options or files: one a line.")]
+    value: Option<String>,
+    /// drag: where to drop it.
+    to: Option<Aim>,
+    confirm: Option<bool>,
+}
+
+pub fn other(args: Other) -> Result<Reply> {
+    let Other { action: verb, target, value, to, confirm } = args;
+    let needed = |what: &str| {
+        let given = value.as_deref().filter(|value| !value.is_empty());
+        given.ok_or_else(|| Error::invalid(format!("This action needs `value`: {what}.")))
+    };
+    let lines = |text: &str| text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
+    let (action, target) = match verb {
+        Verb::Choose => (Action::Choose { options: lines(needed("the option's label")?) }, target.required()?),
+        Verb::Check => (Action::Check { checked: true }, target.required()?),
+        Verb::Uncheck => (Action::Check { checked: false }, target.required()?),
+        Verb::Press => (Action::Press { keys: needed("the keys, such as Enter")?.into() }, target.optional()),
+        Verb::Hover => (Action::Hover, target.required()?),
+        Verb::DoubleClick => (Action::DOUBLE_CLICK, target.required()?),
+        Verb::RightClick => (Action::Click { button: Button::Right, count: 1 }, target.required()?),
+        Verb::Scroll => {
+            let target = target.optional();
+            let unless_given = if target == Target::focused() { "600" } else { "0" };
+            let pixels: i32 = value.as_deref().unwrap_or(unless_given).trim().parse().or_invalid("`value` is a number of pixels")?;
+            (Action::Scroll { x: 0.0, y: pixels.into() }, target)
+        }
+        Verb::Drag => {
+            let to = to.ok_or_else(|| Error::invalid("A drag needs `to`: the target to drop it on."))?.required()?;
+            (Action::Drag { to: Box::new(to), offset: None }, target.required()?)
+        }
+        Verb::Back => (Action::Back, Target::focused()),
+        Verb::Forward => (Action::Forward, Target::focused()),
+        Verb::Reload => (Action::Reload, Target::focused()),
+        Verb::Upload => return upload(lines(needed("the file, as FOLDER/path")?), target.required()?),
+        Verb::TypeSecret => return type_secret(needed("the secret's name")?, target.required()?),
+        Verb::Wait => return wait(target.required()?, false),
+        Verb::WaitGone => return wait(target.required()?, true),
+        Verb::Accept => return answer(Answer { accept: true, text: value }, confirm),
+        Verb::Dismiss => return answer(Answer::default(), None),
+        Verb::SwitchTab => return switch_tab(needed("the tab's number")?.trim().parse().or_invalid("`value` is a tab's number")?),
+        Verb::CloseTab => return close_tab(),
+    };
+    act("target", action, target, confirm)
+}
+
+fn step_of(deed: Deed, outcome: Outcome) -> (Option<Step>, Outcome) {
+    let step = Step::new(deed, outcome.element.as_ref().map(Description::from));
+    (Some(Step { caused: (&outcome).into(), ..step }), outcome)
+}
+
+fn upload(names: Vec<String>, target: Target) -> Result<Reply> {
+    let files: Vec<_> = names.iter().map(|name| granted(name)).collect::<Result<_>>()?;
+    let deed = Deed::Upload { files: names.into_iter().map(Text::from).collect() };
+    perform("target", |page| Ok(step_of(deed, page.upload(&files, target, &options(None))?)))
+}
+
+fn type_secret(secret: &str, target: Target) -> Result<Reply> {
+    perform("filled", |page| Ok(step_of(Deed::Type { value: None }, page.type_secret(secret, target, &options(None))?)))
+}
+
+fn wait(target: Target, gone: bool) -> Result<Reply> {
+    perform("target", |page| {
+        let query = Query { target: Some(target.clone()), ..Query::default() };
+        let before = page.describe(&query)?.elements;
+        let (shown, vanished) = if gone { (None, Some(target)) } else { (Some(target), None) };
+        if !page.wait(&Wait { shown, gone: vanished, timeout_ms: Some(20_000), ..Wait::default() })?.met {
+            let state = if gone { "is still there" } else { "did not appear" };
+            return Err(Error::timeout(format!("The target {state} in 20 s. Wait again, or look with clikta_snapshot.")));
+        }
+        let after = page.describe(&query)?;
+        let element = after.elements.into_iter().chain(before).next();
+        let outcome = Outcome { element, url: after.url, picture: page.picture(&pictures::options()).ok(), ..Outcome::default() };
+        Ok(step_of(Deed::Wait { gone }, outcome))
+    })
+}
+
+/// A dialog's answer belongs to the step that opened the dialog, as does whatever the answer causes.
+fn answer(answer: Answer, confirm: Option<bool>) -> Result<Reply> {
+    let mut session = Session::current()?;
+    let page = session.page()?;
+    let options = ActOptions { picture: None, ..options(confirm) };
+    let outcome = page.act(Action::Answer(answer.clone()), Target::focused(), &options)?;
+    if let Some(entry) = session.recording.steps.last_mut() {
+        let mut dialogs = std::mem::take(&mut entry.step.caused.dialogs);
+        if let Some(open) = dialogs.iter_mut().find(|dialog| dialog.answer.is_none()) {
+            open.answer = Some(answer);
+        }
+        dialogs.extend(outcome.effects.dialogs.iter().filter(|dialog| dialog.answer.is_none()).cloned());
+        entry.step.caused = backlot_flow::Caused { dialogs, ..(&outcome).into() };
+    }
+    session.follow(&outcome)?;
+    reply(report(&mut session, &page, None, &outcome)?)
+}
+
+fn switch_tab(number: usize) -> Result<Reply> {
+    let mut session = Session::current()?;
+    session.page()?;
+    let open: Vec<_> = session.numbered_tabs().iter().map(|(number, _)| *number).collect();
+    if !open.contains(&number) {
+        return Err(Error::not_found(format!("There is no tab {number}. The open ones are {open:?}.")));
+    }
+    session.recording.seat.current = number - 1;
+    show(session)
+}
+
+fn close_tab() -> Result<Reply> {
+    let mut session = Session::current()?;
+    let page = session.page()?;
+    if session.recording.seat.current == 0 || session.numbered_tabs().len() == 1 {
+        return Err(Error::conflict("This is the recording's own tab. clikta_finish_recording closes it."));
+    }
+    page.close()?;
+    drop(session);
+    show(Session::current()?)
+}
+
+fn show(mut session: Session) -> Result<Reply> {
+    let outcome = session.page()?.perform(Action::Show)?;
+    session.follow(&outcome)?;
+    reply(json!({ "ok": true, "tab": session.recording.seat.current + 1, "url": outcome.url }))
+}
