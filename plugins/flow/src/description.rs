@@ -2,9 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use backlot_sdk::browser::{Element, State};
+use backlot_sdk::browser::{Choice, Element, State};
 use backlot_sdk::shapes::is_default;
 use serde::{Deserialize, Serialize};
+
+use crate::matcher::{Profile, keys, own_record, rivals};
+
+/// How many earlier descriptions a healed one keeps.
+const REMEMBERED: usize = 2;
 
 /// An element as it was when a step was shown, and what else helps to find it again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +21,12 @@ pub struct Description {
     /// Parameters that pick the element, each with the text that stood for it in the element's name or row.
     #[serde(skip_serializing_if = "is_default")]
     pub follows: BTreeMap<String, String>,
+    /// The texts of its row or card that others had too. None where the others were not seen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shared: Option<Vec<String>>,
+    /// The names of other elements that were there, and that could pass for it if it went away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rivals: Vec<String>,
     /// Chrome Recorder's selectors: all that an imported step knows until its first successful run.
     #[serde(skip_serializing_if = "is_default")]
     pub alternatives: Vec<Vec<String>>,
@@ -31,4 +42,78 @@ impl From<&Element> for Description {
         let state = State { editable, required, checked, expanded, secret, options, ..State::default() };
         Self { element: Element { reference: String::new(), state, ..element.clone() }, ..Self::default() }
     }
+}
+
+impl Description {
+    /// Describes an element by what tells it from the other elements of its page.
+    pub fn among(element: &Element, page: &[Element]) -> Self {
+        let mut description = Self::from(element);
+        description.rivals = rivals(element, page);
+        if let Some((record, texts)) = own_record(&Profile::new(element)) {
+            let others = page.iter().filter(|other| other.role == element.role && !is_same(other, element));
+            let records = others.filter_map(|other| {
+                let theirs = other.containers.iter().find(|it| it.kind == record.kind)?;
+                // Another control of the same row is no neighbour, though each lists the other among its texts.
+                let same_row = other.name != element.name && theirs.texts.contains(&element.name);
+                let same_place = theirs.texts == record.texts && (other.bounds.y - element.bounds.y).abs() < 8.0;
+                (!same_row && !same_place).then_some(theirs)
+            });
+            let theirs: Vec<&String> = records.flat_map(|record| &record.texts).collect();
+            let shared = texts.into_iter().filter(|text| theirs.iter().any(|other| other == text));
+            description.shared = Some(shared.map(String::from).collect());
+        }
+        if element.role == "option" {
+            let options = page.iter().filter(|other| other.role == "option" && other.place.path == element.place.path);
+            let choice = |option: &Element| Choice { label: option.name.clone(), ..Choice::default() };
+            description.element.state.options = options.map(choice).collect();
+        }
+        description
+    }
+
+    /// Takes the place of an earlier description. `values` are those of the run that found it.
+    pub(crate) fn succeeding(mut self, earlier: &Self, values: &BTreeMap<String, String>) -> Self {
+        let current = |(name, old): (&String, &String)| (name.clone(), values.get(name).unwrap_or(old).clone());
+        self.follows = earlier.follows.iter().map(current).collect();
+        let seen = earlier.was_seen().then(|| Self { formerly: Vec::new(), ..earlier.clone() });
+        self.formerly = seen.into_iter().chain(earlier.formerly.iter().cloned()).take(REMEMBERED).collect();
+        self
+    }
+
+    /// Whether it was taken from a page, rather than imported or written by hand.
+    pub fn was_seen(&self) -> bool {
+        !self.element.tag.is_empty()
+    }
+
+    /// Whether both describe one element, even across a reload.
+    pub fn is_same(&self, other: &Self) -> bool {
+        is_same(&self.element, &other.element) && self.alternatives == other.alternatives
+    }
+
+    /// What a person would call the element. It may be empty.
+    pub fn title(&self) -> String {
+        Profile::new(&self.element).title.trim_end_matches([':', '*', ' ']).into()
+    }
+
+    /// The element in a few words, as in `button "Remind" in "Birch & Co"`.
+    pub fn summary(&self) -> String {
+        let profile = Profile::new(&self.element);
+        let role = if matches!(self.element.role.as_str(), "" | "generic") { "element" } else { &self.element.role };
+        let selector = self.element.selector.last().or(self.alternatives.first().and_then(|chain| chain.last()));
+        let what = match (self.title(), selector) {
+            (title, Some(selector)) if title.is_empty() => format!("{role} {selector:.60}"),
+            (title, _) => format!("{role} \"{title:.60}\""),
+        };
+        match own_record(&profile).filter(|(record, _)| record.kind == "row" || self.element.place.twins > 0) {
+            Some((_, texts)) => {
+                format!("{what} in \"{:.60}\"", keys(&texts, self.shared.as_deref().unwrap_or_default()).join(", "))
+            }
+            None => what,
+        }
+    }
+}
+
+pub(crate) fn is_same(one: &Element, other: &Element) -> bool {
+    let frames = |element: &Element| element.frames.iter().map(|frame| frame.index).collect::<Vec<_>>();
+    let seat = |element: &Element| (element.place.index, frames(element));
+    one.selector == other.selector && one.tag == other.tag && one.name == other.name && seat(one) == seat(other)
 }

@@ -2,10 +2,11 @@
 
 use backlot_sdk::browser::Size;
 use backlot_sdk::shapes::is_default;
-use backlot_sdk::{Result, json};
+use backlot_sdk::{Error, OrError, Result, json};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::{Parameter, Step, Text};
+use crate::{Deed, Parameter, ParameterType, Step, Text, analysis, validation};
 
 /// What a flow's `format` says.
 pub const FORMAT: &str = "backlot-flow";
@@ -75,32 +76,137 @@ pub enum Criterion {
     Reaction {},
 }
 
+impl Criterion {
+    pub(crate) fn text_mut(&mut self) -> Option<&mut Text> {
+        match self {
+            Self::Message { text } | Self::Text { text } | Self::NoText { text } | Self::Url { path: text } => {
+                Some(text)
+            }
+            Self::Download {} | Self::Reaction {} => None,
+        }
+    }
+
+    /// What must be seen, in words.
+    pub fn summary(&self) -> String {
+        match self {
+            Self::Message { text } => format!("the page reports \"{text}\""),
+            Self::Url { path } => format!("the tab ends at {path}"),
+            Self::Text { text } => format!("the page shows \"{text}\""),
+            Self::NoText { text } => format!("the page does not show \"{text}\""),
+            Self::Download {} => "a file is downloaded".into(),
+            Self::Reaction {} => "the page reacts to the last step, with no error".into(),
+        }
+    }
+}
+
+/// A stretch of steps that signs in.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct LoginPoint {
+    /// The steps' numbers, from 1.
+    pub steps: Vec<usize>,
+    /// The address of the page that asked.
+    pub url: String,
+}
+
 impl Flow {
     /// Makes a flow of steps that hold literal values, keeping their number and order. It finds the parameters, the
     /// login steps and the success criteria.
     pub fn from_steps(name: &str, steps: Vec<Step>) -> Self {
-        let (description, viewport, parameters, login_parameters, success_criteria) = Default::default();
-        let (format, name) = (FORMAT.into(), name.into());
-        Self {
-            format,
+        let mut flow = Self {
+            format: FORMAT.into(),
             version: VERSION,
-            name,
-            description,
-            viewport,
-            parameters,
-            login_parameters,
+            name: name.into(),
+            description: String::new(),
+            viewport: None,
+            parameters: Vec::new(),
+            login_parameters: Vec::new(),
             steps,
-            success_criteria,
-        }
+            success_criteria: Vec::new(),
+        };
+        analysis::analyse(&mut flow);
+        flow
     }
 
     /// Reads a flow. The error for a damaged, newer or oversized one names the place.
     pub fn parse(text: &str) -> Result<Self> {
-        json::from_value(json::decode(text)?)
+        Self::from_value(read_json(text)?)
+    }
+
+    /// As [`Flow::parse`], from what [`read_json`] gave.
+    pub fn from_value(document: Value) -> Result<Self> {
+        validation::check_outline(&document)?;
+        let mut flow: Self = json::from_value(document)?;
+        flow.steps.iter_mut().for_each(Step::restate);
+        flow.validate()?;
+        Ok(flow)
+    }
+
+    /// Checks that the flow can be run: its limits, its parameters, and that each step has what it needs.
+    pub fn validate(&self) -> Result<()> {
+        validation::check(self)
     }
 
     /// The flow as indented JSON.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a flow is JSON") + "\n"
     }
+
+    /// Its parameters, and those of its logins.
+    pub fn all_parameters(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().chain(&self.login_parameters)
+    }
+
+    /// Where it signs in.
+    pub fn login_points(&self) -> Vec<LoginPoint> {
+        let numbered: Vec<_> = self.steps.iter().zip(1..).collect();
+        let stretches = numbered.chunk_by(|one, next| one.0.login == next.0.login).filter(|steps| steps[0].0.login);
+        let point = |steps: &[(&Step, usize)]| LoginPoint {
+            steps: steps.iter().map(|(_, number)| *number).collect(),
+            url: steps[0].0.page.clone(),
+        };
+        stretches.map(point).collect()
+    }
+
+    /// The steps with each parameter's example in its place. A secret leaves its step without a value.
+    pub fn literal_steps(&self) -> Vec<Step> {
+        let find = |name: &str| self.all_parameters().find(|parameter| parameter.name == name);
+        let mut example = |name: &str| find(name).and_then(Parameter::example_text).unwrap_or_default();
+        let mut steps = self.steps.clone();
+        for step in &mut steps {
+            match &mut step.deed {
+                Deed::Type { value: value @ Some(Text::Parameter { .. }) } => {
+                    let name = value.as_ref().map(|text| text.render(&mut str::to_owned)).unwrap_or_default();
+                    value.take_if(|_| find(&name).is_some_and(|parameter| parameter.kind == ParameterType::Secret));
+                }
+                Deed::Check { parameter, .. } => *parameter = None,
+                Deed::Navigate { url } => *url = crate::values::address(url, &mut example).into(),
+                _ => {}
+            }
+            step.texts_mut().for_each(|text| *text = text.render(&mut example).into());
+            step.descriptions_mut().for_each(|description| description.follows.clear());
+        }
+        steps
+    }
+
+    /// Gives a parameter another name, wherever it is used.
+    pub fn rename_parameter(&mut self, old: &str, new: &str) {
+        let mut rename = |name: &mut String| {
+            if name == old {
+                *name = new.into();
+            }
+        };
+        self.parameters.iter_mut().chain(&mut self.login_parameters).for_each(|parameter| rename(&mut parameter.name));
+        self.success_criteria.iter_mut().filter_map(Criterion::text_mut).for_each(|text| text.visit(&mut rename));
+        for step in &mut self.steps {
+            step.visit_parameters(&mut rename);
+        }
+    }
+}
+
+/// Reads JSON text that is within the size limit.
+pub fn read_json(text: &str) -> Result<Value> {
+    if text.len() > MAX_BYTES {
+        return Err(Error::limit(format!("The text has {} bytes, and the limit is {MAX_BYTES}.", text.len())));
+    }
+    json::decode(text).or_invalid("This is not JSON")
 }

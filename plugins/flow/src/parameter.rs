@@ -1,5 +1,7 @@
 //! The inputs of a flow.
 
+use std::fmt;
+
 use backlot_sdk::shapes::is_default;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -25,6 +27,38 @@ impl<T: Into<String>> From<T> for Text {
     }
 }
 
+impl Text {
+    /// The value of this parameter.
+    pub fn parameter(name: &str) -> Self {
+        Self::Parameter { parameter: name.into() }
+    }
+
+    /// The text, with what `value` gives for each parameter.
+    pub fn render(&self, value: &mut dyn FnMut(&str) -> String) -> String {
+        match self {
+            Self::Literal(text) => text.clone(),
+            Self::Parameter { parameter } => value(parameter),
+            Self::Joined(parts) => parts.iter().map(|part| part.render(value)).collect(),
+        }
+    }
+
+    /// Calls `visit` with the name of each parameter in it.
+    pub(crate) fn visit(&mut self, visit: &mut dyn FnMut(&mut String)) {
+        match self {
+            Self::Literal(_) => {}
+            Self::Parameter { parameter } => visit(parameter),
+            Self::Joined(parts) => parts.iter_mut().for_each(|part| part.visit(visit)),
+        }
+    }
+}
+
+/// For people: a parameter reads `{name}`.
+impl fmt::Display for Text {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.render(&mut |name| format!("{{{name}}}")))
+    }
+}
+
 /// What a parameter takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -44,7 +78,7 @@ pub enum ParameterType {
     Date,
     /// A value that is never stored, or the name of a host secret.
     Secret,
-    /// A file in a granted folder, as in `uploads/report.pdf`.
+    /// A file: its name in the store's `uploads` folder, or its path in a granted folder.
     File,
 }
 

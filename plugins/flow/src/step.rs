@@ -4,6 +4,7 @@ use backlot_sdk::browser::{Action, Button, Dialog, Message, Outcome, Point};
 use backlot_sdk::shapes::is_default;
 use serde::{Deserialize, Serialize};
 
+use crate::matcher::{Profile, Purpose};
 use crate::{Description, Text};
 
 /// What a step does. It states the result wanted (ticked), never the gesture (toggled).
@@ -69,7 +70,7 @@ pub enum Deed {
     },
     /// Gives files to the target.
     Upload {
-        /// Each is a granted folder's name, a slash and a path.
+        /// Each is as for [`ParameterType::File`](crate::ParameterType::File).
         files: Vec<Text>,
     },
     /// Turns the wheel over the target, or the page.
@@ -106,6 +107,9 @@ pub struct Step {
     /// What is done.
     #[serde(flatten)]
     pub deed: Deed,
+    /// What to enter in the prompt that it opens.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reply: Option<Text>,
     /// Why, in words.
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
@@ -156,6 +160,13 @@ pub struct Caused {
     pub failed_requests: Vec<String>,
 }
 
+impl Caused {
+    /// What the page said, in messages and in dialogs.
+    pub(crate) fn reports(&self) -> impl Iterator<Item = &String> {
+        self.messages.iter().map(|message| &message.text).chain(self.dialogs.iter().map(|dialog| &dialog.message))
+    }
+}
+
 impl From<&Outcome> for Caused {
     fn from(Outcome { url, effects, .. }: &Outcome) -> Self {
         Self {
@@ -174,7 +185,7 @@ impl Step {
     /// A step that has not been tried.
     pub fn new(deed: Deed, target: Option<Description>) -> Self {
         let (note, page, caused) = Default::default();
-        Self { deed, note, login: false, optional: false, tab: 0, page, target, caused }
+        Self { deed, reply: None, note, login: false, optional: false, tab: 0, page, target, caused }
     }
 
     /// The step for a navigation that was just made.
@@ -209,5 +220,101 @@ impl Step {
             _ => return None,
         };
         Some(Self { caused: outcome.into(), ..Self::new(deed, outcome.element.as_ref().map(Description::from)) })
+    }
+
+    /// The step in one line, as in `Click button "Save"`. A parameter reads `{name}`.
+    pub fn summary(&self) -> String {
+        let target = self.target.as_ref().map_or("the page".into(), Description::summary);
+        let list = |texts: &[Text]| texts.iter().map(Text::to_string).collect::<Vec<_>>().join(", ");
+        match &self.deed {
+            Deed::Navigate { url } => format!("Go to {url}"),
+            Deed::Click { double: true, .. } => format!("Double-click {target}"),
+            Deed::Click { button: Button::Right, .. } => format!("Right-click {target}"),
+            Deed::Click { .. } => format!("Click {target}"),
+            Deed::Hover {} => format!("Point at {target}"),
+            Deed::Type { value: Some(Text::Literal(text)) } => format!("Type \"{text:.60}\" into {target}"),
+            Deed::Type { value: Some(value) } => format!("Type {value} into {target}"),
+            Deed::Type { value: None } => format!("Type a secret into {target}"),
+            Deed::Choose { options } => format!("Choose {} in {target}", list(options)),
+            Deed::Check { parameter: Some(name), .. } => format!("Set {target} to {{{name}}}"),
+            Deed::Check { checked, .. } => format!("{} {target}", if *checked { "Tick" } else { "Untick" }),
+            Deed::Press { keys } => format!("Press {keys} in {target}"),
+            Deed::Drag { to, .. } => format!("Drag {target} to {}", to.summary()),
+            Deed::Upload { files } => format!("Upload {} through {target}", list(files)),
+            Deed::Scroll { .. } => format!("Scroll {target}"),
+            Deed::Wait { gone } => format!("Wait for {target}{}", if *gone { " to go" } else { "" }),
+            Deed::Back {} => "Go back".into(),
+            Deed::Forward {} => "Go forward".into(),
+            Deed::Reload {} => "Reload the page".into(),
+        }
+    }
+
+    /// Whether it only sets a field, and so can be done twice without harm.
+    pub(crate) fn sets_a_field(&self) -> bool {
+        matches!(self.deed, Deed::Type { .. } | Deed::Choose { .. } | Deed::Check { .. } | Deed::Upload { .. })
+    }
+
+    /// Whether it changes nothing.
+    pub(crate) fn only_looks(&self) -> bool {
+        matches!(self.deed, Deed::Hover {} | Deed::Scroll { .. } | Deed::Wait { .. })
+    }
+
+    /// Whether it sends a form.
+    pub(crate) fn submits(&self) -> bool {
+        let element = self.target.as_ref().map(|target| &target.element);
+        match &self.deed {
+            Deed::Click { .. } => element.is_some_and(|element| element.submits),
+            Deed::Press { keys } => {
+                keys.to_lowercase().ends_with("enter") && element.is_none_or(|it| it.role != "link")
+            }
+            _ => false,
+        }
+    }
+
+    /// Every text of the step that may hold a parameter.
+    pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut Text> {
+        let own = match &mut self.deed {
+            Deed::Navigate { url: text } | Deed::Type { value: Some(text) } => std::slice::from_mut(text),
+            Deed::Choose { options: texts } | Deed::Upload { files: texts } => texts.as_mut_slice(),
+            _ => &mut [],
+        };
+        own.iter_mut().chain(&mut self.reply)
+    }
+
+    /// Its target, and where it drops that.
+    pub(crate) fn descriptions_mut(&mut self) -> impl Iterator<Item = &mut Description> {
+        let destination = if let Deed::Drag { to, .. } = &mut self.deed { Some(&mut **to) } else { None };
+        self.target.iter_mut().chain(destination)
+    }
+
+    /// Calls `visit` with the name of each parameter that the step uses.
+    pub(crate) fn visit_parameters(&mut self, visit: &mut dyn FnMut(&mut String)) {
+        fn follows(description: &mut Description, visit: &mut dyn FnMut(&mut String)) {
+            for (mut name, text) in std::mem::take(&mut description.follows) {
+                visit(&mut name);
+                description.follows.insert(name, text);
+            }
+            description.formerly.iter_mut().for_each(|former| follows(former, visit));
+        }
+        self.texts_mut().for_each(|text| text.visit(visit));
+        self.descriptions_mut().for_each(|description| follows(description, visit));
+        if let Deed::Check { parameter: Some(name), .. } = &mut self.deed {
+            visit(name);
+        }
+    }
+
+    /// Restates a gesture on a tick or a radio button as the state that it brings about.
+    pub(crate) fn restate(&mut self) {
+        let Some(element) = self.target.as_ref().map(|target| &target.element) else { return };
+        let picks = self.deed == Deed::CLICK || matches!(self.deed, Deed::Check { checked: true, .. });
+        match (Profile::new(element).purpose, element.state.checked) {
+            (Purpose::Choose, _) if picks && element.role == "radio" => {
+                self.deed = Deed::Choose { options: vec![element.name.as_str().into()] };
+            }
+            (Purpose::Tick, Some(checked)) if self.deed == Deed::CLICK => {
+                self.deed = Deed::Check { checked: !checked || element.role.ends_with("radio"), parameter: None };
+            }
+            _ => {}
+        }
     }
 }

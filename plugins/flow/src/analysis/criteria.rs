@@ -1,0 +1,98 @@
+//! What showed, in the recording, that the task was done.
+
+use backlot_sdk::browser::Message;
+
+use crate::replay::{fresh_lines, is_complaint, path_of};
+use crate::words::{Tone, holds, is_passing, plain, tone};
+use crate::{Criterion, Deed, Flow, ParameterType, Step, Text};
+
+/// The kind of a message that was plain text on the page, in no live region.
+const PLAIN_TEXT: &str = "text";
+
+/// Finds, among the lines that a page gained, what it said about a task. `typed` are the values that were typed.
+pub fn report_in(before: &str, after: &str, typed: &[String]) -> Option<Message> {
+    let fresh = fresh_lines(before, after);
+    // A whole new page has all sorts of words on it, and says what matters first.
+    let praise = fresh.iter().take(4).find(|line| line.len() < 200 && tone(line) == Tone::Good && !is_passing(line));
+    let echo = || fresh.iter().find(|line| typed.iter().any(|value| holds(&plain(line), &plain(value))));
+    praise.or_else(echo).map(|line| Message { kind: PLAIN_TEXT.into(), text: line.chars().take(300).collect() })
+}
+
+pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
+    let examples = examples(flow);
+    let task: Vec<_> = flow.steps.iter().filter(|step| !step.only_looks()).collect();
+    let Some(last) = task.last() else { return vec![Criterion::Reaction {}] };
+    let mut criteria = Vec::new();
+    if task.iter().any(|step| !step.caused.downloads.is_empty()) {
+        criteria.push(Criterion::Download {});
+    }
+    // What was reported before the last form was sent says nothing of that form.
+    let since = task.iter().rposition(|step| step.submits() || step.sets_a_field()).unwrap_or(0);
+    let reported = task[since..].iter().rev().find_map(|step| Some((*step, report(step, step == last)?)));
+    if let Some((_, text)) = reported {
+        criteria.push(Criterion::Message { text: with_parameters(text, &examples) });
+    }
+    if reported.is_some_and(|(step, _)| step == *last) || !last.caused.downloads.is_empty() {
+        return criteria;
+    }
+    match last.caused.url.as_deref().map(path_of).filter(|path| *path != path_of(&last.page) && !last.login) {
+        Some(path) => criteria.push(Criterion::Url { path: pattern(&path, &examples).into() }),
+        None => {
+            let lines = last.caused.messages.iter().filter(|message| message.kind == PLAIN_TEXT);
+            let shown = lines.map(|line| plain(&line.text)).collect::<Vec<_>>();
+            let echoed = examples.iter().find(|(_, example)| shown.iter().any(|line| holds(line, &plain(example))));
+            criteria.extend(echoed.map(|(name, _)| Criterion::Text { text: Text::parameter(name) }));
+            criteria.push(Criterion::Reaction {});
+        }
+    }
+    criteria
+}
+
+/// The parameters' names and examples, longest first, where those are long enough to be known again.
+fn examples(flow: &Flow) -> Vec<(&str, String)> {
+    let parameters = flow.parameters.iter().filter(|parameter| parameter.kind != ParameterType::Boolean);
+    let mut examples: Vec<_> = parameters.filter_map(|it| Some((it.name.as_str(), it.example_text()?))).collect();
+    examples.retain(|(_, example)| example.chars().count() > 2 && !is_passing(example));
+    examples.sort_by_key(|(_, example)| std::cmp::Reverse(example.len()));
+    examples
+}
+
+/// The last thing that a step made the page say, if that can mean success.
+fn report(step: &Step, is_last: bool) -> Option<&str> {
+    if step.login || matches!(step.deed, Deed::Navigate { .. } | Deed::Back {} | Deed::Forward {} | Deed::Reload {}) {
+        return None;
+    }
+    let said = || step.caused.messages.iter().rev().filter(|it| !is_complaint(it) && tone(&it.text) != Tone::Pending);
+    let praises = |message: &&Message| message.kind == "success" || tone(&message.text) == Tone::Good;
+    let praise = said().filter(praises).min_by_key(|message| message.kind == PLAIN_TEXT);
+    let alert = step.caused.dialogs.iter().rev().find(|it| it.kind == "alert" && tone(&it.message) != Tone::Bad);
+    // A new page's live regions hold all sorts of things.
+    let neutral = || said().find(|message| message.kind != PLAIN_TEXT && is_last && step.caused.url.is_none());
+    let text = praise.map(|it| &it.text).or(alert.map(|it| &it.message)).or_else(|| neutral().map(|it| &it.text));
+    text.map(String::as_str).filter(|text| !plain(text).is_empty())
+}
+
+fn with_parameters(text: &str, examples: &[(&str, String)]) -> Text {
+    let is_edge = |letter: Option<char>| !letter.is_some_and(char::is_alphanumeric);
+    let found = examples.iter().find_map(|(name, example)| {
+        let (before, after) = text.split_once(example.as_str())?;
+        (is_edge(before.chars().next_back()) && is_edge(after.chars().next())).then_some((before, name, after))
+    });
+    let Some((before, name, after)) = found else { return text.into() };
+    let flat = |text: &str| match with_parameters(text, examples) {
+        Text::Joined(parts) => parts,
+        Text::Literal(text) if text.is_empty() => Vec::new(),
+        text => vec![text],
+    };
+    Text::Joined([flat(before), vec![Text::parameter(name)], flat(after)].concat())
+}
+
+/// A path with `*` for the parts that will differ next time: numbers, and what was made of a value.
+fn pattern(path: &str, examples: &[(&str, String)]) -> String {
+    let varies = |part: &str| {
+        let said = plain(part);
+        let from_value = |(_, example): &(&str, String)| holds(&said, &plain(example)) || holds(&plain(example), &said);
+        part.contains(|letter: char| letter.is_ascii_digit() || letter == '%') || examples.iter().any(from_value)
+    };
+    path.split('/').map(|part| if varies(part) { "*" } else { part }).collect::<Vec<_>>().join("/")
+}

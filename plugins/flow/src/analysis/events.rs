@@ -1,0 +1,212 @@
+//! From the recorder's events to steps: keystrokes merged, slips and noise dropped.
+
+use backlot_sdk::browser::{Event, Happening};
+use serde::{Deserialize, Serialize};
+
+use crate::matcher::{Profile, Purpose};
+use crate::replay::is_complaint;
+use crate::{Caused, Deed, Description, Step, Text};
+
+/// An event, with what a look at the rest of its page added.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Observed {
+    /// What the recorder reported.
+    pub event: Event,
+    /// Its element, by [`Description::among`], if it was among the page's controls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub control: Option<Description>,
+}
+
+/// The steps of a recording, with literal values.
+pub fn steps(events: &[Observed]) -> Vec<Step> {
+    let (mut steps, mut tabs) = (Vec::<Step>::new(), Vec::<&str>::new());
+    let mut blank = Vec::new();
+    for Observed { event, control } in events {
+        let tab = tabs.iter().position(|tab| *tab == event.page).unwrap_or_else(|| {
+            tabs.push(&event.page);
+            tabs.len() - 1
+        });
+        let target = control.clone().or_else(|| event.element.as_ref().map(Description::from));
+        let Some(deed) = deed(event) else {
+            steps.last_mut().into_iter().for_each(|step| note_effect(step, event, tab));
+            continue;
+        };
+        let target = target.filter(|target| !matches!(deed, Deed::Press { .. }) || !is_backdrop(target));
+        blank.push(deed == Deed::CLICK && control.is_none() && target.as_ref().is_some_and(is_backdrop));
+        let page = if target.is_some() { event.url.clone() } else { String::new() };
+        let login = event.asks_for_login;
+        steps.push(Step { tab, page, login, ..Step::new(deed, target) });
+    }
+    let mut kept = Vec::new();
+    let last = steps.len().saturating_sub(1);
+    for (index, (step, blank)) in steps.into_iter().zip(blank).enumerate() {
+        if blank { leave_field(&mut kept, step, index == last) } else { add(&mut kept, step) }
+    }
+    kept
+}
+
+fn deed(event: &Event) -> Option<Deed> {
+    let element = event.element.as_ref();
+    let drawn = element.is_some_and(|it| matches!(it.tag.as_str(), "canvas" | "video") || it.role == "slider");
+    Some(match event.what.clone() {
+        Happening::Click { button, count, modifiers, offset } => {
+            Deed::Click { button, double: count > 1, modifiers, offset: drawn.then_some(offset) }
+        }
+        Happening::Hover => Deed::Hover {},
+        Happening::Type { value } => Deed::Type { value: value.map(Text::from) },
+        Happening::Choose { options } => Deed::Choose { options: options.into_iter().map(Text::from).collect() },
+        Happening::Check { checked } => Deed::Check { checked, parameter: None },
+        Happening::Press { keys } => Deed::Press { keys },
+        Happening::Drag { to, from_offset, offset } => {
+            Deed::Drag { to: Box::new((&*to).into()), from_offset: Some(from_offset), offset: Some(offset) }
+        }
+        Happening::Upload { files } => Deed::Upload { files: files.into_iter().map(Text::from).collect() },
+        Happening::Navigate { cause, .. } => match cause.as_str() {
+            "address" if event.url.starts_with("http") => Deed::Navigate { url: event.url.as_str().into() },
+            "back" => Deed::Back {},
+            "forward" => Deed::Forward {},
+            "reload" => Deed::Reload {},
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
+
+fn note_effect(step: &mut Step, event: &Event, tab: usize) {
+    let caused = &mut step.caused;
+    match &event.what {
+        Happening::Navigate { .. } if event.url.starts_with("http") && (tab == step.tab || caused.opened_tab) => {
+            caused.url = Some(event.url.clone());
+        }
+        Happening::TabOpened { .. } => caused.opened_tab = true,
+        Happening::Dialog(dialog) => {
+            let reply = dialog.answer.as_ref().and_then(|answer| answer.text.clone());
+            step.reply = step.reply.take().or(reply.filter(|_| dialog.kind == "prompt").map(Text::from));
+            caused.dialogs.push(dialog.clone());
+        }
+        Happening::Download(download) => caused.downloads.push(download.name.clone()),
+        // A page that keeps a clock or a log in a live region reports without end.
+        Happening::Message(message) if caused.messages.len() < 20 && !caused.messages.contains(message) => {
+            caused.messages.push(message.clone());
+        }
+        Happening::Invalid(field) if !caused.invalid.contains(&field.name) => caused.invalid.push(field.name.clone()),
+        Happening::Request(request) if request.status.is_none_or(|status| status >= 400) => {
+            let request = format!("{} {}", request.method, request.url);
+            caused.failed_requests.extend(Some(request).filter(|_| caused.failed_requests.len() < 20));
+        }
+        _ => {}
+    }
+}
+
+/// Whether an element is only what lies between the controls.
+fn is_backdrop(target: &Description) -> bool {
+    let tags = ["html", "body", "main", "form", "section", "article", "fieldset", "header", "footer", "p", "h1", "h2"];
+    let element = &target.element;
+    let vast =
+        element.tag == "div" && element.role == "generic" && element.bounds.width * element.bounds.height > 300_000.0;
+    (tags.contains(&element.tag.as_str()) || vast) && !element.state.editable
+}
+
+/// A click on nothing matters only by what it caused, or as the way out of a field that saves when it is left.
+fn leave_field(steps: &mut Vec<Step>, click: Step, last: bool) {
+    let caused = click.caused != Caused::default();
+    match steps.last().filter(|step| matches!(step.deed, Deed::Type { .. })) {
+        Some(typed) if caused || last => {
+            let target = typed.target.clone();
+            steps.push(Step { deed: Deed::Press { keys: "Tab".into() }, target, ..click });
+        }
+        _ if caused => steps.push(click),
+        _ => {}
+    }
+}
+
+fn on_one_element(one: &Step, other: &Step) -> bool {
+    one.tab == other.tab
+        && one.target.as_ref().zip(other.target.as_ref()).is_some_and(|(one, other)| one.is_same(other))
+}
+
+fn add(steps: &mut Vec<Step>, mut step: Step) {
+    step.restate();
+    while steps.last().is_some_and(|last| only_leads_to(last, &step)) {
+        let Some(last) = steps.pop() else { break };
+        // The second click of a double click meets what the first one made of the element.
+        if matches!(step.deed, Deed::Click { double: true, .. }) {
+            step.target = last.target;
+            break;
+        }
+    }
+    if step.submits() || step.deed == Deed::CLICK {
+        drop_refused_attempt(steps, &step);
+    }
+    match correction(steps, &step) {
+        Some(earlier) => (steps[earlier].deed, steps[earlier].caused) = (step.deed, step.caused),
+        None => steps.push(step),
+    }
+}
+
+/// Whether `earlier` did nothing that replaying `next` would not do by itself.
+fn only_leads_to(earlier: &Step, next: &Step) -> bool {
+    let Some(target) = &earlier.target else {
+        return matches!(&earlier.deed, Deed::Press { keys } if is_tab(keys)) && next.target.is_some();
+    };
+    let (same, purpose) = (on_one_element(earlier, next), Profile::new(&target.element).purpose);
+    let quiet = earlier.caused.url.is_none() && earlier.caused.messages.is_empty() && earlier.caused.dialogs.is_empty();
+    let labels_next = || next.target.as_ref().is_some_and(|next| next.element.label == target.element.text);
+    match (&earlier.deed, &next.deed) {
+        (Deed::Click { double: false, .. }, Deed::Click { double: true, .. }) => earlier.caused.url.is_none(),
+        (Deed::Hover {}, _) => same,
+        (Deed::Click { .. }, _) if target.element.tag == "label" => next.sets_a_field() && labels_next(),
+        (Deed::Click { .. }, Deed::Type { .. } | Deed::Choose { .. } | Deed::Press { .. } | Deed::Click { .. }) => {
+            let in_field = matches!(purpose, Purpose::Type | Purpose::Choose);
+            let is_list = target.element.role == "combobox" && !next.sets_a_field();
+            quiet && in_field && same && !is_list
+        }
+        // In a list of suggestions, Tab picks one.
+        (Deed::Press { keys }, _) if is_tab(keys) => {
+            quiet && next.target.is_some() && (target.element.role != "combobox" || purpose == Purpose::Choose)
+        }
+        (Deed::Press { keys }, _) => same && quiet && next.sets_a_field() && edits(keys, purpose),
+        _ => false,
+    }
+}
+
+fn is_tab(keys: &str) -> bool {
+    matches!(keys, "Tab" | "Shift+Tab")
+}
+
+/// Whether keys only work on a control's value, which the next event reports.
+fn edits(keys: &str, purpose: Purpose) -> bool {
+    let (held, key) = keys.rsplit_once('+').unwrap_or(("", keys));
+    let clipboard = !held.is_empty() && matches!(key.to_lowercase().as_str(), "a" | "c" | "v" | "x" | "z" | "y");
+    let moves =
+        key.starts_with("Arrow") || matches!(key, "Home" | "End" | "PageUp" | "PageDown" | "Backspace" | "Delete");
+    purpose != Purpose::Type || clipboard || moves
+}
+
+/// The step whose value this one corrects: the same field, with nothing but other fields set since.
+fn correction(steps: &[Step], step: &Step) -> Option<usize> {
+    let passes = |earlier: &Step| earlier.sets_a_field() && earlier.caused.url.is_none() || was_refused(earlier);
+    let recent = steps.iter().enumerate().rev().take_while(|(_, earlier)| passes(earlier));
+    let same_group = |earlier: &Step| {
+        let both = earlier.target.as_ref().zip(step.target.as_ref());
+        both.is_some_and(|(one, other)| Profile::new(&one.element).does_the_same_as(&Profile::new(&other.element)))
+    };
+    let same_field = |earlier: &Step| earlier.sets_a_field() && (on_one_element(earlier, step) || same_group(earlier));
+    recent.filter(|_| step.sets_a_field()).find(|(_, earlier)| same_field(earlier)).map(|(index, _)| index)
+}
+
+fn was_refused(step: &Step) -> bool {
+    let complained = step.caused.messages.iter().any(is_complaint);
+    let commits = step.submits() || step.deed == Deed::CLICK && step.caused.url.is_none();
+    commits && (complained || !step.caused.invalid.is_empty())
+}
+
+/// A form that was refused, put right and sent again is sent once.
+fn drop_refused_attempt(steps: &mut Vec<Step>, again: &Step) {
+    let attempt = steps.iter().rposition(|step| !step.sets_a_field());
+    let repeated = |step: &Step| on_one_element(step, again) || step.submits() && again.submits();
+    if let Some(index) = attempt.filter(|index| was_refused(&steps[*index]) && repeated(&steps[*index])) {
+        steps.remove(index);
+    }
+}

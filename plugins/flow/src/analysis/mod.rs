@@ -1,0 +1,47 @@
+//! From what a person did to a flow, with no model.
+
+mod criteria;
+mod events;
+mod login;
+mod parameters;
+
+pub use self::criteria::report_in;
+pub use self::events::{Observed, steps};
+pub use self::parameters::{identifier, is_secret_field};
+use crate::words::{means, means_only, words};
+use crate::{Deed, Flow, Step};
+
+/// Fills in a flow that has only its steps.
+pub(crate) fn analyse(flow: &mut Flow) {
+    flow.steps.iter_mut().for_each(Step::restate);
+    let last = flow.steps.len().saturating_sub(1);
+    for step in &mut flow.steps[..last] {
+        step.optional |= is_incidental(step);
+    }
+    login::mark(&mut flow.steps);
+    parameters::extract(flow);
+    flow.success_criteria = criteria::derive(flow);
+}
+
+/// Whether a step only clears the way: it opens a menu, or sends a banner away.
+fn is_incidental(step: &Step) -> bool {
+    let Some(element) = step.target.as_ref().map(|target| &target.element) else { return false };
+    if step.deed != Deed::CLICK {
+        return matches!(step.deed, Deed::Hover {});
+    }
+    let containers = element.containers.iter().flat_map(|it| it.attributes.values().chain([&it.name]));
+    let mut around = containers.chain([&element.name, &element.place.before]).chain(element.attributes.get("id"));
+    let answers = ["accept", "reject", "ok", "close", "all", "cookie", "only", "necessary", "essential"];
+    let consent = means_only(&element.name, &answers) && around.any(|text| means(text, &["cookie"]));
+    let in_dialog = element.containers.iter().any(|container| container.kind == "dialog");
+    // "Close" alone may well close a ticket.
+    let waves_off = means_only(&element.name, &["close"]) && (in_dialog || words(&element.name) != ["close"]);
+    let in_record = element.place.twins > 0 || element.containers.iter().any(|container| container.kind == "row");
+    let opens =
+        element.state.expanded == Some(false) && element.role != "combobox" || means_only(&element.name, &["more"]);
+    let quiet = step.caused.url.is_none() && step.caused.messages.is_empty() && !element.destructive;
+    consent || (waves_off || opens) && quiet && !in_record
+}
+
+#[cfg(test)]
+mod tests;

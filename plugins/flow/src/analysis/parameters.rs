@@ -1,0 +1,248 @@
+//! Turns the values that were typed or chosen into parameters, and finds where they come back.
+
+use std::mem::take;
+
+use serde_json::Value;
+use url::{Position, Url};
+
+use crate::matcher::{Profile, keys, own_record};
+use crate::values::escape;
+use crate::words::{Term, begins_word, holds, is_passing, means, plain, spaced, terms, words};
+use crate::{Deed, Description, Flow, Parameter, ParameterType, Step, Text};
+
+/// A longer list may have been cut short.
+const MOST_OPTIONS: usize = 299;
+
+/// A name of lower-case ASCII words joined by `_`, at most `limit` long. It may be empty.
+pub fn identifier(text: &str, limit: usize) -> String {
+    const ACCENTED: &str = "àáâãäåçèéêëìíîïñòóôõöøùúûüýßłśźżćńąęčšžřě";
+    const BARE: &str = "aaaaaaceeeeiiiinoooooouuuuyslszzcnaecszre";
+    let bare = |letter: char| ACCENTED.chars().zip(BARE.chars()).find(|it| it.0 == letter).map_or(letter, |it| it.1);
+    let text: String = text.to_lowercase().replace("e-mail", "email").replace("'s", "").chars().map(bare).collect();
+    let mut name = String::new();
+    for word in text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        if !name.is_empty() && name.len() + word.len() >= limit {
+            break;
+        }
+        name += if name.is_empty() { "" } else { "_" };
+        name += &word[..word.len().min(limit)];
+    }
+    name
+}
+
+/// Which kind of secret a field holds, going by its label or selectors alone, as for an imported step.
+pub fn is_secret_field(said: &str) -> Option<&'static str> {
+    let plain = plain(&spaced(said).replace(|letter: char| letter.is_ascii_digit() || letter == '#', " "));
+    let has = |parts: &[&str]| parts.iter().any(|part| holds(&plain, part));
+    if means(&plain, &["password"]) || plain.contains("password") || has(&["pass", "passwd", "pwd", "pw"]) {
+        Some(if means(&plain, &["create", "confirm"]) { "new-password" } else { "password" })
+    } else if has(&["otp", "totp", "mfa", "one time", "verification code", "authentication code"]) {
+        Some("one-time-code")
+    } else if has(&["card number", "cardnumber", "cc number", "credit card", "cvc", "cvv", "csc", "security code"]) {
+        Some("card")
+    } else {
+        has(&["pin", "secret", "token", "api key"]).then_some("other")
+    }
+}
+
+pub(super) fn extract(flow: &mut Flow) {
+    let mut steps = take(&mut flow.steps);
+    let mut found = Found::default();
+    for index in 0..steps.len() {
+        let (earlier, rest) = steps.split_at_mut(index);
+        let step = &mut rest[0];
+        if !step.login {
+            step.descriptions_mut().for_each(|description| found.follow(description));
+        }
+        found.lift(step, earlier.last());
+    }
+    for Known { parameter, login, .. } in found.known {
+        if login { flow.login_parameters.push(parameter) } else { flow.parameters.push(parameter) }
+    }
+    flow.steps = steps;
+}
+
+struct Known {
+    parameter: Parameter,
+    login: bool,
+    /// The page of its field.
+    page: String,
+    /// Its example, plain, if that could pick out a later target.
+    key: Option<String>,
+}
+
+#[derive(Default)]
+struct Found {
+    known: Vec<Known>,
+}
+
+impl Found {
+    /// Replaces a step's literal values by parameters.
+    fn lift(&mut self, step: &mut Step, previous: Option<&Step>) {
+        let target = step.target.clone().unwrap_or_default();
+        let context = step.clone();
+        let title = target.title();
+        let options = || target.element.state.options.iter().filter(|it| !it.disabled && !it.label.is_empty());
+        let choice = |label: &str| match options().count() {
+            2..=MOST_OPTIONS if options().any(|option| option.label == label) => {
+                (ParameterType::Enum, options().map(|option| option.label.clone()).collect())
+            }
+            _ => (ParameterType::String, Vec::new()),
+        };
+        let mut add = |title: &str, (kind, options), example: Option<Value>| {
+            self.add(Parameter { kind, options, example, description: title.into(), ..Parameter::default() }, &context)
+        };
+        match &mut step.deed {
+            Deed::Type { value } if value.is_none() || target.element.state.secret.is_some() => {
+                *value = Some(Text::parameter(&add(&title, (ParameterType::Secret, vec![]), None)));
+            }
+            Deed::Type { value: Some(text) } => {
+                lift(text, |typed| add(&title, (field_type(&target), vec![]), Some(typed.into())))
+            }
+            Deed::Choose { options } => {
+                options.iter_mut().for_each(|text| lift(text, |label| add(&title, choice(label), Some(label.into()))));
+            }
+            Deed::Upload { files } => files.iter_mut().for_each(|text| {
+                lift(text, |file| add(&title, (ParameterType::File, vec![]), Some(file.into())));
+            }),
+            Deed::Check { checked, parameter: parameter @ None } if is_setting(&target) && !context.login => {
+                *parameter = Some(add(&title, (ParameterType::Boolean, vec![]), Some((*checked).into())));
+            }
+            // A choice in a list that the page draws itself.
+            Deed::Click { .. } if target.element.role == "option" && target.follows.is_empty() && !title.is_empty() => {
+                let list = target.element.containers.iter().find(|it| it.kind == "menu").map(|it| it.name.clone());
+                let opener = previous.and_then(|step| step.target.as_ref()).filter(|it| it.element.role == "combobox");
+                let label = opener.map(Description::title).into_iter().chain(list).find(|label| !label.is_empty());
+                let searched = previous.is_some_and(|step| matches!(step.deed, Deed::Type { .. })) && opener.is_some();
+                let kind = if searched { (ParameterType::String, vec![]) } else { choice(&title) };
+                let name = add(label.as_deref().unwrap_or("Option"), kind, Some(title.as_str().into()));
+                step.target.iter_mut().for_each(|target| drop(target.follows.insert(name.clone(), title.clone())));
+            }
+            Deed::Navigate { url } => *url = self.in_address(url),
+            _ => {}
+        }
+        if let Some(reply) = &mut step.reply {
+            let prompt = context.caused.dialogs.iter().find(|dialog| dialog.kind == "prompt");
+            let description = prompt.map_or("Reply", |dialog| dialog.message.trim_end_matches([':', '?', ' ']));
+            lift(reply, |text| {
+                let example = Some(text.into());
+                self.add(Parameter { example, description: description.into(), ..Parameter::default() }, &context)
+            });
+            step.caused.dialogs.iter_mut().flat_map(|dialog| &mut dialog.answer).for_each(|answer| answer.text = None);
+        }
+    }
+
+    /// Gives the parameter's name, which is that of an earlier one where the field repeats it.
+    fn add(&mut self, mut parameter: Parameter, step: &Step) -> String {
+        let profile = step.target.as_ref().map(|target| Profile::new(&target.element));
+        let key = profile.as_ref().map_or("", |it| it.attribute("name"));
+        let example = parameter.example_text();
+        let distinct = example.as_deref().filter(|text| !is_passing(text) && plain(text).chars().count() > 1);
+        let confirms = means(&format!("{} {}", parameter.description, spaced(key)), &["confirm"]);
+        let searches = means(&parameter.description, &["search", "filter"]);
+        let repeats = |known: &&Known| {
+            let elsewhere = distinct.is_some() && (searches || known.page != step.page);
+            known.parameter.example == parameter.example
+                && known.parameter.kind == parameter.kind
+                && known.login == step.login
+                && parameter.kind != ParameterType::Boolean
+                && (confirms && (example.is_some() || known.page == step.page) || elsewhere)
+        };
+        if let Some(known) = self.known.iter().rev().find(repeats) {
+            return known.parameter.name.clone();
+        }
+        let id = profile.as_ref().map_or("", |it| it.attribute("id"));
+        let fallback = if parameter.kind == ParameterType::Secret { "secret" } else { "value" };
+        let names =
+            [parameter.description.clone(), spaced(key), spaced(id), fallback.into()].map(|it| identifier(&it, 36));
+        let base = names.into_iter().find(|name| name.len() > 1).unwrap_or_default();
+        let base = if step.login { format!("login_{base}") } else { base };
+        let group = profile.as_ref().and_then(Profile::section).map(|section| identifier(&section.name, 20));
+        let qualified = group.filter(|group| !group.is_empty()).map(|group| format!("{group}_{base}"));
+        let numbered = (2..).map(|number| format!("{base}_{number}"));
+        let is_free = |name: &String| self.known.iter().all(|known| known.parameter.name != *name);
+        parameter.name = [base.clone()].into_iter().chain(qualified).chain(numbered).find(is_free).unwrap_or_default();
+        if step.login || parameter.kind == ParameterType::Boolean {
+            parameter.default = parameter.example.clone();
+        }
+        let picks = !step.login && parameter.kind != ParameterType::Boolean;
+        let key = distinct.filter(|_| picks).map(plain);
+        let name = parameter.name.clone();
+        self.known.push(Known { parameter, login: step.login, page: step.page.clone(), key });
+        name
+    }
+
+    /// Notes the parameters whose values pick this target: in its name, or in what tells its row from others.
+    fn follow(&self, description: &mut Description) {
+        let profile = Profile::new(&description.element);
+        let shared = description.shared.as_deref().unwrap_or_default();
+        let record = own_record(&profile).filter(|(record, _)| record.kind == "row" || !profile.element.state.editable);
+        let texts = record.map(|(_, texts)| texts).unwrap_or_default();
+        let own = texts.iter().copied().filter(|text| !shared.iter().any(|other| other == text));
+        let telling: Vec<_> = keys(&texts, shared).into_iter().take(1).chain(own).map(plain).collect();
+        let is_option = profile.element.role == "option";
+        let is_field =
+            profile.element.state.editable || profile.element.tag == "select" || profile.element.role == "radio";
+        let is_commit = profile.element.submits && profile.element.place.twins == 0;
+        let (mut follows, mut taken) = (Vec::new(), Vec::<&String>::new());
+        for known in self.known.iter().rev() {
+            let Some(key) = known.key.as_ref().filter(|key| !taken.contains(key)) else { continue };
+            // Someone who types "save" and clicks Save has not picked that button by it.
+            let is_verb = words(key).len() == 1 && terms(key).iter().all(Term::is_action);
+            let within = |text: &str| holds(text, key) || (key.len() > 2 || is_option) && begins_word(text, key);
+            let in_name = !is_field && !is_commit && (is_option || !is_verb) && within(&profile.name);
+            if in_name || telling.iter().any(|text| within(text)) {
+                follows.push((known.parameter.name.clone(), known.parameter.example_text().unwrap_or_default()));
+                taken.push(key);
+            }
+        }
+        description.follows.extend(follows);
+    }
+
+    /// Puts a parameter where an address has its example as a whole part of the path or the query.
+    fn in_address(&self, address: &Text) -> Text {
+        let Text::Literal(literal) = address else { return address.clone() };
+        let Ok(url) = Url::parse(literal) else { return address.clone() };
+        let (mut parts, mut text) = (Vec::new(), url[..Position::BeforePath].to_owned());
+        for piece in url[Position::BeforePath..].split_inclusive(['/', '?', '&', '=', '#']) {
+            let word = piece.trim_end_matches(['/', '&', '#', '?']);
+            let is_it = |known: &&Known| {
+                known.key.is_some()
+                    && known.parameter.example_text().is_some_and(|it| escape(&it) == word.replace('+', "%20"))
+            };
+            match self.known.iter().rev().find(is_it) {
+                Some(known) => {
+                    parts.extend([take(&mut text).into(), Text::parameter(&known.parameter.name)]);
+                    text += &piece[word.len()..];
+                }
+                None => text += piece,
+            }
+        }
+        if parts.is_empty() { address.clone() } else { Text::Joined([parts, vec![text.into()]].concat()) }
+    }
+}
+
+/// An emptied field stays as it is: it is a part of the task, not an input.
+fn lift(text: &mut Text, add: impl FnOnce(&str) -> String) {
+    if let Text::Literal(literal) = text
+        && !literal.is_empty()
+    {
+        *text = Text::parameter(&add(literal));
+    }
+}
+
+fn field_type(field: &Description) -> ParameterType {
+    let attribute = |name: &str| field.element.attributes.get(name).map_or("", String::as_str);
+    match attribute("type") {
+        "number" | "range" if attribute("step") == "1" => ParameterType::Integer,
+        "number" | "range" => ParameterType::Number,
+        "date" => ParameterType::Date,
+        _ => ParameterType::String,
+    }
+}
+
+/// Whether a tick is an option of a form, rather than the choice of a row.
+fn is_setting(tick: &Description) -> bool {
+    let in_list = tick.element.containers.iter().any(|container| matches!(container.kind.as_str(), "row" | "item"));
+    !tick.title().is_empty() && tick.element.place.twins == 0 && tick.follows.is_empty() && !in_list
+}

@@ -1,0 +1,248 @@
+//! Whether a candidate's name says what the recorded name said.
+
+use super::profile::{Hooks, Profile, Purpose};
+use crate::words::{Kind, Term, Terms, plain, spaced, terms};
+
+/// How a candidate is named, compared with the recorded element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Naming {
+    /// It says something else.
+    Other,
+    /// The names tell nothing either way, and its identifiers vouch for it.
+    Vouched,
+    /// It says the same in other words.
+    Reworded,
+    Same,
+}
+
+/// Verbs that may stand for one another anywhere.
+const ALIKE: [&[&str]; 2] = [&["save", "apply", "update"], &["ok", "done", "confirm"]];
+
+/// Verbs that may stand for one another on the button that ends a form.
+const ALIKE_AT_THE_END: [&[&str]; 6] = [
+    &["save", "apply", "update", "create", "submit", "ok", "done", "confirm"],
+    &["send", "submit", "post"],
+    &["post", "publish"],
+    &["search", "filter", "apply"],
+    &["signin", "next", "submit"],
+    &["signup", "create", "submit"],
+];
+
+pub(super) fn compare(was: &Profile, now: &Profile, hooks: Hooks, translated: bool) -> Naming {
+    if was.name == now.name && !was.name.is_empty() {
+        // A stale aria-label must not hide what the control now shows.
+        let shown = terms(&now.element.text);
+        let known = &was.terms | &terms(&was.element.text);
+        let heavier = shown.iter().any(|term| term.kind == Kind::Weighty && !known.contains(term));
+        return if heavier && was.purpose == Purpose::Press { Naming::Other } else { Naming::Same };
+    }
+    if now.element.destructive && !was.element.destructive && was.terms.iter().all(|term| term.kind != Kind::Weighty) {
+        return Naming::Other;
+    }
+    if was.name.is_empty() || now.name.is_empty() {
+        return unnamed(was, now, hooks);
+    }
+    let change = Change::new(was, now);
+    let naming = match was.purpose {
+        Purpose::Press | Purpose::Tick => action(was, now, &change, hooks),
+        _ => field(was, now, &change, hooks),
+    };
+    if naming == Naming::Other && translated { translation(was, now, &change, hooks) } else { naming }
+}
+
+/// The meanings that one name has and the other lacks.
+struct Change {
+    dropped: Vec<Term>,
+    added: Vec<Term>,
+    kept: bool,
+    /// What the recorded page said around the element, which a new name may spell out.
+    around: Terms,
+}
+
+impl Change {
+    fn new(was: &Profile, now: &Profile) -> Self {
+        let around = surroundings(was);
+        let implied = |term: &&Term, around: &Terms| {
+            around.contains(term) && !term.is_action() && !matches!(term.meaning.as_str(), "all" | "forever" | "not")
+        };
+        let around_now = surroundings(now);
+        let dropped = was.terms.difference(&now.terms).filter(|term| !implied(term, &around_now));
+        // A draft that is no longer called one is not implied by anything.
+        let narrowed = was.terms.difference(&now.terms).filter(|it| it.kind == Kind::Scope && implied(it, &around_now));
+        Self {
+            dropped: dropped.chain(narrowed.filter(|_| was.purpose == Purpose::Press)).cloned().collect(),
+            added: now.terms.difference(&was.terms).filter(|term| !implied(term, &around)).cloned().collect(),
+            kept: !was.terms.is_disjoint(&now.terms),
+            around,
+        }
+    }
+}
+
+/// What the headings, containers and identifiers around an element say.
+fn surroundings(profile: &Profile) -> Terms {
+    let element = profile.element;
+    let mut around = terms(&element.place.heading);
+    for container in &element.containers {
+        around.extend(terms(&container.name));
+        around.extend(terms(&container.column));
+        around.extend(container.attributes.values().flat_map(|value| terms(&spaced(value))));
+    }
+    around.extend(profile.records().take(1).flat_map(|record| &record.texts).take(2).flat_map(|text| terms(text)));
+    if profile.purpose != Purpose::Press {
+        around.extend(profile.hook_terms());
+        around.extend(terms(profile.attribute("type")));
+    }
+    around
+}
+
+/// A button's name is its promise, so every word that came or went must be accounted for.
+fn action(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming {
+    let ends_form = was.element.submits && now.element.submits || hooks.same && !hooks.conflict;
+    let groups = || ALIKE.iter().chain(ALIKE_AT_THE_END.iter().filter(|_| ends_form));
+    let alike = |one: &Term, other: &Term| {
+        groups().any(|group| group.contains(&one.meaning.as_str()) && group.contains(&other.meaning.as_str()))
+            || is_respelled(one, other)
+    };
+    // "Remind" and "Send reminder", or "Settings" and "Open settings", differ by a verb that adds nothing.
+    let idle = |term: &Term, other: &Profile| match term.meaning.as_str() {
+        "open" | "select" => !other.terms.iter().any(Term::is_action),
+        "send" => other.terms.iter().any(|it| matches!(it.meaning.as_str(), "remind" | "invite" | "reply" | "notify")),
+        "enable" => was.purpose == Purpose::Tick,
+        _ => false,
+    };
+    // "Post" may become "Post message", but "Send" is not "Send invoice".
+    let object = |term: &Term| {
+        term.meaning == "message" && was.terms.iter().any(|it| matches!(it.meaning.as_str(), "send" | "post"))
+            || ends_form && !term.is_action() && term.kind != Kind::Scope && was.hook_terms().contains(term)
+    };
+    let dropped = change.dropped.iter().all(|term| {
+        change.added.iter().any(|it| alike(term, it)) || idle(term, now) || term.meaning == "message" && object(term)
+    });
+    let added = change
+        .added
+        .iter()
+        .all(|term| change.dropped.iter().any(|it| alike(term, it)) || idle(term, was) || object(term));
+    let swapped = change.dropped.iter().any(|term| change.added.iter().any(|it| alike(term, it)));
+    // Both names may have lost their noun to the surroundings: "Add user" is not "Add group".
+    let is_thing = |term: &&Term| !term.is_action();
+    let (lost, won) =
+        (was.terms.difference(&now.terms).find(is_thing), now.terms.difference(&was.terms).find(is_thing));
+    let other_thing = lost.zip(won).is_some_and(|(lost, won)| !is_respelled(lost, won));
+    if dropped && added && (change.kept || swapped) && !other_thing {
+        return Naming::Reworded;
+    }
+    let harmless = |term: &Term| !matches!(term.kind, Kind::Weighty | Kind::Scope | Kind::Side | Kind::Number);
+    let mild = change.added.iter().all(harmless);
+    // A tick sends its name with the form, and a link is where it leads, whatever they are called.
+    let same = |name: &str| !was.attribute(name).is_empty() && was.attribute(name) == now.attribute(name);
+    let tick = was.purpose == Purpose::Tick && same("name") && same_value(was, now) && change.kept;
+    let link = same("href") && !was.attribute("href").starts_with("javascript:") && was.attribute("href").len() > 1;
+    let new_verb = change.added.iter().any(Term::is_action) && change.dropped.iter().any(Term::is_action);
+    let vouched = mild && !new_verb && hooks.telling && !hooks.conflict && (tick || link);
+    if vouched { Naming::Vouched } else { Naming::Other }
+}
+
+fn same_value(was: &Profile, now: &Profile) -> bool {
+    was.attribute("value") == now.attribute("value")
+}
+
+/// A field's label may be put in many ways, so its identifiers count for more than a button's.
+fn field(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming {
+    let has = |terms: &[Term], kinds: &[Kind]| terms.iter().any(|term| kinds.contains(&term.kind));
+    let opposed = was.terms.iter().chain(&change.around).any(|old| {
+        !now.terms.contains(old) && now.terms.iter().any(|new| old.opposes(new) && !change.around.contains(new))
+    });
+    let repeats = |terms: &[Term]| terms.iter().any(|term| term.meaning == "confirm");
+    let counted = has(&change.added, &[Kind::Number]) && has(&change.dropped, &[Kind::Number]);
+    let other_content =
+        has(&change.added, &[Kind::Field]) && was.terms.difference(&now.terms).any(|it| it.kind == Kind::Field);
+    if opposed || counted || other_content || repeats(&change.added) || repeats(&change.dropped) {
+        return Naming::Other;
+    }
+    if has(&change.added, &[Kind::Scope, Kind::Weighty]) || has(&change.dropped, &[Kind::Scope, Kind::Weighty]) {
+        return Naming::Other;
+    }
+    let unexplained = |ours: &[Term], theirs: &[Term]| {
+        let idle = |term: &Term| matches!(term.meaning.as_str(), "select" | "address" | "number" | "text" | "write");
+        ours.iter().any(|term| !idle(term) && !theirs.iter().any(|it| is_respelled(term, it)))
+    };
+    let (dropped, added) = (unexplained(&change.dropped, &change.added), unexplained(&change.added, &change.dropped));
+    let respelled = change.dropped.iter().any(|term| change.added.iter().any(|it| is_respelled(term, it)));
+    let related = change.kept || respelled;
+    let renamed_key = hooks.conflict && !hooks.telling;
+    if related && !dropped && !added && !(renamed_key && was.terms != now.terms) {
+        return Naming::Reworded;
+    }
+    let same_options = same_options(was, now);
+    let vouched = if related && !(dropped && added) { hooks.same } else { hooks.telling && !dropped };
+    if (vouched || same_options) && !hooks.conflict { Naming::Vouched } else { Naming::Other }
+}
+
+/// Whether two lists offer the same choices, and more than yes and no.
+fn same_options(was: &Profile, now: &Profile) -> bool {
+    let labels =
+        |profile: &Profile| profile.element.state.options.iter().map(|it| plain(&it.label)).collect::<Vec<_>>();
+    was.element.state.options.len() > 2 && labels(was) == labels(now) && was.hooks(now).same
+}
+
+/// On a page in another language, words that the lexicon lacks are no evidence against a candidate.
+fn translation(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming {
+    let unknown = |terms: &[Term]| terms.iter().any(|term| term.kind == Kind::Unknown);
+    let is_noun = |term: &Term| matches!(term.kind, Kind::Unknown | Kind::Noun);
+    let field = !matches!(was.purpose, Purpose::Press | Purpose::Tick);
+    let open = |term: &Term| is_noun(term) || field && term.kind == Kind::Field && unknown(&change.dropped);
+    let fits = change.added.iter().all(open) && (unknown(&change.added) || change.dropped.iter().all(is_noun));
+    let (ours, theirs) = (was.element, now.element);
+    let same_seat = ours.place.path == theirs.place.path && ours.tag == theirs.tag && same_value_or_label(was, now);
+    let vouched = hooks.telling || same_seat && (hooks.same || ours.submits && theirs.submits);
+    let counted = change.dropped.iter().any(|term| term.kind == Kind::Number);
+    if fits && vouched && !counted && !hooks.conflict { Naming::Vouched } else { Naming::Other }
+}
+
+/// An `<input type=submit>` shows its value, so there the value is translated too.
+fn same_value_or_label(was: &Profile, now: &Profile) -> bool {
+    same_value(was, now) || was.purpose == Purpose::Press && was.element.tag == "input"
+}
+
+/// One of the two has no name, as with an icon.
+fn unnamed(was: &Profile, now: &Profile, hooks: Hooks) -> Naming {
+    let said = |profile: &Profile| if profile.name.is_empty() { profile.icon_terms() } else { profile.terms.clone() };
+    let actions = |profile: &Profile| said(profile).into_iter().filter(Term::is_action).collect::<Terms>();
+    let (before, after) = (actions(was), actions(now));
+    let both = was.name.is_empty() && now.name.is_empty();
+    let (icon_was, icon_now) = (was.attribute("icon"), now.attribute("icon"));
+    let heavier =
+        after.iter().any(|it| it.kind == Kind::Weighty && !before.contains(it) && !was.hook_terms().contains(it));
+    if heavier || !before.is_empty() && !after.is_empty() && before != after || hooks.conflict && !hooks.telling {
+        return Naming::Other;
+    }
+    if both && icon_was == icon_now {
+        // With no picture either, only an identifier, a row or an untouched place tells what it is.
+        let placed = was.element.selector == now.element.selector && was.attribute("class") == now.attribute("class");
+        let in_record = was.records().next().is_some() && was.purpose != Purpose::Press;
+        let known = !icon_was.is_empty() || hooks.telling || placed || in_record;
+        return if known && was.element.role == now.element.role { Naming::Same } else { Naming::Other };
+    }
+    if !before.is_empty() && said(was) == said(now) {
+        return Naming::Reworded;
+    }
+    let other_picture = both && !icon_was.is_empty() && !icon_now.is_empty() && before.is_empty() != after.is_empty();
+    if hooks.telling && !hooks.conflict && !other_picture { Naming::Vouched } else { Naming::Other }
+}
+
+/// "Colour" and "Color", but not "Lock" and "Unlock", nor two people's names.
+fn is_respelled(one: &Term, other: &Term) -> bool {
+    let folded =
+        |term: &Term| term.meaning.replace("our", "or").replace("is", "iz").replace("re", "er").replace("ll", "l");
+    one.kind == Kind::Unknown && other.kind == Kind::Unknown && one.meaning.len() > 4 && folded(one) == folded(other)
+}
+
+/// Whether a question or a heading now says something graver than it did, or speaks of the opposite thing.
+pub(crate) fn says_more(was: &str, now: &str) -> bool {
+    let (before, after) = (terms(was), terms(now));
+    after.difference(&before).any(|term| {
+        term.kind == Kind::Weighty
+            || matches!(term.meaning.as_str(), "all" | "forever")
+            || before.iter().any(|old| old.opposes(term) && !after.contains(old))
+    })
+}

@@ -1,0 +1,207 @@
+//! An element, read once for all that the matcher asks of it.
+
+use backlot_sdk::browser::{Container, Element};
+
+use crate::words::{Kind, Terms, plain, spaced, terms, words};
+
+/// What an element is for. A step only ever moves to an element of the same purpose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Press,
+    Type,
+    Choose,
+    Tick,
+    Upload,
+}
+
+/// Attributes by which an author names an element, and what their agreement is worth.
+const HOOKS: [(&str, f64); 9] = [
+    ("data-testid", 2.0),
+    ("data-test-id", 2.0),
+    ("data-test", 2.0),
+    ("data-cy", 2.0),
+    ("data-qa", 2.0),
+    ("name", 2.0),
+    ("href", 2.0),
+    ("id", 1.5),
+    ("autocomplete", 1.0),
+];
+
+/// Words of an identifier that tell an element's place or look, not its job.
+const VAGUE: [&str; 18] = [
+    "btn",
+    "button",
+    "primary",
+    "secondary",
+    "main",
+    "field",
+    "input",
+    "text",
+    "value",
+    "action",
+    "cta",
+    "link",
+    "item",
+    "control",
+    "off",
+    "first",
+    "default",
+    "submit",
+];
+
+pub(crate) struct Profile<'a> {
+    pub element: &'a Element,
+    pub purpose: Purpose,
+    /// What a person would call it, as written. For a radio button, that is its group.
+    pub title: String,
+    /// The same, plain.
+    pub name: String,
+    pub terms: Terms,
+}
+
+impl<'a> Profile<'a> {
+    pub fn new(element: &'a Element) -> Self {
+        let purpose = purpose(element);
+        let attribute = |name: &str| element.attributes.get(name).map_or("", String::as_str);
+        let group = element.containers.iter().find(|it| it.kind == "fieldset").map_or("", |it| it.name.as_str());
+        let placeholder = attribute("placeholder");
+        let titles = match purpose {
+            Purpose::Choose if element.role == "radio" => [group, "", ""],
+            Purpose::Press => [element.name.as_str(), &element.text, attribute("title")],
+            // A placeholder is often an example, so a visible label says more.
+            _ if element.name == placeholder => [&element.label, placeholder, ""],
+            _ => [element.name.as_str(), &element.label, placeholder],
+        };
+        let title = without_count(titles.into_iter().find(|title| !words(title).is_empty()).unwrap_or_default());
+        Self { element, purpose, name: plain(title), terms: terms(title), title: title.into() }
+    }
+
+    pub fn attribute(&self, name: &str) -> &'a str {
+        self.element.attributes.get(name).map_or("", String::as_str)
+    }
+
+    pub fn container(&self, kinds: &[&str]) -> Option<&'a Container> {
+        self.element.containers.iter().find(|container| kinds.contains(&container.kind.as_str()))
+    }
+
+    /// The rows, items and cards around it that hold any text, innermost first.
+    pub fn records(&self) -> impl Iterator<Item = &'a Container> {
+        let is_record = |it: &&Container| matches!(it.kind.as_str(), "row" | "item" | "card") && !it.texts.is_empty();
+        self.element.containers.iter().filter(is_record)
+    }
+
+    /// The name of the innermost named part of the page around it.
+    pub fn section(&self) -> Option<&'a Container> {
+        let named = |it: &&Container| !it.name.is_empty() && !matches!(it.kind.as_str(), "row" | "item" | "card");
+        self.element.containers.iter().filter(named).find(|it| self.element.role != "radio" || it.name != self.title)
+    }
+
+    /// The parts of the page's frame that it is in, and its form's identity.
+    pub fn region(&self) -> (Vec<&'a str>, Vec<&'a String>) {
+        let kinds = self.element.containers.iter().map(|container| container.kind.as_str());
+        let form = self.container(&["form"]).into_iter().flat_map(|form| &form.attributes);
+        (
+            kinds.filter(|kind| matches!(*kind, "dialog" | "navigation" | "header" | "footer" | "aside")).collect(),
+            form.filter(|(name, _)| matches!(name.as_str(), "id" | "name" | "action")).map(|(_, it)| it).collect(),
+        )
+    }
+
+    /// What its identifiers say.
+    pub fn hook_terms(&self) -> Terms {
+        HOOKS.iter().flat_map(|(name, _)| terms(&spaced(self.attribute(name)))).collect()
+    }
+
+    /// What its picture shows, by the names of its classes or its file.
+    pub fn icon_terms(&self) -> Terms {
+        terms(&spaced(self.attribute("icon"))).into_iter().filter(|term| term.kind != Kind::Unknown).collect()
+    }
+
+    /// How the identifiers of two elements compare.
+    pub fn hooks(&self, other: &Profile) -> Hooks {
+        let mut hooks = Hooks::default();
+        for (name, worth) in HOOKS {
+            let (ours, theirs) = (self.attribute(name), other.attribute(name));
+            let leads_nowhere = name == "href" && (ours == "#" || ours.starts_with("javascript:"));
+            if ours.is_empty() || theirs.is_empty() || leads_nowhere || matches!(ours, "on" | "off") {
+                continue;
+            }
+            if ours != theirs {
+                hooks.conflict |=
+                    matches!(name, "name" | "href" | "data-testid") && is_telling(ours) && is_telling(theirs);
+            } else if is_telling(ours) {
+                hooks.score += worth;
+                hooks.telling |= name != "autocomplete" || self.purpose == Purpose::Type;
+                hooks.same = true;
+            } else {
+                hooks.score += 0.4;
+                hooks.same = true;
+            }
+        }
+        hooks.score = hooks.score.min(3.5) - if hooks.conflict { 1.0 } else { 0.0 };
+        hooks
+    }
+
+    /// Whether acting on either does the same: two links to one address, two buttons that send one form alike, or
+    /// two radio buttons of one group.
+    pub fn does_the_same_as(&self, other: &Profile) -> bool {
+        let (ours, theirs) = (self.element, other.element);
+        let same = |name: &str| self.attribute(name) == other.attribute(name);
+        let href = self.attribute("href");
+        let link = href.len() > 1 && !href.starts_with("javascript:") && same("href") && self.name == other.name;
+        let one_form = !self.region().1.is_empty() && self.region().1 == other.region().1;
+        let button =
+            ours.submits && theirs.submits && one_form && self.name == other.name && same("name") && same("value");
+        let radio = self.purpose == Purpose::Choose
+            && ours.role == "radio"
+            && theirs.role == "radio"
+            && same("name")
+            && self.name == other.name;
+        let one_record = self.records().next() == other.records().next();
+        ours.frames == theirs.frames
+            && (link || button && one_record || radio && ours.state.options == theirs.state.options)
+    }
+}
+
+/// How the identifiers of two elements compare.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hooks {
+    /// One is the same.
+    pub same: bool,
+    /// One that names a job is the same.
+    pub telling: bool,
+    /// One that names a job names another.
+    pub conflict: bool,
+    pub score: f64,
+}
+
+/// Whether an identifier was chosen for the element's job, and not generated or counted.
+fn is_telling(identifier: &str) -> bool {
+    let words = words(&spaced(identifier));
+    let counted = words.iter().any(|word| word.contains(|letter: char| letter.is_ascii_digit()));
+    let spoken = |word: &String| word.len() > 2 && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    !counted && words.iter().any(|word| spoken(word) && !VAGUE.contains(&word.as_str()))
+}
+
+/// Drops a badge, as in `Inbox (3)`.
+fn without_count(title: &str) -> &str {
+    let badge = title.trim_end().strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    let is_count = |count: &str| count.len() < 4 && count.parse::<u32>().is_ok();
+    badge.filter(|(name, count)| !name.trim().is_empty() && is_count(count)).map_or(title, |(name, _)| name)
+}
+
+fn purpose(element: &Element) -> Purpose {
+    let role = element.role.as_str();
+    if element.attributes.get("type").is_some_and(|kind| kind == "file") {
+        Purpose::Upload
+    } else if element.tag == "select"
+        || role == "radio" && !element.name.is_empty() && !element.state.options.is_empty()
+    {
+        Purpose::Choose
+    } else if matches!(role, "checkbox" | "switch" | "menuitemcheckbox") || element.state.checked.is_some() {
+        Purpose::Tick
+    } else if element.state.editable || matches!(role, "textbox" | "searchbox" | "spinbutton" | "slider") {
+        Purpose::Type
+    } else {
+        Purpose::Press
+    }
+}

@@ -1,0 +1,292 @@
+//! Takes a page through a flow's steps: right, or not at all.
+//!
+//! The caller pulls: [`Replay::advance`] does one step, or says what is in the way. The caller may clear that, by
+//! [`Replay::confirm`], [`Replay::choose`] and the like, and advance again.
+
+mod clearing;
+mod dialogs;
+mod evidence;
+mod locate;
+mod login;
+mod perform;
+mod reading;
+mod tabs;
+
+use std::time::Duration;
+
+use backlot_sdk::browser::{Action, Dialog, Element, Outcome, Page, PictureOptions};
+use backlot_sdk::{Error, OrError, Result};
+use serde::{Deserialize, Serialize};
+use url::{Position, Url};
+
+use self::evidence::Evidence;
+pub use self::evidence::Finished;
+pub use self::locate::{Look, look};
+use self::login::Signing;
+pub use self::perform::upload_path;
+pub(crate) use self::reading::{fresh_lines, is_complaint, path_of};
+use self::tabs::Tabs;
+use crate::{Deed, Description, Flow, Step, Values};
+
+/// How a flow is replayed.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Destructive steps go ahead.
+    pub confirm: bool,
+    /// Each step's outcome holds a picture.
+    pub picture: Option<PictureOptions>,
+    /// The site to use instead of the one that the flow starts at.
+    pub base_url: Option<String>,
+    /// How long to wait for a target, and for the success criteria.
+    pub patience: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { confirm: false, picture: None, base_url: None, patience: Duration::from_secs(10) }
+    }
+}
+
+/// What came of [`Replay::advance`].
+#[derive(Debug)]
+pub enum Progress {
+    /// A step was done.
+    Done(Box<Done>),
+    /// A step was not needed.
+    Skipped {
+        /// Which, from 0.
+        index: usize,
+        /// Why not.
+        reason: &'static str,
+    },
+    /// A step cannot be done as things are.
+    Blocked(Obstacle),
+    /// The steps are done, and the success criteria were seen.
+    Finished(Finished),
+}
+
+/// A step that was done.
+#[derive(Debug)]
+pub struct Done {
+    /// Which, from 0.
+    pub index: usize,
+    /// The action, with a secret masked. None for a navigation, an upload or a wait.
+    pub action: Option<Action>,
+    /// What it did.
+    pub outcome: Outcome,
+    /// How it differed from the recording, if it did.
+    pub heal: Option<Heal>,
+}
+
+/// A step that was done otherwise than it was recorded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heal {
+    /// The step's number, from 1.
+    pub step: usize,
+    /// The recorded element.
+    pub was: String,
+    /// The element used, and what was done to reach it.
+    pub now: String,
+    /// Who found it: `matcher`, `helper` or `computer_use`.
+    pub by: String,
+}
+
+/// What keeps a step from being done.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    /// The step, from 0.
+    pub index: usize,
+    /// What would clear it.
+    pub kind: ObstacleKind,
+    /// The cause, in words.
+    pub message: String,
+    /// For a lost step, the nearest elements, best first.
+    pub candidates: Vec<Element>,
+}
+
+/// What would clear an obstacle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObstacleKind {
+    /// [`Replay::choose`], [`Replay::skip`] or [`Replay::take_over`].
+    Lost,
+    /// A person signs in; see [`Replay::wait_for_login`].
+    Login,
+    /// [`Replay::confirm`].
+    Confirmation,
+}
+
+/// A flow on its way through a page.
+pub struct Replay {
+    flow: Flow,
+    values: Values,
+    options: Options,
+    /// The origin that the flow starts at, and what stands for it.
+    rebase: Option<(String, String)>,
+    index: usize,
+    tabs: Tabs,
+    evidence: Evidence,
+    signing: Signing,
+    current: Current,
+    /// The refs of the fields that were filled in one go, each with its step.
+    filled: Vec<(String, usize)>,
+    learned: bool,
+}
+
+/// What is known of the step under way.
+#[derive(Default)]
+struct Current {
+    confirmed: bool,
+    /// The element that a helper named.
+    chosen: Option<Element>,
+    /// What was done to get at the target.
+    detours: Vec<String>,
+    /// The step was begun, and its dialog waits for an answer.
+    asking: Option<(Box<Done>, Dialog)>,
+    /// The question that was put to the caller, which is the only one that their yes answers.
+    was_asked: Option<String>,
+}
+
+impl Replay {
+    /// Prepares to replay a flow in a tab, which is usually blank.
+    pub fn new(page: Page, flow: Flow, values: Values, options: Options) -> Result<Self> {
+        let rebase = options.base_url.as_deref().map(|base| rebase(&flow, &values, base)).transpose()?;
+        let (evidence, tabs) = (Evidence::new(&flow), Tabs::new(page));
+        let (signing, current, filled) = Default::default();
+        Ok(Self { flow, values, options, rebase, index: 0, tabs, evidence, signing, current, filled, learned: false })
+    }
+
+    /// Does the next step, or says why not. An error means that the page refused the task, that the success criteria
+    /// were not seen, or that the browser failed.
+    pub fn advance(&mut self) -> Result<Progress> {
+        if self.step().is_some_and(|step| step.login)
+            && let Some(progress) = self.approach_login()?
+        {
+            return Ok(progress);
+        }
+        let Some(step) = self.step().cloned() else {
+            return self
+                .evidence
+                .judge(&self.flow, &self.values, &mut self.tabs, self.options.patience)
+                .map(Progress::Finished);
+        };
+        let number = self.index + 1;
+        self.perform(&step).map_err(|error| error.during(format_args!("Step {number} ({})", step.summary())))
+    }
+
+    /// The tab that the replay is in now.
+    pub fn page(&self) -> &Page {
+        self.tabs.current()
+    }
+
+    /// The flow, with the heals so far. Keep it only if the replay finishes.
+    pub fn learned(&self) -> &Flow {
+        &self.flow
+    }
+
+    /// Whether [`Replay::learned`] differs from the flow that was given.
+    pub fn has_learned(&self) -> bool {
+        self.learned
+    }
+
+    /// The values of the run.
+    pub fn values(&self) -> &Values {
+        &self.values
+    }
+
+    /// The index of the step that comes next.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The step that comes next.
+    pub fn step(&self) -> Option<&Step> {
+        self.flow.steps.get(self.index)
+    }
+
+    /// Lets the next step go ahead, though it is destructive or its dialog is new.
+    pub fn confirm(&mut self) {
+        self.current.confirmed = true;
+    }
+
+    /// Names the next step's target.
+    pub fn choose(&mut self, element: Element) {
+        self.current.chosen = Some(element);
+    }
+
+    /// Leaves the next step out, this time.
+    pub fn skip(&mut self) {
+        self.move_on(1);
+    }
+
+    /// Prepares for actions that the caller does in place of the next `count` steps.
+    pub fn hand_over(&mut self, count: usize) -> Result<()> {
+        self.evidence.prepare(self.index + count.saturating_sub(1), self.tabs.current())
+    }
+
+    /// Takes note of an action that was done in the replay's tab. It fails if the page refused it.
+    pub fn observe(&mut self, step: &Step, outcome: &Outcome) -> Result<()> {
+        let page = self.tabs.current().clone();
+        self.tabs.note(step, outcome);
+        self.evidence.note(step, outcome, &page, &self.values)
+    }
+
+    /// Learns `steps`, which the caller has done, in place of the next `count`.
+    pub fn take_over(&mut self, count: usize, mut steps: Vec<Step>) {
+        let replaced = self.index..self.flow.steps.len().min(self.index + count);
+        steps.iter_mut().for_each(Step::restate);
+        if let (Some(step), [earlier]) = (steps.last_mut(), &self.flow.steps[replaced.clone()])
+            && let Some(former) = &earlier.target
+        {
+            step.target = step.target.take().map(|target| target.succeeding(former, self.values.open()));
+        }
+        let done = steps.len();
+        self.evidence.renumber(replaced.clone(), done);
+        self.flow.steps.splice(replaced, steps);
+        self.learned = true;
+        self.move_on(done);
+    }
+
+    fn move_on(&mut self, steps: usize) {
+        self.index += steps;
+        self.current = Current::default();
+    }
+
+    fn skipped(&mut self, reason: &'static str) -> Progress {
+        self.move_on(1);
+        Progress::Skipped { index: self.index - 1, reason }
+    }
+
+    fn blocked(&self, kind: ObstacleKind, message: String, candidates: Vec<Element>) -> Progress {
+        Progress::Blocked(Obstacle { index: self.index, kind, message, candidates })
+    }
+
+    /// A recorded address, on the site of this run.
+    fn rebased(&self, address: &str) -> String {
+        let Some(((old, new), url)) = self.rebase.as_ref().zip(Url::parse(address).ok()) else { return address.into() };
+        if url.origin().ascii_serialization() != *old {
+            return address.into();
+        }
+        let rest = &url[Position::BeforePath..];
+        let (origin, prefix) = new.split_at(new.match_indices('/').nth(2).map_or(new.len(), |(index, _)| index));
+        if rest.starts_with(prefix) { format!("{origin}{rest}") } else { format!("{new}{rest}") }
+    }
+
+    /// Puts a description in the place of the next step's, and reports the heal.
+    fn learn(&mut self, slot: usize, description: Description, by: &str) -> Option<Heal> {
+        let earlier = self.flow.steps[self.index].descriptions_mut().nth(slot)?;
+        let heal = Heal { step: self.index + 1, was: earlier.summary(), now: description.summary(), by: by.into() };
+        *earlier = description.succeeding(earlier, self.values.open());
+        self.learned = true;
+        Some(heal)
+    }
+}
+
+fn rebase(flow: &Flow, values: &Values, base: &str) -> Result<(String, String)> {
+    let start = flow.steps.iter().find_map(|step| match &step.deed {
+        Deed::Navigate { url } => Url::parse(&values.address(url)).ok(),
+        _ => None,
+    });
+    let start = start.ok_or_else(|| Error::invalid("base_url: no step goes to an address."))?;
+    let base = Url::parse(base.trim()).or_invalid("base_url")?;
+    Ok((start.origin().ascii_serialization(), base[..Position::AfterPath].trim_end_matches('/').into()))
+}

@@ -1,0 +1,275 @@
+//! Does one step.
+
+use std::time::Duration;
+
+use backlot_sdk::browser::{ActOptions, Action, Element, MASK, Outcome, Point, Target, failure};
+use backlot_sdk::store::{self, Path};
+use backlot_sdk::{Error, ErrorKind, Result, json, settings, system};
+
+use super::locate::Located;
+use super::{Done, Heal, ObstacleKind, Progress, Replay};
+use crate::words::plain;
+use crate::{Deed, Description, Step, Text};
+
+/// How long the host waits for one element to be ready, before the page is searched afresh.
+const ATTEMPT_MS: u32 = 800;
+/// The wait between two attempts.
+const PAUSE: Duration = Duration::from_millis(40);
+
+impl Replay {
+    pub(super) fn perform(&mut self, step: &Step) -> Result<Progress> {
+        if let Some((done, dialog)) = self.current.asking.take() {
+            return self.converse(step, done, Some(dialog));
+        }
+        self.tabs.turn_to(step.tab);
+        let began = system::elapsed();
+        if let (Deed::Wait { gone: true }, Some(target)) = (&step.deed, &step.target) {
+            return self.wait_until_gone(step, target, began);
+        }
+        loop {
+            let mut located = Vec::new();
+            let destination = if let Deed::Drag { to, .. } = &step.deed { Some(&**to) } else { None };
+            for description in step.target.iter().chain(destination) {
+                match self.find_or_take_chosen(step, description, began)? {
+                    Ok(found) => located.push(found),
+                    Err(progress) => return Ok(progress),
+                }
+            }
+            let is_open = |found: &Located| found.element.state.expanded == Some(true);
+            let opens = step.target.as_ref().is_some_and(|target| target.element.state.expanded == Some(false));
+            if step.deed == Deed::CLICK && opens && located.first().is_some_and(is_open) {
+                return Ok(self.skipped("what it opens is already open"));
+            }
+            self.evidence.prepare(self.index, self.tabs.current())?;
+            match self.send(step, &located) {
+                Ok((action, outcome)) => {
+                    let heal = self.learn_from(step, located);
+                    return self.converse(step, Box::new(Done { index: self.index, action, outcome, heal }), None);
+                }
+                Err(error) => {
+                    if let Some(progress) = self.overcome(step, error, located, began)? {
+                        return Ok(progress);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A helper's choice stands for whichever of the step's elements cannot be found.
+    fn find_or_take_chosen(
+        &mut self,
+        step: &Step,
+        description: &Description,
+        began: Duration,
+    ) -> Result<Result<Located, Progress>> {
+        let Some(element) = self.current.chosen.clone() else { return self.locate(step, description, began) };
+        let look = self.look(step, description)?;
+        if matches!(step.deed, Deed::Drag { .. }) && look.element().is_some() {
+            return self.locate(step, description, began);
+        }
+        let lesson = Some((Description::among(&element, &look.page.elements), Some("helper")));
+        Ok(Ok(Located { element, lesson }))
+    }
+
+    /// Decides what follows an action that sent no input: another attempt, or an obstacle.
+    fn overcome(
+        &mut self,
+        step: &Step,
+        error: Error,
+        located: Vec<Located>,
+        began: Duration,
+    ) -> Result<Option<Progress>> {
+        let candidates: Vec<_> = located.into_iter().map(|found| found.element).collect();
+        if error.kind == failure::UNCONFIRMED {
+            let message = format!("{} looks destructive, and needs to be confirmed.", step.summary());
+            return Ok(Some(self.blocked(ObstacleKind::Confirmation, message, candidates)));
+        }
+        let passing = [failure::STALE, failure::HIDDEN, failure::DISABLED, failure::COVERED, ErrorKind::NOT_FOUND];
+        if !passing.contains(&error.kind) || candidates.is_empty() {
+            return Err(error);
+        }
+        let cover = error.detail.as_ref().and_then(|detail| json::from_value::<Element>(detail["cover"].clone()).ok());
+        if let Some(cover) = cover
+            && self.dismiss(&cover)?
+        {
+            return Ok(None);
+        }
+        let was_chosen = self.current.chosen.take().is_some();
+        if system::elapsed().saturating_sub(began) < self.options.patience && !was_chosen {
+            system::sleep(PAUSE)?;
+            return Ok(None);
+        }
+        Ok(Some(self.blocked(ObstacleKind::Lost, error.message, candidates)))
+    }
+
+    fn learn_from(&mut self, step: &Step, located: Vec<Located>) -> Option<Heal> {
+        let mut heal = None;
+        for (slot, Located { element, lesson }) in located.into_iter().enumerate() {
+            if let Some((description, by)) = lesson {
+                heal = heal.or(self.learn(slot, description, by.unwrap_or_default()).filter(|_| by.is_some()));
+            }
+            if step.sets_a_field() {
+                self.filled.push((element.reference, self.index));
+            }
+        }
+        let detours = &self.current.detours;
+        if let (false, Some(target)) = (detours.is_empty(), &step.target) {
+            let same =
+                || Heal { step: self.index + 1, was: target.summary(), now: target.summary(), by: "matcher".into() };
+            heal.get_or_insert_with(same).now += &format!(", after {}", detours.join(" and "));
+        }
+        heal
+    }
+
+    /// Ends a step whose input was sent and whose dialogs are answered.
+    pub(super) fn conclude(&mut self, step: &Step, done: Box<Done>) -> Result<Progress> {
+        self.note_way_back(step, &done.outcome);
+        if done.outcome.effects.navigated || !step.sets_a_field() {
+            self.filled.clear();
+        }
+        self.observe(step, &done.outcome)?;
+        self.move_on(1);
+        Ok(Progress::Done(done))
+    }
+
+    pub(super) fn act_options(&self) -> ActOptions {
+        let confirm = self.options.confirm || self.current.confirmed;
+        ActOptions { confirm, picture: self.options.picture.clone(), ..ActOptions::default() }
+    }
+
+    fn send(&self, step: &Step, located: &[Located]) -> Result<(Option<Action>, Outcome)> {
+        let (page, element) = (self.page(), located.first().map(|found| &found.element));
+        let target = element.map(Target::from).unwrap_or_default();
+        let mut options = ActOptions { timeout_ms: element.map(|_| ATTEMPT_MS), ..self.act_options() };
+        let action = match &step.deed {
+            Deed::Navigate { url } => {
+                return Ok((None, page.navigate(&self.rebased(&self.values.address(url)), &options)?));
+            }
+            Deed::Upload { files } => {
+                let files: Vec<_> =
+                    files.iter().map(|file| upload_path(&self.values.text(file))).collect::<Result<_>>()?;
+                return Ok((None, page.upload(&files, target, &options)?));
+            }
+            Deed::Wait { .. } => return Ok((None, self.glance(element)?)),
+            Deed::Type { value: Some(Text::Parameter { parameter }) } if self.values.secret(parameter).is_some() => {
+                let text = self.values.secret(parameter).unwrap_or_default();
+                let typed = |text: &str| Action::Type { text: text.into(), append: false, secret: true };
+                let outcome = match settings::has_secret(text) {
+                    true => page.type_secret(text, target, &options)?,
+                    false => page.act(typed(text), target, &options)?,
+                };
+                return Ok((Some(typed(MASK)), outcome));
+            }
+            Deed::Type { value } => {
+                let text = value.as_ref().map(|value| self.values.text(value)).unwrap_or_default();
+                // Chrome Recorder has one step for typing and for choosing.
+                if element.is_some_and(|it| it.tag == "select") {
+                    Action::Choose { options: vec![text] }
+                } else {
+                    Action::fill(text)
+                }
+            }
+            Deed::Choose { options } => {
+                let option = |text: &Text| option(&self.values.text(text), step.target.as_ref(), element);
+                Action::Choose { options: options.iter().map(option).collect::<Result<_>>()? }
+            }
+            Deed::Check { checked, parameter } => {
+                let given = parameter.as_ref().and_then(|name| self.values.open().get(name));
+                Action::Check { checked: given.map_or(*checked, |value| value == "true") }
+            }
+            Deed::Click { button, double, modifiers, offset } => {
+                options.modifiers.clone_from(modifiers);
+                options.offset = scaled(*offset, step.target.as_ref(), element);
+                Action::Click { button: *button, count: 1 + u8::from(*double) }
+            }
+            Deed::Drag { to, from_offset, offset } => {
+                let destination = located.last().map(|found| &found.element);
+                options.offset = scaled(*from_offset, step.target.as_ref(), element);
+                let offset = scaled(*offset, Some(to), destination);
+                Action::Drag { to: Box::new(destination.map(Target::from).unwrap_or_default()), offset }
+            }
+            Deed::Hover {} => Action::Hover,
+            Deed::Press { keys } => Action::Press { keys: keys.clone() },
+            Deed::Scroll { x, y } => Action::Scroll { x: *x, y: *y },
+            Deed::Back {} => Action::Back,
+            Deed::Forward {} => Action::Forward,
+            Deed::Reload {} => Action::Reload,
+        };
+        Ok((Some(action.clone()), page.act(action, target, &options)?))
+    }
+
+    /// The outcome of a step that only looks.
+    fn glance(&self, element: Option<&Element>) -> Result<Outcome> {
+        let facts = self.page().facts()?;
+        let picture = self.options.picture.as_ref().map(|options| self.page().picture(options)).transpose()?;
+        Ok(Outcome { element: element.cloned(), picture, url: facts.url, title: facts.title, ..Outcome::default() })
+    }
+
+    fn wait_until_gone(&mut self, step: &Step, target: &Description, began: Duration) -> Result<Progress> {
+        loop {
+            let look = self.look(step, target)?;
+            let Some(element) = look.element() else {
+                let done = Done { index: self.index, action: None, outcome: self.glance(None)?, heal: None };
+                return self.conclude(step, Box::new(done));
+            };
+            let Some(left) = self.options.patience.checked_sub(system::elapsed().saturating_sub(began)) else {
+                let message = format!("The {} is still there.", target.summary());
+                return Ok(self.blocked(ObstacleKind::Lost, message, vec![element.clone()]));
+            };
+            self.page().wait_for_change(&look.page.revision, left)?;
+        }
+    }
+}
+
+/// The same spot of an element whose size has changed.
+fn scaled(offset: Option<Point>, was: Option<&Description>, now: Option<&Element>) -> Option<Point> {
+    let (offset, was, now) = (offset?, was?.element.bounds, now?.bounds);
+    let scale = |along: f64, was: f64, now: f64| if was > 0.0 { along / was * now } else { along };
+    Some(Point { x: scale(offset.x, was.width, now.width), y: scale(offset.y, was.height, now.height) })
+}
+
+/// The label that an option has now. One that was reworded is known by its value, unless that is only its number.
+fn option(label: &str, was: Option<&Description>, now: Option<&Element>) -> Result<String> {
+    let options = now.map_or(&[][..], |element| &element.state.options);
+    if options.is_empty() || options.len() >= 300 || options.iter().any(|option| option.label == label) {
+        return Ok(label.into());
+    }
+    let recorded = was.map_or(&[][..], |was| &was.element.state.options);
+    let value = recorded.iter().find(|option| option.label == label).map_or(label, |option| &option.value);
+    let stem = |label: &str| plain(label.split(['(', '—', '–', '·']).next().unwrap_or_default());
+    let is_new = |label: &str| recorded.iter().all(|option| option.label != label);
+    let telling = value.len() > 1 && value != "on" && !value.contains(|letter: char| letter.is_ascii_digit());
+    let mut same = options
+        .iter()
+        .filter(|it| is_new(&it.label) && (telling && it.value == value || stem(&it.label) == plain(label)));
+    match (same.next(), same.next()) {
+        (Some(only), None) => Ok(only.label.clone()),
+        _ => {
+            let labels: Vec<_> = options.iter().map(|option| option.label.as_str()).collect();
+            // It may be on its way, as when one list fills another.
+            Err(Error::not_found(format!("The list has no option \"{label}\". It has: {:.500}.", labels.join(", "))))
+        }
+    }
+}
+
+/// Where a file parameter's value points: into the store's `uploads` folder, or into a granted one.
+pub fn upload_path(value: &str) -> Result<Path> {
+    let mut roots = vec![(String::new(), Path::private("uploads"))];
+    roots.extend(settings::folders().into_iter().map(|name| (format!("{name}/"), Path::in_folder(&name, ""))));
+    let value = value.replace('\\', "/");
+    let mut places = Vec::new();
+    for (prefix, root) in roots {
+        let place = store::locate(&root)?;
+        let absolute = format!("{}/", place.replace('\\', "/").trim_end_matches('/'));
+        let rest = value.strip_prefix(&absolute).or(value.strip_prefix(&prefix)).unwrap_or(&value);
+        if store::stat(root.join(rest)).is_ok_and(|entry| entry.is_some_and(|entry| !entry.is_folder)) {
+            return Ok(root.join(rest));
+        }
+        places.push(place);
+    }
+    Err(Error::invalid(format!(
+        "The file \"{value}\" is in none of the folders that may be uploaded from: {}. Put it in one, or grant its \
+         folder under `folders` in this plugin's entry of policy.toml.",
+        places.join(", ")
+    )))
+}

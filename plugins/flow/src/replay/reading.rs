@@ -1,0 +1,150 @@
+//! What a page's messages, requests and address say about a step. Nothing here calls the host.
+
+use std::collections::HashMap;
+
+use backlot_sdk::browser::{Message, Outcome, Request};
+use url::Url;
+
+use crate::matcher::says_more;
+use crate::words::{Kind, Term, Terms, Tone, means, terms, tone};
+use crate::{Deed, Step, Values};
+
+/// Whether a step may have asked the site to do something, rather than filled a field or followed a link.
+pub(super) fn commits(step: &Step, outcome: &Outcome) -> bool {
+    let is_link = outcome.element.as_ref().is_some_and(|element| element.role == "link") && outcome.effects.navigated;
+    matches!(step.deed, Deed::Click { .. } | Deed::Press { .. } | Deed::Drag { .. }) && !is_link
+}
+
+/// Why the page refused a step, if it did.
+pub(super) fn refusal(step: &Step, outcome: &Outcome, messages: &[Message], values: &Values) -> Option<String> {
+    let effects = &outcome.effects;
+    if let Some(address) = effects.blocked.first().filter(|_| step.caused.url.is_some() && !effects.navigated) {
+        return Some(format!("The policy kept the tab from going to {address}."));
+    }
+    let recorded = || step.caused.failed_requests.iter().filter_map(|request| request.rsplit(' ').next());
+    let failed_then = |address: &str| recorded().any(|recorded| path_of(recorded) == path_of(address));
+    // A wall in front of the page may answer 401 or 403, and is met at the next step.
+    let is_wall = |status: u16| matches!(status, 401 | 403) && !commits(step, outcome);
+    let complaint = complaint_among(step, messages, values).filter(|_| commits(step, outcome));
+    let reason = complaint.map(|message| format!(" It reported \"{}\"", message.text)).unwrap_or_default();
+    if let Some(status) =
+        effects.status.filter(|status| *status >= 400 && !is_wall(*status) && !failed_then(&outcome.url))
+    {
+        return Some(format!("{} answered with HTTP {status}.{reason}", outcome.url));
+    }
+    let matters = |request: &&Request| {
+        let changes = !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
+        let cut_short = request.status.is_none() && effects.navigated;
+        let is_ours = site(&request.url) == site(&outcome.url) && !is_tracking(&request.url);
+        changes && !cut_short && is_ours && !failed_then(&request.url)
+    };
+    if let Some(request) = effects.failed_requests.iter().find(matters) {
+        let how =
+            request.status.map_or_else(|| request.error.clone().unwrap_or_default(), |status| format!("HTTP {status}"));
+        return Some(format!("The page's {} to {} failed with {how}.{reason}", request.method, request.url));
+    }
+    let sends = step.submits() || outcome.element.as_ref().is_some_and(|element| element.submits);
+    let invalid = effects.invalid.iter().filter(|field| sends && !step.caused.invalid.contains(&field.name));
+    let invalid: Vec<_> = invalid.map(|field| format!(" {}: {}", field.name, field.message)).collect();
+    (complaint.is_some() || !invalid.is_empty()).then(|| format!("The page refused it.{reason}{}", invalid.concat()))
+}
+
+/// The first complaint that the recording did not have too.
+pub(super) fn complaint_among<'a>(step: &Step, messages: &'a [Message], values: &Values) -> Option<&'a Message> {
+    messages.iter().find(|message| {
+        let text = without_values(&message.text, values);
+        let known = step.caused.reports().any(|it| tone(it) == tone(&text) && likeness(it, &text) > 0.8);
+        is_complaint(&Message { kind: message.kind.clone(), text }) && !known
+    })
+}
+
+/// Whether a message says that something went wrong.
+pub(crate) fn is_complaint(message: &Message) -> bool {
+    message.kind == "error" || message.kind != "success" && tone(&message.text) == Tone::Bad
+}
+
+/// Whether a message says what the recorded one did, or success in other words.
+pub(super) fn is_report_of(template: &str, message: &Message, values: &Values) -> bool {
+    let said = without_values(&message.text, values);
+    let has_zero = |text: &str| terms(text).iter().any(|term| term.meaning == "0");
+    let gone_bad =
+        is_complaint(&Message { kind: message.kind.clone(), text: said.clone() }) && tone(template) != Tone::Bad;
+    let did_nothing = has_zero(&said) && !has_zero(template) && tone(template) == Tone::Good;
+    let did_less = means(&said, &["draft"]) && !means(template, &["draft"]);
+    if gone_bad || did_nothing || did_less || says_more(template, &said) {
+        return false;
+    }
+    let same = likeness(template, &said) >= 0.6 && tone(&said) == tone(template);
+    same || message.kind == "success" || tone(&said) == Tone::Good
+}
+
+/// The share of meanings that two texts have in common, numbers aside.
+pub(super) fn likeness(one: &str, other: &str) -> f64 {
+    let said = |text: &str| terms(text).into_iter().filter(|term: &Term| term.kind != Kind::Number).collect::<Terms>();
+    let (one, other) = (said(one), said(other));
+    match one.len() + other.len() {
+        0 => 1.0,
+        both => 2.0 * one.intersection(&other).count() as f64 / both as f64,
+    }
+}
+
+/// A text without the run's own values, so that a ticket called "Login failed" is no complaint.
+pub(super) fn without_values(text: &str, values: &Values) -> String {
+    let long = values.open().values().filter(|value| value.len() > 2 && value.contains(char::is_alphabetic));
+    long.fold(text.into(), |text: String, value| {
+        let is_edge = |letter: Option<char>| !letter.is_some_and(char::is_alphanumeric);
+        match text.split_once(value.as_str()) {
+            Some((before, after)) if is_edge(before.chars().next_back()) && is_edge(after.chars().next()) => {
+                format!("{before} {after}")
+            }
+            _ => text,
+        }
+    })
+}
+
+/// The lines of a page's text that it did not have, or had fewer of.
+pub(crate) fn fresh_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
+    let mut had = HashMap::<&str, usize>::new();
+    before.lines().for_each(|line| *had.entry(line.trim()).or_default() += 1);
+    let mut is_fresh = |line: &&str| match had.get_mut(*line).filter(|count| **count > 0) {
+        Some(count) => {
+            *count -= 1;
+            false
+        }
+        None => !line.is_empty(),
+    };
+    after.lines().map(str::trim).filter(|line| is_fresh(line)).collect()
+}
+
+/// An address's path, with the route that a single-page app keeps in the fragment.
+pub(crate) fn path_of(address: &str) -> String {
+    let Ok(url) = Url::parse(address) else { return String::new() };
+    match url.fragment().filter(|fragment| fragment.starts_with(['/', '!'])) {
+        Some(route) => format!("{}#{}", url.path(), route.split('?').next().unwrap_or_default()),
+        None => url.path().into(),
+    }
+}
+
+/// Whether a path fits a pattern, even if the site has moved into a folder.
+pub(super) fn is_path(pattern: &str, path: &str) -> bool {
+    let parts =
+        |path: &str| path.split('/').filter(|part| !part.is_empty()).map(String::from).rev().collect::<Vec<_>>();
+    let pattern = if pattern.starts_with("http") { parts(&path_of(pattern)) } else { parts(pattern) };
+    let path = parts(path);
+    let anchored = pattern.last().is_some_and(|first| first != "*");
+    let long_enough = path.len() == pattern.len() || anchored && path.len() > pattern.len();
+    // `/users/*` was a user's page, and is not the form that is shown again when it is refused.
+    let fits = |(wanted, part): (&String, &String)| {
+        wanted == part || wanted == "*" && !matches!(part.as_str(), "new" | "add" | "create")
+    };
+    long_enough && pattern.iter().zip(&path).all(fits)
+}
+
+/// The last two labels of an address's host.
+fn site(address: &str) -> Option<String> {
+    Some(Url::parse(address).ok()?.host_str()?.rsplit('.').take(2).collect::<Vec<_>>().join("."))
+}
+
+fn is_tracking(address: &str) -> bool {
+    means(&path_of(address), &["analytic", "telemetry", "metric", "beacon", "collect", "track", "rum", "csp"])
+}

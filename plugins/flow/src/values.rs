@@ -1,0 +1,165 @@
+//! The values of one run.
+
+use std::collections::BTreeMap;
+
+use backlot_sdk::browser::MASK;
+use backlot_sdk::{Error, Result};
+use serde_json::{Map, Value};
+use url::form_urlencoded::byte_serialize;
+
+use crate::{Flow, Parameter, ParameterType, Text};
+
+/// The longest that a value may be, in bytes.
+const MAX_VALUE: usize = 100_000;
+
+/// A checked value for each parameter of a flow, as text. It has no `Debug`, since it may hold secrets.
+#[derive(Clone, Default)]
+pub struct Values {
+    open: BTreeMap<String, String>,
+    secret: BTreeMap<String, String>,
+}
+
+impl Values {
+    /// Checks what a caller gave. A missing, unknown or mistyped parameter is refused by name.
+    pub fn new(flow: &Flow, given: &Map<String, Value>) -> Result<Self> {
+        Self::check(flow, given, |parameter| parameter.default.as_ref())
+    }
+
+    /// As [`Values::new`], but a parameter that is left out takes its example.
+    pub fn with_examples(flow: &Flow, given: &Map<String, Value>) -> Result<Self> {
+        Self::check(flow, given, |parameter| parameter.default.as_ref().or(parameter.example.as_ref()))
+    }
+
+    fn check(flow: &Flow, given: &Map<String, Value>, fallback: fn(&Parameter) -> Option<&Value>) -> Result<Self> {
+        let unknown = given.keys().filter(|name| flow.all_parameters().all(|parameter| parameter.name != **name));
+        let mut faults: Vec<_> = unknown.map(|name| format!("There is no parameter \"{name:.64}\".")).collect();
+        if !faults.is_empty() {
+            let names: Vec<_> = flow.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+            faults.push(format!(
+                "The parameters are: {}.",
+                if names.is_empty() { "none".into() } else { names.join(", ") }
+            ));
+        }
+        let mut values = Self::default();
+        for (index, parameter) in flow.all_parameters().enumerate() {
+            let name = &parameter.name;
+            let place = if parameter.kind == ParameterType::Secret { &mut values.secret } else { &mut values.open };
+            match given.get(name).filter(|value| !value.is_null()).or(fallback(parameter)).map(|it| parameter.read(it))
+            {
+                Some(Ok(text)) => drop(place.insert(name.clone(), text)),
+                Some(Err(wanted)) => faults.push(format!("The parameter \"{name}\" must be {wanted}.")),
+                None if index < flow.parameters.len() => faults.push(format!("The parameter \"{name}\" is missing.")),
+                None => {}
+            }
+        }
+        if faults.is_empty() { Ok(values) } else { Err(Error::invalid(faults.join(" "))) }
+    }
+
+    /// The values that are no secrets.
+    pub fn open(&self) -> &BTreeMap<String, String> {
+        &self.open
+    }
+
+    /// A secret parameter's value, which may be the name of a host secret.
+    pub fn secret(&self, name: &str) -> Option<&str> {
+        self.secret.get(name).map(String::as_str)
+    }
+
+    /// Whether the parameter has a value. Only those of logins may lack one.
+    pub fn has(&self, name: &str) -> bool {
+        self.open.contains_key(name) || self.secret.contains_key(name)
+    }
+
+    /// A text with the values put in. A secret reads as a mask.
+    pub fn text(&self, text: &Text) -> String {
+        text.render(&mut |name| self.open.get(name).map_or(MASK, String::as_str).into())
+    }
+
+    /// An address with the values put in.
+    pub fn address(&self, url: &Text) -> String {
+        address(url, &mut |name| self.open.get(name).cloned().unwrap_or_default())
+    }
+
+    /// Masks the secrets wherever a page has repeated them.
+    pub fn redact(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => {
+                for secret in self.secret.values().filter(|secret| secret.len() > 3) {
+                    *text = text
+                        .replace(secret, MASK)
+                        .replace(&byte_serialize(secret.as_bytes()).collect::<String>(), MASK);
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| self.redact(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.redact(field)),
+            _ => {}
+        }
+    }
+}
+
+/// A value within an address is escaped, so that it stays one part of it. A value that is the whole address is not.
+pub(crate) fn address(url: &Text, value: &mut dyn FnMut(&str) -> String) -> String {
+    match url {
+        Text::Joined(_) => url.render(&mut |name| escape(&value(name))),
+        _ => url.render(value),
+    }
+}
+
+pub(crate) fn escape(value: &str) -> String {
+    byte_serialize(value.as_bytes()).collect::<String>().replace('+', "%20")
+}
+
+impl Parameter {
+    /// The example, as text.
+    pub fn example_text(&self) -> Option<String> {
+        self.example.as_ref().map(|example| example.as_str().map_or_else(|| example.to_string(), String::from))
+    }
+
+    /// A value as it is typed, or else what it should have been. Text is taken for any type, as a terminal gives it.
+    pub(crate) fn read(&self, value: &Value) -> Result<String, String> {
+        let text = match (value, self.kind) {
+            (Value::String(text), _) => text.clone(),
+            (Value::Bool(_), ParameterType::Boolean) => value.to_string(),
+            (Value::Number(_), kind) if kind != ParameterType::Boolean => value.to_string(),
+            _ => return Err(self.wanted()),
+        };
+        if text.len() > MAX_VALUE {
+            return Err(format!("at most {MAX_VALUE} bytes long"));
+        }
+        let trimmed = text.trim();
+        let read = match self.kind {
+            ParameterType::String | ParameterType::Secret => return Ok(text),
+            ParameterType::File => Some(trimmed).filter(|path| !path.is_empty()),
+            ParameterType::Number => Some(trimmed).filter(|text| text.parse().is_ok_and(f64::is_finite)),
+            ParameterType::Integer => Some(trimmed).filter(|text| text.parse::<i64>().is_ok()),
+            ParameterType::Date => Some(trimmed).filter(|text| is_date(text)),
+            ParameterType::Boolean => match trimmed.to_lowercase().as_str() {
+                "true" | "yes" => Some("true"),
+                "false" | "no" => Some("false"),
+                _ => None,
+            },
+            ParameterType::Enum => {
+                let options = || self.options.iter().map(String::as_str);
+                let loose = || options().find(|option| option.to_lowercase() == trimmed.to_lowercase());
+                options().find(|option| *option == trimmed).or_else(loose)
+            }
+        };
+        read.map(String::from).ok_or_else(|| self.wanted())
+    }
+
+    fn wanted(&self) -> String {
+        match self.kind {
+            ParameterType::String | ParameterType::Secret => "text".into(),
+            ParameterType::Number => "a number".into(),
+            ParameterType::Integer => "a whole number".into(),
+            ParameterType::Boolean => "true or false".into(),
+            ParameterType::Date => "a date, as in 2031-01-31".into(),
+            ParameterType::File => "the path of a file".into(),
+            ParameterType::Enum => format!("one of: {:.1000}", self.options.join(", ")),
+        }
+    }
+}
+
+fn is_date(text: &str) -> bool {
+    text.len() == 10 && chrono::NaiveDate::parse_from_str(text, "%Y-%m-%d").is_ok()
+}
