@@ -1,0 +1,122 @@
+// Knowing that the page changed, or is about to, without polling it.
+
+import { documentToken } from "./describe.js";
+import { boxOf, forget, holds, listen, rootsOf } from "./dom.js";
+import { watchToggles } from "./secrets.js";
+
+/** Styles that cannot move a box. */
+const PAINT_ONLY = /color|opacity|shadow|background|outline|filter|fill|stroke|^(offset|computedOffset|easing|composite)$/i;
+
+const changes = { count: 0, restyledAt: -Infinity };
+/** @type {Set<(records: MutationRecord[]) => void>} */
+export const changeListeners = new Set();
+/** @type {WeakSet<Node>} */
+const watchedRoots = new WeakSet();
+
+/** @param {MutationRecord[]} records */
+function noteChange(records) {
+  changes.count++;
+  if (records.some((record) => record.attributeName === "style")) changes.restyledAt = performance.now();
+  for (const listener of [...changeListeners]) listener(records);
+}
+
+const observer = new MutationObserver(noteChange);
+listen("input transitionend animationend toggle", () => noteChange([]));
+listen("scroll", () => (changes.restyledAt = performance.now()));
+
+/** Watches the document and the shadow roots that it has now. It begins late, so that parsing costs nothing. */
+export function watchChanges() {
+  for (const root of rootsOf(document)) {
+    if (watchedRoots.has(root)) continue;
+    watchedRoots.add(root);
+    watchToggles(root);
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
+}
+
+/**
+ * Makes a change of our own, which is no change of the page's.
+ * @param {() => void} change
+ */
+export function unnoticed(change) {
+  const earlier = observer.takeRecords();
+  if (earlier.length) noteChange(earlier);
+  change();
+  observer.takeRecords();
+}
+
+export const revision = () => `${documentToken}.${changes.count}`;
+
+/** Timers and animation frames are numbered in one series for the page and for us, so the gaps are the page's. */
+const ours = { timers: 0, frames: 0 };
+
+/** @type {(action: () => void, delay: number) => number} */
+export function later(action, delay) {
+  ours.timers++;
+  return setTimeout(action, delay);
+}
+
+/** How many timers and animation frames the page has asked for so far. */
+export function scheduledByPage() {
+  const timer = later(() => {}, 0);
+  const frame = requestAnimationFrame(() => {});
+  clearTimeout(timer);
+  cancelAnimationFrame(frame);
+  return { timers: timer - ours.timers, frames: frame - ++ours.frames };
+}
+
+/** @type {(delay: number) => Promise<void>} */
+export const pause = (delay) => new Promise((resolve) => later(() => resolve(undefined), delay)).then(forget);
+
+/** Waits for the next frame. A frame that is out of sight draws none, so it does not wait for long. */
+export function nextFrame() {
+  ours.frames++;
+  return Promise.race([new Promise(requestAnimationFrame).then(forget), pause(100)]);
+}
+
+/** @type {(request: {since: string, timeout: number}) => Promise<void>} */
+export function nextChange({ since, timeout }) {
+  return new Promise((resolve) => {
+    if (since !== revision()) return resolve();
+    const finish = () => {
+      changeListeners.delete(finish);
+      clearTimeout(timer);
+      resolve();
+    };
+    const timer = later(finish, timeout);
+    changeListeners.add(finish);
+  });
+}
+
+/** The running animations that will end. */
+export const passingAnimations = () =>
+  rootsOf(document)
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => animation.playState === "running" && animation.effect?.getComputedTiming().endTime !== Infinity);
+
+/** @type {(element: Element) => boolean} */
+function mayBeMoving(element) {
+  if (performance.now() - changes.restyledAt < 50) return true;
+  return rootsOf(document).flatMap((root) => root.getAnimations()).some(({ effect, playState }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+    if (effect.getComputedTiming().endTime === Infinity && !holds(effect.target, element)) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT_ONLY.test(property)));
+  });
+}
+
+/**
+ * Whether an element keeps its place. Frames are waited for only when something could be moving it: an
+ * animation, a scroll, or a script that sets styles.
+ * @type {(element: Element) => Promise<boolean>}
+ */
+export async function isStill(element) {
+  if (!mayBeMoving(element)) return true;
+  const place = () => JSON.stringify(boxOf(element));
+  const first = place();
+  // An animation shows its first position in two frames running.
+  for (let frames = 0; frames < 2; frames++) {
+    await nextFrame();
+    if (place() !== first) return false;
+  }
+  return true;
+}

@@ -1,0 +1,124 @@
+// What is around an element and tells it from its look-alikes.
+
+import { attribute, childrenOf, closest, descendants, isShown, parentOf, piecesOf, remembered, textOf } from "./dom.js";
+import { controlOfLabel, isActionable, isField, labelOf, nameOf, roleOf } from "./roles.js";
+
+const KINDS = new Map(
+  Object.entries({
+    row: "row",
+    item: "listitem treeitem",
+    card: "article",
+    fieldset: "group radiogroup",
+    dialog: "dialog alertdialog",
+    form: "form search",
+    menu: "menu menubar listbox",
+    table: "table grid treegrid",
+    section: "region tabpanel",
+    navigation: "navigation",
+    header: "banner",
+    footer: "contentinfo",
+    aside: "complementary",
+  }).flatMap(([kind, roles]) => roles.split(" ").map((role) => /** @type {[string, string]} */ ([role, kind]))),
+);
+const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
+const MOST_TEXTS = 16;
+
+/** @type {(element: Element) => Element[]} */
+const childElements = remembered((element) => childrenOf(element).filter((child) => child instanceof Element));
+
+/** @type {(block: Element) => Set<string>} */
+const controlsIn = remembered(
+  (block) => new Set(descendants(block).filter(isActionable).map((control) => `${roleOf(control)} ${nameOf(control) || labelOf(control)}`)),
+);
+
+/**
+ * A plain block is a card when a block like it, beside it, repeats one of its controls. The wrappers of a
+ * form's fields are alike too, but hold different controls.
+ * @type {(block: Element) => boolean}
+ */
+const isCard = remembered((block) => {
+  if (block === document.body || isActionable(block) && !controlsIn(block).size) return false;
+  if (/(^|[\s_-])(card|tile|list-?(group-)?item)(\s|$)/i.test(attribute(block, "class"))) return true;
+  const before = block.previousElementSibling;
+  const after = block.nextElementSibling;
+  return [before, after, before?.previousElementSibling, after?.nextElementSibling].some((other) => {
+    if (other?.localName !== block.localName) return false;
+    const alike = other.classList[0] === block.classList[0] || [...other.classList].some((name) => block.classList.contains(name));
+    return alike && !controlsIn(block).isDisjointFrom(controlsIn(other));
+  });
+});
+
+/** @type {(element: Element) => string | undefined} */
+const kindOf = remembered((element) => {
+  const kind = KINDS.get(roleOf(element));
+  if (kind) return kind;
+  if (element !== document.body && /(^|\s)(modal|dialog|ui-dialog)(\s|$)/.test(attribute(element, "class"))) return "dialog";
+  if (/^(td|th|tbody|thead|label|html)$/.test(element.localName)) return undefined;
+  if (isCard(element)) return "card";
+  return element.localName === "section" && element.querySelector(HEADINGS) ? "section" : undefined;
+});
+
+/** @type {(element: Element) => boolean} */
+const isRecord = (element) => /^(row|item|card)$/.test(kindOf(element) ?? "");
+
+/** @type {(container: Element) => string} */
+const titleOf = remembered((container) => {
+  if (roleOf(container) === "row") return attribute(container, "aria-label");
+  const own = isActionable(container) ? "" : nameOf(container);
+  const heading = own ? null : container.querySelector(kindOf(container) === "dialog" ? `${HEADINGS}, [class*=title]` : HEADINGS);
+  return heading && closest(parentOf(heading), (outer) => outer === container || isRecord(outer)) === container ? textOf(heading) : own;
+});
+
+/** @type {(container: Element, element: Element) => string[]} */
+function textsAround(container, element) {
+  /** @param {Element} inner */
+  const skip = (inner) => inner === element || (isField(element) && controlOfLabel(inner) === element);
+  if (kindOf(container) !== "row") return piecesOf(container, { skip, limit: 600 }).slice(0, MOST_TEXTS);
+  const cells = childElements(container).filter((cell) => cell !== element && isShown(cell) === isShown(container));
+  return cells.slice(0, 2 * MOST_TEXTS).map((cell) => piecesOf(cell, { skip }).join(" ")).filter(Boolean);
+}
+
+/** @type {(table: Element) => Element | undefined} */
+const headerRowOf = remembered((table) => {
+  const header = table.querySelector("thead th, thead td, [role=columnheader], tr:first-child > th");
+  return header && roleOf(header) !== "rowheader" ? (parentOf(header) ?? undefined) : undefined;
+});
+
+/** @type {(row: Element, element: Element) => string} */
+function columnOf(row, element) {
+  const table = closest(row, (outer) => kindOf(outer) === "table");
+  const headers = table && headerRowOf(table);
+  const cell = closest(element, (inner) => parentOf(inner) === row);
+  if (!headers || !cell || headers === row) return "";
+  const span = (/** @type {Element} */ one) => Number(attribute(one, "colspan")) || 1;
+  let column = childElements(row).slice(0, childElements(row).indexOf(cell)).reduce((sum, one) => sum + span(one), 0);
+  const header = childElements(headers).find((one) => (column -= span(one)) < 0);
+  return header ? textOf(header) : "";
+}
+
+/** @type {(element: Element) => object[]} */
+export function containersOf(element) {
+  const containers = [];
+  for (let outer = parentOf(element); outer && containers.length < 6; outer = parentOf(outer)) {
+    const kind = kindOf(outer);
+    if (!kind) continue;
+    const texts = isRecord(outer) ? textsAround(outer, element) : [];
+    if (kind === "card" && !texts.length) continue;
+    const names = outer.getAttributeNames().filter((name) => /^(id|name|action|data-.*)$/.test(name)).slice(0, 8);
+    const attributes = Object.fromEntries(names.map((name) => [name, attribute(/** @type {Element} */ (outer), name).slice(0, 100)]));
+    containers.push({ kind, name: titleOf(outer), texts, column: kind === "row" ? columnOf(outer, element) : "", attributes });
+  }
+  return containers;
+}
+
+/** @type {(record: Element) => string} */
+const leadingTexts = remembered((record) => piecesOf(record, { skip: (inner) => roleOf(inner) === "button" }).slice(0, 3).join("|"));
+
+/**
+ * The texts that say which row, item or card an element is in.
+ * @type {(element: Element) => string}
+ */
+export function recordKey(element) {
+  const record = closest(parentOf(element), (outer) => isRecord(outer) && leadingTexts(outer));
+  return record ? leadingTexts(record) : "";
+}

@@ -1,0 +1,216 @@
+// Refs, and the description of an element that actions, queries and the recorder share.
+
+import { containersOf, recordKey } from "./containers.js";
+import { attribute, boxOf, descendants, focusedElement, isShown, parentOf, positionOf, remembered, scopeOf } from "./dom.js";
+import { selectAll, TEXT_LIMIT, textBeside, textOf, tidy } from "./dom.js";
+import { checkedOf, flag, inputType, isDisabled, isInert, labelOf, nameOf, roleOf, submits, surfaceOf, takesText } from "./roles.js";
+import { maskedValue, secretKind } from "./secrets.js";
+
+const IDENTIFYING =
+  /^(id|name|type|class|href|src|placeholder|title|alt|autocomplete|for|target|download|min|max|step|multiple|accept|draggable|formaction|aria-(label|haspopup|controls|autocomplete)|data-.*)$/;
+const MOST_OPTIONS = 300;
+
+/** Tells this document from every other. */
+export const documentToken = Math.random().toString(36).slice(2, 8);
+
+/**
+ * How the next ref is spelled. The host sets it for each call, so that a frame never gives a number twice,
+ * even in another document.
+ */
+export const numbering = { prefix: `r${documentToken}-`, next: 1 };
+
+/** @type {WeakMap<Element, string>} */
+const refs = new WeakMap();
+/** @type {Map<string, {element: WeakRef<Element>, identity: string}>} */
+const referents = new Map();
+const collected = new FinalizationRegistry((/** @type {string} */ ref) => referents.delete(ref));
+
+/**
+ * What must stay the same for an element to still be the one that was described.
+ * @type {(element: Element) => string}
+ */
+export const identityOf = (element) => `${roleOf(element)}\n${nameOf(element)}\n${recordKey(element)}`;
+
+/** @type {(element: Element) => string} */
+export function refOf(element) {
+  let ref = refs.get(element);
+  if (!ref) {
+    ref = numbering.prefix + numbering.next++;
+    refs.set(element, ref);
+    collected.register(element, ref);
+  }
+  referents.set(ref, { element: new WeakRef(element), identity: identityOf(element) });
+  return ref;
+}
+
+/**
+ * The element of a ref, unless it is gone or has become something else.
+ * @type {(ref: string) => Element | undefined}
+ */
+export function elementOf(ref) {
+  const referent = referents.get(ref);
+  const element = referent?.element.deref();
+  return element?.isConnected && identityOf(element) === referent?.identity ? element : undefined;
+}
+
+/** @type {(element: Element) => string} */
+export function iconOf(element) {
+  const icon = element.querySelector("img, svg, i, [class*=icon i]");
+  if (!icon) return "";
+  const file = attribute(icon, "src") || icon.querySelector("use")?.getAttribute("href") || "";
+  const fileName = file.startsWith("data:") ? "" : file.split("?")[0].split(/[/#]/).at(-1);
+  return tidy(`${attribute(icon, "class")} ${attribute(icon, "data-icon") || attribute(icon, "data-testid")} ${fileName}`, 100);
+}
+
+/** @type {(element: Element) => Record<string, string>} */
+function attributesOf(element) {
+  // A page may copy what a secret field holds into its data attributes.
+  const wanted = (/** @type {string} */ name) =>
+    name === "value" ? !takesText(element) : IDENTIFYING.test(name) && !(secretKind(element) && /^data-(?!test|qa|cy)/.test(name));
+  const names = element.getAttributeNames().filter(wanted).slice(0, 24);
+  const attributes = Object.fromEntries(names.map((name) => [name, attribute(element, name).slice(0, TEXT_LIMIT)]));
+  const icon = textOf(element).length < 40 && iconOf(element);
+  return icon ? { ...attributes, icon } : attributes;
+}
+
+/** @type {(parent: ParentNode) => Map<Element, string>} */
+const stepsUnder = remembered((parent) => {
+  const steps = new Map();
+  for (const [tag, alike] of Map.groupBy(parent.querySelectorAll(":scope > *, :host > *"), (child) => child.localName)) {
+    alike.forEach((child, index) => steps.set(child, CSS.escape(tag) + (alike.length > 1 ? `:nth-of-type(${index + 1})` : "")));
+  }
+  return steps;
+});
+
+/** @type {(element: Element) => string} */
+const selectorInScope = remembered((element) => {
+  const id = attribute(element, "id") && `#${CSS.escape(attribute(element, "id"))}`;
+  if (id && scopeOf(element).querySelectorAll(id).length === 1) return id;
+  if (element === document.body || !element.parentNode) return element.localName;
+  const step = stepsUnder(element.parentNode).get(element) ?? element.localName;
+  return element.parentElement ? `${selectorInScope(element.parentElement)} > ${step}` : step;
+});
+
+/** @type {(element: Element) => string[]} */
+function selectorsOf(element) {
+  const scope = scopeOf(element);
+  return [...(scope instanceof ShadowRoot ? selectorsOf(scope.host) : []), selectorInScope(element)];
+}
+
+/**
+ * The buttons of a radio button's group.
+ * @type {(element: Element) => Element[]}
+ */
+export function radioGroupOf(element) {
+  if (element instanceof HTMLInputElement && element.name) {
+    const named = [...scopeOf(element).querySelectorAll(`input[type=radio][name="${CSS.escape(element.name)}"]`)];
+    return named.filter((radio) => /** @type {HTMLInputElement} */ (radio).form === element.form);
+  }
+  const group = element.closest("[role=radiogroup], fieldset") ?? element;
+  const radios = descendants(group).filter((inner) => roleOf(inner) === "radio");
+  return radios.length || roleOf(element) !== "radio" ? radios : [element];
+}
+
+/** @type {(element: Element) => {element: Element, label: string, value: string, selected: boolean, disabled: boolean}[]} */
+export function choicesOf(element) {
+  if (element instanceof HTMLSelectElement) {
+    return [...element.options].map((option) => ({
+      element: option,
+      label: tidy(option.label),
+      value: option.value,
+      selected: option.selected,
+      disabled: option.matches(":disabled"),
+    }));
+  }
+  return radioGroupOf(element).map((radio) => ({
+    element: radio,
+    label: nameOf(radio) || labelOf(radio),
+    value: attribute(radio, "value"),
+    selected: checkedOf(radio) === true,
+    disabled: isDisabled(radio),
+  }));
+}
+
+/** @type {(element: Element) => boolean} */
+export const hasValue = (element) =>
+  takesText(element) || element.localName === "select" || inputType(element) === "file" || element.hasAttribute("aria-valuenow");
+
+/** @type {(element: Element) => boolean | undefined} */
+export function expandedOf(element) {
+  return element.localName === "summary" ? element.parentElement?.hasAttribute("open") : flag(element, "aria-expanded");
+}
+
+/** @type {(element: Element) => object} */
+function stateOf(element) {
+  const offersChoices = element.localName === "select" || roleOf(element) === "radio";
+  return {
+    hidden: !surfaceOf(element) || undefined,
+    disabled: isDisabled(element) || undefined,
+    inert: isInert(element) || undefined,
+    editable: takesText(element) || roleOf(element) === "slider" || undefined,
+    focused: element === focusedElement() || undefined,
+    required: element.matches(":required, [aria-required=true]") || undefined,
+    checked: checkedOf(element),
+    selected: flag(element, "aria-selected"),
+    expanded: expandedOf(element),
+    value: hasValue(element) ? maskedValue(element).slice(0, 2000) : undefined,
+    secret: secretKind(element),
+    options: offersChoices ? choicesOf(element).slice(0, MOST_OPTIONS).map((choice) => ({ ...choice, element: undefined })) : undefined,
+  };
+}
+
+/** @type {(root: Document) => Element[]} */
+export const headingsOf = remembered(() =>
+  selectAll("h1, h2, h3, h4, h5, h6, [role=heading]").filter(isShown).sort((one, other) => positionOf(one) - positionOf(other)),
+);
+
+/** @type {(role: string) => Map<string, Element[]>} */
+const namesakes = remembered((role) => {
+  const alike = descendants(document).filter((element) => roleOf(element) === role);
+  return Map.groupBy(alike.filter(surfaceOf), (element) => nameOf(element));
+});
+
+/** @type {(element: Element) => string} */
+const pathOf = remembered((element) => {
+  const parent = parentOf(element);
+  return parent && parent !== document.body && element !== document.body ? `${pathOf(parent)}>${element.localName}` : element.localName;
+});
+
+/** @type {(element: Element) => object} */
+function placeOf(element) {
+  const position = positionOf(element);
+  const heading = headingsOf(document).findLast((one) => positionOf(one) < position);
+  const isAnonymous = roleOf(element) === "generic" && !nameOf(element);
+  const twins = isAnonymous ? [] : (namesakes(roleOf(element)).get(nameOf(element)) ?? []).filter((twin) => twin !== element);
+  return {
+    path: pathOf(element).slice(-TEXT_LIMIT),
+    heading: heading && textOf(heading),
+    before: textBeside(element, "previousSibling"),
+    after: textBeside(element, "nextSibling"),
+    twins: twins.length,
+    index: twins.filter((twin) => positionOf(twin) < position).length,
+  };
+}
+
+/**
+ * An `Element` of the contract, with its box measured in this frame.
+ * @type {(element: Element) => object}
+ */
+export function describe(element) {
+  const { x, y, width, height } = boxOf(surfaceOf(element) ?? element);
+  return {
+    ref: refOf(element),
+    role: roleOf(element),
+    name: nameOf(element),
+    tag: element.localName,
+    label: labelOf(element),
+    text: textOf(element),
+    attributes: attributesOf(element),
+    selector: selectorsOf(element),
+    state: stateOf(element),
+    bounds: { x, y, width, height },
+    place: placeOf(element),
+    containers: containersOf(element),
+    submits: submits(element),
+  };
+}

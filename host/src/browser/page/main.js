@@ -1,0 +1,103 @@
+// What the host can ask of a document. These scripts run in an isolated world, which the page cannot reach.
+
+import { aim, beginAction, current, expectInput, FITS } from "./aim.js";
+import { nextChange, passingAnimations, pause, revision, unnoticed, watchChanges } from "./changes.js";
+import { describe, documentToken, elementOf, headingsOf, numbering } from "./describe.js";
+import { forget, piecesOf, textOf } from "./dom.js";
+import { best, bestRank, matchesOf, runQuery } from "./find.js";
+import { blankFrames, introduceFrame, placeFrames, reachFrame } from "./frames.js";
+import { asksForLogin, invalidFields, shownMessages } from "./messages.js";
+import { outline } from "./outline.js";
+import { isRecording, startRecording, stopRecording, watchChooser } from "./recorder.js";
+import { surfaceOf } from "./roles.js";
+import { conceal, reveal } from "./secrets.js";
+import { assignValue, chooseOptions, readBack, settle } from "./settle.js";
+
+const FACTS_TEXT_LIMIT = 50_000;
+
+const pageRoot = () => document.body ?? document.documentElement ?? document.createElement("body");
+
+/** @type {Record<string, (request: any) => unknown>} */
+const methods = {
+  aim,
+  assignValue,
+  beginAction,
+  chooseOptions,
+  nextChange,
+  placeFrames,
+  reachFrame,
+  readBack,
+  settle,
+  startRecording,
+  stopRecording,
+  standDown: () => expectInput(undefined),
+  isHovered: () => document.documentElement.matches(":hover"),
+  title: () => document.title,
+  checkSyntax: (body) => void new Function("backlot", body),
+
+  /** How well this document answers to a target. */
+  survey({ target, need }) {
+    const matches = matchesOf(target, FITS[need]);
+    return { rank: matches.length ? bestRank(matches) : undefined, shown: matches.some(({ element }) => surfaceOf(element)) };
+  },
+
+  candidates: ({ target, need }) => best(matchesOf(target, FITS[need])).slice(0, 10).map(describe),
+
+  describe(query) {
+    const { elements, total } = runQuery(query);
+    return { elements: elements.map(describe), total, asks_for_login: asksForLogin() };
+  },
+
+  outline: ({ ref, controls_only: controlsOnly }) => ({
+    title: document.title,
+    outline: outline((ref && elementOf(ref)) || pageRoot(), controlsOnly),
+  }),
+
+  facts: () => ({
+    title: document.title,
+    headings: headingsOf(document).slice(0, 100).map((heading) => textOf(heading)).filter(Boolean),
+    text: piecesOf(pageRoot(), { limit: FACTS_TEXT_LIMIT }).join("\n").slice(0, FACTS_TEXT_LIMIT),
+    messages: [...shownMessages().values()],
+    invalid: invalidFields(),
+    asks_for_login: asksForLogin(),
+    viewport: { width: innerWidth, height: innerHeight },
+  }),
+
+  /** Gets the document ready for a picture, and says which part of it the viewport shows. */
+  async pose({ secrets, blank }) {
+    const arriving = passingAnimations().filter(({ effect }) => Number(effect?.getComputedTiming().endTime) <= 600);
+    if (arriving.length) await Promise.race([Promise.allSettled(arriving.map(({ finished }) => finished)), pause(400)]);
+    forget();
+    unnoticed(() => conceal(secrets));
+    blankFrames(blank);
+    return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
+  },
+
+  relax() {
+    if (!isRecording()) unnoticed(reveal);
+    blankFrames([]);
+  },
+};
+
+/**
+ * The one way in. Gives JSON text, which crosses far faster than a value.
+ * @param {string} method
+ * @param {unknown} request
+ * @param {{prefix: string, next: number}} refs
+ */
+async function call(method, request, refs) {
+  forget();
+  watchChanges();
+  const own = { prefix: `r${documentToken}-` };
+  Object.assign(numbering, { prefix: refs.prefix, next: Math.max(refs.next, numbering.next) });
+  try {
+    const value = (await methods[method](request)) ?? null;
+    const reply = { value, next: numbering.next, revision: revision() };
+    return JSON.stringify(reply, (_, part) => (typeof part === "string" ? part.toWellFormed() : part));
+  } finally {
+    Object.assign(numbering, own);
+    forget();
+  }
+}
+
+Object.assign(globalThis, { backlot: { call, introduceFrame, watchChooser, startRecording, currentElement: () => current.element } });

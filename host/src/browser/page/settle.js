@@ -1,0 +1,78 @@
+// The parts of an action that happen inside the page, and what the page did in return.
+
+import { current, expectInput, isKeySink } from "./aim.js";
+import { nextFrame, pause, revision, scheduledByPage, watchChanges } from "./changes.js";
+import { hasValue } from "./describe.js";
+import { attribute, focusedElement } from "./dom.js";
+import { showsProgress, takeNews } from "./messages.js";
+import { checkedOf, inputType } from "./roles.js";
+import { rawValue, secretKind } from "./secrets.js";
+
+/** @param {Element} element */
+function announceEdit(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
+ * Sets a date, a colour or a range, whose keys differ by locale. Gives false, and changes nothing, if the
+ * input cannot hold the value.
+ * @type {(text: string) => boolean}
+ */
+export function assignValue(text) {
+  const input = /** @type {HTMLInputElement} */ (current.element);
+  const probe = /** @type {HTMLInputElement} */ (input.cloneNode());
+  probe.value = text;
+  const fits = input.type === "range" ? Number(probe.value) === Number(text) : input.type === "color" ? probe.value === text.toLowerCase() : probe.value || !text;
+  if (!fits) return false;
+  input.value = text;
+  announceEdit(input);
+  return true;
+}
+
+/** Chooses the options that `aim` found. The list that a `<select>` drops down is out of reach of real input. */
+export function chooseOptions() {
+  const select = /** @type {HTMLSelectElement} */ (current.element);
+  select.focus({ preventScroll: true });
+  for (const option of select.options) if (select.multiple || current.options.includes(option)) option.selected = current.options.includes(option);
+  announceEdit(select);
+}
+
+/** What the element of the action holds now, unless that cannot be told. */
+export function readBack() {
+  const { element } = current;
+  if (!element?.isConnected) return undefined;
+  const movedOn = attribute(element, "maxlength") === "1" && focusedElement() !== element;
+  const readable = hasValue(element) && !movedOn && !(isKeySink(element) && !inputType(element));
+  const options = element instanceof HTMLSelectElement ? [...element.selectedOptions] : [];
+  return {
+    value: readable ? rawValue(element) : undefined,
+    secret: Boolean(secretKind(element)),
+    checked: checkedOf(element),
+    chosen: options.length === new Set(current.options).size && options.every((option, index) => !current.options[index]?.isConnected || current.options.includes(option)),
+  };
+}
+
+/** Lets the work that the page has queued run, and reports what is new since the action began. */
+export async function settle() {
+  expectInput(undefined);
+  const scheduled = scheduledByPage();
+  const began = current.revision !== "";
+  if (began && scheduled.frames > current.scheduled.frames) await nextFrame();
+  for (let turns = 0, seen = ""; turns < 4 && seen !== revision(); turns++) {
+    seen = revision();
+    await pause(0);
+  }
+  watchChanges();
+  const news = takeNews();
+  const hasTimers = began && scheduled.timers > current.scheduled.timers;
+  return {
+    ...news,
+    title: document.title,
+    missed: current.missed,
+    changed: revision() !== current.revision,
+    has_timers: hasTimers,
+    in_progress: hasTimers && showsProgress(),
+    held: readBack(),
+  };
+}
