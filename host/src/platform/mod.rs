@@ -1,4 +1,4 @@
-//! All that differs between systems, behind one set of names.
+//! What differs between operating systems. The two files offer the same functions.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

@@ -1,0 +1,154 @@
+//! One browser, launched or attached, and the making of tabs in it.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use backlot_shapes::{Error, OrError, Result};
+use serde_json::json;
+use tempfile::TempDir;
+use url::Url;
+
+use super::cdp::{Fields, Session};
+use super::family::Family;
+use super::launch::Launch;
+use super::profile::{Profile, Running, Share};
+use super::router::Router;
+use super::tab::Tab;
+use crate::net::proxy::Proxy;
+use crate::net::{Gate, reserve_port};
+use crate::policy::address;
+
+/// A person may have to approve the connection in a dialog.
+const ATTACHING_TIME: Duration = Duration::from_secs(25);
+/// What a window's own bars take from its height.
+const WINDOW_BARS: u32 = 140;
+
+pub struct Chrome {
+    pub root: Session,
+    /// A person can see its tabs.
+    pub visible: bool,
+    /// It is someone else's, with tabs and settings of their own.
+    pub attached: bool,
+    /// It can reach this machine's loopback and files.
+    pub local: bool,
+    pub downloads: PathBuf,
+    /// The proxy that the whole profile goes through.
+    pub proxy: Option<Proxy>,
+    router: Arc<Router>,
+    _scratch: Option<TempDir>,
+}
+
+impl Chrome {
+    pub async fn attach(endpoint: &str) -> Result<Self> {
+        let endpoint = Url::parse(endpoint.trim()).ok().filter(|url| matches!(url.scheme(), "ws" | "wss")).ok_or_else(|| {
+            Error::invalid(
+                "BACKLOT_BROWSER_ENDPOINT must be a WebSocket address, like ws://127.0.0.1:9222/devtools/browser/ID. \
+                 A browser writes its port and path to DevToolsActivePort in its data folder.",
+            )
+        })?;
+        let scratch = TempDir::with_prefix("backlot-downloads-")?;
+        let router = Arc::new(Router::default());
+        let unreachable = |cause: &dyn std::fmt::Display| {
+            let at = endpoint.origin().ascii_serialization();
+            Error::unavailable(format!(
+                "No browser answers at {at}: {cause}. Start it, or correct or unset BACKLOT_BROWSER_ENDPOINT."
+            ))
+        };
+        let connecting = tokio::time::timeout(ATTACHING_TIME, connect(&endpoint, &router));
+        let root = connecting.await.map_err(|late| unreachable(&late))?.map_err(|error| unreachable(&error))?;
+        let (local, downloads) = (is_local(&endpoint), scratch.path().into());
+        Ok(Self { root, visible: true, attached: true, local, downloads, proxy: None, router, _scratch: Some(scratch) })
+    }
+
+    /// Joins a profile's browser, and starts it if no host has. With a gate, it all goes through a proxy.
+    pub async fn join(profile: &Profile, launch: impl FnOnce() -> Result<Launch>, confinement: Option<&Gate>) -> Result<Self> {
+        let (share, _turn) = profile.join().await?;
+        let router = Arc::new(Router::default());
+        let mut joined = None;
+        if let Some(Running { endpoint, launch }) = profile.running() {
+            let proxy = confinement.zip(launch.proxy).map(|(gate, port)| Proxy::stand_by(gate.clone(), port));
+            joined = connect(&endpoint, &router).await.ok().map(|root| (root, launch, proxy));
+        }
+        let (root, launch, proxy) = match joined {
+            Some(joined) => joined,
+            None => {
+                let proxy = match confinement {
+                    Some(gate) => Some(Proxy::start(gate.clone()).await?),
+                    None => None,
+                };
+                let launch = Launch { proxy: proxy.as_ref().map(Proxy::port), ..launch()? };
+                (connect(&profile.start(&launch).await?.endpoint, &router).await?, launch, proxy)
+            }
+        };
+        *router.share.lock().unwrap() = Some(share);
+        let downloads = profile.downloads();
+        Ok(Self { root, visible: !launch.headless, attached: false, local: true, downloads, proxy, router, _scratch: None })
+    }
+
+    /// Makes a context that ends with this connection at the latest.
+    pub async fn create_context(&self, proxy: Option<&Proxy>) -> Result<String> {
+        let mut request = json!({ "disposeOnDetach": true });
+        if let Some(proxy) = proxy {
+            request["proxyServer"] = format!("127.0.0.1:{}", proxy.port()).into();
+            request["proxyBypassList"] = "<-loopback>".into();
+        }
+        Ok(self.root.call("Target.createBrowserContext", request).await?.text("browserContextId").into())
+    }
+
+    /// Opens a family's first tab.
+    pub async fn create_tab(&self, family: &Arc<Family>) -> Result<Arc<Tab>> {
+        for orphan in self.router.share.lock().unwrap().iter().flat_map(Share::take_orphans) {
+            self.root.tell("Target.closeTarget", json!({ "targetId": orphan }));
+        }
+        let mut request = json!({ "url": "about:blank" });
+        if let Some(context) = &family.context {
+            request["browserContextId"] = context.as_str().into();
+        }
+        if !self.attached {
+            request["newWindow"] = true.into();
+        }
+        if let Some(size) = family.viewport().filter(|_| !self.attached) {
+            request["width"] = size.width.into();
+            request["height"] = (size.height + WINDOW_BARS).into();
+        }
+        let created = self.root.call("Target.createTarget", request).await?;
+        let adopted = self.router.expect(created.text("targetId"), family.clone());
+        self.root.call("Target.attachToTarget", json!({ "targetId": created["targetId"], "flatten": true })).await?;
+        adopted.await.or_failed("The new tab was closed at once")
+    }
+
+    /// Lets go of a launched browser, which closes if no other host has it.
+    pub async fn leave(&self) {
+        // The reply comes after those of the commands that closed our tabs.
+        let _ = tokio::time::timeout(Duration::from_secs(2), self.root.call("Browser.getVersion", json!({}))).await;
+        let share = take(&self.router.share);
+        if let Some(share) = share {
+            share.leave().await;
+        }
+    }
+}
+
+fn take<T>(slot: &Mutex<Option<T>>) -> Option<T> {
+    slot.lock().unwrap().take()
+}
+
+fn is_local(endpoint: &Url) -> bool {
+    endpoint.host().is_some_and(|host| address::is_local_host(&host))
+}
+
+/// Keeps plugins from a browser's debugging port.
+pub fn reserve(endpoint: &Url) {
+    if let Some(port) = endpoint.port_or_known_default().filter(|_| is_local(endpoint)) {
+        reserve_port(port);
+    }
+}
+
+async fn connect(endpoint: &Url, router: &Arc<Router>) -> Result<Session> {
+    reserve(endpoint);
+    let root = Session::connect(endpoint, router.clone()).await.map_err(|error| Error::unavailable(error.to_string()))?;
+    // Only this holds a popup back until it is under the grant. The router lets go of others' tabs at once.
+    let tabs = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }] });
+    root.call("Target.setAutoAttach", tabs).await?;
+    Ok(root)
+}

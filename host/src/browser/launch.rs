@@ -1,0 +1,121 @@
+//! Finding a browser, and the way that it is started.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use backlot_shapes::{Error, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::process::Command;
+
+use crate::config::Config;
+use crate::platform;
+
+const NAMES: [&str; 7] =
+    ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "chrome", "msedge"];
+
+/// None of these tells a site that the browser is automated, so that people can sign in.
+const FLAGS: [&str; 17] = [
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--no-startup-window",
+    "--hide-crash-restore-bubble",
+    "--disable-search-engine-choice-screen",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication",
+    // Tabs work side by side, whichever of them is in front.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-back-forward-cache",
+    "--disable-ipc-flooding-protection",
+    "--allow-pre-commit-input",
+    // One key for the cookies, with or without a desktop session.
+    "--password-store=basic",
+    // Keeps cookies that have no expiry. The tabs are not restored, since `forget_tabs` removes them.
+    "--restore-last-session",
+];
+
+const HEADLESS_FLAGS: [&str; 4] = [
+    "--headless",
+    "--hide-scrollbars",
+    "--mute-audio",
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+/// The browser that would be launched.
+pub fn find(config: &Config) -> Result<PathBuf> {
+    if let Some(given) = &config.browser {
+        return which::which(given).map_err(|_| {
+            Error::unavailable(format!("BACKLOT_BROWSER is {}, which is not a program. Correct it or unset it.", given.display()))
+        });
+    }
+    let on_path = NAMES.iter().find_map(|name| which::which(name).ok());
+    on_path.or_else(|| platform::browser_locations().into_iter().find(|path| path.is_file())).ok_or_else(|| {
+        Error::unavailable(
+            "No Chrome, Chromium or Edge was found. Install one (on Debian, `sudo apt install chromium`), \
+             or set BACKLOT_BROWSER to its path.",
+        )
+    })
+}
+
+/// How a profile's browser is started.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    pub program: PathBuf,
+    pub headless: bool,
+    /// Some of its tabs are held to a `load` list, so no traffic may go around a proxy.
+    pub confined: bool,
+    /// The loopback port of the proxy for the whole profile.
+    pub proxy: Option<u16>,
+}
+
+impl Launch {
+    /// Readies the browser's data folder, and gives the command.
+    pub fn command(&self, data: &Path) -> io::Result<Command> {
+        self.write_preferences(data)?;
+        forget_tabs(data);
+        // Asking for any port sets `navigator.webdriver`, and sign-in pages refuse such a browser.
+        let port = if self.headless { 0 } else { TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port() };
+        let mut command = Command::new(&self.program);
+        command.args(FLAGS).arg(format!("--remote-debugging-port={port}")).arg(format!("--user-data-dir={}", data.display()));
+        if self.headless {
+            command.args(HEADLESS_FLAGS);
+        }
+        if platform::is_superuser() {
+            command.arg("--no-sandbox");
+        }
+        if self.confined {
+            command.args(["--disable-quic", "--webrtc-ip-handling-policy=disable_non_proxied_udp"]);
+        }
+        if let Some(port) = self.proxy {
+            command.arg(format!("--proxy-server=127.0.0.1:{port}")).arg("--proxy-bypass-list=<-loopback>");
+        }
+        Ok(command)
+    }
+
+    /// The browser is not to keep, or offer to keep, what is typed into forms.
+    fn write_preferences(&self, data: &Path) -> io::Result<()> {
+        let file = data.join("Default/Preferences");
+        if file.exists() {
+            return Ok(());
+        }
+        let preferences = json!({
+            "credentials_enable_service": false,
+            "profile": { "password_manager_leak_detection": false },
+            "autofill": { "profile_enabled": false, "credit_card_enabled": false },
+            "session": { "restore_on_startup": 1 },
+            "net": { "network_prediction_options": 2 },
+        });
+        fs::create_dir_all(data.join("Default"))?;
+        fs::write(file, preferences.to_string())
+    }
+}
+
+/// Removes the browser's record of its tabs, which also holds what their forms held.
+pub fn forget_tabs(data: &Path) {
+    let _ = fs::remove_dir_all(data.join("Default/Sessions"));
+}
