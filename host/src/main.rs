@@ -11,6 +11,7 @@ mod config;
 mod host;
 mod jobs;
 mod mcp;
+mod media;
 mod net;
 mod platform;
 mod policy;

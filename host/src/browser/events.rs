@@ -31,11 +31,8 @@ impl Tab {
             ("Runtime", event) => self.runtime_event(session, event, &params),
             ("Page", "javascriptDialogOpening") => self.dialog_opened(&params),
             ("Page", "javascriptDialogClosed") => self.dialog_closed(&params),
-            ("Page", "downloadWillBegin") => self.download_began(&params),
-            ("Page", "downloadProgress") => self.family.downloads.progressed(&params),
-            ("Page", "screencastFrame") => self.filmed(params),
             ("Page", "fileChooserOpened") => {
-                self.record_chooser(session, &params);
+                self.record_chooser(&params);
                 self.update(|state| state.acting.as_mut().map(|acting| acting.chooser = Some((session.clone(), params))));
             }
             ("Page", "frameNavigated") => self.committed(session, &params),

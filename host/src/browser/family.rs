@@ -33,6 +33,8 @@ pub struct Family {
     pub recording: Mutex<Option<Arc<Recording>>>,
     /// Copies of the files given to its pages, which read them only when they send them.
     pub uploads: Mutex<Vec<TempDir>>,
+    /// Held while secrets are masked for a picture, which another picture would undo.
+    pub posing: tokio::sync::Mutex<()>,
     proxy: Option<Arc<Proxy>>,
     viewport: Mutex<Option<Size>>,
     gate: Mutex<Gate>,
@@ -55,6 +57,7 @@ impl Family {
             scripts: Scripts::default(),
             recording: Mutex::default(),
             uploads: Mutex::default(),
+            posing: Default::default(),
             tabs: Mutex::default(),
         }
     }

@@ -28,7 +28,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    const TOP: Self = Self { x: 0.0, y: 0.0, scale: 1.0 };
+    pub const TOP: Self = Self { x: 0.0, y: 0.0, scale: 1.0 };
 
     pub fn outward(self, point: Point) -> Point {
         Point { x: self.x + point.x * self.scale, y: self.y + point.y * self.scale }
@@ -38,7 +38,7 @@ impl Origin {
         Point { x: (point.x - self.x) / self.scale, y: (point.y - self.y) / self.scale }
     }
 
-    fn within(self, outer: Self) -> Self {
+    pub fn within(self, outer: Self) -> Self {
         let Point { x, y } = outer.outward(Point { x: self.x, y: self.y });
         Self { x, y, scale: self.scale * outer.scale }
     }
@@ -61,7 +61,6 @@ struct Placement {
 pub struct View {
     pub frame: String,
     pub parent: Option<String>,
-    pub url: String,
     pub world: Context,
     pub origin: Origin,
     pub hidden: bool,
@@ -75,6 +74,11 @@ pub struct View {
 impl View {
     pub fn ref_prefix(&self) -> String {
         if self.number == 0 { "e".into() } else { format!("f{}e", self.number) }
+    }
+
+    /// What its being out of use adds to the rank of a match in it, as `PENALTY` in `find.js` does for an element.
+    pub fn penalty(&self) -> u32 {
+        if self.hidden { 32 } else { 8 * u32::from(self.inert) }
     }
 
     /// Completes what this document said of an element with what only the host knows.
@@ -108,7 +112,6 @@ impl Tab {
         Ok(View {
             frame: top.id.clone(),
             parent: None,
-            url: top.url.clone(),
             world: top.world.clone().ok_or_else(|| Error::new(REPLACED, "The page is between two documents."))?,
             origin: Origin::TOP,
             hidden: false,
@@ -164,7 +167,6 @@ impl Tab {
                 views.push(View {
                     frame: id,
                     parent: Some(parent.frame.clone()),
-                    url: frame.url.clone(),
                     world,
                     origin: origin.within(parent.origin),
                     hidden: hidden || parent.hidden,

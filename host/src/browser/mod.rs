@@ -12,6 +12,7 @@ mod events;
 mod family;
 mod frames;
 mod guard;
+mod inbox;
 mod keeper;
 mod keyboard;
 mod launch;
@@ -105,6 +106,7 @@ impl Browsers {
         let family = Arc::new(Family::new(chrome.clone(), gate.clone(), invocation, options, context, proxy));
         self.families.lock().unwrap().push(family.clone());
         family.set_gate(gate.clone());
+        family.hold_downloads();
         let tab = chrome.create_tab(&family).await.inspect_err(|_| family.close())?;
         Ok(tab.info())
     }

@@ -108,7 +108,7 @@ impl Listener for Router {
             }
             ("Browser.downloadProgress", _) => {
                 if let Some(tab) = self.find(|tab| tab.family.downloads.has(params.text("guid"))) {
-                    tab.family.downloads.progressed(&params);
+                    tab.family.download_progressed(&params);
                 }
             }
             (_, Some(tab)) => tab.handle(&root.child(&session.unwrap_or_default()), &method, params),

@@ -15,7 +15,7 @@ use super::tab::Tab;
 pub const NAME: &str = "backlot";
 
 /// The modules of `page/`, each after those that it needs while it loads.
-const MODULES: [&str; 16] = [
+const MODULES: [&str; 18] = [
     include_str!("page/dom.js"),
     include_str!("page/roles.js"),
     include_str!("page/secrets.js"),
@@ -30,7 +30,9 @@ const MODULES: [&str; 16] = [
     include_str!("page/outline.js"),
     include_str!("page/badge.js"),
     include_str!("page/hover.js"),
-    include_str!("page/recorder.js"),
+    include_str!("page/reporter.js"),
+    include_str!("page/record-keys.js"),
+    include_str!("page/record-mouse.js"),
     include_str!("page/main.js"),
 ];
 

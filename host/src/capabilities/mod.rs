@@ -1,9 +1,11 @@
 //! The WIT imports: one thin file each, over logic that lives elsewhere.
 
+mod browser;
 mod catalog;
 mod http;
 mod jobs;
 mod log;
+mod media;
 mod settings;
 mod store;
 mod system;

@@ -25,7 +25,7 @@ impl Invocation {
     }
 
     /// A link that leads out shows only when it is followed. That is a denial like any other.
-    fn audited<T>(&self, at: &Location, result: Result<T>) -> GuestResult<T> {
+    pub(super) fn audited<T>(&self, at: &Location, result: Result<T>) -> GuestResult<T> {
         Ok(result.map_err(|error| match error.kind == ErrorKind::DENIED {
             true => self.gate().deny(format_args!("use the path {:?}: a link in it leads out of its folder", at.path), ""),
             false => error,

@@ -127,7 +127,8 @@ impl Gate {
         }
     }
 
-    fn check_local_port(&self, url: &Url) -> Result<()> {
+    /// Keeps a plugin from the ports on this machine that no grant opens.
+    pub fn check_local_port(&self, url: &Url) -> Result<()> {
         let path = crate::web::split_ticket(url.path()).1;
         let own_route = || self.grants.routes.mounts.iter().any(|mount| mount.strip(path).is_some());
         match url.port_or_known_default().and_then(ports::listener) {

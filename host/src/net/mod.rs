@@ -3,9 +3,11 @@
 mod gate;
 pub mod http;
 mod ports;
+pub mod proxy;
 mod redact;
 mod wasi;
 
 pub use gate::Gate;
 pub use ports::{reserve_port, set_own_port};
+pub use redact::Redactor;
 pub use wasi::WasiHooks;

@@ -8,13 +8,18 @@ use regex::bytes::{Regex, RegexBuilder};
 use secrecy::{ExposeSecret, SecretString};
 
 /// Finds secrets as servers commonly echo them: plain, percent-encoded, in a JSON string, in hex or in base64.
-pub struct Redactor(Option<Regex>);
+pub struct Redactor(Option<Regex>, &'static str);
 
 impl Redactor {
     pub fn new(secrets: &[SecretString]) -> Self {
         let forms: Vec<_> = secrets.iter().flat_map(|secret| patterns(secret.expose_secret())).collect();
         let build = || RegexBuilder::new(&forms.join("|")).case_insensitive(true).size_limit(usize::MAX).build();
-        Self((!forms.is_empty()).then(|| build().expect("escaped text is a valid pattern")))
+        Self((!forms.is_empty()).then(|| build().expect("escaped text is a valid pattern")), "[redacted]")
+    }
+
+    /// Has it write this in a secret's place.
+    pub fn writing(self, mask: &'static str) -> Self {
+        Self(self.0, mask)
     }
 
     pub fn is_active(&self) -> bool {
@@ -22,7 +27,7 @@ impl Redactor {
     }
 
     pub fn bytes<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
-        self.0.as_ref().map_or(bytes.into(), |secrets| secrets.replace_all(bytes, b"[redacted]"))
+        self.0.as_ref().map_or(bytes.into(), |secrets| secrets.replace_all(bytes, self.1.as_bytes()))
     }
 
     pub fn text(&self, bytes: &[u8]) -> String {

@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 
 use super::Invocation;
-use super::bindings::imports;
+use super::bindings::FullPlugin;
 use super::limits::Ticker;
 
 const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -62,9 +62,6 @@ impl Engine {
                 component
             }
         };
-        // PLACEHOLDER until browser and media are linked.
-        let mut linker = linker.clone();
-        linker.allow_shadowing(true).define_unknown_imports_as_traps(&component)?;
         Ok(linker.instantiate_pre(&component)?)
     }
 
@@ -92,14 +89,7 @@ fn start() -> Result<Started> {
     let mut linker = Linker::new(&engine);
     wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
     wasmtime_wasi_http::p2::add_only_http_to_linker_async(&mut linker)?;
-    imports::catalog::add_to_linker::<_, HasSelf<_>>(&mut linker, |invocation| invocation)?;
-    imports::http::add_to_linker::<_, HasSelf<_>>(&mut linker, |invocation| invocation)?;
-    imports::jobs::add_to_linker::<_, HasSelf<_>>(&mut linker, |invocation| invocation)?;
-    imports::log::add_to_linker::<_, HasSelf<_>>(&mut linker, |invocation| invocation)?;
-    imports::settings::add_to_linker::<_, HasSelf<_>>(&mut linker, |invocation| invocation)?;
-    imports::store::add_to_linker::<_, HasSelf<_>>(&mut linker, |invocation| invocation)?;
-    imports::system::add_to_linker::<_, HasSelf<_>>(&mut linker, |invocation| invocation)?;
-    imports::types::add_to_linker::<_, HasSelf<_>>(&mut linker, |invocation| invocation)?;
+    FullPlugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |invocation| invocation)?;
     Ok(Started { linker, ticker: Ticker::new(engine) })
 }
 

@@ -88,6 +88,11 @@ export function nextChange({ since, timeout }) {
   });
 }
 
+/** Waits for scrolling to end. */
+export async function comeToRest() {
+  for (let frames = 0; frames < 2 || (frames < 40 && performance.now() - changes.restyledAt < 40); frames++) await nextFrame();
+}
+
 /** The running animations that will end. */
 export const passingAnimations = () =>
   rootsOf(document)

@@ -1,14 +1,15 @@
 // What the host can ask of a document. These scripts run in an isolated world, which the page cannot reach.
 
 import { aim, beginAction, current, expectInput, FITS } from "./aim.js";
-import { nextChange, passingAnimations, pause, revision, unnoticed, watchChanges } from "./changes.js";
+import { comeToRest, nextChange, passingAnimations, pause, revision, unnoticed, watchChanges } from "./changes.js";
 import { describe, documentToken, elementOf, headingsOf, numbering } from "./describe.js";
 import { forget, piecesOf, textOf } from "./dom.js";
 import { best, bestRank, matchesOf, runQuery } from "./find.js";
 import { blankFrames, introduceFrame, placeFrames, reachFrame } from "./frames.js";
 import { asksForLogin, invalidFields, shownMessages } from "./messages.js";
 import { outline } from "./outline.js";
-import { isRecording, startRecording, stopRecording, watchChooser } from "./recorder.js";
+import { watchChooser } from "./record-mouse.js";
+import { isRecording, nextStir, startRecording, stopRecording } from "./reporter.js";
 import { surfaceOf } from "./roles.js";
 import { conceal, reveal } from "./secrets.js";
 import { assignValue, chooseOptions, readBack, settle } from "./settle.js";
@@ -23,7 +24,9 @@ const methods = {
   assignValue,
   beginAction,
   chooseOptions,
+  comeToRest,
   nextChange,
+  nextStir,
   placeFrames,
   reachFrame,
   readBack,
@@ -33,7 +36,7 @@ const methods = {
   standDown: () => expectInput(undefined),
   isHovered: () => document.documentElement.matches(":hover"),
   title: () => document.title,
-  checkSyntax: (body) => void new Function("backlot", body),
+  viewport: () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }),
 
   /** How well this document answers to a target. */
   survey({ target, need }) {
@@ -70,7 +73,7 @@ const methods = {
     forget();
     unnoticed(() => conceal(secrets));
     blankFrames(blank);
-    return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
+    return methods.viewport(undefined);
   },
 
   relax() {
@@ -83,9 +86,9 @@ const methods = {
  * The one way in. Gives JSON text, which crosses far faster than a value.
  * @param {string} method
  * @param {unknown} request
- * @param {{prefix: string, next: number}} refs
+ * @param {{prefix: string, next: number}} [refs]
  */
-async function call(method, request, refs) {
+async function call(method, request, refs = numbering) {
   forget();
   watchChanges();
   const own = { prefix: `r${documentToken}-` };
@@ -100,4 +103,5 @@ async function call(method, request, refs) {
   }
 }
 
-Object.assign(globalThis, { backlot: { call, introduceFrame, watchChooser, startRecording, currentElement: () => current.element } });
+Object.assign(globalThis, { backlot: { call, introduceFrame, watchChooser, currentElement: () => current.element } });
+if ("backlotReport" in globalThis) startRecording();

@@ -47,6 +47,9 @@ pub struct Event {
     /// What the person acted on, as it was before the page could react.
     #[serde(skip_serializing_if = "is_default")]
     pub element: Option<Element>,
+    /// The shown controls of its frame that are nearest to it and most like it, at the same moment.
+    #[serde(skip_serializing_if = "is_default")]
+    pub around: Vec<Element>,
     /// The size of the viewport then, for the person's actions.
     #[serde(skip_serializing_if = "is_default")]
     pub viewport: Option<Size>,
@@ -62,8 +65,8 @@ pub struct Event {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Happening {
-    /// A click. One that ticks a box or opens a `<select>` or a file chooser is reported as what
-    /// it led to instead. One that only puts the caret in a field is reported.
+    /// A click. One on a tick, a `<select>` or a file input is reported as what it led to instead.
+    /// One that only puts the caret in a field is reported.
     Click {
         /// Which button.
         #[serde(default)]

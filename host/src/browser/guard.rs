@@ -1,0 +1,127 @@
+//! Which targets and questions look destructive, and what the grant says about them.
+
+use std::sync::LazyLock;
+
+use backlot_shapes::browser::{Element, failure};
+use backlot_shapes::{Error, Result};
+use regex::Regex;
+use serde_json::Value;
+
+use crate::net::Gate;
+use crate::policy::Destructive;
+
+/// A label longer than this is a sentence, such as an article's title, and no command.
+const LONGEST_COMMAND: usize = 12;
+
+fn any_line_of(lines: &str) -> Regex {
+    let patterns: Vec<_> = lines.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    Regex::new(&patterns.join("|")).expect("the patterns are valid")
+}
+
+/// Lower case, with one space around each word, so that patterns need no Unicode tables.
+fn spaced(text: &str) -> String {
+    let visible = text.to_lowercase().replace(['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}'], "");
+    let words: Vec<_> = visible.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    format!(" {} ", words.join(" "))
+}
+
+fn speaks_of_harm(text: &str) -> bool {
+    static HARM: LazyLock<Regex> = LazyLock::new(|| any_line_of(include_str!("destructive.txt")));
+    HARM.is_match(&spaced(text))
+}
+
+/// Whether accepting a dialog that asks this may do something that cannot be undone.
+pub fn is_destructive_question(text: &str) -> bool {
+    let warnings = [" be undone ", " permanently ", " irreversible ", " deleted ", " removed ", " charged "];
+    let text = spaced(text);
+    speaks_of_harm(&text.replace(" confirm ", " ")) || warnings.iter().any(|warning| text.contains(warning))
+}
+
+/// Whether a click on an element may do something that cannot be undone.
+pub fn is_destructive(element: &Element) -> bool {
+    let attribute = |name: &str| element.attributes.get(name).map_or("", String::as_str);
+    let only_sets = ["checkbox", "radio", "switch", "tab", "combobox", "listbox", "heading", "iframe"];
+    if element.state.editable || only_sets.contains(&element.role.as_str()) || element.tag == "body" {
+        return false;
+    }
+    if element.tag == "form" {
+        return ["id", "name", "aria-label"].iter().any(|name| speaks_of_harm(attribute(name)));
+    }
+    let is_command = |label: &&str| element.role == "button" || label.split_whitespace().count() <= LONGEST_COMMAND;
+    let labels = [element.name.as_str(), &element.text, attribute("title")];
+    if labels.into_iter().filter(is_command).any(speaks_of_harm) {
+        return true;
+    }
+    let name = spaced(&element.name);
+    if name.trim().is_empty() {
+        let marks = spaced(&["icon", "class", "id", "name", "data-testid", "data-action"].map(attribute).join(" "));
+        return element.name.contains('🗑') || ["trash", "delete", " remove "].iter().any(|it| marks.contains(it));
+    }
+    let agrees = ["yes", "ok", "continue", "proceed", "sim", "sí", "oui", "ja"];
+    let dialog = element.containers.iter().find(|container| container.kind == "dialog");
+    let asked = [dialog.map_or("", |dialog| &dialog.name), &element.place.heading, &element.place.before];
+    let is_question = |text: &&str| dialog.is_some() || text.contains('?');
+    name.split_whitespace().next().is_some_and(|first| agrees.contains(&first))
+        && asked.into_iter().filter(is_question).any(is_destructive_question)
+}
+
+/// Lets something destructive go ahead if the grant and the caller both say so. `what` names it.
+pub fn permit(gate: &Gate, confirmed: bool, what: &str, detail: Value) -> Result<()> {
+    match gate.browser()?.destructive {
+        Destructive::Allow => Ok(()),
+        Destructive::Confirm if confirmed => Ok(()),
+        Destructive::Confirm => {
+            let message = format!(
+                "Refused: {what} looks destructive, so nothing was done. If the user wants it, repeat this with \
+                 `confirm: true`."
+            );
+            Err(Error::new(failure::UNCONFIRMED, message).with_detail(detail))
+        }
+        Destructive::Deny => {
+            Err(gate.deny(format_args!("set off {what}, which looks destructive"), "browser.destructive = \"confirm\""))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use backlot_shapes::browser::Container;
+
+    use super::*;
+
+    fn button(name: &str) -> Element {
+        Element { role: "button".into(), name: name.into(), ..Element::default() }
+    }
+
+    #[test]
+    fn commands_that_cannot_be_undone_are_known() {
+        let labels = "Delete|DELETE ACCOUNT|Remove from team|Pay $20|Buy now|Check out|Checkout|Confirm|Place your order|\
+            Submit order|Cancel my subscription|Unsubscribe|Yes, I’m sure|De\u{ad}lete|Excluir|Finalizar compra|\
+            Cancelar assinatura|Konto löschen|Supprimer|Eliminar|Удалить|削除する|🗑";
+        for label in labels.split('|') {
+            assert!(is_destructive(&button(label)), "{label}");
+        }
+    }
+
+    #[test]
+    fn words_that_only_look_alike_are_not() {
+        let labels = "Save|Cancel|Payments|Payroll|Deleted items|Order history|Subscribe|Display|Confirmation email|\
+            Buyers|Purchase orders|Yes|OK|Check spelling";
+        for label in labels.split('|') {
+            assert!(!is_destructive(&button(label)), "{label}");
+        }
+        let mut field = Element { role: "textbox".into(), ..button("Confirm password") };
+        field.state.editable = true;
+        assert!(!is_destructive(&field));
+    }
+
+    #[test]
+    fn a_yes_is_as_destructive_as_its_question() {
+        let asked = |question: &str| {
+            let dialog = Container { kind: "dialog".into(), name: question.into(), ..Container::default() };
+            is_destructive(&Element { containers: vec![dialog], ..button("Yes") })
+        };
+        assert!(asked("Delete this project?"));
+        assert!(!asked("Show the tour?"));
+    }
+}

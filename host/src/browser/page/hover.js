@@ -1,0 +1,60 @@
+// Which resting of the mouse revealed what, so that a hover menu is recorded with the hover that opens it.
+
+import { closest, forget, holds, isShown, parentOf, selectAll } from "./dom.js";
+import { controlAround, isActionable } from "./roles.js";
+
+const MAY_BE_REVEALED = "a, button, input, select, li, [role], [onclick], [tabindex]";
+const MOST_WATCHED = 3000;
+/** How long after the mouse arrives a script may still open a menu for it. */
+const HOVER_DELAY = 700;
+
+/** @type {WeakMap<Node, Element>} */
+const revealedBy = new WeakMap();
+/** @type {Element[]} */
+let outOfSight = [];
+const mouse = { over: /** @type {Element | undefined} */ (undefined), since: 0, actedAt: -Infinity };
+
+/** @type {(element: Element) => boolean} */
+const isDrawn = (element) => element.checkVisibility({ visibilityProperty: true });
+
+/** @type {(trigger: Element | undefined, added?: Node[]) => void} */
+function noteRevealed(trigger, added = []) {
+  for (const node of [...outOfSight.filter(isDrawn), ...added]) {
+    if (trigger) revealedBy.set(node, trigger);
+    else revealedBy.delete(node);
+  }
+  forget();
+  outOfSight = selectAll(MAY_BE_REVEALED).slice(0, MOST_WATCHED).filter((element) => !isDrawn(element));
+}
+
+/** The mouse is over another element, whose styles already say so. @param {Element} element */
+export function mouseArrived(element) {
+  Object.assign(mouse, { over: controlAround(element) ?? element, since: performance.now() });
+  noteRevealed(mouse.over);
+}
+
+/** What appears from now on is the doing of a click or a key. */
+export function personActed() {
+  Object.assign(mouse, { over: undefined, actedAt: performance.now() });
+}
+
+/** @param {MutationRecord[]} records */
+export function pageChanged(records) {
+  const { over, since, actedAt } = mouse;
+  const around = over && parentOf(parentOf(over) ?? over);
+  const isNear = around && around !== document.documentElement && records.some(({ target }) => holds(around, target));
+  const isTrigger = over && performance.now() - since < HOVER_DELAY && (since - actedAt > 1000 ? isNear || isActionable(over) : performance.now() - since < 30);
+  noteRevealed(isTrigger ? over : undefined, isTrigger ? records.flatMap((record) => [...record.addedNodes]) : []);
+}
+
+/**
+ * What the mouse had to rest on to get at an element, outermost first.
+ * @type {(element: Element, depth?: number) => Element[]}
+ */
+export function hoversFor(element, depth = 0) {
+  const revealed = closest(element, (outer) => revealedBy.has(outer));
+  const trigger = revealed && revealedBy.get(revealed);
+  if (!revealed || !trigger || depth > 3 || holds(revealed, trigger) || !trigger.isConnected || !isShown(trigger)) return [];
+  revealedBy.delete(revealed);
+  return /^(html|body)$/.test(trigger.localName) ? [] : [...hoversFor(trigger, depth + 1), trigger];
+}

@@ -1,0 +1,120 @@
+// Records what a person types and chooses, and the keys that are no typing.
+
+import { isKeySink } from "./aim.js";
+import { later } from "./changes.js";
+import { closest, forget, isEditor, sourceOf, tidy } from "./dom.js";
+import { approach, finishReporting, hear, reportAction, reportNews, unfinished } from "./reporter.js";
+import { inputType, isTick, roleOf, takesText } from "./roles.js";
+import { rawValue, secretKind } from "./secrets.js";
+
+const TYPING_PAUSE = 500;
+const BROWSER_KEYS = /^(F5|F11|F12|Alt\+(ArrowLeft|ArrowRight|Tab)|Meta\+Tab|ControlOrMeta\+(Shift\+)?([rltwn0=+-]|Tab|\[|\]))$/;
+const EDITING_KEYS = /^(ControlOrMeta\+|Alt\+|Shift\+)*(Backspace|Delete|Insert|Home|End|ArrowLeft|ArrowRight)$|^ControlOrMeta\+(Shift\+)?[acvxyz]$/;
+
+/** @type {{field: Element, approached: import("./reporter.js").Approach, keyed: string, timer: number, due: boolean} | undefined} */
+let edit;
+
+/** @type {(event: Event) => Element} */
+const fieldOf = (event) => closest(sourceOf(event), isEditor) ?? sourceOf(event);
+
+function reportEdit() {
+  if (!edit?.due) return;
+  const { field, approached, keyed } = edit;
+  edit.due = false;
+  forget();
+  // A code editor empties its field as it takes each key.
+  const value = isKeySink(field) && field.localName === "textarea" ? keyed : rawValue(field);
+  const secret = secretKind(field);
+  Object.assign(approached.sight.element.state, { secret, value: undefined });
+  reportAction({ type: "type", value: secret ? undefined : value }, approached, { secret: secret && value });
+}
+
+function endEdit() {
+  reportEdit();
+  edit = undefined;
+}
+unfinished.push(endEdit);
+
+/** @type {(field: Element, added?: string) => void} */
+function noteEdit(field, added = "") {
+  if (edit?.field !== field) {
+    finishReporting();
+    edit = { field, approached: approach(field), keyed: "", timer: 0, due: true };
+  }
+  clearTimeout(edit.timer);
+  // Half of a card's number cannot be told from any other number yet.
+  const timer = later(() => /^[2-6][\d -]{5,}$/.test(rawValue(field)) || reportEdit(), TYPING_PAUSE);
+  Object.assign(edit, { keyed: edit.keyed + added, timer, due: true });
+}
+
+hear("beforeinput", (event) => {
+  const breaks = /^insert(LineBreak|Paragraph)$/.test(event.inputType);
+  if (!takesText(fieldOf(event)) || (breaks && inputType(fieldOf(event)))) return;
+  noteEdit(fieldOf(event), breaks ? "\n" : event.inputType === "insertText" ? event.data : "");
+});
+hear("paste cut", (event) => takesText(fieldOf(event)) && noteEdit(fieldOf(event), event.type === "paste" ? event.clipboardData.getData("text") : ""));
+hear("focusout change", reportEdit);
+hear("input", (event) => {
+  const field = fieldOf(event);
+  // A script's `execCommand` makes real events too. Those name their kind, and follow no `beforeinput`.
+  if (takesText(field) && !event.inputType) noteEdit(field);
+  if (!(field instanceof HTMLSelectElement)) return;
+  finishReporting();
+  reportAction({ type: "choose", options: [...field.selectedOptions].map((option) => tidy(option.label)) }, approach(field));
+});
+
+/**
+ * The keys that are held, by the names that an action takes.
+ * @type {(event: KeyboardEvent | MouseEvent) => string[]}
+ */
+export function modifiersOf({ ctrlKey, metaKey, altKey, shiftKey }) {
+  const isMac = navigator.userAgent.includes("Mac OS");
+  const held = { ControlOrMeta: isMac ? metaKey : ctrlKey, Control: isMac && ctrlKey, Meta: !isMac && metaKey, Alt: altKey, Shift: shiftKey };
+  return Object.entries(held).flatMap(([name, isHeld]) => (isHeld ? name : []));
+}
+
+/** @type {(event: KeyboardEvent) => string} */
+function chordOf(event) {
+  const isSign = event.key.length === 1 && event.key.toLowerCase() === event.key.toUpperCase();
+  const held = modifiersOf(event).filter((name) => name !== "Shift" || !isSign);
+  const key = event.key === " " ? "Space" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  return [...held, key].join("+");
+}
+
+/** @type {(event: KeyboardEvent, element: Element, keys: string) => boolean} */
+function onlyEdits(event, element, keys) {
+  if (element.localName === "select") return !/Tab$/.test(keys);
+  if (/^(checkbox|radio|file)$/.test(inputType(element))) return /^(Space|Arrow\w+)$/.test(keys);
+  if (!takesText(element)) return element === document.body && /^(Space|Page\w+|Home|End|ControlOrMeta\+[acf])$/.test(keys);
+  const isCharacter = [...event.key].length === 1 && (event.ctrlKey ? event.altKey : !event.metaKey);
+  return isCharacter || EDITING_KEYS.test(keys) || (!inputType(element) && /Arrow(Up|Down)$|Page(Up|Down)$/.test(keys));
+}
+
+/**
+ * Enter in a text of several lines either breaks the line or sends the text, and only its outcome tells which.
+ * @type {(field: Element, keys: string) => void}
+ */
+function awaitEnter(field, keys) {
+  const size = () => rawValue(field).length + field.innerHTML.length;
+  const [before, approached] = [size(), approach(field)];
+  reportEdit();
+  later(() => {
+    forget();
+    if (size() > before || edit?.due) return noteEdit(field);
+    edit = undefined;
+    reportAction({ type: "press", keys }, approached);
+  }, 0);
+}
+
+hear("keydown", (event) => {
+  if (event.isComposing || !event.key || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/.test(event.key)) return;
+  const [element, keys] = [fieldOf(event), chordOf(event)];
+  if (keys === "Backspace" && edit) edit.keyed = edit.keyed.slice(0, -1);
+  if (BROWSER_KEYS.test(keys) || onlyEdits(event, element, keys)) return;
+  if (/^(Shift\+)?Enter$/.test(keys) && takesText(element) && !inputType(element)) return awaitEnter(element, keys);
+  reportNews();
+  finishReporting();
+  const role = roleOf(element);
+  const clicks = keys === "Enter" ? /^(button|link|menuitem|tab)$/.test(role) : keys === "Space" && (role === "button" || isTick(element));
+  reportAction(clicks ? { type: "click", count: 1 } : { type: "press", keys }, approach(element));
+});

@@ -1,0 +1,150 @@
+// What the recorder tells the host, and when a document is recorded at all.
+
+import { removeBadge, showBadge } from "./badge.js";
+import { changeListeners, later, unnoticed, watchChanges } from "./changes.js";
+import { describe } from "./describe.js";
+import { descendants, forget, listen, positionOf } from "./dom.js";
+import { hoversFor, mouseArrived, pageChanged, personActed } from "./hover.js";
+import { asksForLogin, takeNews } from "./messages.js";
+import { isActionable, nameOf, roleOf, surfaceOf } from "./roles.js";
+import { conceal, reveal } from "./secrets.js";
+
+/**
+ * @typedef {{element: any, around: object[], asks_for_login: boolean}} Sight An element, before the page could react.
+ * @typedef {{sight: Sight, hovers: Sight[]}} Approach
+ */
+
+/** Describing them holds up the person's click. */
+const MOST_AROUND = 60;
+
+const recorder = { on: false, newsDue: false };
+/** Each reports what has been begun and not reported yet. @type {(() => void)[]} */
+export const unfinished = [];
+/** @type {Set<() => void>} */
+const stirWaiters = new Set();
+
+export const isRecording = () => recorder.on;
+
+/** @type {(fields: object) => void} */
+export function report(fields) {
+  const event = { title: document.title, viewport: { width: innerWidth, height: innerHeight }, ...fields };
+  /** @type {any} */ (globalThis).backlotReport(JSON.stringify(event, (_, part) => (typeof part === "string" ? part.toWellFormed() : part)));
+}
+
+/**
+ * Hears real events while the document is recorded.
+ * @type {(types: string, listener: (event: any) => void) => void}
+ */
+export function hear(types, listener) {
+  listen(types, (event) => {
+    if (!recorder.on) return;
+    forget();
+    listener(event);
+  });
+}
+
+/** @type {(element: Element) => Sight} */
+function sightOf(element) {
+  const likeness = (/** @type {Element} */ other) => Number(roleOf(other) === roleOf(element)) + Number(nameOf(other) === nameOf(element));
+  const distance = (/** @type {Element} */ other) => Math.abs(positionOf(other) - positionOf(element));
+  const controls = descendants(document).filter(isActionable).filter(surfaceOf);
+  const nearest = controls.sort((one, other) => distance(one) - distance(other)).slice(0, 10 * MOST_AROUND);
+  const around = nearest.sort((one, other) => likeness(other) - likeness(one)).slice(0, MOST_AROUND);
+  return { element: describe(element), around: around.map(describe), asks_for_login: asksForLogin() };
+}
+
+/**
+ * Looks at an element that the person is about to act on.
+ * @type {(element: Element) => Approach}
+ */
+export function approach(element) {
+  watchChanges();
+  return { hovers: hoversFor(element).map(sightOf), sight: sightOf(element) };
+}
+
+export function reportNews() {
+  forget();
+  const { messages, invalid } = takeNews();
+  for (const message of messages) report({ what: { type: "message", ...message } });
+  for (const field of invalid) report({ what: { type: "invalid", ...field } });
+}
+
+/** @type {(what: object, approached: Approach, more?: object) => void} */
+export function reportAction(what, { sight, hovers }, more = {}) {
+  for (const hover of hovers.splice(0)) report({ what: { type: "hover" }, ...hover });
+  report({ what, ...sight, ...more });
+}
+
+export function finishReporting() {
+  for (const finish of unfinished) finish();
+}
+
+function stir() {
+  for (const waiter of [...stirWaiters]) waiter();
+}
+
+/** Waits until the document may look different, or for a second. */
+export function nextStir() {
+  return new Promise((resolve) => {
+    const finish = () => resolve(stirWaiters.delete(finish));
+    stirWaiters.add(finish);
+    later(finish, 1000);
+  });
+}
+
+/** @param {MutationRecord[]} records */
+function noticeChange(records) {
+  if (!recorder.on) return;
+  forget();
+  // Before the page is drawn again: a "show" toggle, or a new field.
+  if (records.some((record) => record.attributeName === "type" || record.addedNodes.length)) unnoticed(() => conceal([]));
+  pageChanged(records);
+  stir();
+  if (recorder.newsDue) return;
+  recorder.newsDue = true;
+  later(() => {
+    recorder.newsDue = false;
+    if (!recorder.on) return;
+    showBadge();
+    reportNews();
+  }, 20);
+}
+
+function watchDocument() {
+  forget();
+  watchChanges();
+  showBadge();
+  noticeChange([]);
+}
+
+export function startRecording() {
+  if (recorder.on) return;
+  recorder.on = true;
+  if (document.readyState === "loading") return;
+  takeNews();
+  watchDocument();
+}
+
+export function stopRecording() {
+  if (!recorder.on) return;
+  finishReporting();
+  reportNews();
+  recorder.on = false;
+  removeBadge();
+  unnoticed(reveal);
+}
+
+changeListeners.add(noticeChange);
+hear("DOMContentLoaded", watchDocument);
+hear("invalid click keyup", () => later(() => noticeChange([]), 0));
+hear("pointerdown keydown", personActed);
+hear("focusin", () => unnoticed(() => conceal([])));
+hear("scroll", stir);
+hear("beforeunload pagehide", finishReporting);
+hear("mouseover", (event) => {
+  mouseArrived(event.composedPath()[0]);
+  stir();
+});
+/** @type {any} */ (globalThis).navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
+  if (recorder.on && event.isTrusted && event.navigationType === "traverse" && !event.userInitiated) report({ steered: true });
+});

@@ -1,0 +1,101 @@
+//! Pictures and print, with secrets masked and closed frames blanked.
+
+use std::io::Cursor;
+use std::time::Duration;
+
+use backlot_shapes::browser::{Format, PdfOptions, Picture, PictureOptions, Rect};
+use backlot_shapes::{Error, OrError, Result};
+use base64::prelude::*;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::cdp::Fields;
+use super::frames::{View, across_documents};
+use super::locate::Request;
+use super::tab::Tab;
+
+const TARGET_PATIENCE: Duration = Duration::from_secs(3);
+
+impl Tab {
+    pub async fn picture(&self, options: &PictureOptions) -> Result<Picture> {
+        let mut area = options.area;
+        if let Some(target) = &options.target {
+            area = Some(self.aim(&Request::new(target, "view"), Instant::now() + TARGET_PATIENCE).await?.element.bounds);
+        }
+        self.capture(options, area).await
+    }
+
+    /// The part of its document that a frame shows.
+    pub(super) async fn viewport(&self, view: &View) -> Result<Rect> {
+        self.ask(view, "viewport", Value::Null).await
+    }
+
+    /// Sends the command that `command` makes for the viewport, while nothing secret shows.
+    async fn while_masked(&self, command: impl Fn(Rect) -> Result<(&'static str, Value)>) -> Result<(Rect, Value)> {
+        let _alone = self.family.posing.lock().await;
+        across_documents(|| async {
+            let (views, secrets) = (self.views().await?, self.family.secrets.to_conceal());
+            let pose = |view: &View| json!({ "secrets": secrets, "blank": view.closed_frames });
+            let taken = async {
+                let viewport = self.ask_all::<Rect>(&views, "pose", pose).await?[0].1.value;
+                let (method, params) = command(viewport)?;
+                let reply = self.patiently(self.session.call(method, params)).await?;
+                // Another document was not posed.
+                self.ask::<Value>(&views[0], "title", Value::Null).await?;
+                Ok((viewport, reply))
+            };
+            let result = taken.await;
+            views.iter().for_each(|view| self.notify(&view.world, "relax"));
+            result
+        })
+        .await
+    }
+
+    /// A picture of the viewport, or of an area of it.
+    pub(super) async fn capture(&self, options: &PictureOptions, area: Option<Rect>) -> Result<Picture> {
+        let shown = |viewport: Rect| match area {
+            Some(area) => within(area, options.margin.into(), viewport),
+            None => Ok(Rect { x: 0.0, y: 0.0, ..viewport }),
+        };
+        let command = |viewport: Rect| {
+            let mut request = json!({ "format": options.format, "optimizeForSpeed": options.format == Format::Jpeg });
+            if options.format == Format::Jpeg {
+                request["quality"] = options.quality.unwrap_or(80).clamp(1, 100).into();
+            }
+            if let (Some(_), Rect { x, y, width, height }) = (area, shown(viewport)?) {
+                let (x, y) = (viewport.x + x, viewport.y + y);
+                request["clip"] = json!({ "x": x, "y": y, "width": width, "height": height, "scale": 1 });
+            }
+            Ok(("Page.captureScreenshot", request))
+        };
+        let (viewport, reply) = self.while_masked(command).await?;
+        let data = reply.text("data");
+        let (width, height) = size_of(data).or_failed("The browser's picture cannot be read")?;
+        Ok(Picture { format: options.format, width, height, area: shown(viewport)?, data: data.into() })
+    }
+
+    pub async fn pdf(&self, options: &PdfOptions) -> Result<Vec<u8>> {
+        let (width, height) = if options.letter { (8.5, 11.0) } else { (8.27, 11.69) };
+        let request = json!({
+            "paperWidth": width, "paperHeight": height, "landscape": options.landscape,
+            "printBackground": true, "preferCSSPageSize": true, "generateTaggedPDF": true,
+        });
+        let (_, reply) = self.while_masked(|_| Ok(("Page.printToPDF", request.clone()))).await?;
+        BASE64_STANDARD.decode(reply.text("data")).or_failed("The browser's PDF cannot be read")
+    }
+}
+
+fn size_of(base64: &str) -> anyhow::Result<(u32, u32)> {
+    Ok(image::ImageReader::new(Cursor::new(BASE64_STANDARD.decode(base64)?)).with_guessed_format()?.into_dimensions()?)
+}
+
+/// An area with its margin, in whole pixels, as far as it is in the viewport.
+fn within(area: Rect, margin: f64, viewport: Rect) -> Result<Rect> {
+    let (x, y) = ((area.x - margin).max(0.0).floor(), (area.y - margin).max(0.0).floor());
+    let width = (area.x + area.width + margin).min(viewport.width).ceil() - x;
+    let height = (area.y + area.height + margin).min(viewport.height).ceil() - y;
+    match width >= 1.0 && height >= 1.0 {
+        true => Ok(Rect { x, y, width, height }),
+        false => Err(Error::invalid("The area of the picture is empty, or outside the viewport.")),
+    }
+}
