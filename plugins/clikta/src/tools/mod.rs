@@ -1,6 +1,6 @@
 //! The tools. The first nine have the names, inputs and results of Clikta's own MCP server.
 
-mod act;
+pub mod act;
 pub mod edit;
 pub mod exchange;
 mod listing;

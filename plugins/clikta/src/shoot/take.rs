@@ -1,0 +1,153 @@
+//! One pass through a recording's steps, which stores new pictures beside the old.
+
+use std::time::Duration;
+
+use backlot_flow::replay::{Done, Heal, Obstacle, ObstacleKind, Options};
+use backlot_flow::{Deed, Description, Flow, Progress, Replay, Step};
+use backlot_sdk::browser::{Outcome, Page, Rect};
+use backlot_sdk::prelude::*;
+
+use super::Plan;
+use crate::pictures::{self, Sight};
+use crate::recording::{Blur, Recording, Scene, View};
+use crate::session;
+
+const LOGIN_PATIENCE: Duration = Duration::from_secs(300);
+
+/// What a pass gave. Nothing in the stored recording names its pictures yet.
+pub struct Take {
+    /// The steps as they were done this time.
+    pub steps: Vec<Step>,
+    /// The steps' scenes, then the ending. A step that was skipped has none.
+    pub scenes: Vec<Option<Scene>>,
+    pub heals: Vec<Heal>,
+    /// Each with its number and the reason.
+    pub skipped: Vec<(usize, &'static str)>,
+}
+
+pub fn take(recording: &Recording, flow: Flow, plan: &Plan) -> Result<Take> {
+    let values = plan.values(&flow)?;
+    // Signing in is part of the demo, and is seen only by someone who is not signed in yet.
+    let signs_in = !flow.login_parameters.is_empty() && flow.login_parameters.iter().all(|it| values.has(&it.name));
+    let tab = session::tab_options()?;
+    let page = if signs_in { Page::open(&tab)? } else { session::open_signed_in(&tab)? };
+    let options = Options {
+        confirm: plan.confirm.unwrap_or(false),
+        picture: Some(pictures::options()),
+        base_url: plan.base_url.clone(),
+        ..Options::default()
+    };
+    let total = flow.steps.len();
+    let mut replay = Replay::new(page, flow, values, options)?;
+    let (mut scenes, mut outcomes) = (vec![None; total], vec![None; total]);
+    let (mut heals, mut skipped, mut address) = (Vec::new(), Vec::new(), String::new());
+    loop {
+        let index = replay.index();
+        log::progress(index, Some(total), format_args!("Step {} of {total}", total.min(index + 1)));
+        match replay.advance().map_err(|error| redacted(&replay, error))? {
+            Progress::Done(done) => {
+                let Done { index, outcome, heal, .. } = *done;
+                let before = std::mem::replace(&mut address, outcome.url.clone());
+                let page = if outcome.effects.navigated { before } else { String::new() };
+                let step = Step { page, ..recording.steps[index].step.clone() };
+                let sight = Sight::of_step(replay.page(), &step, &outcome);
+                scenes[index] = Some(retaken(recording, &recording.steps[index].scene, sight)?);
+                outcomes[index] = Some(Outcome { picture: None, ..outcome });
+                heals.extend(heal);
+            }
+            Progress::Skipped { index, reason } => skipped.push((index + 1, reason)),
+            Progress::Blocked(obstacle) => overcome(&mut replay, &obstacle).map_err(|it| redacted(&replay, it))?,
+            Progress::Finished(_) => break,
+        }
+    }
+    scenes.push(Some(retaken(recording, &recording.ending, Sight::of_page(replay.page()))?));
+    Ok(Take { steps: steps_as_done(&replay, outcomes)?, scenes, heals, skipped })
+}
+
+/// Waits for a person to sign in, if there is a window for that. Every other obstacle ends the pass.
+fn overcome(replay: &mut Replay, obstacle: &Obstacle) -> Result<()> {
+    if obstacle.kind == ObstacleKind::Login && replay.page().info()?.is_some_and(|tab| tab.visible) {
+        log::progress(obstacle.index, None, "Waiting for you to sign in, in the browser's window");
+        let until = system::elapsed() + LOGIN_PATIENCE;
+        while system::elapsed() < until {
+            if replay.wait_for_login(Duration::from_secs(2), false)? {
+                return Ok(());
+            }
+        }
+    }
+    let login: Vec<_> = replay.learned().login_parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    let (state, advice) = match obstacle.kind {
+        ObstacleKind::Login if login.is_empty() => ("needs a login", "Sign in during a recording first".into()),
+        ObstacleKind::Login => ("needs a login", format!("Give {} in `parameters`", login.join(" and "))),
+        ObstacleKind::Confirmation => ("was not done", "Ask the user, and call again with confirm: true".into()),
+        ObstacleKind::Lost => ("is lost", "If the app has changed that much, record the demo anew".into()),
+    };
+    let (number, cause) = (obstacle.index + 1, obstacle.message.trim_end_matches('.'));
+    let step = replay.step().map(Step::summary).unwrap_or_default();
+    Err(Error::failed(format!("Step {number} ({step}) {state}: {cause}. {advice}.")))
+}
+
+fn redacted(replay: &Replay, error: Error) -> Error {
+    let mut message = json!(error.message);
+    replay.values().redact(&mut message);
+    Error::new(error.kind, message.as_str().unwrap_or_default())
+}
+
+/// A scene with its edits, and with new pictures that were blurred before they were stored.
+fn retaken(recording: &Recording, old: &Scene, sight: Sight) -> Result<Scene> {
+    let carried = |view: &View| old.blurs.iter().map(|blur| carry(*blur, old.view.target, view.target)).collect();
+    let view = sight.store(recording, |view| {
+        let blurs: Vec<Blur> = carried(view);
+        blurs.iter().map(|blur| blur.area).collect()
+    })?;
+    Ok(Scene { blurs: carried(&view), view, ..old.clone() })
+}
+
+/// A blur on a target moves and grows with it. Any other stays where it was.
+fn carry(blur: Blur, was: Option<Rect>, now: Option<Rect>) -> Blur {
+    let Some((was, now)) = was.zip(now).filter(|_| blur.on_target) else { return blur };
+    let Rect { x, y, width, height } = blur.area;
+    let (wider, taller) = ((now.width - was.width).max(0.0), (now.height - was.height).max(0.0));
+    let area = Rect { x: x + now.x - was.x, y: y + now.y - was.y, width: width + wider, height: height + taller };
+    Blur { area, ..blur }
+}
+
+/// The steps with this pass's values, targets and messages. Their addresses stay as they were recorded.
+fn steps_as_done(replay: &Replay, outcomes: Vec<Option<Outcome>>) -> Result<Vec<Step>> {
+    let mut flow = replay.learned().clone();
+    for parameter in flow.parameters.iter_mut().chain(&mut flow.login_parameters) {
+        parameter.example = replay.values().open().get(&parameter.name).map(|value| json!(value));
+    }
+    for step in &mut flow.steps {
+        if let Deed::Check { checked, parameter: Some(name) } = &mut step.deed {
+            *checked = replay.values().open().get(name).map_or(*checked, |value| value == "true");
+        }
+    }
+    let mut steps = flow.literal_steps();
+    for (step, outcome) in steps.iter_mut().zip(outcomes) {
+        let Some(Outcome { element, effects, .. }) = outcome else { continue };
+        if let Some((target, element)) = step.target.as_mut().zip(element) {
+            target.element = Description::from(&element).element;
+        }
+        if !effects.messages.is_empty() {
+            let mut messages = json!(effects.messages);
+            replay.values().redact(&mut messages);
+            step.caused.messages = serde_json::from_value(messages)?;
+        }
+    }
+    Ok(steps)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_blur_on_the_target_follows_it() {
+        let was = Rect { x: 100.0, y: 50.0, width: 80.0, height: 20.0 };
+        let now = Rect { x: 300.0, y: 40.0, width: 120.0, height: 20.0 };
+        let blur = Blur { area: pictures::grown(was, 2.0), on_target: true };
+        assert_eq!(carry(blur, Some(was), Some(now)).area, pictures::grown(now, 2.0));
+        assert_eq!(carry(Blur { on_target: false, ..blur }, Some(was), Some(now)).area, blur.area);
+    }
+}
