@@ -37,6 +37,16 @@ pub struct Flags {
     pub log: tracing::Level,
 }
 
+impl Flags {
+    /// As variables, those that were given of the settings that say which Backlot is meant.
+    pub fn to_pass_on(&self) -> std::io::Result<Vec<(&'static str, String)>> {
+        let folders = [("BACKLOT_HOME", &self.home), ("BACKLOT_PROJECT", &self.project)];
+        let given = folders.into_iter().filter_map(|(name, path)| Some((name, path.as_ref()?)));
+        let folders = given.map(|(name, path)| Ok((name, std::path::absolute(path)?.display().to_string())));
+        folders.chain(self.port.map(|port| Ok(("BACKLOT_PORT", port.to_string())))).collect()
+    }
+}
+
 /// The settings, with defaults filled in and paths made absolute. [`Flags`] describes each.
 #[derive(Clone, Debug, Default)]
 pub struct Config {

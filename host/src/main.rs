@@ -8,6 +8,7 @@ mod browser;
 mod capabilities;
 mod cli;
 mod config;
+mod demo;
 mod host;
 mod jobs;
 mod mcp;

@@ -1,7 +1,7 @@
 // Starts the real binary, and talks to it as an MCP client does.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -184,4 +184,16 @@ export function filesHolding(folder, text) {
   const entries = fs.readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const files = entries.map((entry) => path.join(entry.parentPath, entry.name));
   return files.filter((file) => fs.existsSync(file) && fs.readFileSync(file).includes(text));
+}
+
+/** The processes whose command line holds this text, as `{pid, command}`. */
+export function processesOf(text) {
+  const lines = execFileSync("ps", ["-axww", "-o", "pid=,command="], { encoding: "utf8" }).split("\n");
+  return lines.filter((line) => line.includes(text)).map((line) => ({ pid: parseInt(line), command: line }));
+}
+
+/** The browser that the host would launch. */
+export async function browserPath() {
+  const { stdout } = await runBacklot(["doctor"]);
+  return stdout.match(/^ok +browser +(.+)$/m)?.[1] ?? assert.fail(stdout);
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::config::Config;
 use crate::host::Host;
+use crate::media::Programs;
 
 /// What was found of one thing, or what is wrong and the command that fixes it.
 type Finding = Result<String, String>;
@@ -24,6 +25,18 @@ impl Report {
         self.broken |= finding.is_err();
         self.optional(what, finding);
     }
+
+    async fn media(&self, programs: &Programs) {
+        let (ffmpeg, voice) = tokio::join!(programs.checked_ffmpeg(), programs.voice(""));
+        self.optional("ffmpeg", ffmpeg.map(|ffmpeg| ffmpeg.0.display().to_string()).map_err(|error| error.message));
+        let piper = format!("For a natural voice, install Piper:\n  {}", programs.piper_commands().join("\n  "));
+        let speech = match voice {
+            Ok(voice) if voice.is_natural() => Ok(voice.to_string()),
+            Ok(voice) => Ok(format!("{voice}. {piper}")),
+            Err(error) => Err(format!("{error}\n{piper}")),
+        };
+        self.optional("speech", speech);
+    }
 }
 
 fn writable(folder: &std::path::Path, variable: &str) -> Finding {
@@ -42,6 +55,7 @@ pub async fn run(config: Config) -> Result<i32> {
         None => crate::browser::find(&config).map(|path| path.display().to_string()).map_err(|error| error.message),
     };
     report.required("browser", browser);
+    report.media(&Programs::new(&config.home)).await;
     let policy = config.policy_file();
     match Host::new(config) {
         Err(error) => report.required("policy", Err(format!("{error:#}"))),

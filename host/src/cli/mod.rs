@@ -7,6 +7,7 @@ mod plugin;
 mod policy;
 mod secret;
 mod serve;
+mod setup;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -18,6 +19,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+pub use self::call::{call_in_terminal, wait_for};
 use crate::config::{Config, Flags};
 use crate::host::Host;
 
@@ -37,10 +39,17 @@ enum Command {
     Mcp,
     /// Serve the dashboard, the plugins' routes and MCP over HTTP
     Up(serve::Up),
+    /// Record a small built-in app, and show the guide, the clickable demo and the video
+    Demo,
     /// Call one tool, and wait for the jobs that it starts
     Call(call::Arguments),
     /// Say what is installed, what is missing, and how to get it
     Doctor,
+    /// Add Backlot to an MCP client's configuration, with any --home, --project or --port given here
+    Setup {
+        #[arg(ignore_case = true)]
+        client: setup::Client,
+    },
     /// Write, build, install and remove plugins
     #[command(subcommand)]
     Plugin(plugin::Command),
@@ -52,6 +61,8 @@ enum Command {
     Secret(secret::Command),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    KeepBrowser(crate::browser::Keeper),
     #[command(external_subcommand)]
     Declared(Vec<String>),
 }
@@ -106,13 +117,16 @@ pub async fn run() -> Result<i32> {
     let targets = Targets::new().with_target("backlot", flags.log).with_default(Level::ERROR);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).without_time();
     tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(targets).init();
-    let config = Config::new(flags)?;
+    let (variables, config) = (flags.to_pass_on()?, Config::new(flags)?);
     match command {
         None if std::io::stdin().is_terminal() => Ok(documented().print_help().map(|()| 0)?),
         None | Some(Command::Mcp) => with_host(config, serve::mcp).await,
         Some(Command::Up(up)) => with_host(config, async |host| serve::up(host, up).await).await,
         Some(Command::Call(arguments)) => with_host(config, async |host| call::tool(host, arguments).await).await,
         Some(Command::Declared(words)) => with_host(config, async |host| call::declared(host, words).await).await,
+        Some(Command::KeepBrowser(keeper)) => Ok(keeper.run().await.map(|()| 0)?),
+        Some(Command::Demo) => with_host(config, crate::demo::run).await,
+        Some(Command::Setup { client }) => setup::run(client, variables),
         Some(Command::Doctor) => doctor::run(config).await,
         Some(Command::Plugin(command)) => plugin::run(command),
         Some(Command::Policy(command)) => policy::run(config, command).await,

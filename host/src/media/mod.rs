@@ -16,5 +16,4 @@ mod workshop;
 pub use frames::join_frames;
 pub use programs::Programs;
 pub use render::render;
-pub use speech::Voice;
 pub use workshop::Workshop;

@@ -18,7 +18,6 @@ pub type OriginTexts = Many<Text<OriginList>>;
 #[schemars(title = "Backlot policy")]
 pub struct PolicyFile {
     /// The format's version.
-    #[expect(dead_code, reason = "it is checked as it is read")]
     #[schemars(with = "Option<u32>", range(min = 1, max = 1))]
     version: Option<Version>,
     /// An entry for each plugin, by its file's name without `.wasm`.

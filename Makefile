@@ -1,0 +1,48 @@
+# Each target does its own set-up. It needs Rust, and for tests Node 20 and Python 3 too.
+
+CARGO ?= cargo
+TOOLS := target/tools
+
+.PHONY: build release demo test lint bench soak dist browser
+
+build:
+	$(CARGO) build --locked --workspace
+
+release:
+	$(CARGO) build --locked --workspace --release
+
+browser: build
+	@tests/setup/browser.sh target/debug/backlot
+
+demo: browser
+	target/debug/backlot demo
+
+tests/node_modules: tests/package-lock.json
+	cd tests && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+test: browser tests/node_modules
+	@tests/setup/programs.sh
+	$(CARGO) test --locked --workspace
+	cd tests && npm test
+
+$(TOOLS): tests/setup/requirements.txt
+	python3 -m venv $@
+	$@/bin/pip install --quiet -r $<
+	@touch $@
+
+lint: tests/node_modules $(TOOLS)
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	tests/node_modules/.bin/eslint --config tests/setup/eslint.config.mjs --max-warnings 0 .
+	for project in tests/setup/tsconfig.*.json; do tests/node_modules/.bin/tsc --project $$project || exit; done
+	$(TOOLS)/bin/ruff check --no-cache .
+
+bench: release tests/node_modules
+	BACKLOT_BIN=target/release/backlot node tests/bench/run.mjs $(ONLY)
+
+soak: release tests/node_modules
+	BACKLOT_BIN=target/release/backlot SOAK=full node --test --test-concurrency=1 tests/soak/*.test.mjs
+
+dist: release tests/node_modules
+	node tests/setup/dist.mjs target/release/backlot dist

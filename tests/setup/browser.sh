@@ -1,0 +1,5 @@
+#!/bin/sh
+# Installs a browser unless the given Backlot finds one.
+set -eu
+. "$(dirname "$0")/install.sh"
+"$1" doctor | grep -q '^ok  *browser' || install "chromium fonts-liberation" "--cask google-chrome"
