@@ -37,6 +37,7 @@ lint: tests/node_modules $(TOOLS)
 	tests/node_modules/.bin/eslint --config tests/setup/eslint.config.mjs --max-warnings 0 .
 	for project in tests/setup/tsconfig.*.json; do tests/node_modules/.bin/tsc --project $$project || exit; done
 	$(TOOLS)/bin/ruff check --no-cache .
+	$(CARGO) metadata --locked --format-version 1 | node tests/setup/licences.mjs
 
 bench: release tests/node_modules
 	BACKLOT_BIN=target/release/backlot node tests/bench/run.mjs $(ONLY)
@@ -45,4 +46,4 @@ soak: release tests/node_modules
 	BACKLOT_BIN=target/release/backlot SOAK=full node --test --test-concurrency=1 tests/soak/*.test.mjs
 
 dist: release tests/node_modules
-	node tests/setup/dist.mjs target/release/backlot dist
+	host/packaging/dist.sh target/release/backlot dist

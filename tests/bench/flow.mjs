@@ -1,0 +1,83 @@
+// Ten steps in a browser that is already running: replayed from a playbook, and recorded as a demo.
+
+import assert from "node:assert/strict";
+
+import { chromium } from "playwright-core";
+
+import { startHost } from "../support/backlot.mjs";
+import { rawCdp } from "./support/cdp.mjs";
+import { interleaved, scoped, timed } from "./support/measuring.mjs";
+import { BROWSER, playwrightMcp } from "./support/peers.mjs";
+import { serveShop, STEPS } from "./support/site.mjs";
+
+async function recordDemo(host, url) {
+  const { recordingId } = await host.call("clikta_start_recording", { name: "Order", toolUrl: url });
+  for (const { verb, role, name, value } of STEPS) {
+    if (verb === "type" || verb === "click") await host.call(`clikta_${verb}`, { role, name, value });
+    else await host.call("clikta_act", { action: verb, role, name, value });
+  }
+  return recordingId;
+}
+
+async function runScript(context, url) {
+  const page = await context.newPage();
+  await page.goto(url);
+  const methods = { type: "fill", choose: "selectOption", check: "check", click: "click" };
+  for (const { verb, role, name, value } of STEPS) await page.getByRole(role, { name })[methods[verb]](value);
+  await page.getByText("was saved").waitFor();
+  await page.close();
+}
+
+/** It is given selectors, so that it needs no snapshot between the steps. */
+async function driveMcp({ call }, url) {
+  await call("browser_navigate", { url });
+  for (const { verb, id, value } of STEPS) {
+    const target = `#${id}`;
+    if (verb === "type") await call("browser_type", { target, text: value });
+    else if (verb === "choose") await call("browser_select_option", { target, values: [value] });
+    else await call("browser_click", { target });
+  }
+}
+
+export const measure = () =>
+  scoped(async (t) => {
+    const [shop, host] = [await serveShop(t), await startHost(t)];
+    const checked = (work) => () => timed(work).finally(shop.checkOrder);
+    const recordingId = await recordDemo(host, shop.url);
+    shop.checkOrder();
+    await host.call("clikta_finish_recording");
+    const { content } = await host.call("clikta_export", { recordingId, format: "playbook" });
+    await host.call("clikta_delete_recording", { recordingId });
+    await host.call("import_playbook", { name: "order", content });
+    const declared = (await host.call("get_playbook", { playbook: "order" })).parameters;
+    const parameters = Object.fromEntries(declared.map(({ name, example }) => [name, example]));
+
+    const browser = await chromium.launch({ executablePath: BROWSER });
+    t.after(() => browser.close());
+    const [context, cdp] = [await browser.newContext(), rawCdp(t)];
+    const replay = await interleaved({
+      ours: checked(async () => {
+        const { run_id } = await host.call("run_task", { playbook: "order", parameters });
+        const result = await host.call("get_run_result", { run_id, wait_seconds: 20 });
+        assert.equal(result.status, "succeeded", result.error);
+      }),
+      script: checked(() => runScript(context, shop.url)),
+      cdp: checked(() => cdp(shop.url, STEPS)),
+    }, 11);
+
+    const peer = await playwrightMcp(t);
+    const demo = await interleaved({
+      async ours() {
+        let recordingId;
+        const time = await checked(async () => (recordingId = await recordDemo(host, shop.url)))();
+        await host.call("clikta_delete_recording", { recordingId });
+        return time;
+      },
+      peer: checked(() => driveMcp(peer, shop.url)),
+    });
+    return [
+      { work: "Ten-step replay, against a Playwright script", ours: replay.ours, peer: replay.script, unit: "ms", target: 0.9 },
+      { work: "Ten-step replay, against raw CDP", ours: replay.ours, peer: replay.cdp, unit: "ms", target: 1.4 },
+      { work: "Ten-step demo with pictures, against Playwright MCP without", ours: demo.ours, peer: demo.peer, unit: "ms", target: 0.4 },
+    ];
+  });

@@ -1,0 +1,37 @@
+// From starting a server to having its tool list, and what it holds while idle.
+
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { BINARY, prepare, tempDir } from "../support/backlot.mjs";
+import { interleaved, median, memoryOf, scoped } from "./support/measuring.mjs";
+import { connect, playwrightMcp } from "./support/peers.mjs";
+
+export async function measure() {
+  const seen = { warm: { memory: [] }, first: { memory: [] }, peer: { memory: [] } };
+  const start = (name, launch) => () =>
+    scoped(async (t) => {
+      const began = performance.now();
+      const { client, pid } = await launch(t);
+      const { tools } = await client.listTools();
+      const time = performance.now() - began;
+      assert.ok(tools.length > 15);
+      await sleep(500);
+      seen[name].memory.push(memoryOf(pid));
+      seen[name].bytes = Buffer.byteLength(JSON.stringify(tools));
+      return time;
+    });
+  const { env } = prepare();
+  const times = await interleaved({
+    warm: start("warm", (t) => connect(t, BINARY, ["mcp"], env)),
+    peer: start("peer", playwrightMcp),
+    first: start("first", (t) => connect(t, BINARY, ["mcp"], prepare({ env: { BACKLOT_CACHE: tempDir() } }).env)),
+  });
+  const against = "against Playwright MCP";
+  return [
+    { work: `Start to tool list, warm, ${against}`, ours: times.warm, peer: times.peer, unit: "ms", target: 0.1 },
+    { work: `First start after installing, ${against}`, ours: times.first, peer: times.peer, unit: "ms", target: 1 },
+    { work: `Idle memory, ${against}`, ours: median(seen.warm.memory), peer: median(seen.peer.memory), unit: "MB", target: 0.3 },
+    { work: `Tool list, ${against}`, ours: seen.warm.bytes, peer: seen.peer.bytes, unit: "bytes", target: 1 },
+  ];
+}
