@@ -17,7 +17,7 @@ fn main() -> Result<()> {
     let workspace = Path::new(&env::var("CARGO_MANIFEST_DIR")?).parent().context("no workspace")?.to_owned();
     let sources = BUNDLED.iter().chain(&["sdk", "flow"]).map(|name| format!("plugins/{name}"));
     for source in sources.chain(["wit".into(), "Cargo.lock".into()]) {
-        println!("cargo::rerun-if-changed={}", workspace.join(source).display());
+        println!("cargo::rerun-if-changed=../{source}");
     }
 
     // One folder serves every profile of the host: OUT_DIR is TARGET/PROFILE/build/PACKAGE/out.

@@ -99,7 +99,7 @@ async fn announce(profile: &Profile, launch: Launch, output: ChildStderr) -> Res
         let last = said[said.len().saturating_sub(4)..].join("\n");
         return Err(Error::unavailable(format!("{} did not start. {hint} It said:\n{last:.1000}", launch.program.display())));
     };
-    tokio::spawn(async move { tokio::io::copy(&mut lines.into_inner(), &mut tokio::io::sink()).await });
+    tokio::spawn(async move { while let Ok(Some(_)) = lines.next_segment().await {} });
     let running = Running { endpoint, launch };
     fs::write(profile.running_file(), serde_json::to_vec(&running)?).or_failed("The browser's profile cannot be written")?;
     Ok(running)

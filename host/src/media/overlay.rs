@@ -110,7 +110,7 @@ impl Sheet<'_> {
 
     /// The stage's round corners, the label and the progress bar.
     fn frame(&mut self, scene: &Scene, progress: f64) {
-        let (all, Layout { stage, font, .. }) = (0..self.frames, *self.layout);
+        let (all, &Layout { stage, font, .. }) = (0..self.frames, self.layout);
         let radius = self.scaled(14.0);
         for (x, across) in [(stage.x, radius), (stage.x + stage.width, -radius)] {
             for (y, down) in [(stage.y, radius), (stage.y + stage.height, -radius)] {
