@@ -58,7 +58,9 @@ fn describe(module: &[u8]) -> Result<Vec<u8>> {
     let (mut store, mut linker) = (wasmi::Store::new(&engine, ()), wasmi::Linker::new(&engine));
     for import in module.imports() {
         let signature = import.ty().func().context("it imports something other than a function")?.clone();
-        linker.func_new(import.module(), import.name(), signature, |_, _, _| Err(wasmi::Error::new("it called the host")))?;
+        linker.func_new(import.module(), import.name(), signature, |_, _, _| {
+            Err(wasmi::Error::new("it called the host"))
+        })?;
     }
     let instance = linker.instantiate_and_start(&mut store, &module)?;
     let describe = instance.get_typed_func::<(), u32>(&store, "backlot:plugin/tools@1.0.0#describe")?;

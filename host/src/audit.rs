@@ -53,7 +53,8 @@ impl Audit {
             return;
         }
         if let Err(error) = self.append(&record) {
-            self.warned.call_once(|| tracing::warn!("The audit log {} cannot be written: {error}", self.path.display()));
+            self.warned
+                .call_once(|| tracing::warn!("The audit log {} cannot be written: {error}", self.path.display()));
         }
     }
 
@@ -70,7 +71,8 @@ impl Audit {
         let mut file = open().or_else(|_| fs::create_dir_all(self.path.with_file_name("")).and_then(|()| open()))?;
         file.write_all((serde_json::to_string(record)? + "\n").as_bytes())?;
         // The lock and the second look keep two hosts from both rotating.
-        if file.metadata()?.len() > ROTATE_AT && file.try_lock().is_ok() && fs::metadata(&self.path)?.len() > ROTATE_AT {
+        if file.metadata()?.len() > ROTATE_AT && file.try_lock().is_ok() && fs::metadata(&self.path)?.len() > ROTATE_AT
+        {
             let old = |age: u32| self.path.with_extension(format!("{age}.jsonl"));
             for age in (1..OLD_FILES).rev().filter(|age| old(*age).exists()) {
                 fs::rename(old(age), old(age + 1))?;

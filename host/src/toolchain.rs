@@ -18,7 +18,8 @@ const OUTER: [&str; 5] =
 /// Returns a cargo that has [`TARGET`]: the current one, after asking rustup if need be, or else conda-forge's, which
 /// is kept in the user's cache folder. `say` is told of each installation.
 pub fn cargo(say: impl Fn(&str)) -> Result<Command> {
-    let prefix = etcetera::base_strategy::choose_native_strategy()?.cache_dir().join(format!("backlot/rust-{CONDA_RUST}"));
+    let prefix =
+        etcetera::base_strategy::choose_native_strategy()?.cache_dir().join(format!("backlot/rust-{CONDA_RUST}"));
     let bin = prefix.join(if cfg!(windows) { "Library/bin" } else { "bin" });
     let program = |name: &str| bin.join(format!("{name}{EXE_SUFFIX}"));
     let current = |variable: &str, name: &str| Command::new(std::env::var_os(variable).unwrap_or(name.into()));
@@ -33,7 +34,10 @@ pub fn cargo(say: impl Fn(&str)) -> Result<Command> {
         let create = |conda: &str| {
             succeeds(Command::new(conda).args(["create", "-y", "-c", "conda-forge", "-p"]).arg(&prefix).args(&packages))
         };
-        say(&format!("Rust has no {TARGET} target. Adding it with rustup, or else from conda-forge in {}", prefix.display()));
+        say(&format!(
+            "Rust has no {TARGET} target. Adding it with rustup, or else from conda-forge in {}",
+            prefix.display()
+        ));
         let installed = conda_will_do()
             || succeeds(Command::new("rustup").args(["target", "add", TARGET])) && current_will_do()
             || ["micromamba", "mamba", "conda"].into_iter().any(create);

@@ -45,7 +45,8 @@ impl Drop for Turn<'_> {
 
 impl Tab {
     pub(super) async fn take_turn<'a>(&'a self, options: &'a ActOptions) -> Result<Turn<'a>> {
-        let modifiers = options.modifiers.iter().try_fold(0, |all, name| keyboard::modifier(name).map(|bit| all | bit))?;
+        let modifiers =
+            options.modifiers.iter().try_fold(0, |all, name| keyboard::modifier(name).map(|bit| all | bit))?;
         let exclusive = self.turn.lock().await;
         self.check_open()?;
         self.family.hold_downloads();
@@ -82,7 +83,8 @@ impl Tab {
         let mut turn = self.take_turn(options).await?;
         let value_for = |aimed: &Aimed| {
             let origin = self.state().frame(&aimed.view.frame).and_then(|frame| Url::parse(&frame.origin).ok());
-            let origin = origin.ok_or_else(|| Error::denied("A secret is typed only into a page that has an origin."))?;
+            let origin =
+                origin.ok_or_else(|| Error::denied("A secret is typed only into a page that has an origin."))?;
             let secret = self.family.gate().secret_for_field(name, &origin)?;
             self.family.secrets.entrusted(&secret);
             Ok(secret.expose_secret().into())

@@ -138,7 +138,8 @@ async fn pump(
         };
         let message = match received {
             Some(Ok(message)) => message,
-            Some(Err(CdpError::InvalidMessage(text, _))) => match serde_json::from_str(&without_lone_surrogates(&text)) {
+            Some(Err(CdpError::InvalidMessage(text, _))) => match serde_json::from_str(&without_lone_surrogates(&text))
+            {
                 Ok(message) => message,
                 Err(_) => continue,
             },
@@ -147,17 +148,22 @@ async fn pump(
         match message {
             Message::Response(response) => {
                 tracing::trace!("<- {}", response.id);
-                let result = response.error.map_or(Ok(response.result.unwrap_or_default()), |error| Err(refusal(&error.message)));
+                let result = response
+                    .error
+                    .map_or(Ok(response.result.unwrap_or_default()), |error| Err(refusal(&error.message)));
                 if let Some(waiter) = waiters.remove(&response.id) {
                     let _ = waiter.reply.send(result);
                 }
             }
             Message::Event(event) => {
                 tracing::trace!("<- {}", event.method);
-                let detached = (event.method == "Target.detachedFromTarget").then(|| event.params.text("sessionId").to_owned());
+                let detached =
+                    (event.method == "Target.detachedFromTarget").then(|| event.params.text("sessionId").to_owned());
                 let Some(commands) = commands.upgrade() else { break };
                 listener.event(&Session { commands, id: None }, event);
-                for (_, waiter) in waiters.extract_if(|_, waiter| detached.is_some() && waiter.session.as_deref() == detached.as_deref()) {
+                for (_, waiter) in waiters
+                    .extract_if(|_, waiter| detached.is_some() && waiter.session.as_deref() == detached.as_deref())
+                {
                     let _ = waiter.reply.send(Err(refusal("Target closed")));
                 }
             }
@@ -168,8 +174,13 @@ async fn pump(
 }
 
 fn refusal(message: &str) -> Error {
-    const SIGNS: [&str; 6] = ["context", "navigated", "Target closed", "Session with given id", "Promise was collected", "active page"];
-    let kind = if SIGNS.iter().any(|sign| message.to_lowercase().contains(&sign.to_lowercase())) { REPLACED } else { ErrorKind::FAILED };
+    const SIGNS: [&str; 6] =
+        ["context", "navigated", "Target closed", "Session with given id", "Promise was collected", "active page"];
+    let kind = if SIGNS.iter().any(|sign| message.to_lowercase().contains(&sign.to_lowercase())) {
+        REPLACED
+    } else {
+        ErrorKind::FAILED
+    };
     Error::new(kind, format!("The browser refused: {message}."))
 }
 

@@ -62,7 +62,11 @@ impl Chrome {
     }
 
     /// Joins a profile's browser, and starts it if no host has. With a gate, it all goes through a proxy.
-    pub async fn join(profile: &Profile, launch: impl FnOnce() -> Result<Launch>, confinement: Option<&Gate>) -> Result<Self> {
+    pub async fn join(
+        profile: &Profile,
+        launch: impl FnOnce() -> Result<Launch>,
+        confinement: Option<&Gate>,
+    ) -> Result<Self> {
         let (share, _turn) = profile.join().await?;
         let router = Arc::new(Router::default());
         let mut joined = None;
@@ -83,7 +87,16 @@ impl Chrome {
         };
         *router.share.lock().unwrap() = Some(share);
         let downloads = profile.downloads();
-        Ok(Self { root, visible: !launch.headless, attached: false, local: true, downloads, proxy, router, _scratch: None })
+        Ok(Self {
+            root,
+            visible: !launch.headless,
+            attached: false,
+            local: true,
+            downloads,
+            proxy,
+            router,
+            _scratch: None,
+        })
     }
 
     /// Makes a context that ends with this connection at the latest.
@@ -146,9 +159,11 @@ pub fn reserve(endpoint: &Url) {
 
 async fn connect(endpoint: &Url, router: &Arc<Router>) -> Result<Session> {
     reserve(endpoint);
-    let root = Session::connect(endpoint, router.clone()).await.map_err(|error| Error::unavailable(error.to_string()))?;
+    let root =
+        Session::connect(endpoint, router.clone()).await.map_err(|error| Error::unavailable(error.to_string()))?;
     // Only this holds a popup back until it is under the grant. The router lets go of others' tabs at once.
-    let tabs = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }] });
+    let tabs =
+        json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }] });
     root.call("Target.setAutoAttach", tabs).await?;
     Ok(root)
 }

@@ -65,7 +65,9 @@ impl Family {
     pub(super) fn hold_downloads(&self) {
         let mut request = match self.is_guest() {
             true => json!({ "behavior": "default", "eventsEnabled": true }),
-            false => json!({ "behavior": "allowAndName", "eventsEnabled": true, "downloadPath": self.downloads.folder }),
+            false => {
+                json!({ "behavior": "allowAndName", "eventsEnabled": true, "downloadPath": self.downloads.folder })
+            }
         };
         if let Some(context) = &self.context {
             request["browserContextId"] = context.as_str().into();

@@ -33,7 +33,9 @@ impl Tab {
             ("Page", "javascriptDialogClosed") => self.dialog_closed(&params),
             ("Page", "fileChooserOpened") => {
                 self.record_chooser(&params);
-                self.update(|state| state.acting.as_mut().map(|acting| acting.chooser = Some((session.clone(), params))));
+                self.update(|state| {
+                    state.acting.as_mut().map(|acting| acting.chooser = Some((session.clone(), params)))
+                });
             }
             ("Page", "frameNavigated") => self.committed(session, &params),
             ("Page", "navigatedWithinDocument") => self.moved_within(&params),
@@ -60,7 +62,8 @@ impl Tab {
         let is_embed = !is_top
             && request.text("method") == "GET"
             && Url::parse(address).is_ok_and(|url| {
-                let is_internal = url.host().is_some_and(|host| address::is_local_host(&host)) && gate.check_local_port(&url).is_err();
+                let is_internal = url.host().is_some_and(|host| address::is_local_host(&host))
+                    && gate.check_local_port(&url).is_err();
                 !is_internal && gate.browser().is_ok_and(|grant| grant.load.allows(&url))
             });
         let id = &params["requestId"];
@@ -97,7 +100,9 @@ impl Tab {
                 Some(summary(pending))
             }),
             "dataReceived" => return self.update(|state| state.traffic.heard(params)),
-            "loadingFinished" | "loadingFailed" => self.update(|state| state.traffic.ended(params)).as_ref().map(summary),
+            "loadingFinished" | "loadingFailed" => {
+                self.update(|state| state.traffic.ended(params)).as_ref().map(summary)
+            }
             _ => None,
         };
         let Some((request, failed)) = ended else { return };
@@ -114,7 +119,8 @@ impl Tab {
             "executionContextCreated" => {
                 let described = &params["context"];
                 let (id, unique) = (described["id"].as_i64().unwrap_or_default(), described.text("uniqueId").into());
-                let (context, frame) = (Context { session: session.clone(), id, unique }, described["auxData"].text("frameId"));
+                let (context, frame) =
+                    (Context { session: session.clone(), id, unique }, described["auxData"].text("frameId"));
                 if described.text("name") == world::NAME {
                     self.update(|state| state.frame_mut(frame).world = Some(context));
                 } else if described["auxData"]["isDefault"] == true {
@@ -126,11 +132,17 @@ impl Tab {
                 }
             }
             "executionContextDestroyed" => {
-                self.update(|state| state.forget_contexts(|context| context.unique == params.text("executionContextUniqueId")));
+                self.update(|state| {
+                    state.forget_contexts(|context| context.unique == params.text("executionContextUniqueId"))
+                });
             }
-            "executionContextsCleared" => self.update(|state| state.forget_contexts(|context| context.session.id() == session.id())),
+            "executionContextsCleared" => {
+                self.update(|state| state.forget_contexts(|context| context.session.id() == session.id()))
+            }
             "bindingCalled" | "consoleAPICalled" => {
-                let Some((frame, url, ours)) = self.allowed_source(session, &params["executionContextId"]) else { return };
+                let Some((frame, url, ours)) = self.allowed_source(session, &params["executionContextId"]) else {
+                    return;
+                };
                 match (event, ours) {
                     ("consoleAPICalled", _) => self.record_console(params),
                     (_, true) => self.record_report(&frame, params.text("payload")),
@@ -145,7 +157,9 @@ impl Tab {
     fn allowed_source(&self, session: &Session, context: &Value) -> Option<(String, String, bool)> {
         let (gate, state) = (self.family.gate(), self.state());
         let (frame, ours) = state.frame_of_context(session, context.as_i64()?)?;
-        state.is_allowed(frame, &gate.grants().browser.as_ref()?.visit).then(|| (frame.id.clone(), frame.url.clone(), ours))
+        state
+            .is_allowed(frame, &gate.grants().browser.as_ref()?.visit)
+            .then(|| (frame.id.clone(), frame.url.clone(), ours))
     }
 
     fn committed(self: &Arc<Self>, session: &Session, params: &Value) {
@@ -201,7 +215,9 @@ impl Tab {
             dialog.answer = match (&mut state.acting, kind) {
                 (None, _) if attended => None,
                 (_, "alert" | "beforeunload") => Some(Answer { accept: true, text: None }),
-                (Some(acting), _) => acting.answers.pop_front().filter(|answer| !answer.accept || !destructive || acting.confirmed),
+                (Some(acting), _) => {
+                    acting.answers.pop_front().filter(|answer| !answer.accept || !destructive || acting.confirmed)
+                }
                 (None, _) => None,
             };
             state.note(|effects| push_some(&mut effects.dialogs, dialog.clone()));

@@ -42,7 +42,14 @@ pub struct Family {
 }
 
 impl Family {
-    pub fn new(chrome: Arc<Chrome>, gate: Gate, invocation: u64, options: &Open, context: Option<String>, proxy: Option<Arc<Proxy>>) -> Self {
+    pub fn new(
+        chrome: Arc<Chrome>,
+        gate: Gate,
+        invocation: u64,
+        options: &Open,
+        context: Option<String>,
+        proxy: Option<Arc<Proxy>>,
+    ) -> Self {
         Self {
             plugin: gate.plugin().into(),
             invocation: (!options.keep).then_some(invocation),

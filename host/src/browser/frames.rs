@@ -146,11 +146,15 @@ impl Tab {
     async fn children(&self, parent: &mut View) -> Result<Vec<View>> {
         let strangers: Vec<_> = {
             let state = self.state();
-            let mut children = state.frames.iter().filter(|frame| frame.parent.as_ref() == Some(&parent.frame)).peekable();
+            let mut children =
+                state.frames.iter().filter(|frame| frame.parent.as_ref() == Some(&parent.frame)).peekable();
             if children.peek().is_none() {
                 return Ok(Vec::new());
             }
-            children.filter(|frame| frame.introduced_to.as_ref() != Some(&parent.world.unique)).map(|frame| frame.id.clone()).collect()
+            children
+                .filter(|frame| frame.introduced_to.as_ref() != Some(&parent.world.unique))
+                .map(|frame| frame.id.clone())
+                .collect()
         };
         join_all(strangers.iter().map(|frame| self.patiently(self.introduce(frame, &parent.world)))).await;
         let mut placements: Vec<Placement> = self.ask(parent, "placeFrames", Value::Null).await?;
@@ -184,7 +188,13 @@ impl Tab {
         let owner = parent.session.call("DOM.getFrameOwner", json!({ "frameId": frame })).await?;
         let arguments = json!([{ "value": frame }, parent.node(&owner["backendNodeId"]).await?]);
         parent.call("(id, element) => globalThis.backlot.introduceFrame(id, element)", arguments, true).await?;
-        self.update(|state| state.frames.iter_mut().find(|one| one.id == frame).map(|one| one.introduced_to = Some(parent.unique.clone())));
+        self.update(|state| {
+            state
+                .frames
+                .iter_mut()
+                .find(|one| one.id == frame)
+                .map(|one| one.introduced_to = Some(parent.unique.clone()))
+        });
         if self.state().frame(frame).is_some_and(|frame| frame.world.is_none() && frame.load() == Load::Done) {
             self.create_world(frame, &parent.session).await?;
         }
@@ -203,7 +213,9 @@ impl Tab {
             async move {
                 match view.parent {
                     None => reply.await.map(|reply| Some((view, reply))),
-                    Some(_) => Ok(timeout(FRAME_PATIENCE, reply).await.ok().and_then(Result::ok).map(|reply| (view, reply))),
+                    Some(_) => {
+                        Ok(timeout(FRAME_PATIENCE, reply).await.ok().and_then(Result::ok).map(|reply| (view, reply)))
+                    }
                 }
             }
         });
@@ -216,8 +228,12 @@ pub async fn across_documents<T, F: Future<Output = Result<T>>>(read: impl Fn() 
     let deadline = Instant::now() + ANSWERING_TIME;
     loop {
         match read().await {
-            Err(error) if error.kind == REPLACED && Instant::now() < deadline => tokio::time::sleep(Duration::from_millis(5)).await,
-            Err(error) if error.kind == REPLACED => return Err(Error::timeout("The page keeps loading new documents. Go to another address.")),
+            Err(error) if error.kind == REPLACED && Instant::now() < deadline => {
+                tokio::time::sleep(Duration::from_millis(5)).await
+            }
+            Err(error) if error.kind == REPLACED => {
+                return Err(Error::timeout("The page keeps loading new documents. Go to another address."));
+            }
             result => return result,
         }
     }

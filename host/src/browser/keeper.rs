@@ -95,13 +95,21 @@ async fn announce(profile: &Profile, launch: Launch, output: ChildStderr) -> Res
         None
     };
     let Ok(Some(endpoint)) = timeout(STARTING_TIME, listening).await else {
-        let hint = if launch.headless { "Run `backlot doctor`." } else { "Where there is no screen, set BACKLOT_HEADLESS=true." };
+        let hint = if launch.headless {
+            "Run `backlot doctor`."
+        } else {
+            "Where there is no screen, set BACKLOT_HEADLESS=true."
+        };
         let last = said[said.len().saturating_sub(4)..].join("\n");
-        return Err(Error::unavailable(format!("{} did not start. {hint} It said:\n{last:.1000}", launch.program.display())));
+        return Err(Error::unavailable(format!(
+            "{} did not start. {hint} It said:\n{last:.1000}",
+            launch.program.display()
+        )));
     };
     tokio::spawn(async move { while let Ok(Some(_)) = lines.next_segment().await {} });
     let running = Running { endpoint, launch };
-    fs::write(profile.running_file(), serde_json::to_vec(&running)?).or_failed("The browser's profile cannot be written")?;
+    fs::write(profile.running_file(), serde_json::to_vec(&running)?)
+        .or_failed("The browser's profile cannot be written")?;
     Ok(running)
 }
 

@@ -9,7 +9,8 @@ const META: u8 = 4;
 const SHIFT: u8 = 8;
 const SHORTCUT: u8 = if cfg!(target_os = "macos") { META } else { CONTROL };
 
-const MODIFIERS: [(u8, &str, u32); 4] = [(CONTROL, "Control", 17), (ALT, "Alt", 18), (META, "Meta", 91), (SHIFT, "Shift", 16)];
+const MODIFIERS: [(u8, &str, u32); 4] =
+    [(CONTROL, "Control", 17), (ALT, "Alt", 18), (META, "Meta", 91), (SHIFT, "Shift", 16)];
 
 /// Each key's name, virtual key code and other names.
 const NAMED: [(&str, u32, &str); 16] = [
@@ -69,7 +70,9 @@ impl Key {
         let (key, shifted) = match (digit, SIGNS.iter().find(|(signs, ..)| signs.contains(letter))) {
             (Some(index), _) => (Self::new(&name, &format!("Digit{}", index % 10), 48 + index % 10), index > 9),
             (_, Some((signs, code, number))) => (Self::new(&name, code, *number), !signs.starts_with(letter)),
-            _ if letter.is_ascii_alphabetic() => (Self::new(&name, &format!("Key{upper}"), upper.into()), letter == upper),
+            _ if letter.is_ascii_alphabetic() => {
+                (Self::new(&name, &format!("Key{upper}"), upper.into()), letter == upper)
+            }
             _ => (Self::new(&name, "", 0), false),
         };
         Self { shifted, ..key }
@@ -79,7 +82,11 @@ impl Key {
         let lower = name.to_lowercase();
         let bare = ["key", "digit"].iter().find_map(|prefix| lower.strip_prefix(prefix)).unwrap_or(name);
         if let [letter] = bare.chars().collect::<Vec<_>>()[..] {
-            return Ok(if matches!(letter, '\n' | '\r') { Self::new("Enter", "Enter", 13) } else { Self::typing(letter) });
+            return Ok(if matches!(letter, '\n' | '\r') {
+                Self::new("Enter", "Enter", 13)
+            } else {
+                Self::typing(letter)
+            });
         }
         let is_it = |(own, _, others): &&(&str, u32, &str)| {
             own.eq_ignore_ascii_case(name) || others.split_whitespace().any(|other| other == lower)
@@ -87,11 +94,14 @@ impl Key {
         let named = NAMED.iter().find(is_it).map(|(name, number, _)| Self::new(name, name, *number));
         let sign = SIGNS.iter().find(|(_, code, _)| code.eq_ignore_ascii_case(name));
         let sign = sign.and_then(|(signs, ..)| signs.chars().next()).map(Self::typing);
-        let function = lower.strip_prefix('f').and_then(|number| number.parse::<u32>().ok()).filter(|it| (1..=24).contains(it));
+        let function =
+            lower.strip_prefix('f').and_then(|number| number.parse::<u32>().ok()).filter(|it| (1..=24).contains(it));
         let function = function.map(|number| Self::new(&name.to_uppercase(), &name.to_uppercase(), 111 + number));
         let held = modifier(name).ok().and_then(|bit| Self::modifiers(bit).next());
         named.or(sign).or(function).or(held).ok_or_else(|| {
-            Error::invalid(format!("There is no key {name:.40?}. Keys are named like Enter, ArrowDown, a or Control+K."))
+            Error::invalid(format!(
+                "There is no key {name:.40?}. Keys are named like Enter, ArrowDown, a or Control+K."
+            ))
         })
     }
 

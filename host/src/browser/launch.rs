@@ -50,7 +50,10 @@ const HEADLESS_FLAGS: [&str; 4] = [
 pub fn find(config: &Config) -> Result<PathBuf> {
     if let Some(given) = &config.browser {
         return which::which(given).map_err(|_| {
-            Error::unavailable(format!("BACKLOT_BROWSER is {}, which is not a program. Correct it or unset it.", given.display()))
+            Error::unavailable(format!(
+                "BACKLOT_BROWSER is {}, which is not a program. Correct it or unset it.",
+                given.display()
+            ))
         });
     }
     let on_path = NAMES.iter().find_map(|name| which::which(name).ok());
@@ -81,7 +84,10 @@ impl Launch {
         // Asking for any port sets `navigator.webdriver`, and sign-in pages refuse such a browser.
         let port = if self.headless { 0 } else { TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port() };
         let mut command = Command::new(&self.program);
-        command.args(FLAGS).arg(format!("--remote-debugging-port={port}")).arg(format!("--user-data-dir={}", data.display()));
+        command
+            .args(FLAGS)
+            .arg(format!("--remote-debugging-port={port}"))
+            .arg(format!("--user-data-dir={}", data.display()));
         if self.headless {
             command.args(HEADLESS_FLAGS);
         }

@@ -142,7 +142,8 @@ impl Tab {
             return Ok(Vec::new());
         }
         let surveys = self.ask_all::<Survey>(views, "survey", |_| json!(request)).await?;
-        let ranked: Vec<_> = surveys.iter().filter_map(|(view, it)| Some((*view, it.value.rank? + view.penalty()))).collect();
+        let ranked: Vec<_> =
+            surveys.iter().filter_map(|(view, it)| Some((*view, it.value.rank? + view.penalty()))).collect();
         let best = ranked.iter().map(|(_, rank)| *rank).min();
         Ok(ranked.into_iter().filter(|(_, rank)| Some(*rank) == best).map(|(view, _)| view).collect())
     }

@@ -70,14 +70,22 @@ pub struct Browsers {
 impl Browsers {
     /// Starts nothing.
     pub fn new(config: &Config) -> Self {
-        Self { config: config.clone(), running: Default::default(), proxies: Default::default(), families: Mutex::default() }
+        Self {
+            config: config.clone(),
+            running: Default::default(),
+            proxies: Default::default(),
+            families: Mutex::default(),
+        }
     }
 
     /// Opens a blank tab for an invocation.
     pub async fn open(&self, gate: Gate, invocation: u64, profile: Option<&str>, options: Open) -> Result<PageInfo> {
         let grant = gate.browser()?;
         if let Some(name) = profile.filter(|name| !grant.profiles.iter().any(|granted| granted == name)) {
-            return Err(gate.deny(format_args!("use the browser profile {name:?}"), format_args!("browser.profiles = [{name:?}]")));
+            return Err(gate.deny(
+                format_args!("use the browser profile {name:?}"),
+                format_args!("browser.profiles = [{name:?}]"),
+            ));
         }
         options.viewport.map(check_viewport).transpose()?;
         if self.pages(&gate).len() >= TAB_LIMIT {
@@ -91,7 +99,13 @@ impl Browsers {
         }
     }
 
-    async fn open_family(&self, gate: &Gate, invocation: u64, profile: Option<&str>, options: &Open) -> Result<PageInfo> {
+    async fn open_family(
+        &self,
+        gate: &Gate,
+        invocation: u64,
+        profile: Option<&str>,
+        options: &Open,
+    ) -> Result<PageInfo> {
         let confined = !gate.browser()?.load.is_any();
         let chrome = self.chrome(gate, profile, options.headless).await?;
         if confined && chrome.attached && (profile.is_some() || !chrome.local) {
@@ -119,23 +133,37 @@ impl Browsers {
             _ if self.config.browser_endpoint.is_some() => String::new(),
             (Some(name), false) => plain(name),
             (Some(name), true) => format!("{}@{}", plain(name), plain(gate.plugin())),
-            (None, _) => format!("@{}{}", if headless { "headless" } else { "headed" }, if confined { "-confined" } else { "" }),
+            (None, _) => {
+                format!("@{}{}", if headless { "headless" } else { "headed" }, if confined { "-confined" } else { "" })
+            }
         };
         let mut running = self.running.lock().await;
         running.retain(|_, chrome| chrome.root.is_connected());
         let profiles = self.config.home.join("profiles");
-        Profile::all(&profiles).filter_map(|profile| profile.running()).for_each(|other| chrome::reserve(&other.endpoint));
+        Profile::all(&profiles)
+            .filter_map(|profile| profile.running())
+            .for_each(|other| chrome::reserve(&other.endpoint));
 
         // A throw-away context needs no browser of its own.
-        let fits = |chrome: &&Arc<Chrome>| profile.is_none() && !confined && chrome.proxy.is_none() && chrome.visible != headless;
-        let lender = || running.iter().filter(|(folder, _)| !folder.ends_with("-confined")).map(|(_, chrome)| chrome).find(fits);
+        let fits = |chrome: &&Arc<Chrome>| {
+            profile.is_none() && !confined && chrome.proxy.is_none() && chrome.visible != headless
+        };
+        let lender =
+            || running.iter().filter(|(folder, _)| !folder.ends_with("-confined")).map(|(_, chrome)| chrome).find(fits);
         if let Some(chrome) = running.get(&folder).or_else(lender) {
             return Ok(chrome.clone());
         }
         let launch = || Ok(Launch { program: find(&self.config)?, headless, confined, proxy: None });
         let chrome = Arc::new(match &self.config.browser_endpoint {
             Some(endpoint) => Chrome::attach(endpoint).await?,
-            None => Chrome::join(&Profile::at(profiles.join(&folder)), launch, (confined && profile.is_some()).then_some(gate)).await?,
+            None => {
+                Chrome::join(
+                    &Profile::at(profiles.join(&folder)),
+                    launch,
+                    (confined && profile.is_some()).then_some(gate),
+                )
+                .await?
+            }
         });
         running.insert(folder, chrome.clone());
         Ok(chrome)
@@ -167,11 +195,15 @@ impl Browsers {
     /// One of a plugin's tabs, open or closed, which is under this gate from now on.
     pub fn tab(&self, gate: Gate, page: &str) -> Result<Arc<Tab>> {
         let confined = !gate.browser()?.load.is_any();
-        let gone = || Error::new(failure::CLOSED, "The tab is closed, or was never this plugin's in this host. Open a new one.");
+        let gone = || {
+            Error::new(failure::CLOSED, "The tab is closed, or was never this plugin's in this host. Open a new one.")
+        };
         let tab = self.own_tab(&gate, page).ok_or_else(gone)?;
         if confined && !tab.family.is_confined() {
             tab.family.close();
-            return Err(gate.deny("go on in a tab that was opened before its `load` list was set; it can open a new one", ""));
+            return Err(
+                gate.deny("go on in a tab that was opened before its `load` list was set; it can open a new one", "")
+            );
         }
         tab.family.set_gate(gate);
         Ok(tab)
@@ -192,7 +224,14 @@ impl Browsers {
     }
 
     fn discard_ended(&self) {
-        let mut excess = self.families.lock().unwrap().iter().filter(|family| family.has_ended()).count().saturating_sub(ENDED_LIMIT);
+        let mut excess = self
+            .families
+            .lock()
+            .unwrap()
+            .iter()
+            .filter(|family| family.has_ended())
+            .count()
+            .saturating_sub(ENDED_LIMIT);
         self.discard(|family| {
             let goes = excess > 0 && family.has_ended();
             excess -= usize::from(goes);
@@ -219,6 +258,9 @@ const UNSAFE_IN_FOLDER: &percent_encoding::AsciiSet = &percent_encoding::NON_ALP
 fn check_viewport(size: Size) -> Result<Size> {
     match [size.width, size.height].iter().all(|side| (50..=4096).contains(side)) {
         true => Ok(size),
-        false => Err(Error::invalid(format!("A viewport's sides are 50 to 4096 pixels, not {}×{}.", size.width, size.height))),
+        false => Err(Error::invalid(format!(
+            "A viewport's sides are 50 to 4096 pixels, not {}×{}.",
+            size.width, size.height
+        ))),
     }
 }

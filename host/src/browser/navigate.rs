@@ -59,7 +59,9 @@ impl Turn<'_> {
             tab.session.tell("Page.stopLoading", json!({}));
             tab.update(|state| state.frames[0].set_load(Load::Done));
             let waited = self.began.elapsed().as_secs();
-            return Err(Error::timeout(format!("{url:.300} did not answer within {waited} s. Check it, and try again.")));
+            return Err(Error::timeout(format!(
+                "{url:.300} did not answer within {waited} s. Check it, and try again."
+            )));
         };
         self.check_arrival(&reply?, url)?;
         self.settle(None, Input::Other, (deadline + LOADING_TIME).min(Instant::now() + SETTLING_TIME)).await;

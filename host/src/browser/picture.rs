@@ -20,7 +20,8 @@ impl Tab {
     pub async fn picture(&self, options: &PictureOptions) -> Result<Picture> {
         let mut area = options.area;
         if let Some(target) = &options.target {
-            area = Some(self.aim(&Request::new(target, "view"), Instant::now() + TARGET_PATIENCE).await?.element.bounds);
+            area =
+                Some(self.aim(&Request::new(target, "view"), Instant::now() + TARGET_PATIENCE).await?.element.bounds);
         }
         self.capture(options, area).await
     }
@@ -86,7 +87,9 @@ impl Tab {
 }
 
 fn size_of(base64: &str) -> anyhow::Result<(u32, u32)> {
-    Ok(image::ImageReader::new(Cursor::new(BASE64_STANDARD.decode(base64)?)).with_guessed_format()?.into_dimensions()?)
+    Ok(image::ImageReader::new(Cursor::new(BASE64_STANDARD.decode(base64)?))
+        .with_guessed_format()?
+        .into_dimensions()?)
 }
 
 /// An area with its margin, in whole pixels, as far as it is in the viewport.

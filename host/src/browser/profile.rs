@@ -63,7 +63,12 @@ impl Profile {
     }
 
     pub fn lock_file(&self, name: &str) -> io::Result<File> {
-        File::options().create(true).truncate(false).read(true).write(true).open(self.folder.join(format!("{name}.lock")))
+        File::options()
+            .create(true)
+            .truncate(false)
+            .read(true)
+            .write(true)
+            .open(self.folder.join(format!("{name}.lock")))
     }
 
     async fn lock(&self, name: &str, attempt: fn(&File) -> Result<(), fs::TryLockError>) -> Result<File> {
@@ -136,7 +141,11 @@ impl Share {
             let text = io::read_to_string(file).ok().filter(|text| !text.is_empty())?;
             fs::remove_file(path).ok().map(|()| text)
         };
-        let lists = fs::read_dir(self.profile.tab_lists()).into_iter().flatten().flatten().filter_map(|entry| take(entry.path()));
+        let lists = fs::read_dir(self.profile.tab_lists())
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| take(entry.path()));
         lists.flat_map(|text| text.lines().map(str::to_owned).collect::<Vec<_>>()).collect()
     }
 
@@ -148,7 +157,8 @@ impl Share {
         let others_remain = hosts.try_lock().is_err() && hosts.try_lock_shared().is_ok();
         drop(hosts);
         if !others_remain {
-            let _ = tokio::time::timeout(super::keeper::CLOSING_TIME, profile.lock("keeper", File::try_lock_shared)).await;
+            let _ =
+                tokio::time::timeout(super::keeper::CLOSING_TIME, profile.lock("keeper", File::try_lock_shared)).await;
         }
     }
 }

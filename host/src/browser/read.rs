@@ -44,7 +44,11 @@ impl Tab {
             let outlines = replies.iter().map(|(view, reply)| (view.frame.as_str(), &*reply.value.outline)).collect();
             let mut outline = String::new();
             nest(&outlines, frame, "", &mut outline);
-            Ok(Snapshot { url: self.url(), title: replies[0].1.value.title.clone(), outline: outline.trim_end().into() })
+            Ok(Snapshot {
+                url: self.url(),
+                title: replies[0].1.value.title.clone(),
+                outline: outline.trim_end().into(),
+            })
         })
         .await
     }

@@ -57,7 +57,10 @@ impl Router {
             Some(opener) => self.find(|tab| tab.target == opener),
             // That is how a host's own tabs begin.
             None if target.text("url") == "about:blank" => None,
-            None => self.find(|tab| tab.state().expects_unrelated_tab() && tab.family.context.as_deref().is_none_or(|own| Some(own) == context)),
+            None => self.find(|tab| {
+                tab.state().expects_unrelated_tab()
+                    && tab.family.context.as_deref().is_none_or(|own| Some(own) == context)
+            }),
         }
     }
 

@@ -43,7 +43,16 @@ impl Scripts {
 }
 
 fn source(body: &str, top_only: bool) -> String {
-    ["(", STARTER.replace("export ", "").trim_end(), ")(function (backlot) {\n", body, "\n}, ", &top_only.to_string(), ")"].concat()
+    [
+        "(",
+        STARTER.replace("export ", "").trim_end(),
+        ")(function (backlot) {\n",
+        body,
+        "\n}, ",
+        &top_only.to_string(),
+        ")",
+    ]
+    .concat()
 }
 
 fn evaluate_in(world: &Context, expression: &str) -> impl Future<Output = Result<Value>> + use<> {
@@ -126,7 +135,8 @@ impl Tab {
     pub fn send(&self, message: Value) -> Result<()> {
         self.check_script()?;
         self.check_open()?;
-        let deliver = "(message) => globalThis[Symbol.for('backlot')]?.forEach((script) => script.onmessage?.(message))";
+        let deliver =
+            "(message) => globalThis[Symbol.for('backlot')]?.forEach((script) => script.onmessage?.(message))";
         for (_, world) in self.open_worlds() {
             drop(world.call(deliver, json!([{ "value": message }]), true));
         }

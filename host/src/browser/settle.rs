@@ -84,7 +84,10 @@ impl Turn<'_> {
             let (busy, reacted) = {
                 let state = tab.state();
                 let reacted = state.acting.as_ref().is_some_and(|it| it.effects != Default::default());
-                (state.busy_until(Some(self.began), Instant::now()).is_some() || state.traffic.count > requests, reacted)
+                (
+                    state.busy_until(Some(self.began), Instant::now()).is_some() || state.traffic.count > requests,
+                    reacted,
+                )
             };
             let time = match input {
                 _ if busy => continue,
@@ -109,7 +112,11 @@ impl Turn<'_> {
     }
 
     /// Takes the news of every shown frame. Gives what they say of timers, and the tab's revision.
-    async fn gather(&self, acted_in: Option<&View>, aftermath: &mut Aftermath) -> backlot_shapes::Result<(News, String)> {
+    async fn gather(
+        &self,
+        acted_in: Option<&View>,
+        aftermath: &mut Aftermath,
+    ) -> backlot_shapes::Result<(News, String)> {
         let (views, mut all) = (self.tab.views().await?, News::default());
         let replies = self.tab.ask_all::<News>(&views, "settle", |_| Value::Null).await?;
         let revision = self.tab.revision(&replies);

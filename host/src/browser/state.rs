@@ -201,8 +201,13 @@ impl State {
 
     /// The frame that a world belongs to, and whether that world is ours.
     pub fn frame_of_context(&self, session: &Session, id: i64) -> Option<(&Frame, bool)> {
-        let is = |context: &Option<Context>| context.as_ref().is_some_and(|one| one.id == id && one.session.id() == session.id());
-        self.frames.iter().find(|frame| is(&frame.world) || is(&frame.main_world)).map(|frame| (frame, is(&frame.world)))
+        let is = |context: &Option<Context>| {
+            context.as_ref().is_some_and(|one| one.id == id && one.session.id() == session.id())
+        };
+        self.frames
+            .iter()
+            .find(|frame| is(&frame.world) || is(&frame.main_world))
+            .map(|frame| (frame, is(&frame.world)))
     }
 
     /// Whether a `visit` list lets a plugin into a frame, and into every frame around it.

@@ -83,7 +83,10 @@ impl Tab {
         session.tell("Page.enable", json!({ "enableFileChooserOpenedEvent": true }));
         self.learn_frames(session);
         session.tell("Runtime.enable", json!({}));
-        session.tell("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 }));
+        session.tell(
+            "Network.enable",
+            json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 }),
+        );
         if !self.family.gate().browser().is_ok_and(|grant| grant.visit.is_any()) {
             // A document that a service worker serves would not be put to the gate.
             session.tell("Network.setBypassServiceWorker", json!({ "bypass": true }));
@@ -164,7 +167,9 @@ impl Tab {
 
     /// As `until`, but gives up at a deadline, when the tab closes, or when a dialog opens. Gives whether the test passed.
     pub(super) async fn until_by(&self, deadline: Instant, test: impl Fn(&State) -> bool) -> bool {
-        let _ = timeout_at(deadline, self.until(|state| test(state) || state.closed.is_some() || state.dialog.is_some())).await;
+        let _ =
+            timeout_at(deadline, self.until(|state| test(state) || state.closed.is_some() || state.dialog.is_some()))
+                .await;
         test(&self.state())
     }
 
@@ -201,14 +206,21 @@ impl Tab {
     fn unresponsive(&self) -> Error {
         let state = self.state();
         if state.top().load() == Load::Started {
-            return Error::timeout("The tab is still waiting for a server to answer. Wait for it, or go to another address.");
+            return Error::timeout(
+                "The tab is still waiting for a server to answer. Wait for it, or go to another address.",
+            );
         }
         state.sessions.iter().for_each(|session| session.tell("Runtime.terminateExecution", json!({})));
-        Error::timeout(format!("The page did not respond for {ANSWERING_TIME:?}, so its running script was stopped. Try again, or reload it."))
+        Error::timeout(format!(
+            "The page did not respond for {ANSWERING_TIME:?}, so its running script was stopped. Try again, or reload it."
+        ))
     }
 }
 
 fn blocked_by(dialog: &Dialog) -> Error {
-    let message = format!("The page is waiting on a {} dialog: {:.300?}. Accept or dismiss it first.", dialog.kind, dialog.message);
+    let message = format!(
+        "The page is waiting on a {} dialog: {:.300?}. Accept or dismiss it first.",
+        dialog.kind, dialog.message
+    );
     Error::new(failure::DIALOG, message).with_detail(json!({ "dialog": dialog }))
 }

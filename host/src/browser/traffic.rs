@@ -56,7 +56,10 @@ impl Traffic {
         let own = matches!(kind, "Document" | "XHR" | "Fetch");
         let url = request.text("url").split(['?', '#']).next().unwrap_or_default();
         // A worker's script has no loader, and ends in a session that we do not hear.
-        if !(own || matches!(kind, "Script" | "Stylesheet")) || params.text("loaderId").is_empty() || !url.starts_with("http") {
+        if !(own || matches!(kind, "Script" | "Stylesheet"))
+            || params.text("loaderId").is_empty()
+            || !url.starts_with("http")
+        {
             return false;
         }
         let pending = Pending {
@@ -105,7 +108,8 @@ impl Traffic {
 
     /// Learns from the reads that have outlasted our patience, so that they cost it only once.
     pub fn learn(&mut self) {
-        let unanswered = self.pending.values().filter(|pending| pending.heard.is_none() && pending.report.method == "GET");
+        let unanswered =
+            self.pending.values().filter(|pending| pending.heard.is_none() && pending.report.method == "GET");
         let lingering = unanswered.filter(|pending| pending.began.elapsed() >= READ_PATIENCE);
         self.lingering.extend(lingering.map(|pending| pending.report.url.clone()));
     }
@@ -113,7 +117,9 @@ impl Traffic {
     /// Until when to wait for the requests that began at a time that passes a test. A frame knows its own document.
     pub fn busy_until(&self, began: impl Fn(Instant) -> bool) -> Option<Instant> {
         let awaited = |pending: &&Pending| {
-            began(pending.began) && !pending.is_document && !(pending.report.method == "GET" && self.lingering.contains(&pending.report.url))
+            began(pending.began)
+                && !pending.is_document
+                && !(pending.report.method == "GET" && self.lingering.contains(&pending.report.url))
         };
         self.pending.values().filter(awaited).map(Pending::patience).max()
     }

@@ -51,7 +51,9 @@ impl Turn<'_> {
         let refuse = |why: String| Err(Error::invalid(format!("The {} {why}.", named(&aimed.element))));
         match typing.method.as_str() {
             "assign" if self.tab.ask(&aimed.view, "assignValue", text.into()).await? => return Ok(()),
-            "assign" => return refuse("cannot hold that. A date is like 2031-01-31, a time 14:30, a colour #ff8800".into()),
+            "assign" => {
+                return refuse("cannot hold that. A date is like 2031-01-31, a time 14:30, a colour #ff8800".into());
+            }
             "slide" => return self.slide(aimed, text).await,
             _ if !typing.multiline && text.contains('\n') => return refuse("takes only one line".into()),
             _ => {}

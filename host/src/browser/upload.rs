@@ -23,7 +23,9 @@ impl Tab {
     /// Gives the page copies of these files, each with its name. The browser is never told where the originals are.
     pub async fn upload(&self, files: Vec<(String, File)>, target: &Target, options: &ActOptions) -> Result<Outcome> {
         if !self.family.chrome.local {
-            return Err(Error::unavailable("The browser of BACKLOT_BROWSER_ENDPOINT cannot read this machine's files."));
+            return Err(Error::unavailable(
+                "The browser of BACKLOT_BROWSER_ENDPOINT cannot read this machine's files.",
+            ));
         }
         let mut paths = Vec::new();
         for (name, file) in files {
@@ -52,11 +54,13 @@ impl Turn<'_> {
     async fn file_input(&self, aimed: &Aimed) -> Result<(Session, Value, bool)> {
         let (tab, world) = (self.tab, &aimed.view.world);
         if aimed.point.is_none() {
-            let input = tab.patiently(world.call("() => globalThis.backlot.currentElement()", json!([]), false)).await?;
+            let input =
+                tab.patiently(world.call("() => globalThis.backlot.currentElement()", json!([]), false)).await?;
             let takes_several = aimed.element.attributes.contains_key("multiple");
             return Ok((world.session.clone(), json!({ "objectId": input["objectId"] }), takes_several));
         }
-        let intercept = |enabled| world.session.call("Page.setInterceptFileChooserDialog", json!({ "enabled": enabled }));
+        let intercept =
+            |enabled| world.session.call("Page.setInterceptFileChooserDialog", json!({ "enabled": enabled }));
         tab.patiently(intercept(true)).await?;
         let clicked = self.click(aimed, Button::Left, 1).await;
         let has_opened = |state: &super::state::State| state.acting.as_ref().is_some_and(|it| it.chooser.is_some());
@@ -64,7 +68,10 @@ impl Turn<'_> {
         drop(intercept(false));
         clicked?;
         let (session, chooser) = tab.update(|state| state.acting.as_mut()?.chooser.take()).ok_or_else(|| {
-            Error::invalid(format!("A click on the {} opened no file chooser. Name the file input.", named(&aimed.element)))
+            Error::invalid(format!(
+                "A click on the {} opened no file chooser. Name the file input.",
+                named(&aimed.element)
+            ))
         })?;
         Ok((session, json!({ "backendNodeId": chooser["backendNodeId"] }), chooser["mode"] == "selectMultiple"))
     }

@@ -38,7 +38,8 @@ const MODULES: [&str; 18] = [
 
 /// The modules as one script, since a world takes no modules. They keep each import to one line, and share no names.
 static SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    let is_code = |line: &&str| !["import ", "//", "* ", "*/"].iter().any(|start| line.starts_with(start)) && !is_doc_start(line);
+    let is_code =
+        |line: &&str| !["import ", "//", "* ", "*/"].iter().any(|start| line.starts_with(start)) && !is_doc_start(line);
     let lines = MODULES.iter().flat_map(|module| module.lines()).map(str::trim).filter(is_code);
     let code: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
     format!("globalThis.backlot?.call ?? (() => {{\n'use strict';\n{}\n}})()", code.join("\n"))
@@ -50,7 +51,10 @@ fn is_doc_start(line: &str) -> bool {
 
 /// Has a session make the world in every document that it has or gets.
 pub fn install(session: &Session) {
-    session.tell("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *SCRIPT, "worldName": NAME, "runImmediately": true }));
+    session.tell(
+        "Page.addScriptToEvaluateOnNewDocument",
+        json!({ "source": *SCRIPT, "worldName": NAME, "runImmediately": true }),
+    );
 }
 
 /// The value of a `Runtime` call, or what it threw.
@@ -69,7 +73,12 @@ pub fn returned(mut reply: Value) -> Result<Value> {
 
 impl Context {
     /// Calls a function in this world, and gives the `RemoteObject` that it comes to.
-    pub fn call(&self, function: &str, arguments: Value, by_value: bool) -> impl Future<Output = Result<Value>> + use<> {
+    pub fn call(
+        &self,
+        function: &str,
+        arguments: Value,
+        by_value: bool,
+    ) -> impl Future<Output = Result<Value>> + use<> {
         let request = json!({
             "functionDeclaration": function, "arguments": arguments, "uniqueContextId": self.unique,
             "awaitPromise": true, "returnByValue": by_value,
@@ -80,7 +89,10 @@ impl Context {
 
     /// An argument for `call` that stands for a node.
     pub async fn node(&self, backend_id: &Value) -> Result<Value> {
-        let resolved = self.session.call("DOM.resolveNode", json!({ "backendNodeId": backend_id, "executionContextId": self.id })).await?;
+        let resolved = self
+            .session
+            .call("DOM.resolveNode", json!({ "backendNodeId": backend_id, "executionContextId": self.id }))
+            .await?;
         Ok(json!({ "objectId": resolved["object"]["objectId"] }))
     }
 }
@@ -99,7 +111,12 @@ impl Tab {
         Ok(self.ask_with_revision(view, method, request).await?.value)
     }
 
-    pub(super) async fn ask_with_revision<T: DeserializeOwned>(&self, view: &View, method: &str, request: Value) -> Result<Reply<T>> {
+    pub(super) async fn ask_with_revision<T: DeserializeOwned>(
+        &self,
+        view: &View,
+        method: &str,
+        request: Value,
+    ) -> Result<Reply<T>> {
         self.check_running()?;
         let next = self.state().frame(&view.frame).map_or(1, |frame| frame.next_ref);
         let refs = json!({ "prefix": view.ref_prefix(), "next": next });
@@ -110,9 +127,12 @@ impl Tab {
                 self.update(|state| state.forget_contexts(|context| context.unique == view.world.unique));
             }
         })?;
-        let reply: Reply<T> = serde_json::from_str(answer.text("value")).or_failed("The page's answer cannot be read")?;
+        let reply: Reply<T> =
+            serde_json::from_str(answer.text("value")).or_failed("The page's answer cannot be read")?;
         if reply.next > next {
-            self.update(|state| state.frames.iter_mut().find(|frame| frame.id == view.frame).map(|frame| frame.next_ref = reply.next));
+            self.update(|state| {
+                state.frames.iter_mut().find(|frame| frame.id == view.frame).map(|frame| frame.next_ref = reply.next)
+            });
         }
         Ok(reply)
     }
@@ -124,7 +144,9 @@ impl Tab {
 
     /// Makes the world in a document that lacks it, as one does that has run no script yet.
     pub(super) async fn create_world(&self, frame: &str, session: &Session) -> Result<()> {
-        let created = self.patiently(session.call("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": NAME }))).await?;
+        let created = self
+            .patiently(session.call("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": NAME })))
+            .await?;
         let request = json!({ "expression": *SCRIPT, "contextId": created["executionContextId"] });
         returned(self.patiently(session.call("Runtime.evaluate", request)).await?).map(drop)
     }

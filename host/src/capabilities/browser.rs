@@ -50,12 +50,24 @@ impl browser::Host for Invocation {
         self.answer(&tab, tab.act(&request)).await
     }
 
-    async fn type_secret(&mut self, page: String, secret: String, target: String, options: String) -> GuestResult<String> {
+    async fn type_secret(
+        &mut self,
+        page: String,
+        secret: String,
+        target: String,
+        options: String,
+    ) -> GuestResult<String> {
         let (tab, target, options) = (self.tab(&page)?, decode(&target)?, decode(&options)?);
         self.answer(&tab, tab.type_secret(&secret, &target, &options)).await
     }
 
-    async fn upload(&mut self, page: String, files: Vec<Location>, target: String, options: String) -> GuestResult<String> {
+    async fn upload(
+        &mut self,
+        page: String,
+        files: Vec<Location>,
+        target: String,
+        options: String,
+    ) -> GuestResult<String> {
         let (tab, target, options) = (self.tab(&page)?, decode(&target)?, decode(&options)?);
         if files.len() > Tab::MOST_UPLOADS {
             return Err(Error::limit(format!("At most {} files can be uploaded at once.", Tab::MOST_UPLOADS)).into());

@@ -5,7 +5,11 @@ use crate::runtime::bindings::GuestResult;
 use crate::runtime::bindings::imports::http::{self, Request, Response};
 
 impl http::Host for Invocation {
-    async fn send(&mut self, Request { method, url, headers, body, secrets }: Request, options: String) -> GuestResult<Response> {
+    async fn send(
+        &mut self,
+        Request { method, url, headers, body, secrets }: Request,
+        options: String,
+    ) -> GuestResult<Response> {
         let request = net::http::Request { method, url, headers, body: body.into(), secrets };
         let (gate, options) = (self.gate(), decode(&options)?);
         let response = self.until_cancelled(net::http::send(&gate, request, &options)).await?;

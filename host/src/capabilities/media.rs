@@ -72,15 +72,15 @@ impl Host for Invocation {
             let progress = Progress { done: done as f64, total: Some(total as f64), message: "Rendering".into() };
             sink.iter().for_each(|report| report(progress.clone()));
         };
-        let (file, rendered) =
-            self.until_cancelled(media::render(&ffmpeg, &workshop, &timeline, progress)).await?;
+        let (file, rendered) = self.until_cancelled(media::render(&ffmpeg, &workshop, &timeline, progress)).await?;
         self.deliver(&file, &to).await.map(|()| encode(&rendered))
     }
 
     async fn join_frames(&mut self, frames: Vec<Frame>, to: Location) -> GuestResult<String> {
         let ffmpeg = self.programs()?.ffmpeg()?;
         self.writable(&to)?;
-        let (pictures, durations): (Vec<_>, Vec<_>) = frames.into_iter().map(|it| (it.picture, it.milliseconds)).unzip();
+        let (pictures, durations): (Vec<_>, Vec<_>) =
+            frames.into_iter().map(|it| (it.picture, it.milliseconds)).unzip();
         let workshop = self.stock(&pictures, MOST_FRAMES).await?;
         let (file, rendered) = self.until_cancelled(media::join_frames(&ffmpeg, &workshop, &durations)).await?;
         self.deliver(&file, &to).await.map(|()| encode(&rendered))

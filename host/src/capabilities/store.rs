@@ -27,7 +27,9 @@ impl Invocation {
     /// A link that leads out shows only when it is followed. That is a denial like any other.
     pub(super) fn audited<T>(&self, at: &Location, result: Result<T>) -> GuestResult<T> {
         Ok(result.map_err(|error| match error.kind == ErrorKind::DENIED {
-            true => self.gate().deny(format_args!("use the path {:?}: a link in it leads out of its folder", at.path), ""),
+            true => {
+                self.gate().deny(format_args!("use the path {:?}: a link in it leads out of its folder", at.path), "")
+            }
             false => error,
         })?)
     }
@@ -88,7 +90,8 @@ impl store::Host for Invocation {
     async fn watch(&mut self, at: Location, seen: Option<String>, timeout: u32) -> GuestResult<String> {
         let place = self.readable(&at)?;
         let watching = place.watch(seen.as_deref(), milliseconds(timeout));
-        let result = if timeout == 0 { watching.await } else { self.until_cancelled(watching).await.map_err(Error::from) };
+        let result =
+            if timeout == 0 { watching.await } else { self.until_cancelled(watching).await.map_err(Error::from) };
         self.audited(&at, result)
     }
 

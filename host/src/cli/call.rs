@@ -30,7 +30,9 @@ pub struct Arguments {
 pub async fn tool(host: &Arc<Host>, Arguments { words }: Arguments) -> Result<i32> {
     let (lineup, catalog) = (host.registry.lineup(host).await, &host.registry.catalog);
     let Some(name) = words.first().filter(|word| !["--help", "-h"].contains(&word.as_str())) else {
-        println!("Usage: backlot call TOOL [--arg value]…\n`backlot call TOOL --help` describes a tool's arguments.\n\nTools:");
+        println!(
+            "Usage: backlot call TOOL [--arg value]…\n`backlot call TOOL --help` describes a tool's arguments.\n\nTools:"
+        );
         for tool in lineup.all_tools(catalog) {
             println!("  {:<28} {:.88}", tool.name, tool.info.description.replace(char::is_control, " "));
         }
@@ -41,11 +43,14 @@ pub async fn tool(host: &Arc<Host>, Arguments { words }: Arguments) -> Result<i3
 
 pub async fn declared(host: &Arc<Host>, words: Vec<String>) -> Result<i32> {
     let (lineup, name) = (host.registry.lineup(host).await, &words[0]);
-    let commands = || lineup.plugins.iter().flat_map(|plugin| plugin.descriptor.commands.iter().map(move |info| (plugin, info)));
+    let commands =
+        || lineup.plugins.iter().flat_map(|plugin| plugin.descriptor.commands.iter().map(move |info| (plugin, info)));
     let (plugin, info) = commands().find(|(_, info)| info.name == *name).ok_or_else(|| {
         let own = super::Cli::command();
-        let names = own.get_subcommands().map(|own| own.get_name()).chain(commands().map(|(_, info)| info.name.as_str()));
-        let hint = tools::nearest(name, names).map_or("`backlot --help` lists them.".into(), |near| format!("Did you mean {near}?"));
+        let names =
+            own.get_subcommands().map(|own| own.get_name()).chain(commands().map(|(_, info)| info.name.as_str()));
+        let hint = tools::nearest(name, names)
+            .map_or("`backlot --help` lists them.".into(), |near| format!("Did you mean {near}?"));
         anyhow!("There is no command {name:?}. {hint}")
     })?;
     let tool = lineup.tool(&host.registry.catalog, &format!("{}{}", plugin.gate().grants().prefix, info.tool))?;
@@ -66,7 +71,9 @@ async fn run(host: &Arc<Host>, tool: &Offer, declared: Option<&CommandInfo>, wor
         match (status.result, status.error) {
             (_, Some(error)) => eprintln!("{error}"),
             (Some(Value::String(text)), _) => println!("{text}"),
-            (result, _) => result.filter(|result| !result.is_null()).into_iter().for_each(|result| println!("{result}")),
+            (result, _) => {
+                result.filter(|result| !result.is_null()).into_iter().for_each(|result| println!("{result}"))
+            }
         }
         failed |= status.state != JobState::Succeeded;
     }
@@ -74,8 +81,13 @@ async fn run(host: &Arc<Host>, tool: &Offer, declared: Option<&CommandInfo>, wor
 }
 
 /// Calls a tool as a command, showing its progress. Ctrl-C cancels it.
-pub async fn call_in_terminal(host: &Arc<Host>, tool: &Offer, arguments: Map<String, Value>) -> Result<backlot_shapes::Reply> {
-    let context = Context { caller: Caller::Command, interactive: std::io::stdin().is_terminal(), ..Context::default() };
+pub async fn call_in_terminal(
+    host: &Arc<Host>,
+    tool: &Offer,
+    arguments: Map<String, Value>,
+) -> Result<backlot_shapes::Reply> {
+    let context =
+        Context { caller: Caller::Command, interactive: std::io::stdin().is_terminal(), ..Context::default() };
     let display = ProgressDisplay::new();
     let call = Call { context, progress: Some(Arc::new(move |progress| display.show(&progress))), ..Call::default() };
     let cancel = call.cancel.clone();
@@ -121,7 +133,10 @@ fn print(block: &Content, is_error: bool) -> Result<()> {
         Content::Resource { resource } => serde_json::to_string(resource)?,
         Content::Image { data, mime_type } | Content::Audio { data, mime_type } => {
             let extension = ["png", "jpeg", "wav"].into_iter().find(|end| mime_type.ends_with(end));
-            let mut file = tempfile::Builder::new().prefix("backlot-").suffix(&format!(".{}", extension.unwrap_or("bin"))).tempfile()?;
+            let mut file = tempfile::Builder::new()
+                .prefix("backlot-")
+                .suffix(&format!(".{}", extension.unwrap_or("bin")))
+                .tempfile()?;
             file.write_all(&BASE64_STANDARD.decode(data).context("The plugin returned broken base64")?)?;
             file.keep()?.1.display().to_string()
         }

@@ -42,7 +42,9 @@ impl Report {
 fn writable(folder: &std::path::Path, variable: &str) -> Finding {
     let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
     let name = folder.display();
-    tried.map(|_| name.to_string()).map_err(|error| format!("{name} cannot be written: {error}. Set {variable} to a folder that can."))
+    tried
+        .map(|_| name.to_string())
+        .map_err(|error| format!("{name} cannot be written: {error}. Set {variable} to a folder that can."))
 }
 
 pub async fn run(config: Config) -> Result<i32> {
@@ -62,7 +64,10 @@ pub async fn run(config: Config) -> Result<i32> {
         Ok(host) => {
             let state = if policy.exists() { "" } else { " (not there, so the defaults apply)" };
             report.required("policy", Ok(format!("{}{state}", policy.display())));
-            report.optional("project", host.project().map(|path| path.display().to_string()).map_err(|error| error.message));
+            report.optional(
+                "project",
+                host.project().map(|path| path.display().to_string()).map_err(|error| error.message),
+            );
             let lineup = host.registry.lineup(&host).await;
             let names: Vec<_> = lineup.plugins.iter().map(|plugin| plugin.name.as_str()).collect();
             report.optional("plugins", Ok(names.join(", ")));

@@ -54,7 +54,11 @@ pub fn command(tool: &ToolInfo, declared: Option<&CommandInfo>) -> Command {
             taken.extend(spellings);
             match property["type"].as_str() {
                 // Under a declared command, the word after a switch is one of the positional ones.
-                Some("boolean") => flag.value_name("BOOL").num_args(0..=1).default_missing_value("true").require_equals(declared.is_some()),
+                Some("boolean") => flag
+                    .value_name("BOOL")
+                    .num_args(0..=1)
+                    .default_missing_value("true")
+                    .require_equals(declared.is_some()),
                 Some("array") => flag.action(ArgAction::Append).allow_hyphen_values(true),
                 _ => flag.allow_hyphen_values(true),
             }

@@ -55,15 +55,23 @@ async fn check(config: Config) -> Result<()> {
     let lineup = host.registry.lineup(&host).await;
     let plugins = || lineup.plugins.iter().map(|plugin| plugin.name.as_str());
     for name in &lineup.unmatched_entries {
-        let hint = crate::tools::nearest(name, plugins()).map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
+        let hint =
+            crate::tools::nearest(name, plugins()).map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
         println!("Warning: [plugins.{name}] names no installed plugin.{hint}");
     }
     for plugin in &lineup.plugins {
         let (gate, name) = (plugin.gate(), &plugin.name);
-        for tool in gate.grants().disabled_tools.iter().filter(|off| !plugin.descriptor.tools.iter().any(|tool| tool.name == **off)) {
+        for tool in gate
+            .grants()
+            .disabled_tools
+            .iter()
+            .filter(|off| !plugin.descriptor.tools.iter().any(|tool| tool.name == **off))
+        {
             println!("Warning: disabled_tools names {tool:?}, which {name} does not declare.");
         }
-        for (secret, _) in gate.grants().secrets.iter().filter(|(_, grant)| grant.origins.effective().entries().is_empty()) {
+        for (secret, _) in
+            gate.grants().secrets.iter().filter(|(_, grant)| grant.origins.effective().entries().is_empty())
+        {
             println!("Warning: the secret {secret:?} of {name} can be used nowhere. Give it `origins`.");
         }
     }

@@ -30,8 +30,14 @@ pub fn run(config: &Config, command: Command) -> Result<i32> {
     match command {
         Command::Set { name, extra } => {
             let plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
-            ensure!(extra.is_empty(), "A value is never an argument, where other programs could read it. Run `backlot secret set NAME`, then type it or pipe it in.");
-            ensure!(plain && (1..=100).contains(&name.len()), "A secret's name is up to 100 of A-Z, a-z, 0-9, '.', '_' and '-'.");
+            ensure!(
+                extra.is_empty(),
+                "A value is never an argument, where other programs could read it. Run `backlot secret set NAME`, then type it or pipe it in."
+            );
+            ensure!(
+                plain && (1..=100).contains(&name.len()),
+                "A secret's name is up to 100 of A-Z, a-z, 0-9, '.', '_' and '-'."
+            );
             println!("{name} is kept in {}.", secrets.set(&name, &read_value(&name)?.into())?);
         }
         Command::List => secrets.list()?.iter().for_each(|(name, place)| println!("{name}\t{place}")),

@@ -24,7 +24,8 @@ impl Client {
     fn file(self) -> Result<PathBuf> {
         let platform = etcetera::base_strategy::choose_native_strategy()?;
         let applications = if cfg!(target_os = "macos") { platform.data_dir() } else { platform.config_dir() };
-        let folder = |variable: &str, usual: &str| env::var_os(variable).map_or(platform.home_dir().join(usual), Into::into);
+        let folder =
+            |variable: &str, usual: &str| env::var_os(variable).map_or(platform.home_dir().join(usual), Into::into);
         Ok(match self {
             Self::ClaudeCode => folder("CLAUDE_CONFIG_DIR", "").join(".claude.json"),
             Self::ClaudeDesktop => applications.join("Claude/claude_desktop_config.json"),
@@ -54,7 +55,8 @@ pub fn run(client: Client, mut variables: Vec<(&'static str, String)>) -> Result
     let change = || {
         let before = if file.exists() { fs::read_to_string(&file)? } else { String::new() };
         let text = before.trim_start_matches('\u{feff}');
-        let after = if client == Client::Codex { with_toml_entry(text, &entry) } else { with_json_entry(text, client, &entry) };
+        let after =
+            if client == Client::Codex { with_toml_entry(text, &entry) } else { with_json_entry(text, client, &entry) };
         replace(&file, &after?)
     };
     change().with_context(|| format!("{} is left as it was", file.display()))?;
@@ -67,7 +69,9 @@ pub fn run(client: Client, mut variables: Vec<(&'static str, String)>) -> Result
 
 fn with_json_entry(text: &str, client: Client, entry: &Entry) -> Result<String> {
     let root = CstRootNode::parse(text, &Default::default())?;
-    let inside = |object: &CstObject, name: &str| object.object_value_or_create(name).with_context(|| format!("{name} is not an object"));
+    let inside = |object: &CstObject, name: &str| {
+        object.object_value_or_create(name).with_context(|| format!("{name} is not an object"))
+    };
     let set = |object: &CstObject, name: &str, value: CstInputValue| match object.get(name) {
         Some(property) => property.set_value(value),
         None => drop(object.append(name, value)),

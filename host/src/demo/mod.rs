@@ -5,9 +5,9 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use axum::Router;
 use axum::response::Html;
 use axum::routing::get;
-use axum::Router;
 use backlot_shapes::Content;
 use serde::Deserialize;
 use serde_json::{Map, Value};

@@ -88,11 +88,14 @@ impl JobFiles {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
         let mut file = NamedTempFile::new_in(&self.0)?;
         file.write_all(message.as_bytes())?;
-        file.persist(self.0.join(format!("{now:024}-{}.message", crate::random_hex(4)))).map(drop).or_failed("Leaving a message")
+        file.persist(self.0.join(format!("{now:024}-{}.message", crate::random_hex(4))))
+            .map(drop)
+            .or_failed("Leaving a message")
     }
 
     pub fn take(&self) -> Result<Option<String>> {
-        let take = |path: &PathBuf| fs::read_to_string(path).and_then(|message| fs::remove_file(path).map(|()| message));
+        let take =
+            |path: &PathBuf| fs::read_to_string(path).and_then(|message| fs::remove_file(path).map(|()| message));
         Ok(self.inbox()?.first().map(take).transpose()?)
     }
 }

@@ -62,9 +62,12 @@ impl Jobs {
 
     /// Counts a job in, or refuses it.
     fn admit(&self, job: &Arc<Job>) -> Result<()> {
-        let (plugin, mut running, mut starts) = (&job.plugin, self.running.lock().unwrap(), self.starts.lock().unwrap());
+        let (plugin, mut running, mut starts) =
+            (&job.plugin, self.running.lock().unwrap(), self.starts.lock().unwrap());
         if running.values().filter(|other| other.plugin == *plugin).count() >= RUNNING_LIMIT {
-            return Err(Error::limit(format!("{plugin} has {RUNNING_LIMIT} jobs running. Wait for one to end, or cancel one.")));
+            return Err(Error::limit(format!(
+                "{plugin} has {RUNNING_LIMIT} jobs running. Wait for one to end, or cancel one."
+            )));
         }
         if !starts.contains_key(plugin) {
             let folder = self.folder.join(plugin);
@@ -73,14 +76,23 @@ impl Jobs {
         let minute = starts.entry(plugin.clone()).or_insert((Instant::now(), 0));
         *minute = if minute.0.elapsed().as_secs() < 60 { (minute.0, minute.1 + 1) } else { (Instant::now(), 1) };
         if minute.1 > STARTS_A_MINUTE {
-            return Err(Error::limit(format!("{plugin} may start {STARTS_A_MINUTE} jobs a minute. Try again shortly.")));
+            return Err(Error::limit(format!(
+                "{plugin} may start {STARTS_A_MINUTE} jobs a minute. Try again shortly."
+            )));
         }
         running.insert(job.id.clone(), job.clone());
         Ok(())
     }
 
     /// Starts a job on behalf of a call with this context, and returns its id.
-    pub fn start(&self, host: &Arc<Host>, plugin: &Arc<Plugin>, kind: &str, input: String, from: &Context) -> Result<String> {
+    pub fn start(
+        &self,
+        host: &Arc<Host>,
+        plugin: &Arc<Plugin>,
+        kind: &str,
+        input: String,
+        from: &Context,
+    ) -> Result<String> {
         let status = JobStatus { kind: format!("{kind:.100}"), ..JobStatus::default() };
         let job = Arc::new(Job {
             plugin: plugin.name.clone(),
@@ -92,7 +104,12 @@ impl Jobs {
         let files = self.files(&job.plugin, &job.id)?;
         self.admit(&job)?;
         let alive = files.create(&status).inspect_err(|_| drop(self.running.lock().unwrap().remove(&job.id)))?;
-        let context = Context { caller: from.caller, interactive: from.interactive, job: Some(job.id.clone()), ..Context::default() };
+        let context = Context {
+            caller: from.caller,
+            interactive: from.interactive,
+            job: Some(job.id.clone()),
+            ..Context::default()
+        };
         let _ = self.started.send(job.clone());
         let (host, plugin, id) = (host.clone(), plugin.clone(), job.id.clone());
         tokio::spawn(async move {
@@ -155,9 +172,17 @@ impl Jobs {
 }
 
 /// Runs a job to its end, meanwhile showing other hosts its progress and heeding their wish to stop it.
-async fn run(host: &Arc<Host>, plugin: &Arc<Plugin>, job: &Arc<Job>, files: &JobFiles, input: String, context: Context) -> JobStatus {
+async fn run(
+    host: &Arc<Host>,
+    plugin: &Arc<Plugin>,
+    job: &Arc<Job>,
+    files: &JobFiles,
+    input: String,
+    context: Context,
+) -> JobStatus {
     let status = job.status.clone();
-    let progress: ProgressSink = Arc::new(move |progress| status.send_modify(|status| status.progress = Some(progress)));
+    let progress: ProgressSink =
+        Arc::new(move |progress| status.send_modify(|status| status.progress = Some(progress)));
     let (mut seen, kind) = (job.status.subscribe(), job.status.borrow().kind.clone());
     let liaise = async {
         loop {

@@ -82,7 +82,9 @@ impl Gate {
         let policy = Some(format!("{:.2000}", policy_line.to_string())).filter(|line| !line.is_empty());
         let mut message = format!("Denied: {plugin} may not {what}.");
         if let Some(line) = &policy {
-            message += &format!(" If the plugin asks for it, the user can allow it in policy.toml, under [plugins.{plugin}]: {line}");
+            message += &format!(
+                " If the plugin asks for it, the user can allow it in policy.toml, under [plugins.{plugin}]: {line}"
+            );
         }
         let error = Error::denied(message).with_detail(json!({ "policy": policy }));
         self.audit.record(plugin, Event::Denial { what, policy });
@@ -172,7 +174,9 @@ impl Gate {
     pub(super) fn secret(&self, name: &str, url: &Url) -> Result<(&SecretGrant, SecretString)> {
         let origin = origin_of(url);
         let Some(grant) = self.grants.secrets.get(name) else {
-            let line = format!("secrets.{name} = {{ origins = [{origin:?}] }}, with a `header` unless it is typed into a page");
+            let line = format!(
+                "secrets.{name} = {{ origins = [{origin:?}] }}, with a `header` unless it is typed into a page"
+            );
             return Err(self.deny(format_args!("use the secret {name:?}"), line));
         };
         if !grant.origins.allows(url) {
@@ -181,7 +185,10 @@ impl Gate {
         }
         let value = self.secrets.value(grant)?.ok_or_else(|| {
             let variable = grant.env.first().map(|name| format!(", or set {name}")).unwrap_or_default();
-            Error::unavailable(format!("The secret {name:?} has no value. Run `backlot secret set {}`{variable}.", grant.stored))
+            Error::unavailable(format!(
+                "The secret {name:?} has no value. Run `backlot secret set {}`{variable}.",
+                grant.stored
+            ))
         })?;
         Ok((grant, value))
     }
@@ -189,7 +196,9 @@ impl Gate {
     /// Judges the typing of a secret into a field of a frame at `url`.
     pub fn secret_for_field(&self, name: &str, url: &Url) -> Result<SecretString> {
         if self.browser()?.script {
-            return Err(self.deny("type secrets while it may run script, which could read them", "browser.script = false"));
+            return Err(
+                self.deny("type secrets while it may run script, which could read them", "browser.script = false")
+            );
         }
         match self.secret(name, url)? {
             (SecretGrant { header: None, .. }, value) => Ok(value),
@@ -199,7 +208,8 @@ impl Gate {
 }
 
 async fn look_up(url: &Url) -> Result<Vec<SocketAddr>> {
-    let (host, port) = url.host().zip(url.port_or_known_default()).ok_or_else(|| Error::invalid("The URL has no host."))?;
+    let (host, port) =
+        url.host().zip(url.port_or_known_default()).ok_or_else(|| Error::invalid("The URL has no host."))?;
     let at_port = |addresses: &[IpAddr]| addresses.iter().map(|address| SocketAddr::new(*address, port)).collect();
     if let Some(address) = address::literal(&host) {
         return Ok(at_port(&[address]));

@@ -113,7 +113,10 @@ fn parse_headers(pairs: &[(String, String)]) -> Result<HeaderMap> {
 fn secret_header(gate: &Gate, name: &str, destination: &Destination) -> Result<(HeaderName, HeaderValue)> {
     let (grant, secret) = gate.secret(name, destination.url())?;
     let header = grant.header.clone().ok_or_else(|| {
-        gate.deny(format_args!("send the secret {name:?} in a header"), format_args!("secrets.{name}.header = \"authorization\""))
+        gate.deny(
+            format_args!("send the secret {name:?} in a header"),
+            format_args!("secrets.{name}.header = \"authorization\""),
+        )
     })?;
     let value = grant.format.replace("{}", secret.expose_secret()).parse::<HeaderValue>();
     let mut value = value.or_invalid(format_args!("The secret {name:?} cannot stand in a header"))?;
@@ -142,7 +145,8 @@ fn client(destination: &Destination) -> Result<reqwest::Client> {
 
 async fn read(mut response: reqwest::Response, redactor: &Redactor) -> Result<Response> {
     let url = response.url().clone();
-    if redactor.is_active() && response.headers().get(header::CONTENT_ENCODING).is_some_and(|value| value != "identity") {
+    if redactor.is_active() && response.headers().get(header::CONTENT_ENCODING).is_some_and(|value| value != "identity")
+    {
         return Err(Error::failed(format!("{} compressed an answer that may hold a secret.", origin_of(&url))));
     }
     let mut body = Vec::new();

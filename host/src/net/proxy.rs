@@ -31,7 +31,8 @@ pub struct Proxy {
 impl Proxy {
     /// Listens on a free port.
     pub async fn start(gate: Gate) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.or_failed("The browser's proxy cannot listen")?;
+        let listener =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.or_failed("The browser's proxy cannot listen")?;
         Ok(Self::serve(gate, listener.local_addr()?.port(), async { listener }))
     }
 
@@ -58,7 +59,8 @@ impl Proxy {
                 let _ = stream.set_nodelay(true);
                 let shared = shared.clone();
                 let service = service_fn(move |request| answer(shared.lock().unwrap().clone(), request));
-                let connection = hyper::server::conn::http1::Builder::new().serve_connection(TokioIo::new(stream), service);
+                let connection =
+                    hyper::server::conn::http1::Builder::new().serve_connection(TokioIo::new(stream), service);
                 tokio::spawn(connection.with_upgrades());
             }
         });
@@ -88,7 +90,8 @@ async fn answer(gate: Gate, request: Request<Incoming>) -> Result<Response, Infa
 
 async fn connect(gate: &Gate, url: &Url) -> Result<TcpStream> {
     let addresses = gate.load(url).await?;
-    let stream = TcpStream::connect(&*addresses).await.or_failed(format_args!("{} cannot be reached", url.authority()))?;
+    let stream =
+        TcpStream::connect(&*addresses).await.or_failed(format_args!("{} cannot be reached", url.authority()))?;
     stream.set_nodelay(true)?;
     Ok(stream)
 }
@@ -109,7 +112,8 @@ async fn tunnel(gate: &Gate, request: Request<Incoming>) -> Result<Response> {
 async fn forward(gate: &Gate, mut request: Request<Incoming>) -> Result<Response> {
     let url = super::gate::parse_url(&request.uri().to_string())?;
     let server = TokioIo::new(connect(gate, &url).await?);
-    let (mut sender, connection) = hyper::client::conn::http1::handshake(server).await.or_failed("The server hung up")?;
+    let (mut sender, connection) =
+        hyper::client::conn::http1::handshake(server).await.or_failed("The server hung up")?;
     tokio::spawn(connection);
     *request.uri_mut() = request.uri().path_and_query().cloned().map(Into::into).unwrap_or_default();
     request.headers_mut().remove("proxy-connection");

@@ -48,7 +48,8 @@ fn patterns(secret: &str) -> Vec<String> {
     // Within longer base64 a secret may start at any of three offsets; its whole groups of three bytes show.
     for rest in (0..3).filter_map(|skip| secret.as_bytes().get(skip..)).filter(|rest| rest.len() >= 6) {
         let groups = &rest[..rest.len() / 3 * 3];
-        patterns.extend([BASE64_STANDARD.encode(groups), BASE64_URL_SAFE.encode(groups)].map(|text| regex::escape(&text)));
+        patterns
+            .extend([BASE64_STANDARD.encode(groups), BASE64_URL_SAFE.encode(groups)].map(|text| regex::escape(&text)));
     }
     patterns
 }
@@ -66,7 +67,9 @@ mod tests {
             assert_eq!(redactor.text(format!("<{form}>").as_bytes()), "<[redacted]>");
         }
         for before in ["", "a", "ab", "Bearer "] {
-            assert!(redactor.text(BASE64_STANDARD.encode(format!("{before}{secret}")).as_bytes()).contains("[redacted]"));
+            assert!(
+                redactor.text(BASE64_STANDARD.encode(format!("{before}{secret}")).as_bytes()).contains("[redacted]")
+            );
         }
         assert_eq!(redactor.text(b"k3y and other text"), "k3y and other text");
     }

@@ -31,8 +31,11 @@ pub fn has_display() -> bool {
 /// Where browsers are installed, apart from the `PATH`.
 pub fn browser_locations() -> Vec<PathBuf> {
     let roots = ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"].map(std::env::var_os);
-    let programs =
-        [r"Google\Chrome\Application\chrome.exe", r"Chromium\Application\chrome.exe", r"Microsoft\Edge\Application\msedge.exe"];
+    let programs = [
+        r"Google\Chrome\Application\chrome.exe",
+        r"Chromium\Application\chrome.exe",
+        r"Microsoft\Edge\Application\msedge.exe",
+    ];
     programs.iter().flat_map(|program| roots.iter().flatten().map(move |root| Path::new(root).join(program))).collect()
 }
 

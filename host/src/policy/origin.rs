@@ -63,7 +63,9 @@ impl FromStr for Pattern {
             None => (authority, Some(default_port(secure))),
         };
         let parse = |host: &str| match Host::parse(host) {
-            Ok(_) if host.contains('*') => Err(wrong("* stands only for a whole host, or at its start as in *.example.com")),
+            Ok(_) if host.contains('*') => {
+                Err(wrong("* stands only for a whole host, or at its start as in *.example.com"))
+            }
             parsed => parsed.map(without_final_dot).map_err(|error| wrong(&error.to_string())),
         };
         let host = match host.strip_prefix("*.") {
@@ -122,8 +124,11 @@ impl Pattern {
     fn common(&self, other: &Self) -> Option<Self> {
         let host = [(&self.host, &other.host), (&other.host, &self.host)].into_iter().find(|(a, b)| a.covers(b))?.1;
         let ports_meet = self.port.zip(other.port).is_none_or(|(a, b)| a == b);
-        (self.secure == other.secure && ports_meet)
-            .then(|| Self { secure: self.secure, host: host.clone(), port: self.port.or(other.port) })
+        (self.secure == other.secure && ports_meet).then(|| Self {
+            secure: self.secure,
+            host: host.clone(),
+            port: self.port.or(other.port),
+        })
     }
 
     fn matches(&self, origin: &Self) -> bool {
@@ -252,7 +257,9 @@ impl Origins {
             (list, OriginList::Any) | (OriginList::Any, list) => list.clone(),
             (OriginList::Only(granted), OriginList::Only(asked)) => {
                 let pairs = granted.iter().flat_map(|grant| asked.iter().map(move |ask| (grant, ask)));
-                OriginList::Only(pairs.filter_map(|(grant, ask)| grant.common(ask).filter(|c| grant.grants(c))).collect())
+                OriginList::Only(
+                    pairs.filter_map(|(grant, ask)| grant.common(ask).filter(|c| grant.grants(c))).collect(),
+                )
             }
         }
     }

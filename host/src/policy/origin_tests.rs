@@ -34,7 +34,9 @@ fn scheme_host_and_port_must_all_match() {
 
 #[test]
 fn what_is_no_origin_is_refused() {
-    for text in ["example.com", "ftp://a", "https://a/v1", "https://u@a", "https://a*.com", "https://a:99999", "https://"] {
+    for text in
+        ["example.com", "ftp://a", "https://a/v1", "https://u@a", "https://a*.com", "https://a:99999", "https://"]
+    {
         assert!(text.parse::<Pattern>().is_err(), "{text}");
     }
 }

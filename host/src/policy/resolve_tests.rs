@@ -52,7 +52,10 @@ fn a_key_replaces_that_key_of_the_default() {
 fn a_plugin_gets_only_what_it_asks_for() {
     let asks = Asks { folders: [("reports".into(), FolderAsk { write: false })].into(), ..Asks::default() };
     let grants = parse(WEATHER, "", None).unwrap().narrowed(&asks);
-    assert_eq!(grants.folders.iter().map(|(name, f)| (name.as_str(), f.write)).collect::<Vec<_>>(), [("reports", false)]);
+    assert_eq!(
+        grants.folders.iter().map(|(name, f)| (name.as_str(), f.write)).collect::<Vec<_>>(),
+        [("reports", false)]
+    );
     assert!(grants.secrets.is_empty() && grants.browser.is_none() && grants.http.effective().entries().is_empty());
 }
 

@@ -62,7 +62,12 @@ impl Catalog {
 
     pub(super) fn entries(&self) -> Vec<Published> {
         self.refresh();
-        self.read.lock().unwrap().iter().map(|((plugin, key), (_, entry))| (plugin.clone(), key.clone(), entry.clone())).collect()
+        self.read
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|((plugin, key), (_, entry))| (plugin.clone(), key.clone(), entry.clone()))
+            .collect()
     }
 
     pub(super) fn entry(&self, plugin: &str, key: &str) -> Option<CatalogEntry> {

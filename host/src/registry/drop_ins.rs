@@ -65,14 +65,16 @@ pub async fn examine(host: &Arc<Host>, path: &Path) -> Result<(Arc<Binary>, Desc
     }
     let file = path.to_owned();
     let sha256 = blocking(move || fs::read(file).map(|bytes| runtime::digest(&bytes))).await;
-    let binary = Binary::new(sha256.or_failed(format_args!("{} cannot be read", path.display()))?, Source::File(path.into()));
+    let binary =
+        Binary::new(sha256.or_failed(format_args!("{} cannot be read", path.display()))?, Source::File(path.into()));
     let descriptor = tools::conform(runtime::describe(host, &binary).await?)?;
     Ok((binary, descriptor))
 }
 
 fn wasm_files(folder: &Path) -> Vec<String> {
     let names = fs::read_dir(folder).into_iter().flatten().flatten().flat_map(|entry| entry.file_name().into_string());
-    let mut files: Vec<_> = names.filter(|name| !name.starts_with('.') && name.to_lowercase().ends_with(".wasm")).collect();
+    let mut files: Vec<_> =
+        names.filter(|name| !name.starts_with('.') && name.to_lowercase().ends_with(".wasm")).collect();
     files.sort();
     files
 }
@@ -88,7 +90,8 @@ pub async fn scan(host: &Arc<Host>, known: &[Found], show: impl Fn(&[Found])) {
     let mut changed = index.files.len() != indexed;
     index.files.extend(new.into_iter().map(|file| Indexed { file, stamp: None, plugin: None }));
 
-    let mut plugins: HashMap<_, _> = known.iter().flatten().map(|plugin| (plugin.name.clone(), plugin.clone())).collect();
+    let mut plugins: HashMap<_, _> =
+        known.iter().flatten().map(|plugin| (plugin.name.clone(), plugin.clone())).collect();
     let same_reader = std::mem::replace(&mut index.reader, env!("CARGO_PKG_VERSION").into()) == index.reader;
     for at in 0..index.files.len() {
         let path = folder.join(&index.files[at].file);
@@ -105,7 +108,11 @@ pub async fn scan(host: &Arc<Host>, known: &[Found], show: impl Fn(&[Found])) {
         });
         // A timeout or a failed read says nothing about the file, so it is tried again at the next scan.
         let settled = plugin.as_ref().err().is_none_or(|error| error.kind == ErrorKind::INVALID);
-        index.files[at] = Indexed { file: std::mem::take(&mut index.files[at].file), stamp: stamp.filter(|_| settled), plugin: Some(plugin) };
+        index.files[at] = Indexed {
+            file: std::mem::take(&mut index.files[at].file),
+            stamp: stamp.filter(|_| settled),
+            plugin: Some(plugin),
+        };
         changed = true;
         show(&found(host, &folder, &index, &mut plugins));
     }
@@ -122,7 +129,8 @@ fn name_of(path: &Path) -> String {
 fn found(host: &Host, folder: &Path, index: &Index, plugins: &mut HashMap<String, Arc<Plugin>>) -> Vec<Found> {
     let mut plugin = |path: PathBuf, read: &Result<(String, Descriptor)>| {
         let name = name_of(&path);
-        let (sha256, descriptor) = check_name(&name).and(read.as_ref().map_err(Error::clone)).map_err(|error| Skipped::new(&name, error))?;
+        let (sha256, descriptor) =
+            check_name(&name).and(read.as_ref().map_err(Error::clone)).map_err(|error| Skipped::new(&name, error))?;
         if plugins.get(&name).is_none_or(|known| known.binary.sha256 != *sha256) {
             let binary = Binary::new(sha256.clone(), Source::File(path));
             plugins.insert(name.clone(), Plugin::new(host, &name, binary, descriptor.clone()));

@@ -82,11 +82,16 @@ impl Lineup {
                 Err(error) => {
                     plugin.set_gate(host.gate(&plugin.name, Grants::default()));
                     let skipped = Skipped::new(&plugin.name, error);
-                    lineup.skipped.push(Skipped { plugin: Some(plugin.clone()), by_choice: grants.disabled, ..skipped });
+                    lineup.skipped.push(Skipped {
+                        plugin: Some(plugin.clone()),
+                        by_choice: grants.disabled,
+                        ..skipped
+                    });
                 }
             }
         }
-        let is_there = |name: &&str| lineup.plugin(name).is_some() || lineup.skipped.iter().any(|other| other.name == *name);
+        let is_there =
+            |name: &&str| lineup.plugin(name).is_some() || lineup.skipped.iter().any(|other| other.name == *name);
         lineup.unmatched_entries = source.policy.names().filter(|name| !is_there(name)).map(str::to_owned).collect();
         lineup
     }
@@ -113,10 +118,18 @@ impl Lineup {
             .chain(descriptor.resources.iter().map(|resource| format!("the resource {}", resource.uri)))
             .collect();
         if let Some((claim, owner)) = wanted.iter().find_map(|claim| claims.get_key_value(claim)) {
-            return Err(Error::conflict(format!("{owner} already has {claim}. A `prefix` in the policy renames a plugin's tools and prompts.")));
+            return Err(Error::conflict(format!(
+                "{owner} already has {claim}. A `prefix` in the policy renames a plugin's tools and prompts."
+            )));
         }
-        if let Some((mount, owner)) = self.mounts.iter().find(|(taken, _)| grants.routes.mounts.iter().any(|m| m.overlaps(taken))) {
-            return Err(Error::conflict(format!("{} already serves {}. Give it another `routes.mount`.", owner.name, mount.as_str())));
+        if let Some((mount, owner)) =
+            self.mounts.iter().find(|(taken, _)| grants.routes.mounts.iter().any(|m| m.overlaps(taken)))
+        {
+            return Err(Error::conflict(format!(
+                "{} already serves {}. Give it another `routes.mount`.",
+                owner.name,
+                mount.as_str()
+            )));
         }
         claims.extend(wanted.into_iter().map(|claim| (claim, plugin.name.clone())));
         self.mounts.extend(grants.routes.mounts.iter().map(|mount| (mount.clone(), plugin.clone())));
@@ -129,13 +142,18 @@ impl Lineup {
     /// What the user should hear of, a sentence each.
     pub fn problems(&self) -> impl Iterator<Item = String> {
         let skipped = self.skipped.iter().filter(|skipped| !skipped.by_choice);
-        self.policy_error.iter().cloned().chain(skipped.map(|plugin| format!("The plugin {} is skipped. {}", plugin.name, plugin.reason)))
+        self.policy_error
+            .iter()
+            .cloned()
+            .chain(skipped.map(|plugin| format!("The plugin {} is skipped. {}", plugin.name, plugin.reason)))
     }
 
     pub(super) fn offers_the_same_as(&self, other: &Self) -> bool {
         let summary = |lineup: &Self| {
             let binaries = lineup.plugins.iter().map(|plugin| plugin.binary.sha256.clone());
-            binaries.chain(lineup.tools.iter().chain(&lineup.prompts).map(|offer| offer.name.clone())).collect::<Vec<_>>()
+            binaries
+                .chain(lineup.tools.iter().chain(&lineup.prompts).map(|offer| offer.name.clone()))
+                .collect::<Vec<_>>()
         };
         summary(self) == summary(other)
     }
@@ -151,13 +169,19 @@ impl Lineup {
     }
 
     /// What `pick` takes from the catalog entries of the lineup's plugins, in the plugins' order.
-    fn published(&self, entries: &[super::catalog::Published], pick: impl Fn(&CatalogEntry) -> Vec<ToolInfo>) -> Vec<Arc<Offer>> {
+    fn published(
+        &self,
+        entries: &[super::catalog::Published],
+        pick: impl Fn(&CatalogEntry) -> Vec<ToolInfo>,
+    ) -> Vec<Arc<Offer>> {
         let mut offers = Vec::new();
         for plugin in self.plugins.iter().filter(|_| !entries.is_empty()) {
             let gate = plugin.gate();
             for (_, key, entry) in entries.iter().filter(|(owner, ..)| *owner == plugin.name) {
                 let infos = pick(entry).into_iter().filter(|info| !gate.grants().disabled_tools.contains(&info.name));
-                offers.extend(infos.flat_map(|info| Offer::new(plugin, &gate.grants().prefix, info, Some(key))).map(Arc::new));
+                offers.extend(
+                    infos.flat_map(|info| Offer::new(plugin, &gate.grants().prefix, info, Some(key))).map(Arc::new),
+                );
             }
         }
         offers
@@ -187,9 +211,13 @@ impl Lineup {
         if let Some(tool) = self.tools.iter().find(|tool| tool.name == name) {
             return Ok(tool.clone());
         }
-        let has_it = |skipped: &&Skipped| skipped.plugin.iter().flat_map(|p| &p.descriptor.tools).any(|tool| tool.name == name);
+        let has_it =
+            |skipped: &&Skipped| skipped.plugin.iter().flat_map(|p| &p.descriptor.tools).any(|tool| tool.name == name);
         tools::find(&self.all_tools(catalog), "tool", name).map_err(|error| match self.skipped.iter().find(has_it) {
-            Some(skipped) => Error::not_found(format!("The tool {name} belongs to {}, which is not in use. {}", skipped.name, skipped.reason)),
+            Some(skipped) => Error::not_found(format!(
+                "The tool {name} belongs to {}, which is not in use. {}",
+                skipped.name, skipped.reason
+            )),
             None => error,
         })
     }

@@ -28,7 +28,11 @@ pub fn watch(host: &Arc<Host>) {
         let (registry, touched) = (&host.registry, Arc::new(Touched::default()));
         let watching = (host.clone(), touched.clone());
         let watcher = blocking(move || start(&watching.0, watching.1)).await;
-        let fallback = watcher.as_ref().inspect_err(|error| tracing::debug!("Polling the home: {error:#}")).err().map(|_| LOOK_EVERY);
+        let fallback = watcher
+            .as_ref()
+            .inspect_err(|error| tracing::debug!("Polling the home: {error:#}"))
+            .err()
+            .map(|_| LOOK_EVERY);
         registry.lineup(&host).await;
         let policy = async {
             loop {

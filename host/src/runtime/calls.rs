@@ -32,12 +32,19 @@ pub async fn describe(host: &Arc<Host>, binary: &Arc<Binary>) -> Result<Descript
 }
 
 impl Plugin {
-    pub async fn call_tool(self: &Arc<Self>, host: &Arc<Host>, name: &str, arguments: &Value, call: Call) -> Result<Reply> {
+    pub async fn call_tool(
+        self: &Arc<Self>,
+        host: &Arc<Host>,
+        name: &str,
+        arguments: &Value,
+        call: Call,
+    ) -> Result<Reply> {
         let work = async {
             let (linked, _turn) = (self.binary.linked(host).await?, self.call_turns.acquire().await);
             let (tools, name, arguments) = (linked.tools.clone(), name.to_owned(), arguments.to_string());
             let json = invoke(host, self, linked, call, |store, instance, context| {
-                async move { tools.load(&mut *store, &instance)?.call_call(store, &name, &arguments, &context).await }.boxed()
+                async move { tools.load(&mut *store, &instance)?.call_call(store, &name, &arguments, &context).await }
+                    .boxed()
             });
             self.read_answer(json.await?)
         };
@@ -49,7 +56,8 @@ impl Plugin {
             let linked = self.binary.linked(host).await?;
             let (worker, kind) = (self.export(&linked.worker, "worker")?.clone(), kind.to_owned());
             let json = invoke(host, self, linked, call, |store, instance, context| {
-                async move { worker.load(&mut *store, &instance)?.call_run(store, &kind, &input, &context).await }.boxed()
+                async move { worker.load(&mut *store, &instance)?.call_run(store, &kind, &input, &context).await }
+                    .boxed()
             });
             self.read_answer(json.await?)
         };
@@ -57,8 +65,14 @@ impl Plugin {
     }
 
     /// Pages poll, so only requests that may change something are audited.
-    pub async fn handle_route(self: &Arc<Self>, host: &Arc<Host>, request: routes::Request, call: Call) -> Result<routes::Response> {
-        let name = (request.method != "GET").then(|| format!("{} {}{}", request.method, call.context.mount, request.path));
+    pub async fn handle_route(
+        self: &Arc<Self>,
+        host: &Arc<Host>,
+        request: routes::Request,
+        call: Call,
+    ) -> Result<routes::Response> {
+        let name =
+            (request.method != "GET").then(|| format!("{} {}{}", request.method, call.context.mount, request.path));
         let work = async {
             let (linked, _turn) = (self.binary.linked(host).await?, self.route_turns.acquire().await);
             let routes = self.export(&linked.routes, "routes")?.clone();
@@ -73,7 +87,12 @@ impl Plugin {
         }
     }
 
-    pub async fn read_resource(self: &Arc<Self>, host: &Arc<Host>, uri: &str, call: Call) -> Result<Vec<ResourceContent>> {
+    pub async fn read_resource(
+        self: &Arc<Self>,
+        host: &Arc<Host>,
+        uri: &str,
+        call: Call,
+    ) -> Result<Vec<ResourceContent>> {
         let work = async {
             let (linked, _turn) = (self.binary.linked(host).await?, self.call_turns.acquire().await);
             let (resources, uri) = (self.export(&linked.resources, "resources")?.clone(), uri.to_owned());
@@ -85,12 +104,20 @@ impl Plugin {
         self.audited(host, "resource", uri, work, |_| true).await
     }
 
-    pub async fn get_prompt(self: &Arc<Self>, host: &Arc<Host>, name: &str, arguments: &Value, call: Call) -> Result<Vec<PromptMessage>> {
+    pub async fn get_prompt(
+        self: &Arc<Self>,
+        host: &Arc<Host>,
+        name: &str,
+        arguments: &Value,
+        call: Call,
+    ) -> Result<Vec<PromptMessage>> {
         let work = async {
             let (linked, _turn) = (self.binary.linked(host).await?, self.call_turns.acquire().await);
-            let (prompts, name, arguments) = (self.export(&linked.prompts, "prompts")?.clone(), name.to_owned(), arguments.to_string());
+            let (prompts, name, arguments) =
+                (self.export(&linked.prompts, "prompts")?.clone(), name.to_owned(), arguments.to_string());
             let json = invoke(host, self, linked, call, |store, instance, context| {
-                async move { prompts.load(&mut *store, &instance)?.call_get(store, &name, &arguments, &context).await }.boxed()
+                async move { prompts.load(&mut *store, &instance)?.call_get(store, &name, &arguments, &context).await }
+                    .boxed()
             });
             self.read_answer(json.await?)
         };
@@ -101,9 +128,12 @@ impl Plugin {
         let (name, limit) = (&self.name, self.gate().grants().limits.output);
         if json.len() as u64 > limit.0 {
             let size = json.len();
-            return Err(Error::limit(format!("{name} returned {size} bytes, over its output limit of {limit}. Ask for less at once.")));
+            return Err(Error::limit(format!(
+                "{name} returned {size} bytes, over its output limit of {limit}. Ask for less at once."
+            )));
         }
-        serde_json::from_str(&json).or_failed(format_args!("{name} returned something that the contract does not allow"))
+        serde_json::from_str(&json)
+            .or_failed(format_args!("{name} returned something that the contract does not allow"))
     }
 
     async fn audited<T>(
@@ -121,7 +151,8 @@ impl Plugin {
             Ok(_) => "failed",
             Err(error) => error.kind.as_str(),
         };
-        let (name, outcome, milliseconds) = (format!("{name:.200}"), format!("{outcome:.40}"), started.elapsed().as_millis() as u64);
+        let (name, outcome, milliseconds) =
+            (format!("{name:.200}"), format!("{outcome:.40}"), started.elapsed().as_millis() as u64);
         host.audit.record(&self.name, Event::Call { kind: kind.into(), name, outcome, milliseconds });
         result
     }

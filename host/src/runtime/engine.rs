@@ -75,7 +75,8 @@ impl Engine {
             file.persist(entry.with_extension(extension))?;
         }
         for old in fs::read_dir(&self.cache)?.flatten().map(|old| old.path()) {
-            let used = fs::metadata(old.with_extension("crc")).or_else(|_| fs::metadata(&old)).and_then(|m| m.modified());
+            let used =
+                fs::metadata(old.with_extension("crc")).or_else(|_| fs::metadata(&old)).and_then(|m| m.modified());
             if used.is_ok_and(|used| used.elapsed().unwrap_or_default() > KEEP_UNUSED) {
                 let _ = fs::remove_file(old);
             }

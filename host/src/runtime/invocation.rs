@@ -56,7 +56,11 @@ impl Invocation {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let output = Output::new(&plugin.name);
         let mut wasi = WasiCtx::builder();
-        wasi.stdout(output.clone()).stderr(output.clone()).allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
+        wasi.stdout(output.clone())
+            .stderr(output.clone())
+            .allow_tcp(false)
+            .allow_udp(false)
+            .allow_ip_name_lookup(false);
         for (name, grant) in plugin.gate().grants().folders.iter().filter(|_| linked.uses_wasi_files) {
             let Ok(path) = host.folder(grant) else { continue };
             if grant.write {
@@ -162,9 +166,11 @@ pub(super) async fn invoke<T>(
     match answer {
         Some(Ok(answer)) => Ok(answer?),
         None => Err(Error::limit(format!("{name} was stopped at its CPU time limit of {cpu:?}. {}", raise(cpu_key)))),
-        Some(Err(_)) if store.data().memory.exhausted => {
-            Err(Error::limit(format!("{name} was stopped at its memory limit of {}. {}", limits.memory, raise("memory"))))
-        }
+        Some(Err(_)) if store.data().memory.exhausted => Err(Error::limit(format!(
+            "{name} was stopped at its memory limit of {}. {}",
+            limits.memory,
+            raise("memory")
+        ))),
         Some(Err(trap)) => {
             tracing::debug!("{name}: {trap:?}");
             let words = store.data().output.last_words().map(|words| format!("\n{words}")).unwrap_or_default();

@@ -42,7 +42,9 @@ impl<T: Serialize + DeserializeOwned> Document<T> {
     pub fn find(&self) -> Result<Option<T>> {
         let name = self.path.display();
         let text = match fs::read_to_string(&self.path) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => return Ok(None),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                return Ok(None);
+            }
             text => text.or_failed(format_args!("{name} cannot be read"))?,
         };
         let header: Header = serde_json::from_str(&text).or_invalid(format_args!("{name} is damaged"))?;
@@ -90,7 +92,9 @@ impl<T: Default + Serialize + DeserializeOwned> Document<T> {
     /// Changes the content under a lock that all processes respect. If `change` fails, nothing is written.
     pub fn update<R>(&self, change: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
         let lock = self.folder().and_then(|_| File::create(self.path.with_extension("lock")));
-        let _lock = lock.and_then(|file| file.lock().map(|()| file)).or_failed(format_args!("{} cannot be locked", self.path.display()))?;
+        let _lock = lock
+            .and_then(|file| file.lock().map(|()| file))
+            .or_failed(format_args!("{} cannot be locked", self.path.display()))?;
         let mut content = self.read()?;
         let result = change(&mut content)?;
         self.write(&content).map(|()| result)

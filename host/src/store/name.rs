@@ -33,7 +33,9 @@ mod tests {
 
     #[test]
     fn ways_out_are_refused_and_their_twins_are_not() {
-        for (refused, allowed) in [("../a", "..a"), ("a/../../b", "a/./b"), ("/a", "a/"), ("a\\..\\b", "a b"), ("a\0", "a0")] {
+        for (refused, allowed) in
+            [("../a", "..a"), ("a/../../b", "a/./b"), ("/a", "a/"), ("a\\..\\b", "a b"), ("a\0", "a0")]
+        {
             assert!(relative(refused).is_err() && relative(allowed).is_ok(), "{refused:?} and {allowed:?}");
         }
     }

@@ -94,7 +94,9 @@ impl Place {
             let message = format!("{} cannot be {doing}: {error}.", path.display());
             match error.kind() {
                 // cap-std's refusal of a link that leads out comes from no system call.
-                ErrorKind::PermissionDenied if error.raw_os_error().is_none() => Error::denied(format!("Denied: {message}")),
+                ErrorKind::PermissionDenied if error.raw_os_error().is_none() => {
+                    Error::denied(format!("Denied: {message}"))
+                }
                 ErrorKind::NotFound => Error::not_found(message),
                 ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => Error::limit(message),
                 ErrorKind::StorageFull => Error::limit(message + " The disk is full: free some space and try again."),
@@ -115,7 +117,8 @@ impl Place {
     /// Makes the folder that holds this place, charging for `size` bytes in it. Returns the folder and the name there.
     pub(super) fn prepare(&self, size: u64, replaces: bool) -> io::Result<(Dir, &Path)> {
         let name = self.path.file_name().ok_or(ErrorKind::IsADirectory)?;
-        let root = self.root.open().or_else(|_| std::fs::create_dir_all(&self.root.path).and_then(|()| self.root.open()))?;
+        let root =
+            self.root.open().or_else(|_| std::fs::create_dir_all(&self.root.path).and_then(|()| self.root.open()))?;
         if let Some((quota, limit)) = &self.root.quota {
             let old = root.metadata(&self.path).map(|old| old.len());
             let entries = if old.is_ok() { 0 } else { self.path.components().count() as u64 };
@@ -134,7 +137,8 @@ impl Place {
     }
 
     pub(super) fn listing(&self) -> io::Result<Vec<(String, cap_std::fs::DirEntry)>> {
-        let entries = found(self.root.open().and_then(|root| root.read_dir(&self.path)))?.into_iter().flatten().flatten();
+        let entries =
+            found(self.root.open().and_then(|root| root.read_dir(&self.path)))?.into_iter().flatten().flatten();
         let named = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry)));
         let mut listing: Vec<_> = named.filter(|(name, _)| !name.starts_with(name::RESERVED)).collect();
         listing.sort_unstable_by(|a, b| a.0.cmp(&b.0));

@@ -31,7 +31,9 @@ impl Quota {
         }
         let measured = measure(root).saturating_sub(replacing);
         if measured + adding > limit.0 && adding > replacing {
-            let message = format!("the plugin's store would pass its limit of {limit}. Delete something, or raise limits.store in policy.toml");
+            let message = format!(
+                "the plugin's store would pass its limit of {limit}. Delete something, or raise limits.store in policy.toml"
+            );
             return Err(io::Error::new(io::ErrorKind::QuotaExceeded, message));
         }
         *estimate = Some(Estimate { measured, added: adding });

@@ -15,12 +15,17 @@ pub fn validator(schema: &Object) -> Result<Validator> {
 pub fn check(schema: &Object, validator: &Validator, arguments: Object) -> Result<Value> {
     let known = schema.get("properties").and_then(Value::as_object);
     // A misspelt option that was ignored would make the call do something else than was meant.
-    if let Some(known) = known.filter(|known| !known.is_empty() && !schema.get("additionalProperties").is_some_and(|more| more != false))
-        && let Some((unknown, _)) = arguments.iter().find(|(name, value)| !known.contains_key(*name) && !value.is_null())
+    if let Some(known) =
+        known.filter(|known| !known.is_empty() && !schema.get("additionalProperties").is_some_and(|more| more != false))
+        && let Some((unknown, _)) =
+            arguments.iter().find(|(name, value)| !known.contains_key(*name) && !value.is_null())
     {
         let names = || known.keys().map(String::as_str);
         let hint = super::nearest(unknown, names()).map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
-        return Err(Error::invalid(format!("it has no argument {unknown:.80?}.{hint} It takes: {}.", names().collect::<Vec<_>>().join(", "))));
+        return Err(Error::invalid(format!(
+            "it has no argument {unknown:.80?}.{hint} It takes: {}.",
+            names().collect::<Vec<_>>().join(", ")
+        )));
     }
     let mut arguments = Value::Object(arguments);
     coerce(schema, &mut arguments);
@@ -40,7 +45,13 @@ fn coerce(schema: &Object, value: &mut Value) {
     let kind = schema.get("type").and_then(Value::as_str);
     if let (Some(kind), Value::String(text)) = (kind, &*value)
         && let Ok(parsed) = serde_json::from_str::<Value>(text)
-        && matches!((kind, &parsed), ("integer" | "number", Value::Number(_)) | ("boolean", Value::Bool(_)) | ("object", Value::Object(_)) | ("array", Value::Array(_)))
+        && matches!(
+            (kind, &parsed),
+            ("integer" | "number", Value::Number(_))
+                | ("boolean", Value::Bool(_))
+                | ("object", Value::Object(_))
+                | ("array", Value::Array(_))
+        )
     {
         *value = parsed;
     }
@@ -80,7 +91,8 @@ mod tests {
         });
         let schema = json!({ "type": "object", "properties": properties, "required": ["name"] });
         let schema = schema.as_object().unwrap();
-        check(schema, &validator(schema).unwrap(), arguments.as_object().unwrap().clone()).map_err(|error| error.message)
+        check(schema, &validator(schema).unwrap(), arguments.as_object().unwrap().clone())
+            .map_err(|error| error.message)
     }
 
     #[test]

@@ -13,7 +13,9 @@ const DESCRIPTION_LIMIT: usize = 4000;
 
 /// Fails unless `name` is up to `limit` of `A-Z a-z 0-9 _ -`.
 pub fn check_name(what: &str, name: &str, limit: usize) -> Result<()> {
-    if (1..=limit).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)) {
+    if (1..=limit).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    {
         return Ok(());
     }
     Err(Error::invalid(format!("The {what} {name:.100?} must be 1 to {limit} of A-Z, a-z, 0-9, _ and -.")))
@@ -33,7 +35,11 @@ fn check_names<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Resul
     Ok(())
 }
 
-fn conform_offer(name: &str, description: &str, input_schema: &mut serde_json::Map<String, serde_json::Value>) -> Result<()> {
+fn conform_offer(
+    name: &str,
+    description: &str,
+    input_schema: &mut serde_json::Map<String, serde_json::Value>,
+) -> Result<()> {
     if description.len() > DESCRIPTION_LIMIT {
         return Err(Error::invalid(format!("The description of {name} is over {DESCRIPTION_LIMIT} bytes.")));
     }

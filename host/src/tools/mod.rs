@@ -31,14 +31,21 @@ impl Offer {
     pub fn new(plugin: &Arc<Plugin>, prefix: &str, info: ToolInfo, catalog_key: Option<&str>) -> Result<Self> {
         let name = format!("{prefix}{}", info.name);
         check_name("name", &name, NAME_LIMIT)?;
-        Ok(Self { name, info, plugin: plugin.clone(), catalog_key: catalog_key.map(Into::into), validator: OnceLock::new() })
+        Ok(Self {
+            name,
+            info,
+            plugin: plugin.clone(),
+            catalog_key: catalog_key.map(Into::into),
+            validator: OnceLock::new(),
+        })
     }
 
     /// Returns the arguments as the plugin is to see them, or says what is wrong with them.
     pub fn check(&self, arguments: Map<String, Value>) -> Result<Value> {
         let schema = &self.info.input_schema;
         let validator = self.validator.get_or_init(|| arguments::validator(schema)).as_ref().map_err(Error::clone)?;
-        arguments::check(schema, validator, arguments).map_err(|error| error.during(format_args!("Wrong arguments for {}", self.name)))
+        arguments::check(schema, validator, arguments)
+            .map_err(|error| error.during(format_args!("Wrong arguments for {}", self.name)))
     }
 
     /// Tells the plugin which of its catalog's entries a call is for.
@@ -71,7 +78,8 @@ pub fn distinct(first: &[Arc<Offer>], more: Vec<Arc<Offer>>) -> Vec<Arc<Offer>> 
 pub fn find(offers: &[Arc<Offer>], kind: &str, name: &str) -> Result<Arc<Offer>> {
     offers.iter().find(|offer| offer.name == name).cloned().ok_or_else(|| {
         let names = offers.iter().filter(|offer| !offer.info.hidden).map(|offer| offer.name.as_str());
-        let hint = nearest(name, names).map_or(format!("List the {kind}s to see their names."), |near| format!("Did you mean {near}?"));
+        let hint = nearest(name, names)
+            .map_or(format!("List the {kind}s to see their names."), |near| format!("Did you mean {near}?"));
         Error::not_found(format!("There is no {kind} {name:.80?}. {hint}"))
     })
 }

@@ -28,7 +28,8 @@ fn fit_text(text: &mut String, limit: usize) {
     let length = text.len();
     if length > limit {
         text.truncate(text.floor_char_boundary(limit));
-        *text += &format!("\n[Cut: {} of {length} bytes are shown. Ask for a smaller part or the next page.]", text.len());
+        *text +=
+            &format!("\n[Cut: {} of {length} bytes are shown. Ask for a smaller part or the next page.]", text.len());
     }
 }
 
@@ -43,7 +44,8 @@ pub async fn fit(mut reply: Reply) -> Result<Reply> {
             Content::Resource { resource } => resource.text.as_mut(),
             Content::Image { data, mime_type } => {
                 let encoded = std::mem::take(data);
-                (*data, *mime_type) = blocking(move || fit_image(encoded)).await.or_failed("The plugin returned a broken picture")?;
+                (*data, *mime_type) =
+                    blocking(move || fit_image(encoded)).await.or_failed("The plugin returned a broken picture")?;
                 None
             }
             Content::Audio { .. } => None,

@@ -96,7 +96,9 @@ impl<'a> Rewriter<'a> {
                     continue;
                 }
                 ("allOf", Value::Array(all)) => {
-                    parts.extend(self.rewrite_each(all, depth)?.into_iter().filter_map(|part| part.as_object().cloned()));
+                    parts.extend(
+                        self.rewrite_each(all, depth)?.into_iter().filter_map(|part| part.as_object().cloned()),
+                    );
                     continue;
                 }
                 ("anyOf" | "oneOf", Value::Array(any)) => {
@@ -134,7 +136,9 @@ impl<'a> Rewriter<'a> {
         let rewrite = |(name, property): (&String, &'a Value)| {
             let plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte));
             if !plain || !(1..=64).contains(&name.len()) {
-                return Err(format!("the property {name:.80?} must be named with 1 to 64 of A-Z, a-z, 0-9, _, . and -"));
+                return Err(format!(
+                    "the property {name:.80?} must be named with 1 to 64 of A-Z, a-z, 0-9, _, . and -"
+                ));
             }
             Ok((name.clone(), self.rewrite(property, depth + 1)?))
         };
@@ -197,7 +201,8 @@ mod tests {
 
     #[test]
     fn a_choice_at_the_top_offers_the_properties_of_each_branch() {
-        let branch = |kind, own: &str| json!({ "properties": { "kind": { "const": kind }, own: {} }, "required": [own] });
+        let branch =
+            |kind, own: &str| json!({ "properties": { "kind": { "const": kind }, own: {} }, "required": [own] });
         let properties = json!({ "kind": { "type": "string", "enum": ["a", "b"] }, "x": {}, "y": {} });
         let schema = simplified(json!({ "oneOf": [branch("a", "x"), branch("b", "y")] }));
         assert_eq!(schema, Ok(json!({ "type": "object", "properties": properties })));
@@ -206,7 +211,8 @@ mod tests {
     #[test]
     fn what_cannot_be_made_plain_is_refused() {
         let doubling = |n: usize| json!({ "properties": { "a": { "$ref": format!("#/$defs/{}", n + 1) }, "b": { "$ref": format!("#/$defs/{}", n + 1) } } });
-        let definitions: Value = (0..14).map(|n| (n.to_string(), doubling(n))).chain([("14".into(), json!({}))]).collect();
+        let definitions: Value =
+            (0..14).map(|n| (n.to_string(), doubling(n))).chain([("14".into(), json!({}))]).collect();
         assert!(simplified(json!({ "$ref": "#/$defs/0", "$defs": definitions })).unwrap_err().contains("5000"));
         assert!(simplified(json!({ "properties": { "a b": {} } })).unwrap_err().contains("a b"));
         assert!(simplified(json!({ "$ref": "https://example.com/schema" })).is_err());

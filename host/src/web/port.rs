@@ -45,7 +45,9 @@ pub fn keep_served(config: Config, role: Role, router: Router) -> watch::Receive
     tokio::spawn(async move {
         let turns = match config.port {
             Some(0) => None,
-            _ => Turns::new(&config).inspect_err(|error| tracing::warn!("The port cannot be shared or remembered: {error}")).ok(),
+            _ => Turns::new(&config)
+                .inspect_err(|error| tracing::warn!("The port cannot be shared or remembered: {error}"))
+                .ok(),
         };
         let result = match turns {
             Some(turns) => turns.take(&config, role, router, &report).await,
@@ -83,7 +85,9 @@ async fn bind(config: &Config, role: Role, remembered: Option<u16>, reserved: &[
         match listen(port).await {
             Ok(listener) => return Ok(listener),
             Err(error) if role == Role::Up && config.port.is_some() => {
-                return Err(Error::unavailable(format!("Port {port} cannot be used: {error}. Set BACKLOT_PORT to another, or to 0 for any.")));
+                return Err(Error::unavailable(format!(
+                    "Port {port} cannot be used: {error}. Set BACKLOT_PORT to another, or to 0 for any."
+                )));
             }
             Err(error) => tracing::warn!("Port {port} cannot be used, so another is taken: {error}"),
         }
@@ -139,7 +143,9 @@ impl Turns {
                 let listener = bind(config, role, self.port(), &self.reserved()).await?;
                 let port = listener.local_addr()?.port();
                 let remembered = Remembered { project: config.project.clone(), port };
-                if self.port() != Some(port) && let Err(error) = self.remembered.write_quickly(&remembered) {
+                if self.port() != Some(port)
+                    && let Err(error) = self.remembered.write_quickly(&remembered)
+                {
                     tracing::warn!("{error}");
                 }
                 let outranked = async {

@@ -83,7 +83,8 @@ impl Screenshot {
     pub fn store(title: &str, facts: Facts, picture: &Picture, tool_id: Option<String>) -> Result<Self> {
         let Facts { url, title: page_title, viewport: size, .. } = facts;
         let (id, title) = (system::uuid(), checked_text("The title", title, MAX_NAME)?);
-        let screenshot = Self { version: VERSION, id, title, url, page_title, size, tool_id, created_at: system::now() };
+        let screenshot =
+            Self { version: VERSION, id, title, url, page_title, size, tool_id, created_at: system::now() };
         store::write(Self::picture(&screenshot.id)?, picture.bytes()?)?;
         store::write_json(screenshot_file(&screenshot.id, "json")?, &screenshot)?;
         Ok(screenshot)

@@ -55,7 +55,12 @@ impl Sight {
     pub fn of_step(page: &Page, step: &Step, outcome: &Outcome) -> Self {
         let in_place = matches!(
             step.deed,
-            Deed::Type { .. } | Deed::Choose { .. } | Deed::Check { .. } | Deed::Upload { .. } | Deed::Drag { .. } | Deed::Hover {}
+            Deed::Type { .. }
+                | Deed::Choose { .. }
+                | Deed::Check { .. }
+                | Deed::Upload { .. }
+                | Deed::Drag { .. }
+                | Deed::Hover {}
         );
         let arrives = matches!(step.deed, Deed::Navigate { .. } | Deed::Back {} | Deed::Forward {} | Deed::Reload {});
         let is_control = |element: &&backlot_sdk::browser::Element| !matches!(element.tag.as_str(), "body" | "html");
@@ -129,7 +134,9 @@ fn density(image: &RgbImage, size: Size) -> f64 {
 /// The pixels that an area of the viewport touches, as ranges of columns and rows.
 fn pixels(image: &RgbImage, size: Size, area: Rect) -> [std::ops::Range<u32>; 2] {
     let scale = density(image, size);
-    let span = |start: f64, length: f64, most: u32| ((start * scale) as u32).min(most)..(((start + length) * scale).ceil() as u32).min(most);
+    let span = |start: f64, length: f64, most: u32| {
+        ((start * scale) as u32).min(most)..(((start + length) * scale).ceil() as u32).min(most)
+    };
     [span(area.x, area.width, image.width()), span(area.y, area.height, image.height())]
 }
 
@@ -160,7 +167,8 @@ pub fn mark(image: &mut RgbImage, size: Size, area: Rect, color: [u8; 3]) {
         let down = ((f64::from(y) + 0.5) / scale - center.y).abs() - (ring.height / 2.0 - RADIUS);
         let outside = across.max(0.0).hypot(down.max(0.0)) + across.max(down).min(0.0) - RADIUS;
         let band = |from: f64, to: f64| (outside - from + 0.5).min(to - outside + 0.5).clamp(0.0, 1.0);
-        for (paint, strength) in [(color, band(0.0, 12.0) * 0.25), ([255; 3], band(-1.5, 1.0)), (color, band(0.0, 4.0))] {
+        for (paint, strength) in [(color, band(0.0, 12.0) * 0.25), ([255; 3], band(-1.5, 1.0)), (color, band(0.0, 4.0))]
+        {
             for (channel, paint) in image.get_pixel_mut(x, y).0.iter_mut().zip(paint) {
                 *channel = (f64::from(*channel) * (1.0 - strength) + f64::from(paint) * strength).round() as u8;
             }

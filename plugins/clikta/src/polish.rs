@@ -26,8 +26,9 @@ pub fn polish(recording: &mut Recording) -> Result<()> {
     }
     let phrases = Phrases::of(&recording.look.language);
     let shown = recording.ordered().filter(|(_, entry)| !entry.scene.hidden);
-    let steps: Vec<_> =
-        shown.map(|(step, entry)| Wording { step, text: phrases.sentence(entry), note: entry.scene.note.clone() }).collect();
+    let steps: Vec<_> = shown
+        .map(|(step, entry)| Wording { step, text: phrases.sentence(entry), note: entry.scene.note.clone() })
+        .collect();
     let material = json!({ "title": recording.name, "language": recording.look.language, "steps": steps });
     let fields = json!({ "step": { "type": "integer" }, "text": { "type": "string" }, "note": { "type": "string" } });
     let item = json!({ "type": "object", "properties": fields, "required": ["step", "text", "note"] });
@@ -37,11 +38,13 @@ pub fn polish(recording: &mut Recording) -> Result<()> {
         "generationConfig": { "responseMimeType": "application/json", "responseJsonSchema": { "type": "array", "items": item } },
     });
     let Config { gemini_url, gemini_model, .. } = Config::load()?;
-    let request = http::post(format!("{gemini_url}/v1beta/models/{gemini_model}:generateContent")).secret(KEY).json(&body);
+    let request =
+        http::post(format!("{gemini_url}/v1beta/models/{gemini_model}:generateContent")).secret(KEY).json(&body);
     let reply: Value = request.timeout(system::remaining().mul_f64(0.8)).send()?.json()?;
 
     let parts = reply["candidates"][0]["content"]["parts"].as_array().into_iter().flatten();
-    let answer: String = parts.filter(|part| part["thought"] != true).filter_map(|part| part["text"].as_str()).collect();
+    let answer: String =
+        parts.filter(|part| part["thought"] != true).filter_map(|part| part["text"].as_str()).collect();
     let polished: Vec<Wording> = serde_json::from_str(&answer).or_failed("Gemini's answer is not a list of steps")?;
     for wording in polished.iter().filter(|wording| steps.iter().any(|sent| sent.step == wording.step)) {
         let scene = recording.scene_mut(wording.step)?;

@@ -244,10 +244,14 @@ impl Recording {
             return Self::load(wanted);
         }
         let mut found = Self::all()?;
-        found.retain(|it| it.workspace_id.as_deref() == Some(wanted) || it.name.to_lowercase() == wanted.to_lowercase());
+        found
+            .retain(|it| it.workspace_id.as_deref() == Some(wanted) || it.name.to_lowercase() == wanted.to_lowercase());
         if found.len() > 1 {
             let ids: Vec<_> = found.iter().map(|recording| recording.id.as_str()).collect();
-            return Err(Error::invalid(format!("Several recordings are named {wanted:?}. Use an id: {}.", ids.join(", "))));
+            return Err(Error::invalid(format!(
+                "Several recordings are named {wanted:?}. Use an id: {}.",
+                ids.join(", ")
+            )));
         }
         found.pop().ok_or_else(|| missing(wanted))
     }

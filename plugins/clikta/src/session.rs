@@ -72,11 +72,16 @@ impl Session {
         let mut left = Recording::all()?;
         left.retain(|recording| recording.status == Status::Recording && !is_held_elsewhere(recording));
         let is_recent = |it: &&Recording| system::now().saturating_sub(it.updated_at) < RESUMES_BY_ITSELF_MS;
-        if let Some(recording) = left.iter().filter(is_recent).filter(|it| !it.seat.tabs.is_empty()).max_by_key(|it| it.updated_at) {
+        if let Some(recording) =
+            left.iter().filter(is_recent).filter(|it| !it.seat.tabs.is_empty()).max_by_key(|it| it.updated_at)
+        {
             return Self::of(&recording.id);
         }
         let offer = left.first().map(|it| format!(", or give it resume: \"{}\" to go on with {:?}", it.id, it.name));
-        Err(Error::conflict(format!("No recording is in progress. Call clikta_start_recording{}.", offer.unwrap_or_default())))
+        Err(Error::conflict(format!(
+            "No recording is in progress. Call clikta_start_recording{}.",
+            offer.unwrap_or_default()
+        )))
     }
 
     pub fn of(id: &str) -> Result<Self> {
@@ -127,7 +132,9 @@ impl Session {
             Some(gone) => {
                 *gone = page.id().into();
                 let kept = steps.len();
-                self.notice = Some(format!("The browser was closed or crashed, and was reopened. {name:?} keeps its {kept} steps."));
+                self.notice = Some(format!(
+                    "The browser was closed or crashed, and was reopened. {name:?} keeps its {kept} steps."
+                ));
             }
             None => (seat.tabs, seat.current) = (vec![page.id().into()], 0),
         }
@@ -150,7 +157,8 @@ impl Session {
     pub fn page_to_act_on(&mut self) -> Result<Page> {
         let page = self.page()?;
         let on_this_page = self.recording.steps.iter().rev().take_while(|entry| entry.step.caused.url.is_none());
-        let fills = |entry: &Entry| matches!(entry.step.deed, Deed::Type { .. } | Deed::Choose { .. } | Deed::Check { .. });
+        let fills =
+            |entry: &Entry| matches!(entry.step.deed, Deed::Type { .. } | Deed::Choose { .. } | Deed::Check { .. });
         match &self.notice {
             Some(notice) if on_this_page.into_iter().any(fills) => Err(Error::conflict(format!(
                 "{notice} What was entered in the page is gone, so this was not done. Look with clikta_snapshot, and go on."

@@ -31,7 +31,8 @@ mod tests {
 
     #[test]
     fn only_sites_that_may_be_live_are_warned_of() {
-        let quiet = ["localhost:3000", "127.0.0.1", "[::1]", "192.168.1.4", "shop.test", "app-STAGING2.example.com", "web"];
+        let quiet =
+            ["localhost:3000", "127.0.0.1", "[::1]", "192.168.1.4", "shop.test", "app-STAGING2.example.com", "web"];
         for host in quiet {
             assert_eq!(warning(&format!("http://{host}/")), None, "{host}");
         }

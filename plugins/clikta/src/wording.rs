@@ -135,9 +135,11 @@ fn row(element: &Element) -> Option<String> {
 fn noun(label: &str) -> Option<String> {
     let words: Vec<_> = label.split(' ').collect();
     let is_plain = |word: &&str| {
-        word.chars().all(|c| c.is_ascii_alphabetic() || c == '-') && !NOT_IN_NOUNS.contains(&word.to_lowercase().as_str())
+        word.chars().all(|c| c.is_ascii_alphabetic() || c == '-')
+            && !NOT_IN_NOUNS.contains(&word.to_lowercase().as_str())
     };
-    let lowered = |word: &&str| if word.chars().skip(1).any(char::is_uppercase) { (*word).into() } else { word.to_lowercase() };
+    let lowered =
+        |word: &&str| if word.chars().skip(1).any(char::is_uppercase) { (*word).into() } else { word.to_lowercase() };
     (words.len() <= 3 && words.iter().all(is_plain)).then(|| words.iter().map(lowered).collect::<Vec<_>>().join(" "))
 }
 
@@ -148,7 +150,9 @@ pub fn value(step: &Step) -> Option<String> {
     match &step.deed {
         Deed::Type { value } => literal(value.as_ref()?),
         Deed::Choose { options } => Some(options.iter().filter_map(literal).collect::<Vec<_>>().join(", ")),
-        Deed::Upload { files } => Some(files.iter().filter_map(literal).filter_map(file_name).collect::<Vec<_>>().join(", ")),
+        Deed::Upload { files } => {
+            Some(files.iter().filter_map(literal).filter_map(file_name).collect::<Vec<_>>().join(", "))
+        }
         _ => None,
     }
 }

@@ -127,7 +127,12 @@ impl Workspace {
     }
 
     /// Makes a recording one of this workspace's.
-    pub fn adopt(&self, recording: &mut Recording, tool_id: Option<String>, opening: Option<Parcel>) -> Result<Delivery> {
+    pub fn adopt(
+        &self,
+        recording: &mut Recording,
+        tool_id: Option<String>,
+        opening: Option<Parcel>,
+    ) -> Result<Delivery> {
         let outbox = Outbox { version: VERSION, api: self.api.clone(), tool_id: tool_id.clone(), ..Outbox::default() };
         store::write_json(outbox_file(recording), &outbox)?;
         deliver(recording, [Parcel::Create { tool_id }].into_iter().chain(opening))
@@ -139,19 +144,23 @@ impl Workspace {
     }
 
     fn send(&self, recording: &mut Recording, parcel: &Parcel) -> Result<Value> {
-        let id: String = url::form_urlencoded::byte_serialize(recording.workspace_id.as_deref().unwrap_or("").as_bytes()).collect();
+        let id: String =
+            url::form_urlencoded::byte_serialize(recording.workspace_id.as_deref().unwrap_or("").as_bytes()).collect();
         let at = |rest: &str| format!("/api/recordings/{id}{rest}");
         match parcel {
             Parcel::Create { tool_id } => {
                 let objective = Some(&recording.objective).filter(|objective| !objective.is_empty());
-                let body = json!({ "name": recording.name, "objective": objective, "toolId": tool_id, "source": "mcp" });
+                let body =
+                    json!({ "name": recording.name, "objective": objective, "toolId": tool_id, "source": "mcp" });
                 let reply = self.request("POST", "/api/recordings", Some(body))?;
                 let unnamed = || Error::failed(format!("{} gave the new recording no id.", self.api));
                 recording.workspace_id = Some(id_text(&reply["id"]).ok_or_else(unnamed)?);
                 recording.save()?;
                 Ok(reply)
             }
-            Parcel::Event { step } => self.request("POST", &at("/events"), Some(event(recording, &recording.steps[step - 1])?)),
+            Parcel::Event { step } => {
+                self.request("POST", &at("/events"), Some(event(recording, &recording.steps[step - 1])?))
+            }
             Parcel::Note { text, timestamp } => {
                 self.request("POST", &at("/transcript"), Some(json!({ "text": text, "timestamp": timestamp })))
             }
@@ -190,10 +199,15 @@ impl Workspace {
                     return if response.body.is_empty() { Ok(Value::Null) } else { response.json() };
                 }
                 Ok(response) => {
-                    let fault = format!("{method} {}{path} answered {}: {:.200}.", self.api, response.status, response.text());
+                    let fault =
+                        format!("{method} {}{path} answered {}: {:.200}.", self.api, response.status, response.text());
                     match response.status {
                         408 | 409 | 429 | 500.. => fault,
-                        401 | 403 => return Err(Error::denied(format!("{fault} Check CLIKTA_API_TOKEN, or unset it to work locally."))),
+                        401 | 403 => {
+                            return Err(Error::denied(format!(
+                                "{fault} Check CLIKTA_API_TOKEN, or unset it to work locally."
+                            )));
+                        }
                         _ => return Err(Error::failed(fault)),
                     }
                 }

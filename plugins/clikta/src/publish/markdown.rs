@@ -29,7 +29,8 @@ fn paragraphs(text: &str) -> impl Iterator<Item = String> {
 fn section(heading: String, beat: &Beat) -> impl Iterator<Item = String> {
     let address = Some(&beat.address).filter(|address| beat.kind == Kind::Open && !address.is_empty());
     let detail = beat.value.as_ref().or(address).map(|detail| format!("> {}", plain(detail)));
-    let image = beat.image.as_ref().map(|image| format!("![{}]({image})", plain(&format!("{}: {}", beat.label, beat.text))));
+    let image =
+        beat.image.as_ref().map(|image| format!("![{}]({image})", plain(&format!("{}: {}", beat.label, beat.text))));
     [heading].into_iter().chain(paragraphs(&beat.note)).chain(detail).chain(image)
 }
 

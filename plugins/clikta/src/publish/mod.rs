@@ -69,7 +69,8 @@ pub fn await_pages(id: &str) -> Result<Recording> {
         };
         let has_written = || Recording::load(id).is_ok_and(|now| now.publication.pages > recording.publication.pages);
         if let Some(error) = jobs::status(job)?.error.filter(|_| !has_written()) {
-            return Err(error.during("The steps are kept, but their pages were not written (clikta_edit_recording tries again)"));
+            return Err(error
+                .during("The steps are kept, but their pages were not written (clikta_edit_recording tries again)"));
         }
         store::wait(recording::file(id), &seen, time.min(Duration::from_millis(500)))?;
     }
@@ -126,7 +127,10 @@ pub fn files(recording: &Recording) -> Result<BTreeMap<&'static str, String>> {
 pub fn video_status(recording: &Recording) -> Value {
     if let Some(video) = &recording.publication.video {
         let mut status = json!(video);
-        status.as_object_mut().expect("a video is an object").retain(|key, value| key != "startsMs" && !value.is_null());
+        status
+            .as_object_mut()
+            .expect("a video is an object")
+            .retain(|key, value| key != "startsMs" && !value.is_null());
         return status;
     }
     match recording.publication.job.as_ref().map(|job| jobs::status(job)) {
@@ -136,7 +140,9 @@ pub fn video_status(recording: &Recording) -> Value {
         }
         // It ended between our reading of the recording and of the job.
         Some(Ok(jobs::Status { result: Some(result), .. })) => result["video"].clone(),
-        Some(_) => json!({ "status": "interrupted", "reason": "Rendering was cut short. clikta_edit_recording renders again." }),
+        Some(_) => {
+            json!({ "status": "interrupted", "reason": "Rendering was cut short. clikta_edit_recording renders again." })
+        }
     }
 }
 

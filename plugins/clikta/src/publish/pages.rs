@@ -19,7 +19,10 @@ pub fn write(recording: &Recording, story: &Story) -> Result<()> {
     write_index(recording, story)?;
     let images = recording.site().join("images");
     let is_used = |name: &str| story.beats().flat_map(|beat| &beat.image).any(|image| image.ends_with(name));
-    store::entries(&images)?.iter().filter(|entry| !is_used(&entry.name)).try_for_each(|it| store::remove(images.join(&it.name)))
+    store::entries(&images)?
+        .iter()
+        .filter(|entry| !is_used(&entry.name))
+        .try_for_each(|it| store::remove(images.join(&it.name)))
 }
 
 pub fn write_index(recording: &Recording, story: &Story) -> Result<()> {
@@ -59,6 +62,8 @@ fn write_page(recording: &Recording, story: &Story, name: &str) -> Result<()> {
         store::append_quickly(&draft, format!("data:image/{kind};base64,{data}{rest}"))
     });
     // An empty durable append sends the whole file to the disk before it takes the old one's place.
-    let placed = written.and_then(|()| store::append(&draft, "")).and_then(|()| store::rename(&draft, recording.site().join(name)));
+    let placed = written
+        .and_then(|()| store::append(&draft, ""))
+        .and_then(|()| store::rename(&draft, recording.site().join(name)));
     store::remove(&draft).and(placed)
 }

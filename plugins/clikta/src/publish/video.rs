@@ -46,15 +46,22 @@ impl<'a> Reel<'a> {
     fn add(&mut self, beat: &'a Beat, caption: String, label: String) {
         let view = &beat.view;
         let (width, height) = (f64::from(view.size.width), f64::from(view.size.height));
-        let area = |it: Rect| Area { x: it.x / width, y: it.y / height, width: it.width / width, height: it.height / height };
+        let area =
+            |it: Rect| Area { x: it.x / width, y: it.y / height, width: it.width / width, height: it.height / height };
         let gesture = match (beat.kind, view.drop) {
             (Kind::Drag, Some(to)) => Gesture::Drag { to: area(to) },
-            (Kind::Type, _) => Gesture::Type { characters: beat.value.as_ref().map_or(0, |it| it.chars().count() as u32) },
+            (Kind::Type, _) => {
+                Gesture::Type { characters: beat.value.as_ref().map_or(0, |it| it.chars().count() as u32) }
+            }
             (Kind::Click | Kind::Drag, _) => Gesture::Click,
             (Kind::Open | Kind::Look, _) => Gesture::Point,
         };
         let scene = Scene {
-            card: view.picture.is_none().then(|| Card { title: beat.text.clone(), subtitle: beat.note.clone(), logo: None }),
+            card: view.picture.is_none().then(|| Card {
+                title: beat.text.clone(),
+                subtitle: beat.note.clone(),
+                logo: None,
+            }),
             picture: self.picture(&view.picture),
             result: self.picture(&view.result),
             new_page: self.url.replace(&view.url) != Some(&view.url),

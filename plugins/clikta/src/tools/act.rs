@@ -31,7 +31,9 @@ impl Aim {
     }
 
     fn required(self) -> Result<Target> {
-        let missing = || Error::invalid("No target was given. Give a ref from clikta_snapshot, role with name, text, or selector.");
+        let missing = || {
+            Error::invalid("No target was given. Give a ref from clikta_snapshot, role with name, text, or selector.")
+        };
         Some(self.optional()).filter(|target| *target != Target::focused()).ok_or_else(missing)
     }
 }
@@ -191,9 +193,11 @@ pub struct Other {
     action: Verb,
     #[serde(flatten)]
     target: Aim,
-    #[schemars(description = "choose: the option. press: keys, as Control+K. scroll: pixels down. upload: FOLDER/path in a \
+    #[schemars(
+        description = "choose: the option. press: keys, as Control+K. scroll: pixels down. upload: FOLDER/path in a \
         granted folder. type_secret: a host secret's name. accept (a dialog): a prompt's answer. switch_tab: its number. \
-        Several options or files: one a line.")]
+        Several options or files: one a line."
+    )]
     value: Option<String>,
     /// drag: where to drop it.
     to: Option<Aim>,
@@ -218,7 +222,8 @@ pub fn other(args: Other) -> Result<Reply> {
         Verb::Scroll => {
             let target = target.optional();
             let unless_given = if target == Target::focused() { "600" } else { "0" };
-            let pixels: i32 = value.as_deref().unwrap_or(unless_given).trim().parse().or_invalid("`value` is a number of pixels")?;
+            let pixels: i32 =
+                value.as_deref().unwrap_or(unless_given).trim().parse().or_invalid("`value` is a number of pixels")?;
             (Action::Scroll { x: 0.0, y: pixels.into() }, target)
         }
         Verb::Drag => {
@@ -234,7 +239,9 @@ pub fn other(args: Other) -> Result<Reply> {
         Verb::WaitGone => return wait(target.required()?, true),
         Verb::Accept => return answer(Answer { accept: true, text: value }, confirm),
         Verb::Dismiss => return answer(Answer::default(), None),
-        Verb::SwitchTab => return switch_tab(needed("the tab's number")?.trim().parse().or_invalid("`value` is a tab's number")?),
+        Verb::SwitchTab => {
+            return switch_tab(needed("the tab's number")?.trim().parse().or_invalid("`value` is a tab's number")?);
+        }
         Verb::CloseTab => return close_tab(),
     };
     act("target", action, target, confirm)
@@ -262,11 +269,14 @@ fn wait(target: Target, gone: bool) -> Result<Reply> {
         let (shown, vanished) = if gone { (None, Some(target)) } else { (Some(target), None) };
         if !page.wait(&Wait { shown, gone: vanished, timeout_ms: Some(20_000), ..Wait::default() })?.met {
             let state = if gone { "is still there" } else { "did not appear" };
-            return Err(Error::timeout(format!("The target {state} in 20 s. Wait again, or look with clikta_snapshot.")));
+            return Err(Error::timeout(format!(
+                "The target {state} in 20 s. Wait again, or look with clikta_snapshot."
+            )));
         }
         let after = page.describe(&query)?;
         let element = after.elements.into_iter().chain(before).next();
-        let outcome = Outcome { element, url: after.url, picture: page.picture(&pictures::options()).ok(), ..Outcome::default() };
+        let outcome =
+            Outcome { element, url: after.url, picture: page.picture(&pictures::options()).ok(), ..Outcome::default() };
         Ok(step_of(Deed::Wait { gone }, outcome))
     })
 }

@@ -74,7 +74,8 @@ pub fn apply(edit: Edit) -> Result<Value> {
     let recording = publish::await_pages(&id)?;
     let mut result = publish::summary(&recording)?;
     if !wording::has_phrases(&recording.look.language) {
-        result["warning"] = json!("Sentences are made in en, de, es, fr and pt only. Reword each step's text in this language.");
+        result["warning"] =
+            json!("Sentences are made in en, de, es, fr and pt only. Reword each step's text in this language.");
     }
     Ok(result)
 }
@@ -126,7 +127,8 @@ fn change_scene(recording: &Recording, scene: &mut Scene, edit: &StepEdit) -> Re
     scene.hidden = edit.hidden.unwrap_or(scene.hidden);
 
     let view = &mut scene.view;
-    let mut areas: Vec<_> = edit.blur.iter().flatten().map(|&Area { x, y, width, height }| Rect { x, y, width, height }).collect();
+    let mut areas: Vec<_> =
+        edit.blur.iter().flatten().map(|&Area { x, y, width, height }| Rect { x, y, width, height }).collect();
     if edit.blur_target == Some(true) {
         let target = view.target.ok_or_else(|| Error::invalid("It has no target to blur. Give an area in `blur`."))?;
         areas.push(pictures::grown(target, 2.0));
@@ -137,7 +139,10 @@ fn change_scene(recording: &Recording, scene: &mut Scene, edit: &StepEdit) -> Re
     let size = view.size;
     let picture = Rect { x: 0.0, y: 0.0, width: size.width.into(), height: size.height.into() };
     if areas.iter().any(|area| !overlap(*area, picture)) {
-        return Err(Error::invalid(format!("A blur is empty, or outside the picture of {}×{} pixels.", size.width, size.height)));
+        return Err(Error::invalid(format!(
+            "A blur is empty, or outside the picture of {}×{} pixels.",
+            size.width, size.height
+        )));
     }
     for name in view.picture.iter_mut().chain(&mut view.result) {
         *name = pictures::store_blurred(recording, pictures::read(recording, name)?, size, &areas)?;
@@ -215,7 +220,9 @@ pub fn delete(id: &str) -> Result<Recording> {
         jobs::cancel(job).ok();
     }
     session::release(&mut recording)?;
-    [publish::share_file(&recording.share_id), recording.folder(), publish::workbench(&recording.id)].iter().try_for_each(store::remove)?;
+    [publish::share_file(&recording.share_id), recording.folder(), publish::workbench(&recording.id)]
+        .iter()
+        .try_for_each(store::remove)?;
     Ok(recording)
 }
 
@@ -235,6 +242,10 @@ mod tests {
     #[test]
     fn an_order_has_each_step_once() {
         assert_eq!(checked_order(vec![2, 1, 3, 4], 3).unwrap(), [2, 1, 3]);
-        assert!([vec![1, 2], vec![1, 1, 2], vec![0, 1, 2], vec![4, 1, 2, 3]].into_iter().all(|it| checked_order(it, 3).is_err()));
+        assert!(
+            [vec![1, 2], vec![1, 1, 2], vec![0, 1, 2], vec![4, 1, 2, 3]]
+                .into_iter()
+                .all(|it| checked_order(it, 3).is_err())
+        );
     }
 }

@@ -50,7 +50,8 @@ pub fn export(args: Export) -> Result<Reply> {
         Format::Playbook => {
             let (flow, file) = (shoot::flow(&recording), recording.folder().join("playbook.json"));
             store::write(&file, flow.to_json())?;
-            let content = Some(backlot_sdk::json::encode(&flow)).filter(|content| json!(content).to_string().len() < INLINE_BYTES);
+            let content = Some(backlot_sdk::json::encode(&flow))
+                .filter(|content| json!(content).to_string().len() < INLINE_BYTES);
             json!({ "ok": true, "name": recording.name, "file": deliver(file, "playbook.json")?, "content": content })
         }
     })
@@ -60,7 +61,8 @@ fn require_pages(recording: &Recording) -> Result<()> {
     if recording.is_published() && recording.publication.pages == recording.publication.revision {
         return Ok(());
     }
-    let advice = if recording.status == Status::Recording { "Call clikta_finish_recording first" } else { "Try again shortly" };
+    let advice =
+        if recording.status == Status::Recording { "Call clikta_finish_recording first" } else { "Try again shortly" };
     Err(Error::conflict(format!("The pages of {:?} are not written yet. {advice}.", recording.name)))
 }
 
@@ -73,7 +75,10 @@ fn copy_site(site: &Path, to: &Path) -> Result<()> {
     let names: Vec<_> = images.chain(pages).collect();
     for name in names.iter().filter(|name| !earlier.lines().any(|line| line == *name)) {
         if store::stat(to.join(name))?.is_some() {
-            return Err(Error::conflict(format!("{} is there already, and is no export's. Choose an empty folder.", to.join(name))));
+            return Err(Error::conflict(format!(
+                "{} is there already, and is no export's. Choose an empty folder.",
+                to.join(name)
+            )));
         }
     }
     store::write(&listing, format!("{}\n{earlier}", names.join("\n")))?;
@@ -116,13 +121,18 @@ pub struct Import {
 pub fn import(args: Import) -> Result<Reply> {
     let flow = Flow::parse(&args.content)?;
     if !(1..=MAX_STEPS).contains(&flow.steps.len()) {
-        return Err(Error::limit(format!("A recording has 1 to {MAX_STEPS} steps, and this playbook has {}.", flow.steps.len())));
+        return Err(Error::limit(format!(
+            "A recording has 1 to {MAX_STEPS} steps, and this playbook has {}.",
+            flow.steps.len()
+        )));
     }
     let name = args.name.as_deref().unwrap_or(if flow.name.is_empty() { "Imported playbook" } else { &flow.name });
     let mut recording = Recording { status: Status::Draft, ..Recording::new(name, &flow.description)? };
     for step in flow.literal_steps() {
         let note = checked_text("A step's note", &step.note, MAX_NOTE)?;
-        recording.steps.push(Entry { scene: Scene { note, hidden: session::is_aside(&step.deed), ..Scene::default() }, step });
+        recording
+            .steps
+            .push(Entry { scene: Scene { note, hidden: session::is_aside(&step.deed), ..Scene::default() }, step });
     }
     shoot::start(recording, Some(flow), args.plan, false)
 }

@@ -71,7 +71,8 @@ pub fn recordings(args: Listing) -> Result<Reply> {
 fn merged(theirs: Vec<Value>, mut ours: Vec<Value>) -> Vec<Value> {
     let mut joined = |their: Value| {
         let id = json!(workspace::id_text(&their["id"]));
-        let mut item = ours.iter().position(|our| our["id"] == id).map_or_else(|| json!({}), |index| ours.remove(index));
+        let mut item =
+            ours.iter().position(|our| our["id"] == id).map_or_else(|| json!({}), |index| ours.remove(index));
         for field in ["id", "name", "status", "published"] {
             item[field] = their[field].clone();
         }
@@ -111,7 +112,10 @@ pub fn recording(args: Read) -> Result<Reply> {
     let jobs_of: [fn(&Recording) -> &Option<String>; 2] = [|it| &it.shoot_job, |it| &it.publication.job];
     for job_of in jobs_of {
         // A job that has been forgotten has long ended.
-        if job_of(&recording).as_ref().is_some_and(|job| jobs::wait(job, until.saturating_sub(system::elapsed())).is_ok()) {
+        if job_of(&recording)
+            .as_ref()
+            .is_some_and(|job| jobs::wait(job, until.saturating_sub(system::elapsed())).is_ok())
+        {
             recording = Recording::load(&recording.id)?;
         }
     }
@@ -137,9 +141,7 @@ pub fn recording(args: Read) -> Result<Reply> {
 fn steps(recording: &Recording) -> Vec<Value> {
     let phrases = Phrases::of(&recording.look.language);
     let describe = |number: usize, action: Value, text: String, value: Option<String>, scene: &Scene| {
-        let rounded = |it: backlot_sdk::browser::Rect| {
-            json!({ "x": it.x as i64, "y": it.y as i64, "width": it.width.ceil() as i64, "height": it.height.ceil() as i64 })
-        };
+        let rounded = |it: backlot_sdk::browser::Rect| json!({ "x": it.x as i64, "y": it.y as i64, "width": it.width.ceil() as i64, "height": it.height.ceil() as i64 });
         let mut step = json!({
             "step": number, "action": action, "text": text, "note": Some(&scene.note).filter(|note| !note.is_empty()),
             "value": value.map(|value| value.chars().take(200).collect::<String>()),
@@ -154,6 +156,12 @@ fn steps(recording: &Recording) -> Vec<Value> {
         let action = json!(entry.step.deed)["action"].take();
         describe(number, action, phrases.sentence(entry), wording::value(&entry.step), &entry.scene)
     });
-    let ending = describe(recording.steps.len() + 1, json!("ending"), phrases.farewell(&recording.ending), None, &recording.ending);
+    let ending = describe(
+        recording.steps.len() + 1,
+        json!("ending"),
+        phrases.farewell(&recording.ending),
+        None,
+        &recording.ending,
+    );
     steps.chain([ending]).collect()
 }

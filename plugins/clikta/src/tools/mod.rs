@@ -32,7 +32,11 @@ pub fn all() -> Vec<Tool> {
             act::fill,
         ),
         Tool::new("clikta_note", "Says why the next step is done. It becomes that step's narration.", record::note),
-        Tool::new("clikta_screenshot", "Saves a picture of the page to the library. It is no step.", record::screenshot),
+        Tool::new(
+            "clikta_screenshot",
+            "Saves a picture of the page to the library. It is no step.",
+            record::screenshot,
+        ),
         Tool::new(
             "clikta_finish_recording",
             "Closes the page, and writes the guide and the demo. The video follows: see clikta_get_recording.",
@@ -40,9 +44,11 @@ pub fn all() -> Vec<Tool> {
         ),
         Tool::new("clikta_list_recordings", "Lists recordings, with their files.", listing::recordings).read_only(),
         Tool::new("clikta_list_tools", "Lists the products that demos are of.", listing::products).read_only(),
-        Tool::new("clikta_snapshot", "The page as an outline, with refs that work as targets.", record::snapshot).read_only(),
+        Tool::new("clikta_snapshot", "The page as an outline, with refs that work as targets.", record::snapshot)
+            .read_only(),
         Tool::new("clikta_act", "Does any other action, as a step. Target as in clikta_click.", act::other),
-        Tool::new("clikta_get_recording", "A recording's steps, files and video status.", listing::recording).read_only(),
+        Tool::new("clikta_get_recording", "A recording's steps, files and video status.", listing::recording)
+            .read_only(),
         Tool::new(
             "clikta_edit_recording",
             "Rewords, hides, reorders, blurs or brands a recording, and renders it again. Steps keep their numbers.",
@@ -55,7 +61,11 @@ pub fn all() -> Vec<Tool> {
              is lost, nothing changes.",
             shoot::again,
         ),
-        Tool::new("clikta_export", "Exports a static site, a PDF guide, or a playbook for import_playbook.", exchange::export),
+        Tool::new(
+            "clikta_export",
+            "Exports a static site, a PDF guide, or a playbook for import_playbook.",
+            exchange::export,
+        ),
         Tool::new(
             "clikta_import",
             "Makes a recording of an exported playbook, really doing each step for its picture.",

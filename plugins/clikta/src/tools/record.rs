@@ -80,7 +80,9 @@ fn begin(session: &mut Session, url: Option<&str>, tool_id: Option<String>) -> R
     let opening = first.map(|(step, _)| Parcel::Event { step });
     let delivery = workspace.adopt(recording, tool_id, opening)?;
     match &delivery.failure {
-        Some(refusal) if refusal.kind != ErrorKind::UNAVAILABLE && recording.workspace_id.is_none() => Err(refusal.clone()),
+        Some(refusal) if refusal.kind != ErrorKind::UNAVAILABLE && recording.workspace_id.is_none() => {
+            Err(refusal.clone())
+        }
         _ => Ok(delivery.warning()),
     }
 }

@@ -17,7 +17,9 @@ pub fn handle(request: &Request, method: &str, path: &[&str]) -> Result<Response
     match (method, path) {
         ("GET", []) => gallery(request.parameter("product")),
         ("GET", ["recordings", id]) => editor(&Recording::load(id)?),
-        ("GET", ["recordings", id, "guide.pdf"]) => Ok(download(Response::file(exchange::print(&Recording::load(id)?)?))),
+        ("GET", ["recordings", id, "guide.pdf"]) => {
+            Ok(download(Response::file(exchange::print(&Recording::load(id)?)?)))
+        }
         ("GET", ["recordings", id, "playbook.json"]) => {
             Ok(download(Response::bytes("application/json", shoot::flow(&Recording::load(id)?).to_json())))
         }
@@ -28,7 +30,10 @@ pub fn handle(request: &Request, method: &str, path: &[&str]) -> Result<Response
         ("POST", ["recordings", id, "delete"]) => edit::delete(id).map(|_| done()),
         ("GET", ["screenshots"]) => {
             let dated = |shot: Screenshot| json!({ "date": date(shot.created_at), "shot": shot });
-            page("screenshots.html", json!({ "screenshots": Screenshot::all()?.into_iter().map(dated).collect::<Vec<_>>() }))
+            page(
+                "screenshots.html",
+                json!({ "screenshots": Screenshot::all()?.into_iter().map(dated).collect::<Vec<_>>() }),
+            )
         }
         ("POST", ["screenshots", id, "delete"]) => Screenshot::remove(id).map(|()| done()),
         ("GET", ["products"]) => products(),
@@ -46,7 +51,9 @@ fn download(response: Response) -> Response {
 }
 
 fn date(milliseconds: u64) -> String {
-    DateTime::from_timestamp_millis(milliseconds as i64).map(|time| time.format("%-d %b %Y").to_string()).unwrap_or_default()
+    DateTime::from_timestamp_millis(milliseconds as i64)
+        .map(|time| time.format("%-d %b %Y").to_string())
+        .unwrap_or_default()
 }
 
 fn card(recording: &Recording) -> Value {
@@ -74,10 +81,9 @@ fn gallery(product: Option<String>) -> Result<Response> {
 
 fn editor(recording: &Recording) -> Result<Response> {
     let phrases = Phrases::of(&recording.look.language);
-    let row = |number: usize, text: String, scene: &Scene| {
-        json!({ "number": number, "text": text, "note": scene.note, "hidden": scene.hidden, "view": scene.view, "still": scene.view.still() })
-    };
-    let steps: Vec<_> = recording.ordered().map(|(number, entry)| row(number, phrases.sentence(entry), &entry.scene)).collect();
+    let row = |number: usize, text: String, scene: &Scene| json!({ "number": number, "text": text, "note": scene.note, "hidden": scene.hidden, "view": scene.view, "still": scene.view.still() });
+    let steps: Vec<_> =
+        recording.ordered().map(|(number, entry)| row(number, phrases.sentence(entry), &entry.scene)).collect();
     let flow = shoot::flow(recording);
     let values = json!({
         "card": card(recording),

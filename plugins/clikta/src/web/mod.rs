@@ -17,7 +17,9 @@ pub fn handle(request: Request) -> Result<Response> {
     match (request.method.as_str(), segments.as_slice()) {
         ("GET", ["share", share_id, file @ ..]) => shared(&request, share_id, file),
         ("GET", ["watch", id]) => watch(id),
-        ("GET", ["watch", id, "pictures", name]) if is_file_name(name) => Ok(Response::file(Recording::load(id)?.picture(name))),
+        ("GET", ["watch", id, "pictures", name]) if is_file_name(name) => {
+            Ok(Response::file(Recording::load(id)?.picture(name)))
+        }
         ("GET", ["screenshots", id]) => {
             page("screenshot.html", json!({ "screenshot": Screenshot::load(id)?.ok_or_else(no_page)? }))
         }
@@ -46,14 +48,20 @@ fn shared(request: &Request, share_id: &str, file: &[&str]) -> Result<Response> 
     let site = crate::recording::site(&id.ok_or_else(no_page)?);
     let file = match file {
         // The pages' links are relative to the folder.
-        [] if !request.path.ends_with('/') => return Ok(Response::redirect(&format!("{}/share/{share_id}/", context().base))),
+        [] if !request.path.ends_with('/') => {
+            return Ok(Response::redirect(&format!("{}/share/{share_id}/", context().base)));
+        }
         [] => site.join("index.html"),
         [name] if is_file_name(name) => site.join(name),
         ["images", name] if is_file_name(name) => site.join("images").join(name),
         _ => return Err(no_page()),
     };
     let response = Response::file(file).header("cache-control", "no-cache");
-    Ok(if request.parameter("download").is_some() { response.header("content-disposition", "attachment") } else { response })
+    Ok(if request.parameter("download").is_some() {
+        response.header("content-disposition", "attachment")
+    } else {
+        response
+    })
 }
 
 fn watch(id: &str) -> Result<Response> {
