@@ -41,6 +41,8 @@ pub struct Film {
     views: Vec<View>,
     /// The tab's addresses, and the index of the present one.
     history: (Vec<String>, usize),
+    /// Where the navigation under way set out for.
+    asked: Option<String>,
 }
 
 /// What `report` in `reporter.js` sends.
@@ -161,9 +163,16 @@ impl Tab {
         self.push(event, payload.len());
     }
 
+    pub(super) fn record_departure(&self, params: &Value) {
+        if params.text("frameId") == self.target {
+            self.film.lock().unwrap().asked = Some(params.text("url").into());
+        }
+    }
+
     /// Reports that the tab has another address. `usual` is the cause if no event named one.
     pub(super) fn record_navigation(&self, usual: &'static str, status: Option<u16>) {
         let (mut cause, url) = (self.update(|state| state.cause.take()).unwrap_or(usual), self.url());
+        let asked = self.film.lock().unwrap().asked.take().filter(|asked| *asked != url && asked.starts_with("http"));
         {
             let (addresses, at) = &mut self.film.lock().unwrap().history;
             let back = addresses[..*at].iter().rposition(|address| *address == url).map(|index| (index, "back"));
@@ -179,7 +188,7 @@ impl Tab {
                 }
             }
         }
-        self.record(Happening::Navigate { cause: cause.into(), status });
+        self.record(Happening::Navigate { cause: cause.into(), status, asked });
     }
 
     /// An input that is in no document sends its events to no one, so the recorder is shown it.

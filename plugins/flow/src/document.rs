@@ -1,5 +1,7 @@
 //! The document that plugins store and exchange.
 
+use std::collections::BTreeSet;
+
 use backlot_sdk::browser::Size;
 use backlot_sdk::shapes::is_default;
 use backlot_sdk::{Error, OrError, Result, json};
@@ -129,15 +131,23 @@ impl Flow {
 
     /// Reads a flow. The error for a damaged, newer or oversized one names the place.
     pub fn parse(text: &str) -> Result<Self> {
-        Self::from_value(read_json(text)?)
+        let flow = Self::read(read_json(text)?)?;
+        flow.validate().map(|()| flow)
     }
 
-    /// As [`Flow::parse`], from what [`read_json`] gave.
-    pub fn from_value(document: Value) -> Result<Self> {
+    /// As [`Flow::parse`], for a document from elsewhere that [`read_json`] gave. A password in it is not kept: its
+    /// step gets a secret parameter.
+    pub fn import(document: Value) -> Result<Self> {
+        let mut flow = Self::read(document)?;
+        flow.steps.iter_mut().for_each(|step| step.keyframe.clear());
+        analysis::mask(&mut flow);
+        flow.validate().map(|()| flow)
+    }
+
+    fn read(document: Value) -> Result<Self> {
         validation::check_outline(&document)?;
         let mut flow: Self = json::from_value(document)?;
         flow.steps.iter_mut().for_each(Step::restate);
-        flow.validate()?;
         Ok(flow)
     }
 
@@ -188,6 +198,19 @@ impl Flow {
         steps
     }
 
+    /// The names of the parameters that no step and no criterion uses.
+    pub fn unused_parameters(&self) -> BTreeSet<String> {
+        let mut unused: BTreeSet<_> = self.all_parameters().map(|parameter| parameter.name.clone()).collect();
+        self.clone().visit_uses(&mut |name| _ = unused.remove(name));
+        unused
+    }
+
+    /// Removes parameters that are not used.
+    pub fn drop_parameters(&mut self, names: &BTreeSet<String>) {
+        self.parameters.retain(|parameter| !names.contains(&parameter.name));
+        self.login_parameters.retain(|parameter| !names.contains(&parameter.name));
+    }
+
     /// Gives a parameter another name, wherever it is used.
     pub fn rename_parameter(&mut self, old: &str, new: &str) {
         let mut rename = |name: &mut String| {
@@ -196,10 +219,12 @@ impl Flow {
             }
         };
         self.parameters.iter_mut().chain(&mut self.login_parameters).for_each(|parameter| rename(&mut parameter.name));
-        self.success_criteria.iter_mut().filter_map(Criterion::text_mut).for_each(|text| text.visit(&mut rename));
-        for step in &mut self.steps {
-            step.visit_parameters(&mut rename);
-        }
+        self.visit_uses(&mut rename);
+    }
+
+    fn visit_uses(&mut self, visit: &mut dyn FnMut(&mut String)) {
+        self.success_criteria.iter_mut().filter_map(Criterion::text_mut).for_each(|text| text.visit(visit));
+        self.steps.iter_mut().for_each(|step| step.visit_parameters(visit));
     }
 }
 

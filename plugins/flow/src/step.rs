@@ -125,6 +125,9 @@ pub struct Step {
     /// The tab's address before the step, where that is known.
     #[serde(default, skip_serializing_if = "is_default")]
     pub page: String,
+    /// The picture that was taken when it was recorded, as a path in the recorder's store.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keyframe: String,
     /// What it is done to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub target: Option<Description>,
@@ -184,8 +187,8 @@ impl From<&Outcome> for Caused {
 impl Step {
     /// A step that has not been tried.
     pub fn new(deed: Deed, target: Option<Description>) -> Self {
-        let (note, page, caused) = Default::default();
-        Self { deed, reply: None, note, login: false, optional: false, tab: 0, page, target, caused }
+        let (note, page, keyframe, caused) = Default::default();
+        Self { deed, reply: None, note, login: false, optional: false, tab: 0, page, keyframe, target, caused }
     }
 
     /// The step for a navigation that was just made.

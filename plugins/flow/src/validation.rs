@@ -8,8 +8,7 @@ use url::Url;
 
 use crate::{Deed, Description, FORMAT, Flow, MAX_STEPS, Parameter, ParameterType, Step, Text, VERSION};
 
-/// `login_points` is what `get_playbook` adds, and is worked out again.
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 9] = [
     "format",
     "version",
     "name",
@@ -19,7 +18,6 @@ const KEYS: [&str; 10] = [
     "login_parameters",
     "steps",
     "success_criteria",
-    "login_points",
 ];
 
 /// Checks what can be told before the document is read in full.

@@ -1,0 +1,34 @@
+//! A task shown once becomes a tool that replays it, or stops.
+//!
+//! A [`recording`] is a job that watches a person, and ends by adding a playbook to the [`library`]. A [`run`] is a
+//! job that replays one. The [`tools`] start and follow both. Analysis, matching and replay are in `backlot_flow`.
+
+mod config;
+mod library;
+mod recording;
+mod run;
+mod sign_in;
+mod storage;
+mod tools;
+
+use backlot_sdk::{Command, Plugin};
+
+fn plugin() -> Plugin {
+    let plugin = Plugin::new("playbook-replay")
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .visit("any")
+        .profile(config::PROFILE)
+        .typed_secret("*")
+        .folder("*")
+        .media()
+        .job(recording::JOB, recording::record)
+        .job(run::JOB, run::work)
+        .job(sign_in::JOB, sign_in::attend)
+        .published(tools::published::call)
+        .command(Command::new("record", "Record a task in the browser, as a playbook", "record_playbook"))
+        .command(Command::new("run", "Replay a playbook", "run_task").positional("playbook").pairs("parameters"))
+        .command(Command::new("sign-in", "Sign in to a site, for the playbooks that use it", "sign_in"));
+    tools::all().into_iter().fold(plugin, Plugin::with)
+}
+
+backlot_sdk::plugin!(plugin());

@@ -3,6 +3,7 @@
 use backlot_sdk::browser::{Event, Happening};
 use serde::{Deserialize, Serialize};
 
+use crate::description::is_same;
 use crate::matcher::{Profile, Purpose};
 use crate::replay::is_complaint;
 use crate::{Caused, Deed, Description, Step, Text};
@@ -16,13 +17,25 @@ pub struct Observed {
     /// Its element, by [`Description::among`], if it was among the page's controls.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control: Option<Description>,
+    /// Where its picture was put.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub keyframe: String,
+}
+
+impl Observed {
+    /// Keeps of the controls around an event's element only what tells it from them.
+    pub fn new(mut event: Event) -> Self {
+        let around = std::mem::take(&mut event.around);
+        let element = event.element.as_ref().filter(|element| around.iter().any(|other| is_same(other, element)));
+        Self { control: element.map(|element| Description::among(element, &around)), event, keyframe: String::new() }
+    }
 }
 
 /// The steps of a recording, with literal values.
 pub fn steps(events: &[Observed]) -> Vec<Step> {
     let (mut steps, mut tabs) = (Vec::<Step>::new(), Vec::<&str>::new());
     let mut blank = Vec::new();
-    for Observed { event, control } in events {
+    for Observed { event, control, keyframe } in events {
         let tab = tabs.iter().position(|tab| *tab == event.page).unwrap_or_else(|| {
             tabs.push(&event.page);
             tabs.len() - 1
@@ -36,7 +49,7 @@ pub fn steps(events: &[Observed]) -> Vec<Step> {
         blank.push(deed == Deed::CLICK && control.is_none() && target.as_ref().is_some_and(is_backdrop));
         let page = if target.is_some() { event.url.clone() } else { String::new() };
         let login = event.asks_for_login;
-        steps.push(Step { tab, page, login, ..Step::new(deed, target) });
+        steps.push(Step { tab, page, login, keyframe: keyframe.clone(), ..Step::new(deed, target) });
     }
     let mut kept = Vec::new();
     let last = steps.len().saturating_sub(1);
@@ -62,8 +75,8 @@ fn deed(event: &Event) -> Option<Deed> {
             Deed::Drag { to: Box::new((&*to).into()), from_offset: Some(from_offset), offset: Some(offset) }
         }
         Happening::Upload { files } => Deed::Upload { files: files.into_iter().map(Text::from).collect() },
-        Happening::Navigate { cause, .. } => match cause.as_str() {
-            "address" if event.url.starts_with("http") => Deed::Navigate { url: event.url.as_str().into() },
+        Happening::Navigate { cause, asked, .. } => match cause.as_str() {
+            "address" if event.url.starts_with("http") => Deed::Navigate { url: asked.unwrap_or(event.url.clone()).into() },
             "back" => Deed::Back {},
             "forward" => Deed::Forward {},
             "reload" => Deed::Reload {},
@@ -140,7 +153,10 @@ fn add(steps: &mut Vec<Step>, mut step: Step) {
         drop_refused_attempt(steps, &step);
     }
     match correction(steps, &step) {
-        Some(earlier) => (steps[earlier].deed, steps[earlier].caused) = (step.deed, step.caused),
+        Some(earlier) => {
+            let earlier = &mut steps[earlier];
+            (earlier.deed, earlier.caused, earlier.keyframe) = (step.deed, step.caused, step.keyframe);
+        }
         None => steps.push(step),
     }
 }
@@ -155,7 +171,7 @@ fn only_leads_to(earlier: &Step, next: &Step) -> bool {
     let labels_next = || next.target.as_ref().is_some_and(|next| next.element.label == target.element.text);
     match (&earlier.deed, &next.deed) {
         (Deed::Click { double: false, .. }, Deed::Click { double: true, .. }) => earlier.caused.url.is_none(),
-        (Deed::Hover {}, _) => same,
+        (Deed::Hover {}, _) | (Deed::Click { .. } | Deed::Press { .. }, Deed::Upload { .. }) if same => true,
         (Deed::Click { .. }, _) if target.element.tag == "label" => next.sets_a_field() && labels_next(),
         (Deed::Click { .. }, Deed::Type { .. } | Deed::Choose { .. } | Deed::Press { .. } | Deed::Click { .. }) => {
             let in_field = matches!(purpose, Purpose::Type | Purpose::Choose);

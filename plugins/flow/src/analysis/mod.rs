@@ -4,12 +4,17 @@ mod criteria;
 mod events;
 mod login;
 mod parameters;
+mod secrets;
+
+use url::Url;
 
 pub use self::criteria::report_in;
 pub use self::events::{Observed, steps};
-pub use self::parameters::{identifier, is_secret_field};
+pub use self::parameters::identifier;
+pub use self::secrets::is_secret_field;
+pub(crate) use self::secrets::mask;
 use crate::words::{means, means_only, words};
-use crate::{Deed, Flow, Step};
+use crate::{Deed, Description, Flow, Step};
 
 /// Fills in a flow that has only its steps.
 pub(crate) fn analyse(flow: &mut Flow) {
@@ -21,6 +26,19 @@ pub(crate) fn analyse(flow: &mut Flow) {
     login::mark(&mut flow.steps);
     parameters::extract(flow);
     flow.success_criteria = criteria::derive(flow);
+}
+
+/// A name for a flow that was given none: its last action, and where that was done.
+pub fn name_for(flow: &Flow) -> String {
+    let target = flow.steps.iter().rev().filter(|step| !step.login).find_map(|step| step.target.as_ref());
+    let site = flow.steps.iter().find_map(|step| match &step.deed {
+        Deed::Navigate { url } => Some(Url::parse(&url.to_string()).ok()?.host_str()?.to_owned()),
+        _ => None,
+    });
+    let heading = target.map(|target| target.element.place.heading.clone()).filter(|heading| !heading.is_empty());
+    let parts = [heading.or(site), target.map(Description::title).filter(|title| !title.is_empty())];
+    let parts: Vec<_> = parts.into_iter().flatten().map(|part| format!("{part:.40}")).collect();
+    if parts.is_empty() { "Task".into() } else { parts.join(": ") }
 }
 
 /// Whether a step only clears the way: it opens a menu, or sends a banner away.

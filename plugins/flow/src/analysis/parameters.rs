@@ -30,21 +30,6 @@ pub fn identifier(text: &str, limit: usize) -> String {
     name
 }
 
-/// Which kind of secret a field holds, going by its label or selectors alone, as for an imported step.
-pub fn is_secret_field(said: &str) -> Option<&'static str> {
-    let plain = plain(&spaced(said).replace(|letter: char| letter.is_ascii_digit() || letter == '#', " "));
-    let has = |parts: &[&str]| parts.iter().any(|part| holds(&plain, part));
-    if means(&plain, &["password"]) || plain.contains("password") || has(&["pass", "passwd", "pwd", "pw"]) {
-        Some(if means(&plain, &["create", "confirm"]) { "new-password" } else { "password" })
-    } else if has(&["otp", "totp", "mfa", "one time", "verification code", "authentication code"]) {
-        Some("one-time-code")
-    } else if has(&["card number", "cardnumber", "cc number", "credit card", "cvc", "cvv", "csc", "security code"]) {
-        Some("card")
-    } else {
-        has(&["pin", "secret", "token", "api key"]).then_some("other")
-    }
-}
-
 pub(super) fn extract(flow: &mut Flow) {
     let mut steps = take(&mut flow.steps);
     let mut found = Found::default();

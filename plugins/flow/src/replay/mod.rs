@@ -130,6 +130,7 @@ pub struct Replay {
     /// The refs of the fields that were filled in one go, each with its step.
     filled: Vec<(String, usize)>,
     learned: bool,
+    heal_picture: Option<PictureOptions>,
 }
 
 /// What is known of the step under way.
@@ -151,8 +152,13 @@ impl Replay {
     pub fn new(page: Page, flow: Flow, values: Values, options: Options) -> Result<Self> {
         let rebase = options.base_url.as_deref().map(|base| rebase(&flow, &values, base)).transpose()?;
         let (evidence, tabs) = (Evidence::new(&flow), Tabs::new(page));
-        let (signing, current, filled) = Default::default();
-        Ok(Self { flow, values, options, rebase, index: 0, tabs, evidence, signing, current, filled, learned: false })
+        let (index, signing, current, filled, learned, heal_picture) = Default::default();
+        Ok(Self { flow, values, options, rebase, index, tabs, evidence, signing, current, filled, learned, heal_picture })
+    }
+
+    /// Has the outcome of each healed step hold a picture, even where the others' hold none.
+    pub fn picturing_heals(self, options: PictureOptions) -> Self {
+        Self { heal_picture: Some(options), ..self }
     }
 
     /// Does the next step, or says why not. An error means that the page refused the task, that the success criteria
@@ -169,8 +175,8 @@ impl Replay {
                 .judge(&self.flow, &self.values, &mut self.tabs, self.options.patience)
                 .map(Progress::Finished);
         };
-        let number = self.index + 1;
-        self.perform(&step).map_err(|error| error.during(format_args!("Step {number} ({})", step.summary())))
+        let (number, summary) = (self.index + 1, self.next_summary().unwrap_or_default());
+        self.perform(&step).map_err(|error| error.during(format_args!("Step {number} ({summary})")))
     }
 
     /// The tab that the replay is in now.
@@ -201,6 +207,13 @@ impl Replay {
     /// The step that comes next.
     pub fn step(&self) -> Option<&Step> {
         self.flow.steps.get(self.index)
+    }
+
+    /// The step that comes next in one line, with its target as this run's values pick it.
+    pub fn next_summary(&self) -> Option<String> {
+        let step = self.step()?;
+        let target = step.target.as_ref().map(|target| (target.summary(), self.wanted(target)));
+        Some(target.into_iter().fold(step.summary(), |summary, (then, now)| summary.replace(&then, &now)))
     }
 
     /// Lets the next step go ahead, though it is destructive or its dialog is new.

@@ -81,7 +81,7 @@ impl Replay {
     ) -> Result<Option<Progress>> {
         let candidates: Vec<_> = located.into_iter().map(|found| found.element).collect();
         if error.kind == failure::UNCONFIRMED {
-            let message = format!("{} looks destructive, and needs to be confirmed.", step.summary());
+            let message = format!("{} looks destructive, and needs to be confirmed.", self.next_summary().unwrap_or_default());
             return Ok(Some(self.blocked(ObstacleKind::Confirmation, message, candidates)));
         }
         let passing = [failure::STALE, failure::HIDDEN, failure::DISABLED, failure::COVERED, ErrorKind::NOT_FOUND];
@@ -141,6 +141,9 @@ impl Replay {
         let (page, element) = (self.page(), located.first().map(|found| &found.element));
         let target = element.map(Target::from).unwrap_or_default();
         let mut options = ActOptions { timeout_ms: element.map(|_| ATTEMPT_MS), ..self.act_options() };
+        if located.iter().any(|found| matches!(found.lesson, Some((_, Some(_))))) || !self.current.detours.is_empty() {
+            options.picture = options.picture.or(self.heal_picture.clone());
+        }
         let action = match &step.deed {
             Deed::Navigate { url } => {
                 return Ok((None, page.navigate(&self.rebased(&self.values.address(url)), &options)?));

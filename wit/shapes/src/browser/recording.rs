@@ -129,6 +129,9 @@ pub enum Happening {
         /// The document's HTTP status. None when only the address changed.
         #[serde(default)]
         status: Option<u16>,
+        /// The address that was asked for, if the site sent the tab on from there.
+        #[serde(default, skip_serializing_if = "is_default")]
+        asked: Option<String>,
     },
     /// The event's tab opened.
     TabOpened {

@@ -1,0 +1,77 @@
+//! The plugin's settings, and the tabs that it works in.
+
+use std::time::Duration;
+
+use backlot_sdk::browser::{Open, Page};
+use backlot_sdk::prelude::*;
+
+/// The lasting profile, which holds the user's logins.
+pub const PROFILE: &str = "default";
+
+/// `[plugins.playbook-replay.settings]` of the policy.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// How many runs are kept. Older ones go, with their pictures and downloads.
+    pub keep_runs: usize,
+    /// How many of the newest playbooks are listed as tools of their own.
+    pub max_tools: usize,
+    /// How long a step waits for its target, and a run for its success criteria.
+    patience_seconds: f64,
+    /// How long a paused run holds its tab.
+    pause_minutes: f64,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self { keep_runs: 10_000, max_tools: 100, patience_seconds: 10.0, pause_minutes: 30.0 }
+    }
+}
+
+impl Config {
+    pub fn read() -> Result<Self> {
+        let config: Self = settings::get()?;
+        let ranges = [
+            ("keep_runs", config.keep_runs as f64, 1.0..=100_000.0),
+            ("patience_seconds", config.patience_seconds, 0.1..=3600.0),
+            ("pause_minutes", config.pause_minutes, 0.01..=10_080.0),
+        ];
+        match ranges.into_iter().find(|(_, value, range)| !range.contains(value)) {
+            Some((name, _, range)) => Err(Error::invalid(format!(
+                "The setting {name} in policy.toml must be from {} to {}.",
+                range.start(),
+                range.end()
+            ))),
+            None => Ok(config),
+        }
+    }
+
+    pub fn patience(&self) -> Duration {
+        Duration::from_secs_f64(self.patience_seconds)
+    }
+
+    pub fn longest_pause(&self) -> Duration {
+        Duration::from_secs_f64(self.pause_minutes * 60.0)
+    }
+}
+
+/// Opens a tab that has the user's logins, and says whether a person can see it.
+pub fn open_tab() -> Result<(Page, bool)> {
+    let page = Page::open_in(PROFILE, &Open::default())?;
+    let visible = page.info()?.is_some_and(|info| info.visible);
+    Ok((page, visible))
+}
+
+/// An address as a person gives it, perhaps without its scheme.
+pub fn address(argument: &str, given: &str) -> Result<String> {
+    let given = given.trim();
+    let is_local = ["localhost", "127.", "[::1]"].iter().any(|start| given.starts_with(start));
+    let whole = match given.contains("://") {
+        true => given.into(),
+        false => format!("{}://{given}", if is_local { "http" } else { "https" }),
+    };
+    match url::Url::parse(&whole) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url.into()),
+        _ => Err(Error::invalid(format!("{argument}: \"{given:.100}\" is not an http or https address."))),
+    }
+}

@@ -1,0 +1,69 @@
+//! Runs: a job replays a playbook, and leaves its steps, heals, pictures and downloads in `runs/ID/`.
+
+mod pause;
+mod record;
+mod worker;
+
+use backlot_flow::replay::upload_path;
+use backlot_flow::{ParameterType, Values};
+use backlot_sdk::prelude::*;
+use serde_json::Map;
+
+pub use self::pause::{Answer, resume};
+pub use self::record::{Run, Status, newest_first};
+pub use self::worker::work;
+use crate::config::{self, Config};
+use crate::library::Playbook;
+
+pub const JOB: &str = "run";
+
+/// What a run is to do. It may hold secrets, and is never written.
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub playbook: Playbook,
+    pub parameters: Map<String, Value>,
+    /// Destructive steps go ahead.
+    pub confirm: bool,
+    /// Every step gets a picture.
+    pub pictures: bool,
+    pub base_url: Option<String>,
+}
+
+impl Order {
+    pub fn new(playbook: Playbook, parameters: Map<String, Value>) -> Self {
+        Self { playbook, parameters, confirm: false, pictures: false, base_url: None }
+    }
+
+    /// Checks all that can be checked before the browser moves, starts the job, and gives the run's id.
+    pub fn start(mut self) -> Result<String> {
+        let (flow, values) = (&self.playbook.flow, self.values()?);
+        for parameter in flow.all_parameters() {
+            let (name, named) = (&parameter.name, |error: Error| error.during(format_args!("The parameter \"{}\"", parameter.name)));
+            let is_given = self.parameters.get(name).is_some_and(|value| !value.is_null());
+            match (parameter.kind, values.open().get(name), values.secret(name)) {
+                (ParameterType::File, Some(path), _) => drop(upload_path(path).map_err(named)?),
+                // Its name would be typed in its place.
+                (ParameterType::Secret, _, Some(default)) if !is_given => check_host_secret(default).map_err(named)?,
+                _ => {}
+            }
+        }
+        self.base_url = self.base_url.map(|url| config::address("base_url", &url)).transpose()?;
+        Config::read()?;
+        jobs::start(JOB, &self)
+    }
+
+    fn values(&self) -> Result<Values> {
+        Values::new(&self.playbook.flow, &self.parameters)
+    }
+}
+
+/// A secret parameter's default is stored, so it can only be the name of a host secret. The error does not repeat it.
+pub fn check_host_secret(name: &str) -> Result<()> {
+    if settings::has_secret(name) {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        "its default must be the name of a host secret that has a value. Store one with `backlot secret set`, and \
+         grant it under `secrets` in this plugin's entry of policy.toml.",
+    ))
+}

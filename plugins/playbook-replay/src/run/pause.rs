@@ -1,0 +1,228 @@
+//! A run that cannot go on by itself: it holds its tab, says why, and waits for a login or an answer.
+
+use std::time::Duration;
+
+use backlot_flow::Description;
+use backlot_flow::replay::{Obstacle, ObstacleKind};
+use backlot_sdk::Caller;
+use backlot_sdk::browser::{Action, Element, Query, Target, failure};
+use backlot_sdk::prelude::*;
+
+use super::record::{Run, Status, StepRecord};
+use super::worker::Worker;
+
+const TICK: Duration = Duration::from_millis(250);
+/// How long `resume_run` waits for the job to take its answer.
+const HANDOVER: Duration = Duration::from_secs(20);
+const LONGEST_OUTLINE: usize = 8000;
+
+/// Why a run waits.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pause {
+    /// Counts the run's pauses, so that an answer is never taken for a later question.
+    number: u32,
+    /// From 1.
+    pub step: usize,
+    /// The cause, and what to do.
+    pub message: String,
+    pub candidates: Vec<Candidate>,
+    /// For a lost step, the page with its refs.
+    pub outline: Option<String>,
+}
+
+/// An element that may be a lost step's target.
+#[derive(Serialize, Deserialize)]
+pub struct Candidate {
+    #[serde(rename = "ref")]
+    reference: String,
+    summary: String,
+}
+
+/// The way on.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    TryAgain,
+    Confirm,
+    Skip,
+    /// The ref of the step's target.
+    Use(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Mail {
+    Answer {
+        pause: u32,
+        answer: Answer,
+    },
+    /// What was typed under `backlot run`.
+    Typed {
+        line: String,
+    },
+}
+
+/// Hands an answer to a paused run, and gives the run once it has taken it.
+pub fn resume(run: &Run, answer: Answer) -> Result<Run> {
+    let Some(pause) = run.pause.as_ref().map(|pause| pause.number) else {
+        return Err(Error::conflict(format!("The run is not paused: its status is {}.", json!(run.status))));
+    };
+    match (run.status, &answer) {
+        (Status::NeedsConfirmation, Answer::Confirm) | (Status::WaitingForLogin, Answer::TryAgain) => {}
+        (Status::NeedsHelp, Answer::TryAgain | Answer::Skip | Answer::Use(_)) => {}
+        _ => return Err(Error::invalid(format!("That is no answer to {}. {}", json!(run.status), advice(run.status)))),
+    }
+    jobs::send(&run.id, &Mail::Answer { pause, answer })?;
+    Run::wait(&run.id, HANDOVER, |run| run.pause.as_ref().is_none_or(|now| now.number != pause))
+}
+
+/// What a client can do about a pause.
+fn advice(status: Status) -> &'static str {
+    match status {
+        Status::NeedsConfirmation => "Ask the user. Then call resume_run with confirm: true, or cancel_run.",
+        Status::NeedsHelp => {
+            "Call resume_run with the ref of the element that does the same, with skip: true to leave the step out, or \
+             with neither to look again. If the page no longer offers this, call cancel_run."
+        }
+        _ => "The run goes on by itself once the user has signed in.",
+    }
+}
+
+impl Worker<'_> {
+    /// Returns when the obstacle may be gone.
+    pub(super) fn overcome(&mut self, obstacle: &Obstacle) -> Result<()> {
+        let (context, cause) = (backlot_sdk::context(), format!("Step {}: {}", obstacle.index + 1, obstacle.message));
+        let status = match obstacle.kind {
+            ObstacleKind::Login => Status::WaitingForLogin,
+            ObstacleKind::Confirmation => Status::NeedsConfirmation,
+            ObstacleKind::Lost => Status::NeedsHelp,
+        };
+        let listed = obstacle.candidates.iter().zip(1..).map(|(it, number)| format!("\n  {number}. {}", summary(it)));
+        let message = match (status, context.caller == Caller::Command, context.interactive) {
+            (Status::WaitingForLogin, ..) if self.visible => {
+                format!("{cause} Sign in there, in the browser's window, and the run goes on by itself.")
+            }
+            (Status::WaitingForLogin, true, _) => return Err(Error::failed(format!("{cause} {}", self.ways_to_sign_in()))),
+            (Status::WaitingForLogin, ..) => format!("{cause} {}", self.ways_to_sign_in()),
+            (_, false, _) => format!("{cause} {}", advice(status)),
+            (Status::NeedsConfirmation, _, true) => format!("{cause} Go ahead? (yes/no)"),
+            (Status::NeedsConfirmation, ..) => return Err(Error::failed(format!("{cause} To allow it, add --confirm."))),
+            (_, _, true) => format!("{cause}{}\nType a number, skip or no, or press Enter to look again.", listed.collect::<String>()),
+            _ => return Err(Error::failed(format!("{cause} Run it in a terminal or from an MCP client to point it out."))),
+        };
+        self.pause(status, obstacle, message.clone())?;
+        let deadline = system::elapsed() + self.config.longest_pause();
+        match status {
+            Status::WaitingForLogin => self.await_login(obstacle, &message, deadline)?,
+            _ => self.await_answer(obstacle, &message, deadline)?,
+        }
+        (self.run.status, self.run.pause, self.run.picture) = (Status::Running, None, None);
+        self.run.save()
+    }
+
+    fn ways_to_sign_in(&self) -> String {
+        let names: Vec<_> = self.replay.learned().login_parameters.iter().map(|it| it.name.as_str()).collect();
+        let by_parameters = match names.is_empty() {
+            true => String::new(),
+            false => format!(" Or run it again with {} among its parameters.", names.join(" and ")),
+        };
+        format!(
+            "The browser has no window to do that in. Stop this Backlot, sign in once with `backlot sign-in --url \
+             ADDRESS` where there is a display, and run the playbook again.{by_parameters}"
+        )
+    }
+
+    fn pause(&mut self, status: Status, obstacle: &Obstacle, message: String) -> Result<()> {
+        self.pauses += 1;
+        let page = self.replay.page().clone();
+        if self.visible {
+            page.perform(Action::Show)?;
+        }
+        // A dialog keeps a page from being read.
+        let snapshot = if status == Status::NeedsHelp { page.snapshot().ok() } else { None };
+        let outline = snapshot.map(|snapshot| match snapshot.outline.chars().count() > LONGEST_OUTLINE {
+            true => format!("{:.LONGEST_OUTLINE$}\n(cut)", snapshot.outline),
+            false => snapshot.outline,
+        });
+        self.take_picture(&format!("pause-{}.jpg", self.pauses));
+        log::progress(obstacle.index, Some(self.run.total_steps), &message);
+        let candidate = |it: &Element| Candidate { reference: it.reference.clone(), summary: summary(it) };
+        let candidates = obstacle.candidates.iter().map(candidate).collect();
+        self.run.pause = Some(Pause { number: self.pauses, step: obstacle.index + 1, message, candidates, outline });
+        self.run.status = status;
+        self.run.save()
+    }
+
+    fn await_login(&mut self, obstacle: &Obstacle, message: &str, deadline: Duration) -> Result<()> {
+        let (began, mut knocked) = (system::elapsed(), system::elapsed());
+        loop {
+            // The person may sign in from another tab. One who can see this tab must not have it reloaded often.
+            let interval = Duration::from_secs(if self.visible { 15 } else { 2 }).max((knocked - began) / 10);
+            let asked = self.next_answer(obstacle, Duration::ZERO, deadline)?.is_some();
+            let knock = asked || system::elapsed() - knocked > interval;
+            if knock {
+                knocked = system::elapsed();
+            }
+            if self.replay.wait_for_login(TICK, knock)? {
+                return Ok(());
+            }
+            if asked {
+                self.pause(Status::WaitingForLogin, obstacle, message.into())?;
+            }
+        }
+    }
+
+    fn await_answer(&mut self, obstacle: &Obstacle, message: &str, deadline: Duration) -> Result<()> {
+        loop {
+            match self.next_answer(obstacle, TICK, deadline)? {
+                None if self.replay.page().info()?.is_none() => {
+                    return Err(Error::new(failure::CLOSED, format!("The tab was closed while the run waited. {}", obstacle.message)));
+                }
+                None => continue,
+                Some(Answer::TryAgain) => {}
+                Some(Answer::Confirm) => self.replay.confirm(),
+                Some(Answer::Skip) => {
+                    let (summary, skipped) = (self.replay.next_summary().unwrap_or_default(), Some("it was asked for".into()));
+                    self.run.add_step(&StepRecord { step: obstacle.index + 1, summary, skipped, ..StepRecord::default() })?;
+                    self.replay.skip();
+                }
+                Some(Answer::Use(reference)) => {
+                    let query = Query { target: Some(Target::reference(&reference)), ..Query::default() };
+                    let Some(element) = self.replay.page().describe(&query)?.elements.pop() else {
+                        self.pause(Status::NeedsHelp, obstacle, format!("The page has no ref \"{reference:.40}\" now. {message}"))?;
+                        continue;
+                    };
+                    self.replay.choose(element);
+                }
+            }
+            return Ok(());
+        }
+    }
+
+    /// Waits a little for an answer to the present pause. It fails at the deadline, and at a typed "no".
+    fn next_answer(&self, obstacle: &Obstacle, patience: Duration, deadline: Duration) -> Result<Option<Answer>> {
+        if system::elapsed() > deadline {
+            let cause = &obstacle.message;
+            return Err(Error::timeout(format!("Step {} waited for as long as pause_minutes allows. {cause}", obstacle.index + 1)));
+        }
+        let line = match jobs::receive(patience)? {
+            Some(Mail::Typed { line }) => line.trim().to_lowercase(),
+            Some(Mail::Answer { pause, answer }) if pause == self.pauses => return Ok(Some(answer)),
+            _ => return Ok(None),
+        };
+        let picked = line.parse::<usize>().ok().and_then(|number| obstacle.candidates.get(number.checked_sub(1)?));
+        Ok(match (obstacle.kind, line.as_str(), picked) {
+            (_, "n" | "no", _) => return Err(Error::cancelled("It was declined.")),
+            (ObstacleKind::Confirmation, "y" | "yes", _) => Some(Answer::Confirm),
+            (ObstacleKind::Lost, _, Some(element)) => Some(Answer::Use(element.reference.clone())),
+            (ObstacleKind::Lost, "skip", _) => Some(Answer::Skip),
+            (ObstacleKind::Lost | ObstacleKind::Login, "", _) => Some(Answer::TryAgain),
+            _ => None,
+        })
+    }
+}
+
+fn summary(element: &Element) -> String {
+    Description::from(element).summary()
+}

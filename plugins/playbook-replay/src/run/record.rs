@@ -1,0 +1,207 @@
+//! What a run leaves in the store: `run.json`, a line of `steps.jsonl` for each step, and its files.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use backlot_flow::Values;
+use backlot_flow::replay::Heal;
+use backlot_sdk::jobs::State;
+use backlot_sdk::prelude::*;
+use backlot_sdk::store::Path;
+
+use super::JOB;
+use super::pause::Pause;
+use crate::library::Playbook;
+use crate::storage::{is_id, job_status, line, own_job, read_lines, read_versioned, timestamp};
+
+const FOLDER: &str = "runs";
+const VERSION: u32 = 1;
+/// How soon a waiting caller sees that a job has died.
+const PULSE: Duration = Duration::from_millis(250);
+/// The most runs that one run removes, so that a lowered limit holds nothing up for long.
+const PRUNED_AT_ONCE: usize = 500;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    Running,
+    WaitingForLogin,
+    NeedsConfirmation,
+    NeedsHelp,
+    Succeeded,
+    Failed,
+    Cancelled,
+    Interrupted,
+}
+
+impl Status {
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Failed | Self::Cancelled | Self::Interrupted)
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    version: u32,
+    /// Also the id of its job.
+    pub id: String,
+    /// The playbook's name then, and its key.
+    pub playbook: String,
+    pub key: String,
+    pub status: Status,
+    pub started_at: String,
+    pub duration_ms: Option<u64>,
+    /// Without the secrets.
+    pub parameters: BTreeMap<String, String>,
+    pub total_steps: usize,
+    /// Why it waits.
+    pub pause: Option<Pause>,
+    pub outputs: Outputs,
+    /// The heals went into the playbook.
+    pub learned: bool,
+    /// The file that shows the page where it ended or waits.
+    pub picture: Option<String>,
+    pub error: Option<String>,
+}
+
+/// What a run brought back.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Outputs {
+    pub url: String,
+    pub title: String,
+    /// What the page reported.
+    pub messages: Vec<String>,
+    /// Files in the run's folder.
+    pub downloads: Vec<String>,
+    /// The success criteria that were seen.
+    pub seen: Vec<String>,
+}
+
+/// A step that was done or left out.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StepRecord {
+    /// From 1.
+    pub step: usize,
+    pub summary: String,
+    /// Why it was left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<String>,
+    pub ms: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heal: Option<Heal>,
+    /// A file in the run's folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
+}
+
+fn folder(id: &str) -> Path {
+    Path::private(FOLDER).join(id)
+}
+
+fn file(id: &str) -> Path {
+    folder(id).join("run.json")
+}
+
+impl Run {
+    /// The record of the job that calls this.
+    pub(super) fn begin(playbook: &Playbook, values: &Values) -> Result<Self> {
+        let shortened = values.open().iter().map(|(name, value)| (name.clone(), format!("{value:.500}")));
+        let run = Self {
+            version: VERSION,
+            id: own_job(),
+            playbook: playbook.flow.name.clone(),
+            key: playbook.key.clone(),
+            started_at: timestamp(),
+            parameters: shortened.collect(),
+            total_steps: playbook.flow.steps.len(),
+            ..Self::default()
+        };
+        run.save().map(|()| run)
+    }
+
+    /// A run as it stands now.
+    pub fn read(id: &str) -> Result<Self> {
+        Self::wait(id, Duration::ZERO, |_| true)
+    }
+
+    /// A run, after waiting up to `patience` for it to be `ready`.
+    pub fn wait(id: &str, patience: Duration, ready: impl Fn(&Self) -> bool) -> Result<Self> {
+        let unknown = || Error::not_found(format!("There is no run \"{id:.64}\". list_runs gives those that are kept."));
+        if !is_id(id) {
+            return Err(unknown());
+        }
+        let deadline = system::elapsed() + patience;
+        loop {
+            // The job is looked at first, since it writes the file before it ends.
+            let (job, seen) = (job_status(id)?, store::version(file(id))?);
+            let (stored, left) = (read_versioned::<Self>(&file(id), VERSION)?, deadline.saturating_sub(system::elapsed()));
+            let has_begun = stored.is_some();
+            if !has_begun && (job.kind != JOB || job.state == State::Succeeded) {
+                return Err(unknown());
+            }
+            let mut run = stored.unwrap_or_else(|| Self { id: id.into(), ..Self::default() });
+            if !run.status.has_ended() && job.state != State::Running {
+                run.take_fate(job);
+            }
+            // A job writes its file as the first thing that it does.
+            if run.status.has_ended() || has_begun && (left.is_zero() || ready(&run)) {
+                return Ok(run);
+            }
+            store::wait(file(id), &seen, if has_begun { left.min(PULSE) } else { PULSE })?;
+        }
+    }
+
+    /// Reads the end of a run that could not write its own.
+    fn take_fate(&mut self, job: jobs::Status) {
+        const INTERRUPTED: &str = "Its host ended before it did. It is not repeated by itself: check the site before \
+                                   you run it again, since the steps listed, and the one after them, may have taken effect.";
+        self.pause = None;
+        (self.status, self.error) = match job.state {
+            State::Cancelled => (Status::Cancelled, None),
+            State::Failed => (Status::Failed, job.error.map(|error| error.message)),
+            _ => (Status::Interrupted, Some(INTERRUPTED.into())),
+        };
+    }
+
+    pub fn folder(&self) -> Path {
+        folder(&self.id)
+    }
+
+    pub fn steps(&self) -> Result<Vec<StepRecord>> {
+        read_lines(&self.folder().join("steps.jsonl"))
+    }
+
+    pub(super) fn add_step(&self, step: &StepRecord) -> Result<()> {
+        store::append_quickly(self.folder().join("steps.jsonl"), line(step))
+    }
+
+    /// Only its end is worth a wait for the disk: a run that a power cut takes reads `interrupted` anyway.
+    pub(super) fn save(&self) -> Result<()> {
+        match self.status.has_ended() {
+            true => store::write_json(file(&self.id), self),
+            false => store::write_quickly(file(&self.id), line(self)),
+        }
+    }
+}
+
+/// The ids of the runs, by when they last changed.
+pub fn newest_first() -> Result<Vec<String>> {
+    let mut entries = store::entries(FOLDER)?;
+    entries.retain(|entry| entry.is_folder);
+    entries.sort_by_key(|entry| std::cmp::Reverse(entry.modified));
+    Ok(entries.into_iter().map(|entry| entry.name).collect())
+}
+
+/// Removes the runs that have ended and are not among the newest.
+pub(super) fn prune(keep: usize) -> Result<()> {
+    for id in newest_first()?.iter().skip(keep).rev().take(PRUNED_AT_ONCE) {
+        if job_status(id)?.state != State::Running {
+            store::remove(folder(id))?;
+        }
+    }
+    Ok(())
+}

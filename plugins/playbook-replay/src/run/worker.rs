@@ -1,0 +1,141 @@
+//! The job that replays.
+
+use backlot_flow::replay::{Finished, Options};
+use backlot_flow::{Flow, Progress, Replay};
+use backlot_sdk::ErrorKind;
+use backlot_sdk::browser::{Action, Picture, PictureOptions};
+use backlot_sdk::prelude::*;
+
+use super::Order;
+use super::record::{Outputs, Run, Status, StepRecord, prune};
+use crate::config::{Config, open_tab};
+use crate::library::Playbook;
+
+pub(super) struct Worker<'a> {
+    pub run: &'a mut Run,
+    pub replay: Replay,
+    pub config: &'a Config,
+    /// A person can see the tab.
+    pub visible: bool,
+    /// How often it has paused.
+    pub pauses: u32,
+}
+
+fn picture_options() -> PictureOptions {
+    PictureOptions { quality: Some(70), ..PictureOptions::default() }
+}
+
+/// Gives what `backlot run` prints.
+pub fn work(order: Order) -> Result<String> {
+    let config = Config::read()?;
+    let mut run = Run::begin(&order.playbook, &order.values()?)?;
+    let ending = carry_out(&order, &config, &mut run);
+    (run.status, run.error) = match &ending {
+        Ok(()) => (Status::Succeeded, None),
+        Err(error) if error.kind == ErrorKind::CANCELLED => (Status::Cancelled, None),
+        Err(error) => (Status::Failed, Some(error.message.clone())),
+    };
+    (run.pause, run.duration_ms) = (None, Some(system::elapsed().as_millis() as u64));
+    run.save()?;
+    prune(config.keep_runs).unwrap_or_else(log::warning);
+    ending.map_err(|error| error.during(format_args!("Run {} did not succeed", run.id)))?;
+    farewell(&run)
+}
+
+fn carry_out(order: &Order, config: &Config, run: &mut Run) -> Result<()> {
+    let (flow, (page, visible)) = (&order.playbook.flow, open_tab()?);
+    // A site lays itself out by the window's width. A window that a person sees stays as they have it.
+    if let Some(size) = flow.viewport.filter(|_| !visible) {
+        page.perform(Action::Resize(size))?;
+    }
+    let options = Options {
+        confirm: order.confirm,
+        picture: order.pictures.then(picture_options),
+        base_url: order.base_url.clone(),
+        patience: config.patience(),
+    };
+    let replay = Replay::new(page, flow.clone(), order.values()?, options)?.picturing_heals(picture_options());
+    let mut worker = Worker { run, replay, config, visible, pauses: 0 };
+    let finished = worker.replay_all();
+    worker.take_picture("end.jpg");
+    worker.bring_back(finished?)?;
+    // What another site looks like says nothing of the playbook's own.
+    if worker.replay.has_learned() && order.base_url.is_none() {
+        let kept = keep_lessons(&order.playbook, worker.replay.learned());
+        worker.run.learned = kept.inspect_err(|error| log::warning(error)).is_ok();
+    }
+    Ok(())
+}
+
+impl Worker<'_> {
+    fn replay_all(&mut self) -> Result<Finished> {
+        loop {
+            let (began, total) = (system::elapsed(), self.replay.learned().steps.len());
+            let summary = self.replay.next_summary();
+            log::progress(self.replay.index(), Some(total), summary.as_deref().unwrap_or("Checking the result"));
+            let mut record = StepRecord { summary: summary.unwrap_or_default(), ..StepRecord::default() };
+            match self.replay.advance()? {
+                Progress::Done(done) => {
+                    (record.step, record.heal) = (done.index + 1, done.heal);
+                    let name = format!("step-{}.jpg", record.step);
+                    record.picture = done.outcome.picture.and_then(|picture| self.keep_picture(&name, &picture));
+                }
+                Progress::Skipped { index, reason } => (record.step, record.skipped) = (index + 1, Some(reason.into())),
+                Progress::Blocked(obstacle) => {
+                    self.overcome(&obstacle)?;
+                    continue;
+                }
+                Progress::Finished(finished) => return Ok(finished),
+            }
+            self.run.add_step(&StepRecord { ms: (system::elapsed() - began).as_millis() as u64, ..record })?;
+        }
+    }
+
+    /// Notes how the page looks now. A tab that is gone, or behind a dialog, has no picture.
+    pub fn take_picture(&mut self, name: &str) {
+        let picture = self.replay.page().picture(&picture_options()).ok();
+        self.run.picture = picture.and_then(|picture| self.keep_picture(name, &picture));
+    }
+
+    /// A task is not given up halfway for want of room for its picture.
+    fn keep_picture(&self, name: &str, picture: &Picture) -> Option<String> {
+        let written = picture.bytes().and_then(|bytes| store::write_quickly(self.run.folder().join(name), bytes));
+        written.inspect_err(|error| log::warning(error)).ok().map(|()| name.into())
+    }
+
+    fn bring_back(&mut self, Finished { url, title, messages, downloads, seen }: Finished) -> Result<()> {
+        self.run.outputs = Outputs { url, title, messages, downloads: Vec::new(), seen };
+        for ((page, download), number) in downloads.iter().zip(1..) {
+            let name = download.name.replace(|letter: char| letter.is_control() || "/\\:".contains(letter), "_");
+            let name = Some(name.trim_start_matches('.')).filter(|name| !name.is_empty()).unwrap_or("download");
+            let path = format!("downloads/{number}/{name}");
+            let saved = page.save_download(download, &self.run.folder().join(&path));
+            saved.map_err(|error| error.during(format_args!("The steps were done, but {name} was not downloaded")))?;
+            self.run.outputs.downloads.push(path);
+        }
+        Ok(())
+    }
+}
+
+/// Puts what a successful run learned into its playbook, unless that has been changed meanwhile.
+fn keep_lessons(began_with: &Playbook, learned: &Flow) -> Result<Playbook> {
+    Playbook::change(&began_with.key, |flow| {
+        if flow.steps != began_with.flow.steps {
+            return Err(Error::conflict("The playbook changed during the run, so the run's heals were not kept."));
+        }
+        flow.steps.clone_from(&learned.steps);
+        Ok(())
+    })
+}
+
+fn farewell(run: &Run) -> Result<String> {
+    let seconds = run.duration_ms.unwrap_or_default() as f64 / 1000.0;
+    let mut lines = vec![format!("Run {} succeeded in {seconds:.1} s, at {}", run.id, run.outputs.url)];
+    let heals = run.steps()?.into_iter().filter_map(|step| step.heal);
+    lines.extend(heals.map(|heal| format!("Step {} was healed: {} is now {}", heal.step, heal.was, heal.now)));
+    lines.extend(run.outputs.messages.iter().map(|message| format!("The page reported: {message}")));
+    for download in &run.outputs.downloads {
+        lines.push(format!("Downloaded: {}", store::locate(run.folder().join(download))?));
+    }
+    Ok(lines.join("\n"))
+}

@@ -1,0 +1,33 @@
+//! `backlot sign-in`: a window on the lasting profile, for runs that will have none.
+
+use std::time::Duration;
+
+use backlot_sdk::prelude::*;
+
+use crate::config::{self, open_tab};
+
+pub const JOB: &str = "sign-in";
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct SignIn {
+    /// The site's address.
+    url: String,
+}
+
+pub fn start(args: SignIn) -> Result<Reply> {
+    Reply::json(&json!({ "job_id": jobs::start(JOB, &SignIn { url: config::address("url", &args.url)? })? }))
+}
+
+pub fn attend(SignIn { url }: SignIn) -> Result<&'static str> {
+    let (page, visible) = open_tab()?;
+    if !visible {
+        return Err(Error::unavailable(
+            "The browser has no window to sign in with. Stop the Backlot that runs it without one, and run this where \
+             there is a display, without BACKLOT_HEADLESS.",
+        ));
+    }
+    page.goto(&url)?;
+    log::progress(0, None, "Sign in, then close the tab or press Enter here.");
+    while page.info()?.is_some() && jobs::receive::<Value>(Duration::from_millis(250))?.is_none() {}
+    Ok("Playbooks will use this login for as long as the site keeps it.")
+}

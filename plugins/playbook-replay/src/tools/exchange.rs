@@ -1,0 +1,41 @@
+//! Playbooks in and out.
+
+use backlot_flow::{Flow, read_json};
+use backlot_sdk::json::encode;
+use backlot_sdk::prelude::*;
+
+use super::playbooks::describe;
+use super::reply;
+use crate::library::{self, IfTaken, Playbook};
+
+/// A longer playbook would be cut in a reply, and is only given as its file.
+const INLINE_BYTES: usize = 55_000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Export {
+    playbook: String,
+}
+
+pub fn export(args: Export) -> Result<Reply> {
+    let Playbook { key, flow } = Playbook::find(&args.playbook)?;
+    let content = Some(encode(&flow)).filter(|content| encode(content).len() < INLINE_BYTES);
+    let note = content.is_none().then_some("It is too long for a reply. Read the file.");
+    reply(json!({ "name": flow.name, "file": store::locate(library::file(&key))?, "content": content, "note": note }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Import {
+    /// Its own name unless given.
+    name: Option<String>,
+    /// JSON text.
+    content: String,
+    /// Overwrite the playbook of that name.
+    replace: Option<bool>,
+}
+
+pub fn import(args: Import) -> Result<Reply> {
+    let mut flow = Flow::import(read_json(&args.content)?)?;
+    flow.name = args.name.unwrap_or(flow.name);
+    let if_taken = if args.replace == Some(true) { IfTaken::Replace } else { IfTaken::Refuse };
+    describe(&Playbook::add(flow, if_taken)?, 0, false)
+}

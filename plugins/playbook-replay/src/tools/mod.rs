@@ -1,0 +1,75 @@
+//! The tools. Each checks its arguments, asks the module that does the work, and words the reply.
+
+mod editing;
+mod exchange;
+mod playbooks;
+pub mod published;
+mod recordings;
+mod runs;
+
+use std::time::Duration;
+
+use backlot_sdk::json::encode;
+use backlot_sdk::prelude::*;
+
+use crate::sign_in;
+
+/// How much of a reply a list may take. The host cuts one at 60,000 bytes.
+const PAGE_BYTES: usize = 30_000;
+
+pub fn all() -> Vec<Tool> {
+    vec![
+        Tool::new(
+            "start_recording",
+            "Opens a tab in which the user shows a task once. It becomes a playbook when they close the tab, or at \
+             stop_recording. Passwords are never kept.",
+            recordings::start,
+        ),
+        Tool::new("stop_recording", "Ends a recording and makes its playbook.", recordings::stop),
+        Tool::new("get_recording_status", "A recording's status and, once done, its playbook.", recordings::status).read_only(),
+        Tool::new("list_playbooks", "Lists the tasks that can be replayed, newest first.", playbooks::list).read_only(),
+        Tool::new("get_playbook", "A playbook's parameters, steps, login points and success criteria.", playbooks::get).read_only(),
+        Tool::new("update_playbook", "Changes a playbook. What is left out stays as it is.", editing::update),
+        Tool::new("delete_playbook", "Deletes a playbook and its recording, for good.", playbooks::delete),
+        Tool::new("export_playbook", "A playbook as a file, and as text for import_playbook or clikta.", exchange::export).read_only(),
+        Tool::new("import_playbook", "Adds a playbook, such as one exported from a clikta recording.", exchange::import),
+        Tool::new("run_task", runs::START, runs::start),
+        Tool::new("get_run_result", runs::RESULT, runs::result).read_only(),
+        Tool::new("resume_run", runs::RESUME, runs::resume),
+        Tool::new("cancel_run", runs::CANCEL, runs::cancel),
+        Tool::new("list_runs", "Lists runs, newest first.", runs::list).read_only(),
+        Tool::new("record_playbook", "Records a task until Enter is pressed or the tab is closed.", recordings::command).hidden(),
+        Tool::new("sign_in", "Opens a window in which to sign in to a site.", sign_in::start).hidden(),
+    ]
+}
+
+/// As many of the items as fit in a reply, and at least one.
+fn fitting(items: impl IntoIterator<Item = Value>) -> Vec<Value> {
+    let mut bytes = 0;
+    let fits = |item: &Value| {
+        let is_first = bytes == 0;
+        bytes += encode(item).len();
+        is_first || bytes <= PAGE_BYTES
+    };
+    items.into_iter().take_while(fits).collect()
+}
+
+/// Where the next page begins, if there is one.
+fn next_offset(offset: usize, shown: usize, total: usize) -> Option<usize> {
+    Some(offset.saturating_add(shown)).filter(|next| *next < total)
+}
+
+/// The longest that this call can wait and still answer.
+fn longest_wait() -> Duration {
+    system::remaining().saturating_sub(Duration::from_secs(3))
+}
+
+/// A reply of an object's fields, without those that are null.
+fn reply(mut object: Value) -> Result<Reply> {
+    drop_nulls(&mut object);
+    Reply::json(&object)
+}
+
+fn drop_nulls(object: &mut Value) {
+    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+}

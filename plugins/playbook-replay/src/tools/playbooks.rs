@@ -1,0 +1,97 @@
+//! Listing, reading and deleting playbooks.
+
+use backlot_flow::Step;
+use backlot_sdk::prelude::*;
+
+use super::{drop_nulls, fitting, next_offset, reply};
+use crate::library::{self, Listing, Playbook, names};
+use crate::recording;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct List {
+    /// Words of a name or description.
+    search: Option<String>,
+    offset: Option<usize>,
+}
+
+pub fn list(args: List) -> Result<Reply> {
+    recording::salvage()?;
+    let (search, offset) = (args.search.unwrap_or_default().to_lowercase(), args.offset.unwrap_or(0));
+    let mut listings: Vec<_> = library::index()?.playbooks.into_values().collect();
+    listings.retain(|listing| {
+        let said = format!("{} {}", listing.name, listing.description).to_lowercase();
+        search.split_whitespace().all(|word| said.contains(word))
+    });
+    listings.sort_by_key(|listing| std::cmp::Reverse(listing.added));
+    let page = fitting(listings.iter().skip(offset).map(brief));
+    let next = next_offset(offset, page.len(), listings.len());
+    reply(json!({ "playbooks": page, "total": listings.len(), "next_offset": next }))
+}
+
+fn brief(listing: &Listing) -> Value {
+    let mut brief = match &listing.error {
+        Some(error) => json!({ "name": listing.name, "error": error }),
+        None => json!({
+            "name": listing.name,
+            "description": Some(&listing.description).filter(|text| !text.is_empty()),
+            "parameters": listing.parameters,
+            "steps": listing.steps,
+        }),
+    };
+    drop_nulls(&mut brief);
+    brief
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Get {
+    playbook: String,
+    /// With all that is known of each step's target.
+    full: Option<bool>,
+    /// Steps to pass over.
+    offset: Option<usize>,
+}
+
+pub fn get(args: Get) -> Result<Reply> {
+    describe(&Playbook::find(&args.playbook)?, args.offset.unwrap_or(0), args.full == Some(true))
+}
+
+pub(super) fn describe(Playbook { key, flow }: &Playbook, offset: usize, full: bool) -> Result<Reply> {
+    let listing = library::index()?.playbooks.remove(key).unwrap_or_default();
+    let steps = fitting(flow.steps.iter().zip(1..).skip(offset).map(|(step, number)| describe_step(step, number, full)));
+    reply(json!({
+        "name": flow.name,
+        "playbook": flow.name,
+        "description": flow.description,
+        "parameters": flow.parameters,
+        "login_parameters": flow.login_parameters,
+        "login_points": flow.login_points(),
+        "success_criteria": flow.success_criteria,
+        "total_steps": flow.steps.len(),
+        "next_offset": next_offset(offset, steps.len(), flow.steps.len()),
+        "steps": steps,
+        "tool": listing.has_tool.then(|| names::tool(&flow.name)),
+        "recording_mcp_path": listing.endpoint,
+        "file": store::locate(library::file(key))?,
+    }))
+}
+
+/// A step's own fields after its number and summary, so that `update_playbook` takes it back.
+fn describe_step(step: &Step, number: usize, full: bool) -> Value {
+    let mut described = json!({ "step": number, "summary": step.summary() });
+    for (name, value) in json!(step).as_object().into_iter().flatten() {
+        if full || !matches!(name.as_str(), "target" | "to" | "caused" | "page" | "keyframe") {
+            described[name] = value.clone();
+        }
+    }
+    described
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Delete {
+    playbook: String,
+}
+
+pub fn delete(args: Delete) -> Result<Reply> {
+    recording::forget(&Playbook::delete(&args.playbook)?)?;
+    reply(json!({ "deleted": args.playbook }))
+}

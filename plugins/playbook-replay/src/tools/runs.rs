@@ -1,0 +1,152 @@
+//! Starting, following, resuming and cancelling runs.
+
+use std::time::Duration;
+
+use backlot_sdk::prelude::*;
+use serde_json::Map;
+
+use super::{drop_nulls, fitting, longest_wait, next_offset, reply};
+use crate::library::Playbook;
+use crate::run::{self, Answer, Order, Run, Status};
+
+pub const START: &str = "Replays a playbook in the user's browser with new values, and returns a run_id at once. It \
+                         adapts to a changed page, or stops. Follow it with get_run_result.";
+pub const RESULT: &str = "A run's status, steps, heals and outputs. It is running, paused (waiting_for_login, \
+                          needs_confirmation, needs_help: see `message`) or over (succeeded, failed, cancelled, interrupted).";
+pub const RESUME: &str = "Answers a paused run. With only run_id, it looks again.";
+pub const CANCEL: &str = "Stops a run. What it has done stays done.";
+const LISTED_AT_ONCE: usize = 50;
+const MOST_HEALS_SHOWN: usize = 50;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Start {
+    playbook: String,
+    /// Values by name. A secret takes a value or the name of a host secret.
+    parameters: Option<Map<String, Value>>,
+    /// The user agrees to its destructive steps.
+    confirm: Option<bool>,
+    /// Run it on this site instead of the recorded one.
+    base_url: Option<String>,
+    /// Keep a picture of every step.
+    pictures: Option<bool>,
+}
+
+pub fn start(args: Start) -> Result<Reply> {
+    let order = Order {
+        confirm: args.confirm == Some(true),
+        pictures: args.pictures == Some(true),
+        base_url: args.base_url,
+        ..Order::new(Playbook::find(&args.playbook)?, args.parameters.unwrap_or_default())
+    };
+    reply(json!({ "run_id": order.start()? }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Follow {
+    run_id: String,
+    /// How long to wait while it is running.
+    wait_seconds: Option<f64>,
+    /// Steps to pass over.
+    offset: Option<usize>,
+}
+
+pub fn result(args: Follow) -> Result<Reply> {
+    let patience = Duration::from_secs_f64(args.wait_seconds.unwrap_or(0.0).clamp(0.0, longest_wait().as_secs_f64()));
+    describe(&settled(&args.run_id, patience)?, args.offset.unwrap_or(0))
+}
+
+pub(super) fn settled(id: &str, patience: Duration) -> Result<Run> {
+    Run::wait(id, patience, |run| run.status != Status::Running)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Resume {
+    run_id: String,
+    /// The user agrees to the step.
+    confirm: Option<bool>,
+    /// The lost step's element. The playbook learns it.
+    #[serde(rename = "ref")]
+    reference: Option<String>,
+    /// Leave the lost step out.
+    skip: Option<bool>,
+}
+
+pub fn resume(args: Resume) -> Result<Reply> {
+    let answer = match (args.confirm == Some(true), args.reference, args.skip == Some(true)) {
+        (false, None, false) => Answer::TryAgain,
+        (true, None, false) => Answer::Confirm,
+        (false, Some(reference), false) => Answer::Use(reference),
+        (false, None, true) => Answer::Skip,
+        _ => return Err(Error::invalid("Give only one of confirm, ref and skip.")),
+    };
+    describe(&run::resume(&Run::read(&args.run_id)?, answer)?, 0)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Cancel {
+    run_id: String,
+}
+
+pub fn cancel(Cancel { run_id }: Cancel) -> Result<Reply> {
+    if !Run::read(&run_id)?.status.has_ended() {
+        jobs::cancel(&run_id)?;
+    }
+    describe(&Run::wait(&run_id, longest_wait(), |run| run.status.has_ended())?, 0)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct List {
+    offset: Option<usize>,
+}
+
+pub fn list(args: List) -> Result<Reply> {
+    let (ids, offset) = (run::newest_first()?, args.offset.unwrap_or(0));
+    let brief = |id: &String| {
+        let mut brief = match Run::read(id) {
+            Ok(run) => json!({ "run_id": id, "playbook": run.playbook, "status": run.status, "started_at": run.started_at, "duration_ms": run.duration_ms }),
+            Err(error) => json!({ "run_id": id, "error": error.message }),
+        };
+        drop_nulls(&mut brief);
+        brief
+    };
+    let page: Vec<_> = ids.iter().skip(offset).take(LISTED_AT_ONCE).map(brief).collect();
+    reply(json!({ "total": ids.len(), "next_offset": next_offset(offset, page.len(), ids.len()), "runs": page }))
+}
+
+/// A run as `get_run_result` gives it. One that needs help comes with its picture.
+pub(super) fn describe(run: &Run, offset: usize) -> Result<Reply> {
+    let (mut steps, folder) = (run.steps()?, store::locate(run.folder())?);
+    let located = |name: &String| format!("{folder}/{name}");
+    steps.iter_mut().for_each(|step| step.picture = step.picture.as_ref().map(located));
+    let heals: Vec<_> = steps.iter_mut().skip(offset).filter_map(|step| step.heal.take()).collect();
+    let last = heals.get(MOST_HEALS_SHOWN).map_or(usize::MAX, |heal| heal.step);
+    let page = fitting(steps.iter().skip(offset).take_while(|step| step.step < last).map(|step| json!(step)));
+    let shown = steps.get(offset.saturating_add(page.len())).map_or(usize::MAX, |next| next.step);
+    let mut outputs = json!(run.outputs);
+    outputs["downloads"] = run.outputs.downloads.iter().map(located).collect();
+    let pause = run.pause.as_ref();
+    let text = reply(json!({
+        "run_id": run.id,
+        "playbook": run.playbook,
+        "status": run.status,
+        "error": run.error,
+        "message": pause.map(|pause| &pause.message),
+        "step": pause.map(|pause| pause.step),
+        "candidates": pause.map(|pause| &pause.candidates).filter(|_| run.status == Status::NeedsHelp),
+        "outline": pause.map(|pause| &pause.outline),
+        "outputs": outputs,
+        "heals": heals.iter().filter(|heal| heal.step < shown).collect::<Vec<_>>(),
+        "learned": run.learned.then_some(true),
+        "picture": run.picture.as_ref().map(located),
+        "started_at": run.started_at,
+        "duration_ms": run.duration_ms,
+        "total_steps": run.total_steps,
+        "next_offset": next_offset(offset, page.len(), steps.len()),
+        "steps": page,
+    }))?;
+    let picture = run.picture.as_ref().filter(|_| run.status == Status::NeedsHelp);
+    Ok(match picture.map(|name| store::read(run.folder().join(name))).transpose()?.flatten() {
+        Some(jpeg) => text.and(Reply::image(&jpeg, "image/jpeg")),
+        None => text,
+    })
+}
