@@ -10,6 +10,8 @@ use crate::matcher::{Profile, keys, own_record, rivals};
 
 /// How many earlier descriptions a healed one keeps.
 const REMEMBERED: usize = 2;
+/// A longer list that a page draws itself may have been seen only in part.
+const MOST_DRAWN_OPTIONS: usize = 25;
 
 /// An element as it was when a step was shown, and what else helps to find it again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +29,9 @@ pub struct Description {
     /// The names of other elements that were there, and that could pass for it if it went away.
     #[serde(skip_serializing_if = "is_default")]
     pub rivals: Vec<String>,
+    /// It acts on the fields that were filled just before it, so those say what it is about.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ends_form: bool,
     /// Chrome Recorder's selectors: all that an imported step knows until its first successful run.
     #[serde(skip_serializing_if = "is_default")]
     pub alternatives: Vec<Vec<String>>,
@@ -65,7 +70,8 @@ impl Description {
         if element.role == "option" {
             let options = page.iter().filter(|other| other.role == "option" && other.place.path == element.place.path);
             let choice = |option: &Element| Choice { label: option.name.clone(), ..Choice::default() };
-            description.element.state.options = options.map(choice).collect();
+            let options: Vec<_> = options.map(choice).collect();
+            description.element.state.options = if options.len() <= MOST_DRAWN_OPTIONS { options } else { Vec::new() };
         }
         description
     }
@@ -74,6 +80,7 @@ impl Description {
     pub(crate) fn succeeding(mut self, earlier: &Self, values: &BTreeMap<String, String>) -> Self {
         let current = |(name, old): (&String, &String)| (name.clone(), values.get(name).unwrap_or(old).clone());
         self.follows = earlier.follows.iter().map(current).collect();
+        self.ends_form = earlier.ends_form;
         let seen = earlier.was_seen().then(|| Self { formerly: Vec::new(), ..earlier.clone() });
         self.formerly = seen.into_iter().chain(earlier.formerly.iter().cloned()).take(REMEMBERED).collect();
         self

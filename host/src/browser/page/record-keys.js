@@ -3,7 +3,7 @@
 import { isKeySink } from "./aim.js";
 import { later } from "./changes.js";
 import { closest, forget, isEditor, sourceOf, tidy } from "./dom.js";
-import { approach, finishReporting, hear, reportAction, reportNews, unfinished } from "./reporter.js";
+import { approach, finishReporting, hear, refilled, reportAction, reportNews, unfinished } from "./reporter.js";
 import { inputType, isTick, roleOf, takesText } from "./roles.js";
 import { rawValue, secretKind } from "./secrets.js";
 
@@ -60,7 +60,10 @@ hear("input", (event) => {
   if (takesText(field) && !event.inputType) noteEdit(field);
   if (!(field instanceof HTMLSelectElement)) return;
   finishReporting();
-  reportAction({ type: "choose", options: [...field.selectedOptions].map((option) => tidy(option.label)) }, approach(field));
+  const approached = approach(field);
+  // What it offers now says nothing of what it will offer another time.
+  if (refilled.has(field)) approached.sight.element.state.options = [];
+  reportAction({ type: "choose", options: [...field.selectedOptions].map((option) => tidy(option.label)) }, approached);
 });
 
 /**

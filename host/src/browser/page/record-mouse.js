@@ -4,7 +4,7 @@ import { later } from "./changes.js";
 import { describe } from "./describe.js";
 import { boxOf, closest, holds, sourceOf } from "./dom.js";
 import { modifiersOf } from "./record-keys.js";
-import { approach, finishReporting, hear, isRecording, reportAction, reportNews, unfinished } from "./reporter.js";
+import { approach, finishReporting, hear, isRecording, notePress, reportAction, reportNews, unfinished } from "./reporter.js";
 import { controlAround, inputType, isActionable, surfaceOf, takesText } from "./roles.js";
 
 /**
@@ -30,14 +30,15 @@ function offsetIn(element, event) {
   return { x: event.clientX - x, y: event.clientY - y };
 }
 
-/** @param {number} count */
-function reportPress(count = 1) {
+/** @param {number} inSeries How many quick clicks there have been on this spot. */
+function reportPress(inSeries = 1) {
   const { press } = pointer;
   pointer.press = undefined;
   if (!press || press.button === 2) return;
   const { element, approached, offset, modifiers } = press;
   const type = inputType(element);
-  if (element.closest("select") || /^(file|range)$/.test(type) || count > (takesText(element) ? 1 : 2)) return;
+  if (element.closest("select") || /^(file|range)$/.test(type) || inSeries > (takesText(element) ? 1 : isActionable(element) ? Infinity : 2)) return;
+  const count = inSeries % 2 ? 1 : 2;
   const checked = type === "radio" || !approached.sight.element.state.checked;
   const click = { type: "click", button: press.button ? "middle" : "left", count, modifiers, offset };
   reportAction(/^(checkbox|radio)$/.test(type) ? { type: "check", checked } : click, approached);
@@ -60,6 +61,7 @@ hear("pointerdown", (event) => {
   const at = { x: event.clientX, y: event.clientY };
   const press = { element, approached: approach(element), at, offset: offsetIn(element, event), button: event.button, modifiers: modifiersOf(event) };
   Object.assign(pointer, { press, last: press, keyCameLast: false });
+  notePress(!isActionable(element));
 });
 
 hear("pointerup", (event) => {

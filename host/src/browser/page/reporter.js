@@ -3,7 +3,7 @@
 import { removeBadge, showBadge } from "./badge.js";
 import { changeListeners, later, unnoticed, watchChanges } from "./changes.js";
 import { describe } from "./describe.js";
-import { descendants, forget, listen, positionOf } from "./dom.js";
+import { descendants, forget, holdsValue, listen, positionOf } from "./dom.js";
 import { hoversFor, mouseArrived, pageChanged, personActed } from "./hover.js";
 import { asksForLogin, takeNews } from "./messages.js";
 import { isActionable, nameOf, roleOf, surfaceOf } from "./roles.js";
@@ -17,7 +17,14 @@ import { conceal, reveal } from "./secrets.js";
 /** Describing them holds up the person's click. */
 const MOST_AROUND = 60;
 
-const recorder = { on: false, newsDue: false };
+/** How soon after a click a change of the page counts as its doing. */
+const REACTION_TIME = 250;
+
+const recorder = { on: false, newsDue: false, hasActed: false };
+/** The last press, if it was on something that does not look clickable. */
+const plainPress = { at: -Infinity, reported: false, reacted: false };
+/** Lists whose options depend on what the person did before. @type {WeakSet<Node>} */
+export const refilled = new WeakSet();
 /** Each reports what has been begun and not reported yet. @type {(() => void)[]} */
 export const unfinished = [];
 /** @type {Set<() => void>} */
@@ -73,6 +80,19 @@ export function reportNews() {
 export function reportAction(what, { sight, hovers }, more = {}) {
   for (const hover of hovers.splice(0)) report({ what: { type: "hover" }, ...hover });
   report({ what, ...sight, ...more });
+  recorder.hasActed = plainPress.reported = true;
+  reportReaction();
+}
+
+/** @param {boolean} isPlain */
+export function notePress(isPlain) {
+  Object.assign(plainPress, { at: isPlain ? performance.now() : -Infinity, reported: false, reacted: false });
+}
+
+function reportReaction() {
+  if (!plainPress.reported || !plainPress.reacted) return;
+  notePress(false);
+  report({ what: { type: "reacted" } });
 }
 
 export function finishReporting() {
@@ -99,6 +119,11 @@ function noticeChange(records) {
   // Before the page is drawn again: a "show" toggle, or a new field.
   if (records.some((record) => record.attributeName === "type" || record.addedNodes.length)) unnoticed(() => conceal([]));
   pageChanged(records);
+  for (const { target, type } of records) if (recorder.hasActed && type === "childList" && target instanceof HTMLSelectElement) refilled.add(target);
+  // A page marks the field that has lost the keyboard by its attributes alone.
+  const shows = (/** @type {MutationRecord} */ { target, attributeName }) => !attributeName || !(target instanceof Element && (holdsValue(target) || target.querySelector("input")));
+  plainPress.reacted ||= performance.now() - plainPress.at < REACTION_TIME && records.some(shows);
+  reportReaction();
   stir();
   if (recorder.newsDue) return;
   recorder.newsDue = true;

@@ -1,6 +1,6 @@
 //! From the recorder's events to steps: keystrokes merged, slips and noise dropped.
 
-use backlot_sdk::browser::{Event, Happening};
+use backlot_sdk::browser::{Button, Element, Event, Happening};
 use serde::{Deserialize, Serialize};
 
 use crate::description::is_same;
@@ -42,11 +42,13 @@ pub fn steps(events: &[Observed]) -> Vec<Step> {
         });
         let target = control.clone().or_else(|| event.element.as_ref().map(Description::from));
         let Some(deed) = deed(event) else {
+            blank.last_mut().into_iter().for_each(|blank| *blank &= event.what != Happening::Reacted);
             steps.last_mut().into_iter().for_each(|step| note_effect(step, event, tab));
             continue;
         };
-        let target = target.filter(|target| !matches!(deed, Deed::Press { .. }) || !is_backdrop(target));
-        blank.push(deed == Deed::CLICK && control.is_none() && target.as_ref().is_some_and(is_backdrop));
+        let target = target.filter(|target| !matches!(deed, Deed::Press { .. }) || !is_backdrop(&target.element));
+        let clicks = matches!(deed, Deed::Click { button: Button::Left, .. });
+        blank.push(clicks && control.is_none() && target.as_ref().is_some_and(|it| is_backdrop(&it.element)));
         let page = if target.is_some() { event.url.clone() } else { String::new() };
         let login = event.asks_for_login;
         steps.push(Step { tab, page, login, keyframe: keyframe.clone(), ..Step::new(deed, target) });
@@ -113,9 +115,8 @@ fn note_effect(step: &mut Step, event: &Event, tab: usize) {
 }
 
 /// Whether an element is only what lies between the controls.
-fn is_backdrop(target: &Description) -> bool {
+pub(super) fn is_backdrop(element: &Element) -> bool {
     let tags = ["html", "body", "main", "form", "section", "article", "fieldset", "header", "footer", "p", "h1", "h2"];
-    let element = &target.element;
     let vast =
         element.tag == "div" && element.role == "generic" && element.bounds.width * element.bounds.height > 300_000.0;
     (tags.contains(&element.tag.as_str()) || vast) && !element.state.editable
@@ -141,6 +142,12 @@ fn on_one_element(one: &Step, other: &Step) -> bool {
 
 fn add(steps: &mut Vec<Step>, mut step: Step) {
     step.restate();
+    // Two quick clicks on one spot may meet two buttons, as in a wizard.
+    let is_button = |step: &Step| step.target.as_ref().is_some_and(|it| matches!(it.element.role.as_str(), "button" | "link"));
+    let met_another = steps.last().is_some_and(|last| is_button(last) && is_button(&step) && !on_one_element(last, &step));
+    if let Deed::Click { double, .. } = &mut step.deed {
+        *double &= !met_another;
+    }
     while steps.last().is_some_and(|last| only_leads_to(last, &step)) {
         let Some(last) = steps.pop() else { break };
         // The second click of a double click meets what the first one made of the element.

@@ -14,7 +14,7 @@ pub use self::parameters::identifier;
 pub use self::secrets::is_secret_field;
 pub(crate) use self::secrets::mask;
 use crate::words::{means, means_only, words};
-use crate::{Deed, Description, Flow, Step};
+use crate::{Caused, Deed, Description, Flow, Step};
 
 /// Fills in a flow that has only its steps.
 pub(crate) fn analyse(flow: &mut Flow) {
@@ -22,6 +22,11 @@ pub(crate) fn analyse(flow: &mut Flow) {
     let last = flow.steps.len().saturating_sub(1);
     for step in &mut flow.steps[..last] {
         step.optional |= is_incidental(step);
+    }
+    for index in 1..flow.steps.len() {
+        let (previous, step) = (&flow.steps[index - 1], &flow.steps[index]);
+        let ends_form = previous.sets_a_field() && previous.caused.url.is_none() && step.deed == Deed::CLICK;
+        flow.steps[index].target.iter_mut().for_each(|target| target.ends_form = ends_form);
     }
     login::mark(&mut flow.steps);
     parameters::extract(flow);
@@ -46,6 +51,10 @@ fn is_incidental(step: &Step) -> bool {
     let Some(element) = step.target.as_ref().map(|target| &target.element) else { return false };
     if step.deed != Deed::CLICK {
         return matches!(step.deed, Deed::Hover {});
+    }
+    // A click beside the controls closes a menu or leaves a field, which another run may not need.
+    if events::is_backdrop(element) && step.caused == Caused::default() && element.text.len() > 100 {
+        return true;
     }
     let containers = element.containers.iter().flat_map(|it| it.attributes.values().chain([&it.name]));
     let mut around = containers.chain([&element.name, &element.place.before]).chain(element.attributes.get("id"));

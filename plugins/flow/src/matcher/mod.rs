@@ -19,7 +19,7 @@ use self::record::Record;
 pub(crate) use self::record::{keys, own_record};
 use self::setting::Circumstances;
 use crate::Description;
-use crate::words::{begins_word, is_foreign, plain, terms};
+use crate::words::{begins_word, holds, is_foreign, plain, terms};
 
 /// By how much the best candidate must beat the next. Place and look together are worth less than this.
 const MARGIN: f64 = 1.25;
@@ -90,6 +90,7 @@ pub(crate) fn rivals(element: &Element, others: &[Element]) -> Vec<String> {
 /// A description, with its parameters' values put in.
 struct Wanted<'a> {
     description: &'a Description,
+    values: &'a BTreeMap<String, String>,
     element: Element,
     /// New values that are a part of the name, where the rest of the name may differ too.
     in_name: Vec<String>,
@@ -100,11 +101,11 @@ struct Wanted<'a> {
 }
 
 impl<'a> Wanted<'a> {
-    fn new(description: &'a Description, values: &BTreeMap<String, String>) -> Self {
+    fn new(description: &'a Description, values: &'a BTreeMap<String, String>) -> Self {
         let recorded = Profile::new(&description.element);
         let texts = own_record(&recorded).map(|(_, texts)| texts).unwrap_or_default();
         let element = description.element.clone();
-        let mut wanted = Self { description, element, in_name: vec![], in_record: vec![], renamed: false };
+        let mut wanted = Self { description, values, element, in_name: vec![], in_record: vec![], renamed: false };
         for (parameter, old) in &description.follows {
             let old = plain(old);
             let Some(new) = values.get(parameter).map(|value| plain(value)).filter(|new| *new != old) else { continue };
@@ -136,6 +137,10 @@ impl<'a> Wanted<'a> {
 
     fn varies(&self) -> bool {
         self.renamed || !self.in_record.is_empty()
+    }
+
+    fn names_a_value(&self, text: &str) -> bool {
+        self.values.values().any(|value| holds(&plain(text), &plain(value)))
     }
 
     fn record(&self, was: &Profile, now: &Profile) -> Record {
@@ -246,6 +251,7 @@ fn judge(
         identified: wanted.varies() || record != Record::Irrelevant && told_apart,
         varies: wanted.varies(),
         translated: page.translated,
+        has_subject: wanted.description.ends_form || wanted.names_a_value(&now.element.place.heading),
         heading_remains: page.heading_remains,
     };
     let setting = setting::compare(was, now, &circumstances).map_err(Some)?;

@@ -6,7 +6,7 @@ use url::Url;
 use super::naming::says_more;
 use super::profile::{Hooks, Profile, Purpose};
 use super::record::own_record;
-use crate::words::{Kind, Term, means_only, plain, terms};
+use crate::words::{Kind, Term, Terms, means, means_only, plain, terms};
 
 /// How a candidate's surroundings compare.
 pub(super) struct Setting {
@@ -23,6 +23,8 @@ pub(super) struct Circumstances {
     /// Headings and sections may name a parameter's value, or what it picked.
     pub varies: bool,
     pub translated: bool,
+    /// The fields filled before it, or a value of the run in its heading, say what it is about.
+    pub has_subject: bool,
     /// The recorded heading is still over other controls.
     pub heading_remains: bool,
 }
@@ -119,6 +121,15 @@ pub(super) fn compare(was: &Profile, now: &Profile, known: &Circumstances) -> Re
     if grouped && unrelated && !excused && !known.translated && !hooks.telling && !was.element.submits {
         return Err("it is in another group");
     }
+    // "Turn off" says nothing of what it turns off. Its heading does.
+    let is_bare = was.purpose == Purpose::Press && was.terms.iter().all(Term::is_action) && region_was.0.iter().all(|it| *it == "dialog");
+    let (subject_was, subject_now) = (format!("{section_was} {}", ours.heading), format!("{section_now} {}", theirs.heading));
+    let things = |text: &str| terms(text).into_iter().filter(|term| !term.is_action()).collect::<Terms>();
+    let (things_was, things_now) = (things(&subject_was), things(&subject_now));
+    let other_subject = !things_was.is_empty() && !things_now.is_empty() && things_was.is_disjoint(&things_now);
+    if is_bare && other_subject && !known.has_subject && !known.identified && !known.translated && !hooks.telling {
+        return Err("it stands under a heading about something else");
+    }
     let moved = region_was != region_now;
     let elsewhere = heading == Cue::Other && !section.agrees() && !known.identified && !excused;
     if elsewhere && (hooks.conflict && !hooks.telling || known.heading_remains && moved && !hooks.same) {
@@ -193,5 +204,10 @@ fn means_another_thing(was: &Profile, now: &Profile, section_was: &str, section_
     let assents = means_only(&was.title, &["ok", "confirm", "next", "submit", "apply", "done"]);
     let in_dialog = now.container(&["dialog"]).is_some() && was.purpose == Purpose::Press;
     let had_a_subject = in_dialog || terms_before.difference(&was.terms).any(Term::is_action);
-    opposed || (assents || in_dialog) && had_a_subject && says_more(&before, &after)
+    let about_cookies = |profile: &Profile, said: &str| {
+        let marks = profile.element.containers.iter().flat_map(|it| it.attributes.values()).chain(profile.element.attributes.values());
+        marks.chain([&profile.element.place.before]).map(String::as_str).chain([said]).any(|text| means(text, &["cookie"]))
+    };
+    let left_banner = means(&was.title, &["accept", "ok"]) && about_cookies(was, &before) && !about_cookies(now, &after) && !in_dialog;
+    opposed || left_banner || (assents || in_dialog) && had_a_subject && says_more(&before, &after)
 }

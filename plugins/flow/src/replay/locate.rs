@@ -6,6 +6,7 @@ use std::time::Duration;
 use backlot_sdk::browser::{Element, Elements, Page, Query, Target};
 use backlot_sdk::{Result, system};
 
+use super::fields::Filled;
 use super::{ObstacleKind, Progress, Replay, path_of};
 use crate::matcher::{self, Match, Profile, keys, own_record};
 use crate::words::plain;
@@ -166,9 +167,9 @@ impl Replay {
             look => look?,
         };
         // Two fields of the recording are never one field now.
-        let is_taken = |(reference, index): &(String, usize)| {
-            let other = self.flow.steps.get(*index).and_then(|step| step.target.as_ref());
-            look.element().is_some_and(|it| it.reference == *reference)
+        let is_taken = |field: &Filled| {
+            let other = self.flow.steps.get(field.index).and_then(|step| step.target.as_ref());
+            look.element().is_some_and(|it| it.reference == field.reference)
                 && other.is_some_and(|it| !it.is_same(description))
         };
         if let Match::Healed(index) = look.found

@@ -6,6 +6,7 @@
 mod clearing;
 mod dialogs;
 mod evidence;
+mod fields;
 mod locate;
 mod login;
 mod perform;
@@ -21,6 +22,7 @@ use url::{Position, Url};
 
 use self::evidence::Evidence;
 pub use self::evidence::Finished;
+use self::fields::Filled;
 pub use self::locate::{Look, look};
 use self::login::Signing;
 pub use self::perform::upload_path;
@@ -127,8 +129,12 @@ pub struct Replay {
     evidence: Evidence,
     signing: Signing,
     current: Current,
-    /// The refs of the fields that were filled in one go, each with its step.
-    filled: Vec<(String, usize)>,
+    /// The fields that were filled in one go.
+    filled: Vec<Filled>,
+    /// The steps that were done again because the page undid them.
+    refilled: Vec<usize>,
+    /// The step that waits meanwhile.
+    come_back_to: Option<usize>,
     learned: bool,
     heal_picture: Option<PictureOptions>,
 }
@@ -152,8 +158,9 @@ impl Replay {
     pub fn new(page: Page, flow: Flow, values: Values, options: Options) -> Result<Self> {
         let rebase = options.base_url.as_deref().map(|base| rebase(&flow, &values, base)).transpose()?;
         let (evidence, tabs) = (Evidence::new(&flow), Tabs::new(page));
-        let (index, signing, current, filled, learned, heal_picture) = Default::default();
-        Ok(Self { flow, values, options, rebase, index, tabs, evidence, signing, current, filled, learned, heal_picture })
+        let (index, signing, current, learned, heal_picture) = Default::default();
+        let (filled, refilled, come_back_to) = Default::default();
+        Ok(Self { flow, values, options, rebase, index, tabs, evidence, signing, current, filled, refilled, come_back_to, learned, heal_picture })
     }
 
     /// Has the outcome of each healed step hold a picture, even where the others' hold none.
@@ -168,6 +175,9 @@ impl Replay {
             && let Some(progress) = self.approach_login()?
         {
             return Ok(progress);
+        }
+        if self.step().is_some_and(|step| !step.sets_a_field()) && self.current.asking.is_none() {
+            self.refill()?;
         }
         let Some(step) = self.step().cloned() else {
             return self
@@ -260,13 +270,14 @@ impl Replay {
     }
 
     fn move_on(&mut self, steps: usize) {
-        self.index += steps;
+        self.index = self.come_back_to.take().unwrap_or(self.index + steps);
         self.current = Current::default();
     }
 
     fn skipped(&mut self, reason: &'static str) -> Progress {
+        let index = self.index;
         self.move_on(1);
-        Progress::Skipped { index: self.index - 1, reason }
+        Progress::Skipped { index, reason }
     }
 
     fn blocked(&self, kind: ObstacleKind, message: String, candidates: Vec<Element>) -> Progress {

@@ -6,6 +6,7 @@ use backlot_sdk::browser::{ActOptions, Action, Element, MASK, Outcome, Point, Ta
 use backlot_sdk::store::{self, Path};
 use backlot_sdk::{Error, ErrorKind, Result, json, settings, system};
 
+use super::fields::Filled;
 use super::locate::Located;
 use super::{Done, Heal, ObstacleKind, Progress, Replay};
 use crate::words::plain;
@@ -104,12 +105,9 @@ impl Replay {
 
     fn learn_from(&mut self, step: &Step, located: Vec<Located>) -> Option<Heal> {
         let mut heal = None;
-        for (slot, Located { element, lesson }) in located.into_iter().enumerate() {
+        for (slot, Located { lesson, .. }) in located.into_iter().enumerate() {
             if let Some((description, by)) = lesson {
                 heal = heal.or(self.learn(slot, description, by.unwrap_or_default()).filter(|_| by.is_some()));
-            }
-            if step.sets_a_field() {
-                self.filled.push((element.reference, self.index));
             }
         }
         let detours = &self.current.detours;
@@ -126,6 +124,8 @@ impl Replay {
         self.note_way_back(step, &done.outcome);
         if done.outcome.effects.navigated || !step.sets_a_field() {
             self.filled.clear();
+        } else {
+            self.filled.extend(Filled::new(self.index, &done.outcome));
         }
         self.observe(step, &done.outcome)?;
         self.move_on(1);

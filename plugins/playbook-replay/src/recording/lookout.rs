@@ -18,7 +18,7 @@ pub struct Lookout {
 
 impl Lookout {
     pub fn new(page: Page) -> Self {
-        Self { page, before: None, since: None, typed: Vec::new() }
+        Self { since: page.facts().ok(), page, before: None, typed: Vec::new() }
     }
 
     /// Reads the tab if it has changed. It may be closed or between documents, which is no fault.

@@ -69,14 +69,14 @@ pub fn record(plan: Plan) -> Result<String> {
         warning: (!visible).then(|| UNSEEN.into()),
         ..Recording::default()
     };
-    let mut journal = Journal::new(recording.folder(), trace);
+    let (mut journal, lookout) = (Journal::new(recording.folder(), trace), Lookout::new(page.clone()));
     store::write(marker(&recording.id), "")?;
     recording.save()?;
     let ending = if backlot_sdk::context().caller == Caller::Command { "press Enter here" } else { "stop the recording" };
     let warning = recording.warning.as_deref().unwrap_or_default();
     log::progress(0, None, format!("Recording. Do the task, then close the tab or {ending}. {warning}").trim_end());
 
-    let warning = match watch(&page, &mut journal) {
+    let warning = match watch(&page, &mut journal, lookout) {
         Err(error) if error.kind != ErrorKind::CANCELLED => Some(format!("The recording was cut short. {error}")),
         _ => journal.is_full().then(|| format!("The recording ended at its limit of {MAX_STEPS} actions.")),
     };
@@ -92,8 +92,8 @@ pub fn record(plan: Plan) -> Result<String> {
 }
 
 /// Writes what happens until the tabs are closed or a message comes.
-fn watch(page: &Page, journal: &mut Journal) -> Result<()> {
-    let (mut lookout, mut stopping) = (Lookout::new(page.clone()), false);
+fn watch(page: &Page, journal: &mut Journal, mut lookout: Lookout) -> Result<()> {
+    let mut stopping = false;
     loop {
         let look = lookout.look();
         if stopping {

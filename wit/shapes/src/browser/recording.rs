@@ -144,6 +144,8 @@ pub enum Happening {
     Dialog(Dialog),
     /// A download began.
     Download(Download),
+    /// The page changed right after a click on something that does not look clickable.
+    Reacted,
     /// A message appeared.
     Message(Message),
     /// A field became marked as invalid, or kept a form from being sent.

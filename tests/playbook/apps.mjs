@@ -1,0 +1,96 @@
+// Wagtail and Node-RED, which the tests install once and start on loopback.
+
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { appendFile, cp, mkdir, mkdtemp, rename, writeFile } from "node:fs/promises";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { promisify } from "node:util";
+
+import { ADMIN } from "../support/apps.mjs";
+import { cacheDir, tempDir, until } from "../support/backlot.mjs";
+
+const execute = promisify(execFile);
+
+export const WAGTAIL = { old: "4.1.9", new: "7.0.10" };
+export const NODE_RED = { old: "2.2.3", new: "4.1.18" };
+
+/** The folder that `install` has filled, now or in an earlier run. */
+async function installed(app, version, install) {
+  const folder = join(cacheDir(app), version);
+  if (!existsSync(folder)) {
+    const staging = await mkdtemp(join(cacheDir(app), "staging-"));
+    await install(staging);
+    await rename(staging, folder);
+  }
+  return folder;
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Runs a server until the test ends, and waits for its first answer. */
+async function startServer(t, url, command, args, options) {
+  const server = spawn(command, args, { ...options, stdio: ["ignore", "ignore", "pipe"] });
+  let log = "";
+  server.stderr.on("data", (data) => (log += data));
+  const exited = once(server, "exit");
+  t.after(() => (server.kill(), exited));
+  const answers = () => {
+    if (server.exitCode !== null) throw new Error(`${command} did not start:\n${log}`);
+    return fetch(url).then(({ ok }) => ok, () => false);
+  };
+  await until(answers, `${url} answers`, 170_000);
+}
+
+const WAGTAIL_SETTINGS = `
+WAGTAIL_ENABLE_UPDATE_CHECK = False
+WAGTAIL_GRAVATAR_PROVIDER_URL = None
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+`;
+
+const pythonEnvironment = (folder) => ({ ...process.env, PYTHONPATH: join(folder, "packages"), DJANGO_SUPERUSER_PASSWORD: ADMIN.password });
+
+export const installWagtail = (version) =>
+  installed("wagtail", version, async (folder) => {
+    const [cwd, env] = [join(folder, "project"), pythonEnvironment(folder)];
+    const python = (...args) => execute("python3", args, { cwd, env });
+    await mkdir(cwd);
+    await python("-m", "pip", "install", "--quiet", "--no-compile", "--target", env.PYTHONPATH, `wagtail==${version}`);
+    await python("-m", "wagtail.bin.wagtail", "start", "journal", ".");
+    await appendFile(join(cwd, "journal/settings/base.py"), WAGTAIL_SETTINGS);
+    await python("manage.py", "migrate");
+    await python("manage.py", "createsuperuser", "--noinput", "--username", ADMIN.username, "--email", "a@example.com");
+  });
+
+export async function startWagtail(t, version) {
+  const [folder, cwd, address] = [await installWagtail(version), tempDir(), `127.0.0.1:${await freePort()}`];
+  await cp(join(folder, "project"), cwd, { recursive: true });
+  const url = `http://${address}`;
+  await startServer(t, `${url}/admin/login/`, "python3", ["manage.py", "runserver", "--noreload", address], { cwd, env: pythonEnvironment(folder) });
+  const script = `import json, sqlite3
+print(json.dumps(sqlite3.connect("db.sqlite3").execute("select old_path, redirect_link from wagtailredirects_redirect order by id").fetchall()))`;
+  return { url, redirects: async () => JSON.parse((await execute("python3", ["-c", script], { cwd })).stdout) };
+}
+
+export const installNodeRed = (version) =>
+  installed("node-red", version, (folder) =>
+    execute("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", "--ignore-scripts", "--omit=optional", `node-red@${version}`]),
+  );
+
+export async function startNodeRed(t, version) {
+  const [folder, home, port] = [await installNodeRed(version), tempDir(), await freePort()];
+  const editorTheme = { tours: false, palette: { catalogues: [] } };
+  const settings = { uiHost: "127.0.0.1", uiPort: port, flowFile: "flows.json", credentialSecret: false, telemetry: { enabled: false }, editorTheme };
+  await writeFile(join(home, "settings.js"), `module.exports = ${JSON.stringify(settings)}`);
+  const url = `http://127.0.0.1:${port}`;
+  await startServer(t, `${url}/flows`, process.execPath, [join(folder, "node_modules/node-red/red.js"), "--userDir", home]);
+  const nodes = async () => (await (await fetch(`${url}/flows`)).json()).flatMap(({ type, name }) => (type === "tab" ? [] : name));
+  return { url, nodes };
+}

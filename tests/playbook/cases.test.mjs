@@ -1,0 +1,64 @@
+// Each case is a task that a person shows on a small site, and the sites on which it is then replayed. A replay is
+// judged by what the site's server saw, never by what Backlot says.
+//
+// A case has `pages`, `show`, the effects that showing `did`, and its `replays` by name. A replay has other `pages` or
+// the same, `values` from each recorded one to a new one, and either the effects that it `does`, or `stops`: the
+// effects, if any, that it may have before it ends without claiming success.
+
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+
+import { startHost, until } from "../support/backlot.mjs";
+import changes from "./cases/changes.mjs";
+import gestures from "./cases/gestures.mjs";
+import outcomes from "./cases/outcomes.mjs";
+import records from "./cases/records.mjs";
+import { assertStatus, IMPATIENT, run, startSite, startStudio } from "./support.mjs";
+
+const cleanups = [];
+const file = { after: (cleanup) => cleanups.unshift(cleanup) };
+let studio, patient, impatient;
+
+before(async () => {
+  studio = await startStudio(file);
+  [patient, impatient] = [await startHost(file), await startHost(file, { policy: IMPATIENT })];
+});
+after(async () => {
+  for (const cleanup of cleanups) await cleanup();
+});
+
+function parametersOf(playbook, values = {}) {
+  const examples = playbook.parameters.map(({ example }) => String(example));
+  for (const old of Object.keys(values)) assert.ok(examples.includes(old), `${old} is no parameter of ${JSON.stringify(playbook)}`);
+  return Object.fromEntries(playbook.parameters.map(({ name, example }) => [name, values[example] ?? example]));
+}
+
+async function replay(t, task, playbook, { pages = task.pages, values, does = task.did, stops }) {
+  const [site, host] = [await startSite(t, pages), stops ? impatient : patient];
+  const result = await run(host, playbook.name, parametersOf(playbook, values), { base_url: site.url, confirm: true });
+  await host.call("cancel_run", { run_id: result.run_id });
+  const story = JSON.stringify({ steps: playbook.steps.map(({ summary }) => summary), criteria: playbook.success_criteria, result }, null, 1);
+  assert.deepEqual(site.effects, stops ?? does, story);
+  if (stops) assert.match(result.status, /^(failed|needs_help|needs_confirmation)$/, story);
+  else assertStatus(result, "succeeded");
+}
+
+for (const [group, tasks] of Object.entries({ gestures, changes, records, outcomes })) {
+  describe(group, () => {
+    for (const [name, task] of Object.entries(tasks)) {
+      test(name, { concurrency: 3 }, async (t) => {
+        const site = await startSite(t, task.pages);
+        const { playbook } = await studio.record({ name, start_url: site.url }, async (page) => {
+          await task.show(page);
+          await until(() => site.effects.length >= task.did.length, "the demonstration has its effects", 20_000);
+          await task.settled?.(page);
+        });
+        assert.deepEqual(site.effects, task.did);
+        const { content } = await studio.host.call("export_playbook", { playbook: playbook.name });
+        for (const host of [patient, impatient]) await host.call("import_playbook", { content });
+        const replays = Object.entries(task.replays ?? { "as it was": {} });
+        await Promise.all(replays.map(([title, how]) => t.test(title, (t) => replay(t, task, playbook, how))));
+      });
+    }
+  });
+}
