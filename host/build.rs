@@ -32,9 +32,6 @@ fn main() -> Result<()> {
         let module = target.join(toolchain::TARGET).join("plugin").join(name.replace('-', "_")).with_extension("wasm");
         let (component, descriptor) = (module.with_extension("component"), module.with_extension("json"));
         let policy = workspace.join("plugins").join(name).join("policy.toml");
-        if !policy.exists() || fs::read(workspace.join("plugins").join(name).join("src/lib.rs"))?.is_empty() {
-            continue;
-        }
         let modified = |path: &Path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok();
         if modified(&descriptor) <= modified(&module) {
             let bytes = fs::read(&module)?;

@@ -39,7 +39,12 @@ impl Tab {
             }
             ("Page", "frameNavigated") => self.committed(session, &params),
             ("Page", "navigatedWithinDocument") => self.moved_within(&params),
-            ("Page", event) => self.update(|state| frame_event(state, event, &params)),
+            ("Page", event) => {
+                if event == "frameStartedNavigating" {
+                    self.record_departure(&params);
+                }
+                self.update(|state| frame_event(state, event, &params));
+            }
             ("Input", "dragIntercepted") => {
                 self.update(|state| state.acting.as_mut().map(|acting| acting.drag = Some(params["data"].clone())));
             }

@@ -76,19 +76,26 @@ impl Tab {
         for tab in self.family.open_tabs() {
             // Typing that has not been reported yet comes before the answer.
             let _ = tokio::time::timeout(Duration::from_secs(2), tab.tell_frames("stopRecording")).await;
-            tab.state().sessions.iter().for_each(|session| session.tell("Runtime.removeBinding", json!({ "name": BINDING })));
+            tab.state()
+                .sessions
+                .iter()
+                .for_each(|session| session.tell("Runtime.removeBinding", json!({ "name": BINDING })));
         }
         recording.end();
     }
 
     pub async fn recorded(&self, patience: Duration) -> Result<Recorded> {
         let recording = self.family.recording.lock().unwrap().clone();
-        let (events, ended) = recording.ok_or_else(|| Error::invalid("The tab is not recorded."))?.events.take(patience).await;
+        let (events, ended) =
+            recording.ok_or_else(|| Error::invalid("The tab is not recorded."))?.events.take(patience).await;
         Ok(Recorded { events, ended })
     }
 
     async fn tell_frames(&self, method: &str) -> Result<()> {
-        across_documents(|| async { self.ask_all::<Value>(&self.views().await?, method, |_| Value::Null).await.map(drop) }).await
+        across_documents(|| async {
+            self.ask_all::<Value>(&self.views().await?, method, |_| Value::Null).await.map(drop)
+        })
+        .await
     }
 
     /// A document that finds the binding starts to record by itself.

@@ -78,7 +78,9 @@ fn deed(event: &Event) -> Option<Deed> {
         }
         Happening::Upload { files } => Deed::Upload { files: files.into_iter().map(Text::from).collect() },
         Happening::Navigate { cause, asked, .. } => match cause.as_str() {
-            "address" if event.url.starts_with("http") => Deed::Navigate { url: asked.unwrap_or(event.url.clone()).into() },
+            "address" if event.url.starts_with("http") => {
+                Deed::Navigate { url: asked.unwrap_or(event.url.clone()).into() }
+            }
             "back" => Deed::Back {},
             "forward" => Deed::Forward {},
             "reload" => Deed::Reload {},
@@ -143,8 +145,10 @@ fn on_one_element(one: &Step, other: &Step) -> bool {
 fn add(steps: &mut Vec<Step>, mut step: Step) {
     step.restate();
     // Two quick clicks on one spot may meet two buttons, as in a wizard.
-    let is_button = |step: &Step| step.target.as_ref().is_some_and(|it| matches!(it.element.role.as_str(), "button" | "link"));
-    let met_another = steps.last().is_some_and(|last| is_button(last) && is_button(&step) && !on_one_element(last, &step));
+    let is_button =
+        |step: &Step| step.target.as_ref().is_some_and(|it| matches!(it.element.role.as_str(), "button" | "link"));
+    let met_another =
+        steps.last().is_some_and(|last| is_button(last) && is_button(&step) && !on_one_element(last, &step));
     if let Deed::Click { double, .. } = &mut step.deed {
         *double &= !met_another;
     }

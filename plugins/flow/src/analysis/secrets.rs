@@ -23,17 +23,23 @@ pub fn is_secret_field(said: &str) -> Option<&'static str> {
 pub(crate) fn mask(flow: &mut Flow) {
     for index in 0..flow.steps.len() {
         let step = &flow.steps[index];
-        let (Deed::Type { value }, Some(field)) = (&step.deed, step.target.as_ref().filter(|it| holds_secret(it))) else {
+        let (Deed::Type { value }, Some(field)) = (&step.deed, step.target.as_ref().filter(|it| holds_secret(it)))
+        else {
             continue;
         };
         let name = match value {
             Some(Text::Parameter { parameter }) => parameter.clone(),
             _ => {
-                let base = Some(identifier(&field.title(), 36)).filter(|base| !base.is_empty()).unwrap_or("secret".into());
+                let base =
+                    Some(identifier(&field.title(), 36)).filter(|base| !base.is_empty()).unwrap_or("secret".into());
                 let mut names = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}_{number}")));
                 let name = names.find(|name| flow.all_parameters().all(|it| it.name != *name)).unwrap_or_default();
                 let parameter = Parameter { name: name.clone(), description: field.title(), ..Parameter::default() };
-                if step.login { flow.login_parameters.push(parameter) } else { flow.parameters.push(parameter) }
+                if step.login {
+                    flow.login_parameters.push(parameter)
+                } else {
+                    flow.parameters.push(parameter)
+                }
                 name
             }
         };
@@ -51,5 +57,7 @@ fn holds_secret(field: &Description) -> bool {
     let selectors = element.selector.iter().chain(field.alternatives.iter().flatten());
     // A field that was seen on a page was judged there, with more to go by.
     let said = || selectors.chain([&element.name, &element.label]).any(|text| is_secret_field(text).is_some());
-    element.state.secret.is_some() || element.attributes.get("type").is_some_and(|kind| kind == "password") || !field.was_seen() && said()
+    element.state.secret.is_some()
+        || element.attributes.get("type").is_some_and(|kind| kind == "password")
+        || !field.was_seen() && said()
 }

@@ -100,8 +100,15 @@ fn action(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming
     // "OK" under "Archive this?" may now say "Archive".
     let in_dialogs = was.container(&["dialog"]).is_some() && now.container(&["dialog"]).is_some();
     let assents = |term: &Term| matches!(term.meaning.as_str(), "ok" | "confirm");
-    let asked = |term: &Term| change.around.contains(term) && !matches!(term.meaning.as_str(), "cancel" | "close" | "back" | "not");
-    if in_dialogs && !was.terms.is_empty() && was.terms.iter().all(assents) && now.terms.iter().any(Term::is_action) && now.terms.iter().all(|it| assents(it) || asked(it)) {
+    let asked = |term: &Term| {
+        change.around.contains(term) && !matches!(term.meaning.as_str(), "cancel" | "close" | "back" | "not")
+    };
+    if in_dialogs
+        && !was.terms.is_empty()
+        && was.terms.iter().all(assents)
+        && now.terms.iter().any(Term::is_action)
+        && now.terms.iter().all(|it| assents(it) || asked(it))
+    {
         return Naming::Reworded;
     }
     let ends_form = was.element.submits && now.element.submits || hooks.same && !hooks.conflict;

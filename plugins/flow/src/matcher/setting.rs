@@ -122,8 +122,11 @@ pub(super) fn compare(was: &Profile, now: &Profile, known: &Circumstances) -> Re
         return Err("it is in another group");
     }
     // "Turn off" says nothing of what it turns off. Its heading does.
-    let is_bare = was.purpose == Purpose::Press && was.terms.iter().all(Term::is_action) && region_was.0.iter().all(|it| *it == "dialog");
-    let (subject_was, subject_now) = (format!("{section_was} {}", ours.heading), format!("{section_now} {}", theirs.heading));
+    let is_bare = was.purpose == Purpose::Press
+        && was.terms.iter().all(Term::is_action)
+        && region_was.0.iter().all(|it| *it == "dialog");
+    let (subject_was, subject_now) =
+        (format!("{section_was} {}", ours.heading), format!("{section_now} {}", theirs.heading));
     let things = |text: &str| terms(text).into_iter().filter(|term| !term.is_action()).collect::<Terms>();
     let (things_was, things_now) = (things(&subject_was), things(&subject_now));
     let other_subject = !things_was.is_empty() && !things_now.is_empty() && things_was.is_disjoint(&things_now);
@@ -205,9 +208,21 @@ fn means_another_thing(was: &Profile, now: &Profile, section_was: &str, section_
     let in_dialog = now.container(&["dialog"]).is_some() && was.purpose == Purpose::Press;
     let had_a_subject = in_dialog || terms_before.difference(&was.terms).any(Term::is_action);
     let about_cookies = |profile: &Profile, said: &str| {
-        let marks = profile.element.containers.iter().flat_map(|it| it.attributes.values()).chain(profile.element.attributes.values());
-        marks.chain([&profile.element.place.before]).map(String::as_str).chain([said]).any(|text| means(text, &["cookie"]))
+        let marks = profile
+            .element
+            .containers
+            .iter()
+            .flat_map(|it| it.attributes.values())
+            .chain(profile.element.attributes.values());
+        marks
+            .chain([&profile.element.place.before])
+            .map(String::as_str)
+            .chain([said])
+            .any(|text| means(text, &["cookie"]))
     };
-    let left_banner = means(&was.title, &["accept", "ok"]) && about_cookies(was, &before) && !about_cookies(now, &after) && !in_dialog;
+    let left_banner = means(&was.title, &["accept", "ok"])
+        && about_cookies(was, &before)
+        && !about_cookies(now, &after)
+        && !in_dialog;
     opposed || left_banner || (assents || in_dialog) && had_a_subject && says_more(&before, &after)
 }

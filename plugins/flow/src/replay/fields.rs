@@ -26,7 +26,9 @@ impl Filled {
     /// Whether it has lost its value. One that the page has only put another way has not.
     fn is_undone(&self, now: &Element) -> bool {
         let Some((after, held)) = self.after.as_ref().zip(now.state.value.as_ref()) else { return false };
-        now.reference == self.reference && held != after && (held.is_empty() || Some(held) == self.before.value.as_ref() && plain(held) != plain(after))
+        now.reference == self.reference
+            && held != after
+            && (held.is_empty() || Some(held) == self.before.value.as_ref() && plain(held) != plain(after))
     }
 }
 
@@ -40,16 +42,22 @@ impl Replay {
         }
         let also_selectors = earlier.iter().filter_map(|field| field.selector.clone()).collect();
         let fields = self.page().describe(&Query { roles: vec!["none".into()], also_selectors, ..Query::default() })?;
-        let mut undone: Vec<_> = earlier.iter().filter(|field| fields.elements.iter().any(|now| field.is_undone(now))).collect();
+        let mut undone: Vec<_> =
+            earlier.iter().filter(|field| fields.elements.iter().any(|now| field.is_undone(now))).collect();
         if !undone.is_empty() {
             // A field that makes a tag of its text empties itself.
             let shown = plain(&self.page().facts()?.text);
-            undone.retain(|field| field.before.options.len() > 1 || !holds(&shown, &plain(field.after.as_deref().unwrap_or_default())));
+            undone.retain(|field| {
+                field.before.options.len() > 1 || !holds(&shown, &plain(field.after.as_deref().unwrap_or_default()))
+            });
         }
         let Some(index) = undone.first().map(|field| field.index) else { return Ok(()) };
         if self.refilled.contains(&index) {
             let step = self.flow.steps[index].summary();
-            return Err(Error::failed(format!("The page keeps undoing step {} ({step}), so the form was not sent.", index + 1)));
+            return Err(Error::failed(format!(
+                "The page keeps undoing step {} ({step}), so the form was not sent.",
+                index + 1
+            )));
         }
         self.refilled.push(index);
         self.filled.retain(|field| field.index != index);

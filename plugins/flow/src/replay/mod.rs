@@ -160,7 +160,22 @@ impl Replay {
         let (evidence, tabs) = (Evidence::new(&flow), Tabs::new(page));
         let (index, signing, current, learned, heal_picture) = Default::default();
         let (filled, refilled, come_back_to) = Default::default();
-        Ok(Self { flow, values, options, rebase, index, tabs, evidence, signing, current, filled, refilled, come_back_to, learned, heal_picture })
+        Ok(Self {
+            flow,
+            values,
+            options,
+            rebase,
+            index,
+            tabs,
+            evidence,
+            signing,
+            current,
+            filled,
+            refilled,
+            come_back_to,
+            learned,
+            heal_picture,
+        })
     }
 
     /// Has the outcome of each healed step hold a picture, even where the others' hold none.

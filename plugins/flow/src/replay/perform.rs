@@ -48,7 +48,7 @@ impl Replay {
                     return self.converse(step, Box::new(Done { index: self.index, action, outcome, heal }), None);
                 }
                 Err(error) => {
-                    if let Some(progress) = self.overcome(step, error, located, began)? {
+                    if let Some(progress) = self.overcome(error, located, began)? {
                         return Ok(progress);
                     }
                 }
@@ -73,16 +73,11 @@ impl Replay {
     }
 
     /// Decides what follows an action that sent no input: another attempt, or an obstacle.
-    fn overcome(
-        &mut self,
-        step: &Step,
-        error: Error,
-        located: Vec<Located>,
-        began: Duration,
-    ) -> Result<Option<Progress>> {
+    fn overcome(&mut self, error: Error, located: Vec<Located>, began: Duration) -> Result<Option<Progress>> {
         let candidates: Vec<_> = located.into_iter().map(|found| found.element).collect();
         if error.kind == failure::UNCONFIRMED {
-            let message = format!("{} looks destructive, and needs to be confirmed.", self.next_summary().unwrap_or_default());
+            let message =
+                format!("{} looks destructive, and needs to be confirmed.", self.next_summary().unwrap_or_default());
             return Ok(Some(self.blocked(ObstacleKind::Confirmation, message, candidates)));
         }
         let passing = [failure::STALE, failure::HIDDEN, failure::DISABLED, failure::COVERED, ErrorKind::NOT_FOUND];

@@ -19,12 +19,17 @@ pub fn checked(name: &str) -> Result<String> {
 /// A name in `a-z 0-9 _`. Names that differ only in case, accents or separators have the same slug, and are one name.
 pub fn slug(name: &str) -> String {
     let whole = identifier(name, usize::MAX);
-    let is_lost = |letter: char| !letter.is_whitespace() && !letter.is_ascii() && identifier(&letter.to_string(), 2).is_empty();
+    let is_lost =
+        |letter: char| !letter.is_whitespace() && !letter.is_ascii() && identifier(&letter.to_string(), 2).is_empty();
     if !whole.is_empty() && whole.len() <= LONGEST_SLUG && !name.chars().any(is_lost) {
         return whole;
     }
     // FNV-1a, since this must never change.
-    let hash = name.trim().to_lowercase().bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let hash = name
+        .trim()
+        .to_lowercase()
+        .bytes()
+        .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     format!("{}_{hash:08x}", identifier(name, LONGEST_SLUG - 9)).trim_start_matches('_').into()
 }
 
@@ -47,7 +52,15 @@ mod tests {
     #[test]
     fn names_that_ascii_cannot_hold_stay_apart() {
         let long = "a very long name that goes on and on and on ";
-        let names = ["請求書を送る".into(), "顧客を追加".into(), "Отчёт 1".into(), "Счёт 1".into(), "../..".into(), format!("{long}1"), format!("{long}2")];
+        let names = [
+            "請求書を送る".into(),
+            "顧客を追加".into(),
+            "Отчёт 1".into(),
+            "Счёт 1".into(),
+            "../..".into(),
+            format!("{long}1"),
+            format!("{long}2"),
+        ];
         let slugs: std::collections::BTreeSet<_> = names.iter().map(|name: &String| slug(name)).collect();
         assert_eq!(slugs.len(), names.len());
         for made in slugs {

@@ -5,9 +5,9 @@ use std::time::Duration;
 use backlot_flow::MAX_STEPS;
 use backlot_flow::analysis::Observed;
 use backlot_sdk::browser::{Event, Happening};
+use backlot_sdk::media;
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
-use backlot_sdk::media;
 
 use crate::storage::line;
 

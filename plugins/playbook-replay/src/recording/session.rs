@@ -72,7 +72,8 @@ pub fn record(plan: Plan) -> Result<String> {
     let (mut journal, lookout) = (Journal::new(recording.folder(), trace), Lookout::new(page.clone()));
     store::write(marker(&recording.id), "")?;
     recording.save()?;
-    let ending = if backlot_sdk::context().caller == Caller::Command { "press Enter here" } else { "stop the recording" };
+    let ending =
+        if backlot_sdk::context().caller == Caller::Command { "press Enter here" } else { "stop the recording" };
     let warning = recording.warning.as_deref().unwrap_or_default();
     log::progress(0, None, format!("Recording. Do the task, then close the tab or {ending}. {warning}").trim_end());
 
@@ -116,9 +117,12 @@ fn farewell(recording: &Recording) -> Result<String> {
     let flow = Playbook::load(key)?.flow;
     let mut lines = vec![format!("Saved the playbook \"{}\":", flow.name)];
     lines.extend(flow.steps.iter().zip(1..).map(|(step, number)| format!("{number:>4}. {}", step.summary())));
-    lines.extend(recording.files()?.iter().map(|(what, path)| format!("The {what}: {}", path.as_str().unwrap_or_default())));
+    lines.extend(
+        recording.files()?.iter().map(|(what, path)| format!("The {what}: {}", path.as_str().unwrap_or_default())),
+    );
     lines.extend(recording.warning.clone());
-    let values: String = flow.parameters.iter().filter(|it| it.default.is_none()).map(|it| format!(" {}=…", it.name)).collect();
+    let values: String =
+        flow.parameters.iter().filter(|it| it.default.is_none()).map(|it| format!(" {}=…", it.name)).collect();
     lines.push(format!("Replay it with: backlot run {}{values}", names::slug(&flow.name)));
     Ok(lines.join("\n"))
 }

@@ -38,7 +38,8 @@ impl Order {
     pub fn start(mut self) -> Result<String> {
         let (flow, values) = (&self.playbook.flow, self.values()?);
         for parameter in flow.all_parameters() {
-            let (name, named) = (&parameter.name, |error: Error| error.during(format_args!("The parameter \"{}\"", parameter.name)));
+            let (name, named) =
+                (&parameter.name, |error: Error| error.during(format_args!("The parameter \"{}\"", parameter.name)));
             let is_given = self.parameters.get(name).is_some_and(|value| !value.is_null());
             match (parameter.kind, values.open().get(name), values.secret(name)) {
                 (ParameterType::File, Some(path), _) => drop(upload_path(path).map_err(named)?),

@@ -103,13 +103,24 @@ impl Worker<'_> {
             (Status::WaitingForLogin, ..) if self.visible => {
                 format!("{cause} Sign in there, in the browser's window, and the run goes on by itself.")
             }
-            (Status::WaitingForLogin, true, _) => return Err(Error::failed(format!("{cause} {}", self.ways_to_sign_in()))),
+            (Status::WaitingForLogin, true, _) => {
+                return Err(Error::failed(format!("{cause} {}", self.ways_to_sign_in())));
+            }
             (Status::WaitingForLogin, ..) => format!("{cause} {}", self.ways_to_sign_in()),
             (_, false, _) => format!("{cause} {}", advice(status)),
             (Status::NeedsConfirmation, _, true) => format!("{cause} Go ahead? (yes/no)"),
-            (Status::NeedsConfirmation, ..) => return Err(Error::failed(format!("{cause} To allow it, add --confirm."))),
-            (_, _, true) => format!("{cause}{}\nType a number, skip or no, or press Enter to look again.", listed.collect::<String>()),
-            _ => return Err(Error::failed(format!("{cause} Run it in a terminal or from an MCP client to point it out."))),
+            (Status::NeedsConfirmation, ..) => {
+                return Err(Error::failed(format!("{cause} To allow it, add --confirm.")));
+            }
+            (_, _, true) => format!(
+                "{cause}{}\nType a number, skip or no, or press Enter to look again.",
+                listed.collect::<String>()
+            ),
+            _ => {
+                return Err(Error::failed(format!(
+                    "{cause} Run it in a terminal or from an MCP client to point it out."
+                )));
+            }
         };
         self.pause(status, obstacle, message.clone())?;
         let deadline = system::elapsed() + self.config.longest_pause();
@@ -177,20 +188,33 @@ impl Worker<'_> {
         loop {
             match self.next_answer(obstacle, TICK, deadline)? {
                 None if self.replay.page().info()?.is_none() => {
-                    return Err(Error::new(failure::CLOSED, format!("The tab was closed while the run waited. {}", obstacle.message)));
+                    return Err(Error::new(
+                        failure::CLOSED,
+                        format!("The tab was closed while the run waited. {}", obstacle.message),
+                    ));
                 }
                 None => continue,
                 Some(Answer::TryAgain) => {}
                 Some(Answer::Confirm) => self.replay.confirm(),
                 Some(Answer::Skip) => {
-                    let (summary, skipped) = (self.replay.next_summary().unwrap_or_default(), Some("it was asked for".into()));
-                    self.run.add_step(&StepRecord { step: obstacle.index + 1, summary, skipped, ..StepRecord::default() })?;
+                    let (summary, skipped) =
+                        (self.replay.next_summary().unwrap_or_default(), Some("it was asked for".into()));
+                    self.run.add_step(&StepRecord {
+                        step: obstacle.index + 1,
+                        summary,
+                        skipped,
+                        ..StepRecord::default()
+                    })?;
                     self.replay.skip();
                 }
                 Some(Answer::Use(reference)) => {
                     let query = Query { target: Some(Target::reference(&reference)), ..Query::default() };
                     let Some(element) = self.replay.page().describe(&query)?.elements.pop() else {
-                        self.pause(Status::NeedsHelp, obstacle, format!("The page has no ref \"{reference:.40}\" now. {message}"))?;
+                        self.pause(
+                            Status::NeedsHelp,
+                            obstacle,
+                            format!("The page has no ref \"{reference:.40}\" now. {message}"),
+                        )?;
                         continue;
                     };
                     self.replay.choose(element);
@@ -204,7 +228,10 @@ impl Worker<'_> {
     fn next_answer(&self, obstacle: &Obstacle, patience: Duration, deadline: Duration) -> Result<Option<Answer>> {
         if system::elapsed() > deadline {
             let cause = &obstacle.message;
-            return Err(Error::timeout(format!("Step {} waited for as long as pause_minutes allows. {cause}", obstacle.index + 1)));
+            return Err(Error::timeout(format!(
+                "Step {} waited for as long as pause_minutes allows. {cause}",
+                obstacle.index + 1
+            )));
         }
         let line = match jobs::receive(patience)? {
             Some(Mail::Typed { line }) => line.trim().to_lowercase(),

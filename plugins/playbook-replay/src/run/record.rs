@@ -130,7 +130,8 @@ impl Run {
 
     /// A run, after waiting up to `patience` for it to be `ready`.
     pub fn wait(id: &str, patience: Duration, ready: impl Fn(&Self) -> bool) -> Result<Self> {
-        let unknown = || Error::not_found(format!("There is no run \"{id:.64}\". list_runs gives those that are kept."));
+        let unknown =
+            || Error::not_found(format!("There is no run \"{id:.64}\". list_runs gives those that are kept."));
         if !is_id(id) {
             return Err(unknown());
         }
@@ -138,7 +139,8 @@ impl Run {
         loop {
             // The job is looked at first, since it writes the file before it ends.
             let (job, seen) = (job_status(id)?, store::version(file(id))?);
-            let (stored, left) = (read_versioned::<Self>(&file(id), VERSION)?, deadline.saturating_sub(system::elapsed()));
+            let (stored, left) =
+                (read_versioned::<Self>(&file(id), VERSION)?, deadline.saturating_sub(system::elapsed()));
             let has_begun = stored.is_some();
             if !has_begun && (job.kind != JOB || job.state == State::Succeeded) {
                 return Err(unknown());

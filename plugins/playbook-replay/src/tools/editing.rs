@@ -75,7 +75,8 @@ fn edit_parameter(flow: &mut Flow, name: &str, fields: Object) -> Result<()> {
     let mut after: backlot_flow::Parameter = patched(before, fields).map_err(named)?;
     if after.kind == ParameterType::Secret {
         after.example = None;
-        after.default = after.default.filter(|default| sets_default || default.as_str().is_some_and(settings::has_secret));
+        after.default =
+            after.default.filter(|default| sets_default || default.as_str().is_some_and(settings::has_secret));
         let default = after.default.as_ref().map(|default| default.as_str().unwrap_or_default());
         default.map_or(Ok(()), check_host_secret).map_err(named)?;
     }
@@ -97,7 +98,8 @@ fn edited_steps(steps: &[Step], edits: Vec<Object>) -> Result<Vec<Step>> {
         let at = |error: Error| error.during(format_args!("steps[{index}]"));
         let [step, after, remove, _] = ["step", "after", "remove", "summary"].map(|name| fields.shift_remove(name));
         let number = step.as_ref().xor(after.as_ref()).and_then(Value::as_u64).and_then(|it| usize::try_from(it).ok());
-        let place = number.and_then(|number| places.get_mut(number)).filter(|place| after.is_some() || place.0.is_some());
+        let place =
+            number.and_then(|number| places.get_mut(number)).filter(|place| after.is_some() || place.0.is_some());
         let Some((own, added)) = place else {
             let last = steps.len();
             return Err(at(Error::invalid(format!("give either step, from 1 to {last}, or after, from 0 to {last}."))));

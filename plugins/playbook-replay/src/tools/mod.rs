@@ -26,19 +26,35 @@ pub fn all() -> Vec<Tool> {
             recordings::start,
         ),
         Tool::new("stop_recording", "Ends a recording and makes its playbook.", recordings::stop),
-        Tool::new("get_recording_status", "A recording's status and, once done, its playbook.", recordings::status).read_only(),
+        Tool::new("get_recording_status", "A recording's status and, once done, its playbook.", recordings::status)
+            .read_only(),
         Tool::new("list_playbooks", "Lists the tasks that can be replayed, newest first.", playbooks::list).read_only(),
-        Tool::new("get_playbook", "A playbook's parameters, steps, login points and success criteria.", playbooks::get).read_only(),
+        Tool::new("get_playbook", "A playbook's parameters, steps, login points and success criteria.", playbooks::get)
+            .read_only(),
         Tool::new("update_playbook", "Changes a playbook. What is left out stays as it is.", editing::update),
         Tool::new("delete_playbook", "Deletes a playbook and its recording, for good.", playbooks::delete),
-        Tool::new("export_playbook", "A playbook as a file, and as text for import_playbook or clikta.", exchange::export).read_only(),
-        Tool::new("import_playbook", "Adds a playbook, such as one exported from a clikta recording.", exchange::import),
+        Tool::new(
+            "export_playbook",
+            "A playbook as a file, and as text for import_playbook or clikta.",
+            exchange::export,
+        )
+        .read_only(),
+        Tool::new(
+            "import_playbook",
+            "Adds a playbook, such as one exported from a clikta recording.",
+            exchange::import,
+        ),
         Tool::new("run_task", runs::START, runs::start),
         Tool::new("get_run_result", runs::RESULT, runs::result).read_only(),
         Tool::new("resume_run", runs::RESUME, runs::resume),
         Tool::new("cancel_run", runs::CANCEL, runs::cancel),
         Tool::new("list_runs", "Lists runs, newest first.", runs::list).read_only(),
-        Tool::new("record_playbook", "Records a task until Enter is pressed or the tab is closed.", recordings::command).hidden(),
+        Tool::new(
+            "record_playbook",
+            "Records a task until Enter is pressed or the tab is closed.",
+            recordings::command,
+        )
+        .hidden(),
         Tool::new("sign_in", "Opens a window in which to sign in to a site.", sign_in::start).hidden(),
     ]
 }

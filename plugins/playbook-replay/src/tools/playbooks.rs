@@ -57,7 +57,8 @@ pub fn get(args: Get) -> Result<Reply> {
 
 pub(super) fn describe(Playbook { key, flow }: &Playbook, offset: usize, full: bool) -> Result<Reply> {
     let listing = library::index()?.playbooks.remove(key).unwrap_or_default();
-    let steps = fitting(flow.steps.iter().zip(1..).skip(offset).map(|(step, number)| describe_step(step, number, full)));
+    let steps =
+        fitting(flow.steps.iter().zip(1..).skip(offset).map(|(step, number)| describe_step(step, number, full)));
     reply(json!({
         "name": flow.name,
         "playbook": flow.name,

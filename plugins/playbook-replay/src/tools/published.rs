@@ -44,7 +44,10 @@ fn consent(flow: &Flow) -> String {
 
 fn input_schema(flow: &Flow) -> Map<String, Value> {
     let mut properties: Map<_, _> = flow.all_parameters().map(|it| (it.name.clone(), property(it))).collect();
-    properties.insert(consent(flow), json!({ "type": "boolean", "description": "The user agrees to its destructive steps." }));
+    properties.insert(
+        consent(flow),
+        json!({ "type": "boolean", "description": "The user agrees to its destructive steps." }),
+    );
     let required: Vec<_> = flow.parameters.iter().filter(|it| it.default.is_none()).map(|it| &it.name).collect();
     let fields = [("type", "object".into()), ("properties", properties.into()), ("required", json!(required))];
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect()

@@ -48,7 +48,8 @@ pub struct Which {
 pub fn stop(Which { job_id }: Which) -> Result<Reply> {
     if Recording::wait(&job_id, Duration::ZERO, |_| true)?.is_none_or(|it| it.status == Status::Recording) {
         // It may have ended by itself just now.
-        jobs::send(&job_id, &"stop").or_else(|error| if error.kind == ErrorKind::CONFLICT { Ok(()) } else { Err(error) })?;
+        jobs::send(&job_id, &"stop")
+            .or_else(|error| if error.kind == ErrorKind::CONFLICT { Ok(()) } else { Err(error) })?;
     }
     describe(&job_id, Recording::wait(&job_id, longest_wait(), |it| it.status != Status::Recording)?)
 }

@@ -103,7 +103,9 @@ pub fn list(args: List) -> Result<Reply> {
     let (ids, offset) = (run::newest_first()?, args.offset.unwrap_or(0));
     let brief = |id: &String| {
         let mut brief = match Run::read(id) {
-            Ok(run) => json!({ "run_id": id, "playbook": run.playbook, "status": run.status, "started_at": run.started_at, "duration_ms": run.duration_ms }),
+            Ok(run) => {
+                json!({ "run_id": id, "playbook": run.playbook, "status": run.status, "started_at": run.started_at, "duration_ms": run.duration_ms })
+            }
             Err(error) => json!({ "run_id": id, "error": error.message }),
         };
         drop_nulls(&mut brief);
