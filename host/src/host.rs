@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use backlot_shapes::{Error, Result};
 
+use crate::access::Access;
 use crate::audit::Audit;
 use crate::browser::Browsers;
 use crate::config::Config;
@@ -28,6 +29,7 @@ pub struct Host {
     pub jobs: Jobs,
     pub browsers: Browsers,
     pub web: Web,
+    pub access: Access,
 }
 
 impl Host {
@@ -41,6 +43,7 @@ impl Host {
             jobs: Jobs::new(&config.home),
             browsers: Browsers::new(&config),
             web: Web::default(),
+            access: Access::new(&config.home),
             config,
         }))
     }

@@ -3,17 +3,20 @@
 //! A call goes one way: transport (`mcp`, `web`, `cli`), `runtime`, the plugin, one of the `capabilities`, the
 //! `policy`, and only then the outside (`net`, `store`, `browser`, `media`).
 
+mod access;
 mod audit;
 mod browser;
 mod capabilities;
 mod cli;
 mod config;
+mod dashboard;
 mod demo;
 mod host;
 mod jobs;
 mod mcp;
 mod media;
 mod net;
+mod oauth;
 mod platform;
 mod policy;
 mod registry;

@@ -8,6 +8,7 @@ mod policy;
 mod secret;
 mod serve;
 mod setup;
+mod token;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -59,6 +60,9 @@ enum Command {
     /// Keep the secrets that the policy refers to
     #[command(subcommand)]
     Secret(secret::Command),
+    /// Make, list and revoke tokens for MCP over HTTP
+    #[command(subcommand)]
+    Token(token::Command),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
@@ -72,7 +76,8 @@ fn documented() -> clap::Command {
     let declared = crate::registry::bundled().flat_map(|(_, descriptor)| {
         let descriptor = crate::tools::conform(descriptor).unwrap_or_default();
         let tool = |name: &str| descriptor.tools.iter().find(|tool| tool.name == name);
-        let commands = descriptor.commands.iter().filter_map(|info| Some(flags::command(tool(&info.tool)?, Some(info))));
+        let commands =
+            descriptor.commands.iter().filter_map(|info| Some(flags::command(tool(&info.tool)?, Some(info))));
         commands.collect::<Vec<_>>()
     });
     Cli::command().subcommands(declared)
@@ -81,7 +86,8 @@ fn documented() -> clap::Command {
 /// The words after a tool's name are the tool's. Moves to the front those settings that no tool would take.
 fn hoist_settings(words: Vec<OsString>) -> Vec<OsString> {
     let is_call = words.iter().any(|word| word == "call");
-    let settings = ["--home", "--headless", "--browser", "--browser-endpoint", "--cache", "--project", "--port", "--log"];
+    let settings =
+        ["--home", "--headless", "--browser", "--browser-endpoint", "--cache", "--project", "--port", "--log"];
     let settings = &settings[..if is_call { 5 } else { 8 }];
     let mut words = words.into_iter().peekable();
     let (mut front, mut rest): (Vec<_>, Vec<_>) = (words.next().into_iter().collect(), Vec::new());
@@ -91,7 +97,9 @@ fn hoist_settings(words: Vec<OsString>) -> Vec<OsString> {
             rest.push(word);
             rest.extend(words.by_ref());
         } else if text.split('=').next().is_some_and(|flag| settings.contains(&flag)) {
-            let is_value = |next: &OsString| text != "--headless" || ["true", "false"].iter().any(|value| next.eq_ignore_ascii_case(value));
+            let is_value = |next: &OsString| {
+                text != "--headless" || ["true", "false"].iter().any(|value| next.eq_ignore_ascii_case(value))
+            };
             if !text.contains('=') {
                 word.push("=");
                 word.push(words.next_if(is_value).unwrap_or(if text == "--headless" { "true" } else { "" }.into()));
@@ -131,6 +139,7 @@ pub async fn run() -> Result<i32> {
         Some(Command::Plugin(command)) => plugin::run(command),
         Some(Command::Policy(command)) => policy::run(config, command).await,
         Some(Command::Secret(command)) => secret::run(&config, command),
+        Some(Command::Token(command)) => token::run(config, command).await,
         Some(Command::Completions { shell }) => {
             clap_complete::generate(shell, &mut documented(), "backlot", &mut std::io::stdout());
             Ok(0)

@@ -1,5 +1,6 @@
 //! The MCP server, over any transport.
 
+pub mod http;
 mod progress;
 
 use std::sync::Arc;
@@ -25,7 +26,10 @@ type Context = RequestContext<RoleServer>;
 pub enum Scope {
     Everything,
     /// The endpoint tools of one catalog entry.
-    Entry { plugin: String, key: String },
+    Entry {
+        plugin: String,
+        key: String,
+    },
 }
 
 /// It holds no state of its own, so one can be made for each request.
@@ -44,7 +48,9 @@ fn protocol_error(error: Error) -> ErrorData {
 
 /// The contract's content is written as MCP writes it.
 fn convert<T: DeserializeOwned>(value: impl Serialize) -> Answer<T> {
-    serde_json::to_value(value).and_then(serde_json::from_value).map_err(|error| protocol_error(Error::failed(error.to_string())))
+    serde_json::to_value(value)
+        .and_then(serde_json::from_value)
+        .map_err(|error| protocol_error(Error::failed(error.to_string())))
 }
 
 fn listed_tool(offer: &Offer) -> Tool {
@@ -63,7 +69,7 @@ fn listed_prompt(offer: &Offer) -> Value {
 }
 
 impl Server {
-    async fn tools(&self) -> Vec<Arc<Offer>> {
+    pub async fn tools(&self) -> Vec<Arc<Offer>> {
         let (lineup, catalog) = (self.host.registry.lineup(&self.host).await, &self.host.registry.catalog);
         let mut tools = match &self.scope {
             Scope::Everything => lineup.all_tools(catalog),
@@ -95,7 +101,8 @@ impl Server {
         let lineup = self.whole_lineup().await;
         let resources = lineup.plugins.iter().flat_map(|plugin| &plugin.descriptor.resources);
         let key = if templates { "uriTemplate" } else { "uri" };
-        let listed = |info: &ResourceInfo| convert(json!({ key: info.uri, "name": info.name, "description": info.description }));
+        let listed =
+            |info: &ResourceInfo| convert(json!({ key: info.uri, "name": info.name, "description": info.description }));
         resources.filter(|info| info.is_template() == templates).map(listed).collect()
     }
 }
@@ -104,8 +111,10 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder().enable_completions().enable_tools().enable_tool_list_changed();
         let capabilities = capabilities.enable_prompts().enable_prompts_list_changed();
-        ServerConfig::new(capabilities.enable_resources().enable_resources_list_changed().enable_resources_subscribe().build())
-            .with_server_info(Implementation::new("backlot", env!("CARGO_PKG_VERSION")))
+        ServerConfig::new(
+            capabilities.enable_resources().enable_resources_list_changed().enable_resources_subscribe().build(),
+        )
+        .with_server_info(Implementation::new("backlot", env!("CARGO_PKG_VERSION")))
     }
 
     async fn list_tools(&self, _: Page, _: Context) -> Answer<ListToolsResult> {
@@ -122,7 +131,9 @@ impl ServerHandler for Server {
 
     async fn list_prompts(&self, _: Page, _: Context) -> Answer<ListPromptsResult> {
         let prompts = self.whole_lineup().await.all_prompts(&self.host.registry.catalog);
-        Ok(ListPromptsResult::with_all_items(convert(prompts.iter().map(|prompt| listed_prompt(prompt)).collect::<Value>())?))
+        Ok(ListPromptsResult::with_all_items(convert(
+            prompts.iter().map(|prompt| listed_prompt(prompt)).collect::<Value>(),
+        )?))
     }
 
     async fn get_prompt(&self, request: GetPromptRequestParams, context: Context) -> Answer<GetPromptResponse> {
@@ -141,13 +152,20 @@ impl ServerHandler for Server {
         Ok(ListResourceTemplatesResult::with_all_items(self.resources(true).await?))
     }
 
-    async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Answer<ReadResourceResponse> {
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: Context,
+    ) -> Answer<ReadResourceResponse> {
         let (lineup, uri) = (self.whole_lineup().await, &request.uri);
         let failed = |error: Error| match error.kind == ErrorKind::NOT_FOUND {
             true => ErrorData::resource_not_found(error.message, Some(json!({ "uri": uri }))),
             false => protocol_error(error),
         };
-        let plugin = lineup.plugins.iter().find(|plugin| plugin.descriptor.resources.iter().any(|info| info.matches(uri).is_some()));
+        let plugin = lineup
+            .plugins
+            .iter()
+            .find(|plugin| plugin.descriptor.resources.iter().any(|info| info.matches(uri).is_some()));
         let plugin = plugin.ok_or_else(|| failed(Error::not_found(format!("There is no resource {uri:.200?}."))))?;
         let contents = with_call(&context, |call| plugin.read_resource(&self.host, uri, call)).await.map_err(failed)?;
         Ok(ReadResourceResult::new(convert(contents)?).into())

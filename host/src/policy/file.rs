@@ -190,6 +190,8 @@ pub struct Routes {
     pub mount: Many<Text<Mount>>,
     /// The origins whose pages may call them.
     pub origins: OriginTexts,
+    /// Whether anyone who reaches the public URL may call them, without signing in.
+    pub public: bool,
 }
 
 /// What a plugin may use up.

@@ -64,6 +64,7 @@ pub struct BrowserGrant {
 pub struct RoutesGrant {
     pub mounts: Vec<Mount>,
     pub origins: Origins,
+    pub public: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -99,7 +99,7 @@ impl Resolver<'_> {
             folders,
             secrets,
             browser: entry.browser.map(|browser| self.browser(browser)).transpose()?,
-            routes: RoutesGrant { mounts, origins: self.origins(&routes.origins)? },
+            routes: RoutesGrant { mounts, origins: self.origins(&routes.origins)?, public: routes.public },
             media: entry.media.unwrap_or_default(),
             limits: self.limits(&entry.limits)?,
             settings: self.settings,

@@ -49,7 +49,8 @@ pub fn granted(grants: &Grants) -> Vec<String> {
         let mounts: Vec<_> = grants.routes.mounts.iter().map(|mount| mount.as_str()).collect();
         let callers = grants.routes.origins.effective().entries();
         let callers = if callers.is_empty() { String::new() } else { format!(", for pages on {}", sites(&callers)) };
-        lines.push(format!("serve {}{callers}", mounts.join(" and ")));
+        let public = if grants.routes.public { ", also at the public URL if there is one" } else { "" };
+        lines.push(format!("serve {}{callers}{public}", mounts.join(" and ")));
     }
     lines.extend(grants.media.then(|| "make speech and video".into()));
     lines

@@ -2,27 +2,36 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
-use http::{HeaderMap, HeaderValue, StatusCode, header};
+use http::{HeaderValue, StatusCode, header};
 use url::Url;
 
-use super::refusal;
+use super::{Site, refusal};
 use crate::host::Host;
-use crate::policy::address;
 
-/// The origin that a request was sent to, going by its Host header.
-pub fn own_origin(headers: &HeaderMap) -> Option<Url> {
-    Url::parse(&format!("http://{}", headers.get(header::HOST)?.to_str().ok()?)).ok()
-}
-
-/// Refuses a request that names another host than this machine, as one does after DNS rebinding.
-pub async fn check_host(State(_): State<Arc<Host>>, request: Request, next: Next) -> Response {
-    if !own_origin(request.headers()).is_some_and(|url| url.host().is_some_and(|host| address::is_local_host(&host))) {
-        return refusal(StatusCode::FORBIDDEN, "Backlot answers only to localhost and 127.0.0.1.");
-    }
+/// Refuses a request that names a host that is not ours, as one does after DNS rebinding.
+pub async fn check_host(State(host): State<Arc<Host>>, mut request: Request, next: Next) -> Response {
+    let Some(site) = Site::of(request.headers(), host.web.public_url.get()) else {
+        let message = "Backlot answers only to localhost, 127.0.0.1 and the host of BACKLOT_PUBLIC_URL.";
+        return refusal(StatusCode::FORBIDDEN, message);
+    };
+    request.extensions_mut().insert(site);
     let mut response = next.run(request).await;
     response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}
+
+/// Refuses a request from a page that is not the host's own. A plugin's page has no origin, so it is refused too.
+pub async fn check_origin(Extension(site): Extension<Site>, request: Request, next: Next) -> Response {
+    let is_own =
+        |origin: &HeaderValue| origin.to_str().is_ok_and(|text| Url::parse(text).is_ok_and(|url| site.holds(&url)));
+    if !request.headers().get_all(header::ORIGIN).iter().all(is_own) {
+        return refusal(StatusCode::FORBIDDEN, "Pages of other origins may not call this.");
+    }
+    let mut response = next.run(request).await;
+    response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
 }

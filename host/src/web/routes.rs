@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
 use backlot_shapes::{Caller, Context, Error, OrError, Result};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
 use url::Url;
 
-use super::{failure, files, guard, refusal, split_ticket};
+use super::{Site, failure, files, refusal, split_ticket};
 use crate::host::Host;
 use crate::policy::{Size, origin_of};
 use crate::runtime::bindings::exported::routes;
@@ -16,32 +17,48 @@ use crate::runtime::{Call, Plugin};
 
 const BODY_LIMIT: Size = Size::mebibytes(10);
 /// A page gets no origin, so it has none of the dashboard's cookies or storage, and it loads only from this port.
-const SANDBOX: &str = "sandbox allow-scripts allow-forms allow-popups allow-modals allow-downloads; \
-    default-src 'self' data: blob: 'unsafe-inline'; form-action 'self'; base-uri 'self'";
+const SANDBOX: &str = "sandbox allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox allow-modals \
+    allow-downloads; default-src 'self' data: blob: 'unsafe-inline'; form-action 'self'; base-uri 'self'";
 /// Browsers will not show these in a sandbox, and they run no script of the page's.
 const UNSANDBOXED: [&str; 3] = ["application/pdf", "video/mp4", "audio/wav"];
-const PASSED_ON: [&str; 8] =
-    ["content-type", "content-disposition", "content-language", "cache-control", "etag", "last-modified", "retry-after", "allow"];
+const PASSED_ON: [&str; 8] = [
+    "content-type",
+    "content-disposition",
+    "content-language",
+    "cache-control",
+    "etag",
+    "last-modified",
+    "retry-after",
+    "allow",
+];
 
-pub async fn serve(State(host): State<Arc<Host>>, request: Request) -> Response {
+pub async fn serve(State(host): State<Arc<Host>>, Extension(site): Extension<Site>, request: Request) -> Response {
     let (lineup, uri) = (host.registry.lineup(&host).await, request.uri().clone());
     let (ticket, path) = split_ticket(uri.path());
     let Some((plugin, mount, rest)) = lineup.route(path) else {
         return refusal(StatusCode::NOT_FOUND, "Nothing is served at this path.");
     };
     let tickets = &host.web.tickets;
-    if ticket.is_some_and(|ticket| !tickets.is_visitor(&host.config, &plugin.name, ticket)) {
-        return refusal(StatusCode::FORBIDDEN, "This link has expired. Open the page again.");
+    let owner = match ticket.map_or(Ok(false), |ticket| tickets.is_owners(&host, &plugin.name, ticket)) {
+        Ok(owner) => owner,
+        Err(error) => return failure(error),
+    };
+    if site.is_public && !owner && !plugin.gate().grants().routes.public {
+        return failure(
+            plugin.gate().deny("be called through the public URL without a sign-in", "routes.public = true"),
+        );
     }
     let caller = request.headers().get(header::ORIGIN).cloned();
-    if let Err(error) = caller.iter().try_for_each(|origin| check_origin(plugin, origin, request.headers(), ticket.is_some())) {
+    if let Err(error) = caller.iter().try_for_each(|origin| check_origin(plugin, origin, &site, ticket.is_some())) {
         return failure(error);
     }
     let mut response = if request.method() == Method::OPTIONS {
         preflight(request.headers())
     } else {
-        let base = format!("/~{}{}", tickets.visitor(&host.config, &plugin.name), mount.as_str());
-        let context = Context { caller: Caller::Web, mount: mount.as_str().into(), base, ..Context::default() };
+        let ticket = ticket.map_or_else(|| tickets.visitor(&host.config, &plugin.name), str::to_owned);
+        let (base, origin) = (format!("/~{ticket}{}", mount.as_str()), host.web.origin_for_others(&site));
+        let context =
+            Context { caller: Caller::Web, owner, mount: mount.as_str().into(), base, origin, ..Context::default() };
         forward(&host, plugin, rest, context, request).await.unwrap_or_else(failure)
     };
     let headers = response.headers_mut();
@@ -57,13 +74,13 @@ pub async fn serve(State(host): State<Arc<Host>>, request: Request) -> Response 
     response
 }
 
-fn check_origin(plugin: &Plugin, origin: &HeaderValue, headers: &HeaderMap, has_ticket: bool) -> Result<()> {
+fn check_origin(plugin: &Plugin, origin: &HeaderValue, site: &Site, has_ticket: bool) -> Result<()> {
     let gate = plugin.gate();
     match origin.to_str().ok().and_then(|origin| Url::parse(origin).ok()) {
         None if has_ticket => Ok(()),
         None => Err(gate.deny("be called from a page that has no origin", "")),
         Some(url) if gate.grants().routes.origins.allows(&url) => Ok(()),
-        Some(url) if guard::own_origin(headers).is_some_and(|own| own.origin() == url.origin()) => Ok(()),
+        Some(url) if site.holds(&url) => Ok(()),
         Some(url) => {
             let origins = [gate.grants().routes.origins.granted().entries(), vec![origin_of(&url)]].concat();
             let line = format!("routes.origins = {}", toml::Value::from(origins));
@@ -73,12 +90,22 @@ fn check_origin(plugin: &Plugin, origin: &HeaderValue, headers: &HeaderMap, has_
 }
 
 fn preflight(asked: &HeaderMap) -> Response {
-    let allowed = [(header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, PATCH, DELETE"), (header::ACCESS_CONTROL_MAX_AGE, "600")];
-    let headers = asked.get(header::ACCESS_CONTROL_REQUEST_HEADERS).map(|names| [(header::ACCESS_CONTROL_ALLOW_HEADERS, names)]);
+    let allowed = [
+        (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, PATCH, DELETE"),
+        (header::ACCESS_CONTROL_MAX_AGE, "600"),
+    ];
+    let headers =
+        asked.get(header::ACCESS_CONTROL_REQUEST_HEADERS).map(|names| [(header::ACCESS_CONTROL_ALLOW_HEADERS, names)]);
     (StatusCode::NO_CONTENT, allowed, headers, ()).into_response()
 }
 
-async fn forward(host: &Arc<Host>, plugin: &Arc<Plugin>, path: &str, context: Context, request: Request) -> Result<Response> {
+async fn forward(
+    host: &Arc<Host>,
+    plugin: &Arc<Plugin>,
+    path: &str,
+    context: Context,
+    request: Request,
+) -> Result<Response> {
     let (head, body) = request.into_parts();
     let body = axum::body::to_bytes(body, BODY_LIMIT.0 as usize).await;
     let shown = head.headers.iter().filter(|(name, _)| ![header::COOKIE, header::AUTHORIZATION].contains(name));
@@ -96,13 +123,15 @@ async fn forward(host: &Arc<Host>, plugin: &Arc<Plugin>, path: &str, context: Co
     let answer = answer.or_failed("Handling the request")??;
 
     let status = StatusCode::from_u16(answer.status).ok().filter(|status| !status.is_informational());
-    let status = status.ok_or_else(|| Error::failed(format!("{} answered with the status {}.", plugin.name, answer.status)))?;
+    let status =
+        status.ok_or_else(|| Error::failed(format!("{} answered with the status {}.", plugin.name, answer.status)))?;
     let mut response = match answer.body {
         routes::Body::Bytes(bytes) => (status, bytes).into_response(),
         routes::Body::File(at) => files::stream(&host.place(plugin, &at, false)?, status, &head.headers).await?,
     };
     for (name, value) in &answer.headers {
-        let is_local_path = value.starts_with('/') && !value[1..].starts_with(['/', '\\']) && !value.contains(char::is_control);
+        let is_local_path =
+            value.starts_with('/') && !value[1..].starts_with(['/', '\\']) && !value.contains(char::is_control);
         if (PASSED_ON.contains(&name.as_str()) || (name == "location" && is_local_path))
             && let (Ok(name), Ok(value)) = (name.parse::<HeaderName>(), value.parse())
         {

@@ -1,15 +1,18 @@
 //! How a plugin's sandboxed page is told from any other page without an origin.
 //!
 //! Such a page sends `Origin: null`, as any site can. So it is handed a path prefix, `/~TICKET`, which only the
-//! holder of the home's key can make and which opens that one plugin's routes.
+//! holder of the home's key can make and which opens that one plugin's routes. The ticket that the dashboard
+//! hands out also says that the owner is asking, for as long as that sign-in lasts.
 
 use std::sync::OnceLock;
 
-use backlot_shapes::Result;
+use backlot_shapes::{Error, Result};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
+use crate::access::Session;
 use crate::config::Config;
+use crate::host::Host;
 use crate::store::Document;
 
 /// Splits a path into its ticket, if it has one, and the rest.
@@ -40,12 +43,29 @@ impl Tickets {
         })
     }
 
-    /// The ticket of a plugin's pages for anyone who can open them.
-    pub fn visitor(&self, config: &Config, plugin: &str) -> String {
-        crate::runtime::digest(format!("{} visitor {plugin}", self.key(config)).as_bytes())[..32].into()
+    fn make(&self, config: &Config, plugin: &str, holder: &str) -> String {
+        crate::runtime::digest(format!("{} {holder} {plugin}", self.key(config)).as_bytes())[..32].into()
     }
 
-    pub fn is_visitor(&self, config: &Config, plugin: &str, ticket: &str) -> bool {
-        self.visitor(config, plugin).as_bytes().ct_eq(ticket.as_bytes()).into()
+    /// The ticket of a plugin's pages for anyone who can open them.
+    pub fn visitor(&self, config: &Config, plugin: &str) -> String {
+        self.make(config, plugin, "visitor")
+    }
+
+    /// The ticket of a plugin's pages in one signed-in browser.
+    pub fn owner(&self, config: &Config, plugin: &str, session: &Session) -> String {
+        self.make(config, plugin, session.id())
+    }
+
+    /// Whether a ticket is the owner's. One that does not open this plugin is an error.
+    pub fn is_owners(&self, host: &Host, plugin: &str, ticket: &str) -> Result<bool> {
+        let is_given = |made: String| bool::from(made.as_bytes().ct_eq(ticket.as_bytes()));
+        if is_given(self.visitor(&host.config, plugin)) {
+            return Ok(false);
+        }
+        if host.access.owner.sessions()?.iter().any(|session| is_given(self.owner(&host.config, plugin, session))) {
+            return Ok(true);
+        }
+        Err(Error::denied("This link has expired. Open the page again."))
     }
 }

@@ -40,6 +40,8 @@ pub struct Context {
     /// For a route: what a page puts before the plugin's paths in links, forms and `fetch`. Pages are sandboxed
     /// and have no origin, so this prefix is what lets their requests in. An owner's prefix carries their authority.
     pub base: String,
+    /// For a route: the origin to put in addresses that are handed to others. It is the public URL, if there is one.
+    pub origin: String,
 }
 
 /// One block of a reply, as MCP writes it. Binary data is in base64.

@@ -1,0 +1,54 @@
+//! The page on which the owner lets an OAuth client in, or does not.
+
+use std::sync::Arc;
+
+use axum::Form;
+use axum::extract::{Path, State};
+use axum::response::IntoResponse;
+use backlot_shapes::Error;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::page::{Page, render};
+use crate::access::Endpoint;
+use crate::host::Host;
+use crate::oauth::Authorization;
+use crate::web::{self, is_local};
+
+fn gone() -> Error {
+    Error::not_found("This request has been answered, or has expired. Connect again from the client.")
+}
+
+pub(super) async fn ask(State(host): State<Arc<Host>>, Path(id): Path<String>) -> Page {
+    let Authorization { client, endpoint, callback, .. } = host.web.authorizations.waiting(&id).ok_or_else(gone)?;
+    let values = json!({
+        "client": client.name,
+        "endpoint": endpoint,
+        "everything": endpoint == Endpoint::default(),
+        "tools": endpoint.tools(&host).await.iter().map(|tool| &tool.name).collect::<Vec<_>>(),
+        "returns_to": callback.url.authority(),
+        "is_local": is_local(&callback.url),
+    });
+    Ok(render("consent.html", values))
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "decision", rename_all = "snake_case")]
+pub(super) enum Decision {
+    Allow,
+    Deny,
+}
+
+pub(super) async fn decide(
+    State(host): State<Arc<Host>>,
+    Path(id): Path<String>,
+    Form(decision): Form<Decision>,
+) -> Page {
+    let authorization = host.web.authorizations.take(&id).ok_or_else(gone)?;
+    if let Decision::Deny = decision {
+        return Ok(authorization.deny().into_response());
+    }
+    let client = authorization.client.clone();
+    web::with_access(&host, move |access| access.clients.approve(&client)).await?;
+    Ok(host.web.authorizations.allow(authorization).into_response())
+}

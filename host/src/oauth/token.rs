@@ -1,0 +1,126 @@
+//! Handing out tokens, and taking them back (RFC 7009).
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::extract::rejection::FormRejection;
+use axum::{Extension, Form, Json};
+use base64::prelude::*;
+use http::StatusCode;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use url::Url;
+
+use super::authorize::Code;
+use super::{Refusal, SCOPE, endpoint_of};
+use crate::access::{ACCESS_LIFE, Endpoint, Tokens};
+use crate::host::Host;
+use crate::store::blocking;
+use crate::web::{self, Attempts, Site};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Exchange {
+    grant_type: String,
+    client_id: String,
+    code: String,
+    code_verifier: String,
+    redirect_uri: Option<String>,
+    refresh_token: String,
+    resource: Option<String>,
+}
+
+fn invalid_grant(description: &str) -> Refusal {
+    Refusal::new("invalid_grant", description)
+}
+
+pub(super) async fn token(
+    State(host): State<Arc<Host>>,
+    Extension(site): Extension<Site>,
+    form: Result<Form<Exchange>, FormRejection>,
+) -> Result<Json<Value>, Refusal> {
+    let Form(exchange) = form?;
+    let Tokens { access, refresh } = blocking(move || exchange.carry_out(&host, &site)).await?;
+    Ok(Json(json!({
+        "access_token": access,
+        "token_type": "Bearer",
+        "expires_in": ACCESS_LIFE.num_seconds(),
+        "refresh_token": refresh,
+        "scope": SCOPE,
+    })))
+}
+
+impl Exchange {
+    fn carry_out(&self, host: &Host, site: &Site) -> Result<Tokens, Refusal> {
+        let grant = match self.grant_type.as_str() {
+            "authorization_code" => Self::redeem,
+            "refresh_token" => Self::refresh,
+            _ => return Err(Refusal::new("unsupported_grant_type", "Use authorization_code or refresh_token.")),
+        };
+        if host.access.clients.find(&self.client_id)?.is_none() {
+            return Err(Refusal {
+                status: StatusCode::UNAUTHORIZED,
+                ..Refusal::new("invalid_client", "Register first.")
+            });
+        }
+        if host.web.attempts.are_used_up(&self.client_id) {
+            return Err(Refusal::too_many(Attempts::REFUSAL));
+        }
+        let endpoint = self.resource.as_ref().map(|resource| endpoint_of(resource, site)).transpose()?;
+        grant(self, host, endpoint.as_ref()).inspect_err(|_| host.web.attempts.fail(&self.client_id))
+    }
+
+    fn refresh(&self, host: &Host, endpoint: Option<&Endpoint>) -> Result<Tokens, Refusal> {
+        let tokens = host.access.connections.refresh(&self.refresh_token, &self.client_id, endpoint)?;
+        tokens.ok_or_else(|| {
+            invalid_grant("The refresh token is unknown, used, expired, revoked or for another endpoint.")
+        })
+    }
+
+    /// A code gets one try, right or wrong.
+    fn redeem(&self, host: &Host, endpoint: Option<&Endpoint>) -> Result<Tokens, Refusal> {
+        let redeem = |code: &mut Code| {
+            let asked = match std::mem::replace(code, Code::Spent(None)) {
+                Code::Fresh(asked) => asked,
+                Code::Spent(opened) => {
+                    // Someone else has the code, and may have been the first.
+                    opened.map(|id| host.access.connections.revoke(&id)).transpose()?;
+                    return Err(invalid_grant("The code was used before. Any token that it gave is revoked."));
+                }
+            };
+            let is_elsewhere = |uri: &String| Url::parse(uri).ok().as_ref() != Some(&asked.callback.url);
+            if asked.client.id != self.client_id || self.redirect_uri.as_ref().is_some_and(is_elsewhere) {
+                return Err(invalid_grant("The code is for another client or redirect_uri."));
+            }
+            let challenge = BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&self.code_verifier));
+            if challenge != asked.challenge || !(43..=128).contains(&self.code_verifier.len()) {
+                return Err(invalid_grant("The code_verifier is wrong."));
+            }
+            if endpoint.is_some_and(|endpoint| *endpoint != asked.endpoint) {
+                return Err(Refusal::new("invalid_target", "The code is for another resource."));
+            }
+            let (id, tokens) = host.access.connections.open_for_client(&asked.client, asked.endpoint)?;
+            *code = Code::Spent(Some(id));
+            Ok(tokens)
+        };
+        host.web
+            .authorizations
+            .with_code(&self.code, redeem)
+            .ok_or_else(|| invalid_grant("The code is unknown or expired."))?
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct Revocation {
+    token: String,
+}
+
+/// Whoever holds a token may end it. The answer does not tell whether it was one.
+pub(super) async fn revoke(
+    State(host): State<Arc<Host>>,
+    form: Result<Form<Revocation>, FormRejection>,
+) -> Result<(), Refusal> {
+    let Form(Revocation { token }) = form?;
+    Ok(web::with_access(&host, move |access| access.connections.revoke_token(&token)).await?)
+}

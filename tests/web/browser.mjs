@@ -1,0 +1,42 @@
+// The owner's browser.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+
+import axe from "axe-core";
+
+import { launchChromium } from "../support/chromium.mjs";
+import { startDashboard } from "./support.mjs";
+
+/** Starts `backlot up` and signs a page in. `inner` finds things in the framed page of a plugin. */
+export async function openDashboard(t, options) {
+  const [up, browser] = await Promise.all([startDashboard(t, options), launchChromium(t)]);
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
+  context.setDefaultTimeout(60_000);
+  const errors = [];
+  context.on("weberror", (error) => errors.push(error.error().message));
+  const page = await context.newPage();
+  await page.goto(up.links[0]);
+  const menu = (name) => page.getByRole("navigation", { name: "Dashboard" }).getByRole("link", { name });
+  return { up, browser, context, page, menu, errors, inner: page.frameLocator("iframe#content") };
+}
+
+/**
+ * Fails on whatever axe-core calls serious or critical, in the page and its frame, in light and in dark.
+ * With SCREENSHOTS set to a folder, it also saves a picture of each there.
+ */
+export async function audit(page, name) {
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    for (const frame of page.frames()) {
+      await frame.waitForFunction((scheme) => matchMedia(`(prefers-color-scheme: ${scheme})`).matches, colorScheme);
+      await frame.waitForLoadState();
+      if (!(await frame.evaluate(() => "axe" in window))) await frame.evaluate(axe.source);
+      const { violations } = await frame.evaluate(() => window.axe.run({ iframes: false, resultTypes: ["violations"] }));
+      const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+      const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+      assert.deepEqual(found, [], `${name}, ${colorScheme}`);
+    }
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) });
+  }
+}
