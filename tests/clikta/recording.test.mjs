@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import test from "node:test";
+
+import { serve } from "../support/backlot.mjs";
+import { openPage, read, serveTeam, startClikta } from "./support.mjs";
+
+const AWKWARD = `<!doctype html><title>Awkward</title>
+  <button>Edit</button> <button>Edit</button> <button disabled>Publish</button>
+  <p style="position: relative"><button>Below</button><span id="veil" style="position: absolute; inset: -9px">A notice</span></p>
+  <form onsubmit="document.title = 'Gone'; return false"><input type="submit" value="Excluir conta"></form>`;
+
+test("the tool list is short", async (t) => {
+  const { tools } = await (await startClikta(t)).client.listTools();
+  const bytes = Buffer.byteLength(JSON.stringify(tools.filter(({ name }) => name.startsWith("clikta_"))));
+  assert.ok(bytes <= 10_000, `It has ${bytes} bytes`);
+});
+
+test("bad input is explained, and loses no step", async (t) => {
+  const [site, host] = await Promise.all([serve(t, { "/": AWKWARD }), startClikta(t)]);
+  const refused = async (tool, args, why) => assert.match(await host.fail(`clikta_${tool}`, args), why);
+  await refused("click", { text: "Edit" }, /No recording is in progress\. Call clikta_start_recording/);
+  await refused("start_recording", { name: " " }, /name is empty/);
+  await refused("start_recording", { name: "A", toolUrl: "file:///etc/hosts" }, /only http and https/);
+  assert.deepEqual(await host.call("clikta_list_recordings"), []);
+
+  await host.call("clikta_start_recording", { name: "Awkward", toolUrl: site.url });
+  await refused("navigate", { url: "javascript:alert(1)" }, /only http and https/);
+  await refused("click", {}, /No target was given/);
+  await refused("type", { text: "Edit" }, /value/);
+  await refused("note", { text: "x".repeat(2001) }, /2001 characters; the limit is 2000/);
+  await refused("act", { action: "choose", text: "Edit" }, /needs `value`/);
+  await refused("act", { action: "upload", text: "Edit", value: "/etc/hosts" }, /not in a granted folder/);
+  await refused("click", { role: "button", name: "Excluir" }, /confirm/);
+  await refused("get_recording", { recordingId: "../.." }, /no recording/);
+  const candidates = await host.fail("clikta_click", { role: "button", name: "Edit" });
+  assert.equal((await host.call("clikta_click", { ref: candidates.match(/\[(\w+)\]/)[1] })).eventOrder, 2);
+  await host.call("clikta_click", { role: "button", name: "Excluir", confirm: true });
+  assert.equal((await host.call("clikta_snapshot")).title, "Gone");
+  assert.equal((await host.call("clikta_finish_recording")).stepsCount, 3);
+});
+
+test("a recording is watched as it grows, and outlives its host", async (t) => {
+  const [team, first] = await Promise.all([serveTeam(t), startClikta(t)]);
+  const { recordingId, watchUrl } = await first.call("clikta_start_recording", { name: "Invite", toolUrl: team.url });
+  const page = await openPage(t);
+  await page.goto(watchUrl);
+  await page.getByRole("heading", { name: "Open “Team”" }).waitFor();
+  await first.call("clikta_type", { text: "Email", value: "new@example.com" });
+  await page.getByRole("img", { name: "Step 2" }).evaluate((image) => image.decode());
+
+  const second = await startClikta(t, { home: first.home });
+  assert.match(await second.fail("clikta_start_recording", { name: "", resume: recordingId }), /Another client is recording/);
+  await first.call("clikta_note", { text: "This note waits." });
+  await first.stop();
+  assert.match(await second.fail("clikta_click", { role: "button" }), /keeps its 2 steps.*What was entered in the page is gone/);
+  await second.call("clikta_type", { text: "Email", value: "new@example.com" });
+  await second.call("clikta_click", { role: "button" });
+  const { stepsCount, files } = await second.call("clikta_finish_recording");
+  assert.deepEqual([stepsCount, team.invited], [4, ["new@example.com"]]);
+  assert.match(read(files.markdown), /## 3\. Enter the email\n\nThis note waits\./);
+});
+
+test("screenshots and products are kept, and a recording that was set aside is resumed", async (t) => {
+  const [team, host] = await Promise.all([serveTeam(t), startClikta(t)]);
+  const { recordingId } = await host.call("clikta_start_recording", { name: "First", toolUrl: team.url });
+  const [product, ...others] = await host.call("clikta_list_tools");
+  assert.deepEqual([product.name, product.url, others], ["Acme", team.url, []]);
+  const { file, url } = await host.call("clikta_screenshot", { title: "The <empty> form" });
+  assert.ok(existsSync(file));
+  assert.match(await (await fetch(url)).text(), /<h1[^>]*>The &lt;empty&gt; form/);
+
+  const { message } = await host.call("clikta_start_recording", { name: "Second", toolId: product.id });
+  assert.ok(message.includes(recordingId));
+  assert.match(await host.fail("clikta_finish_recording"), /"Second" has no steps/);
+  await host.call("clikta_start_recording", { name: "First", resume: recordingId });
+  assert.match((await host.call("clikta_snapshot")).outline, /Send invitation/);
+  assert.equal((await host.call("clikta_finish_recording")).title, "First");
+  const listed = (await host.call("clikta_list_recordings")).map(({ name, status, published }) => [name, status, published]);
+  assert.deepEqual(listed, [["Second", "recording", false], ["First", "done", true]]);
+});
