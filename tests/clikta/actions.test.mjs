@@ -49,7 +49,7 @@ test("every kind of action is done, told in words, and done again by a reshoot",
 
   const { steps, secretParameters } = await settled(host, recordingId);
   assert.deepEqual(steps.filter((step) => !step.hidden).map((step) => step.text), [
-    ...["Open “Controls”", "Choose “Team” under “Plan”", "Select “Send news”", "Press Enter", "Enter the access key"],
+    ...["Open the “Controls” page", "Choose “Team” under “Plan”", "Select “Send news”", "Press Enter", "Enter the access key"],
     ...["Point at “More”", "Click “Archive”", "Double-click “Tile”", "Right-click “Tile”", "Drag “Card” to “Done column”"],
     ...["Choose a file for “Avatar”", "Click “Rename”", "Click “Report”", "Click “Help”", "Click “Topics”", "Go back"],
     ...["Reload the page", "You’re done"],

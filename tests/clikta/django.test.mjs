@@ -9,7 +9,7 @@ import { filesHolding, runBacklot, tempDir } from "../support/backlot.mjs";
 import { NEW_PASSWORD, NO_VIDEO, openPage, pixels, read, recordAddingUser, sharpness, startClikta } from "./support.mjs";
 
 const SENTENCES = [
-  "Open “Log in”",
+  "Open the “Log in” page",
   "Enter the username",
   "Enter the password",
   "Click “Log in”",

@@ -87,7 +87,7 @@ test("a finished recording", async (t) => {
 
   await t.test("is printed as a PDF", async () => {
     const { file } = await host.call("clikta_export", { recordingId, format: "pdf" });
-    assert.match((await run("pdftotext", [file, "-"])).stdout, /Convidar.*Open “Team”.*Enter the email.*Send it/s);
+    assert.match((await run("pdftotext", [file, "-"])).stdout, /Convidar.*Open the “Team” page.*Enter the email.*Send it/s);
     assert.equal((await run("pdfimages", ["-list", file])).stdout.match(/image +1424/g).length, 4);
   });
 

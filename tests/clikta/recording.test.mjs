@@ -45,7 +45,7 @@ test("a recording is watched as it grows, and outlives its host", async (t) => {
   const { recordingId, watchUrl } = await first.call("clikta_start_recording", { name: "Invite", toolUrl: team.url });
   const page = await openPage(t);
   await page.goto(watchUrl);
-  await page.getByRole("heading", { name: "Open “Team”" }).waitFor();
+  await page.getByRole("heading", { name: "Open the “Team” page" }).waitFor();
   await first.call("clikta_type", { text: "Email", value: "new@example.com" });
   await page.getByRole("img", { name: "Step 2" }).evaluate((image) => image.decode());
 

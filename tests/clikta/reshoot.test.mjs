@@ -67,7 +67,7 @@ test("a demo becomes a playbook, and a playbook a demo", async (t) => {
   const imported = await host.call("clikta_import", { name: "From a playbook", content: exported.content ?? JSON.stringify(exported) });
   const { files, steps, status } = await settled(host, imported.recordingId);
   assert.deepEqual([status, team.invited], ["done", ["new@example.com", "new@example.com"]]);
-  assert.deepEqual(steps.map(({ text }) => text), ["Open “Team”", "Enter the email", "Click “Send invitation”", "You’re done"]);
+  assert.deepEqual(steps.map(({ text }) => text), ["Open the “Team” page", "Enter the email", "Click “Send invitation”", "You’re done"]);
   assert.equal(read(files.markdown).match(/^!\[/gm).length, 4);
   assert.match(read(files.guide), /They get a link/);
 

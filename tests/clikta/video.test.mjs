@@ -20,7 +20,7 @@ test("a recording becomes a narrated video, whatever its words hold", async (t) 
   const { picture, sound, chapters } = await probe(files.video);
   assert.deepEqual([picture.codec_name, picture.pix_fmt, picture.width, sound.codec_name], ["h264", "yuv420p", 1920, "aac"]);
   assert.ok(Math.abs(picture.duration - sound.duration) < 0.1, `${picture.duration} s against ${sound.duration} s`);
-  const titles = [NAME, "Open “Team”", "Enter the email", "Click “Send invitation”", "You’re done"];
+  const titles = [NAME, "Open the “Team” page", "Enter the email", "Click “Send invitation”", "You’re done"];
   assert.deepEqual(chapters.map(({ tags }) => tags.title.trim()), titles);
   assert.ok(read(files.captions).replaceAll("\n", " ").includes(`--help "%{pts}" 'a' &lt;b&gt;{\\an8}&lt;/b&gt; [[x]] --&gt; 保存`));
   assert.match(read(files.chapters), /^WEBVTT\n.*Enter the email/s);

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use backlot_shapes::media::{MAX_SCENES, SpeechOptions, Timeline};
+use backlot_shapes::media::{Format, MAX_SCENES, SpeechOptions, Timeline};
 use backlot_shapes::{Error, OrError, Progress, Result};
 
 use super::{decode, encode};
@@ -67,9 +67,10 @@ impl Host for Invocation {
         let (programs, timeline) = (self.programs()?, decode::<Timeline>(&timeline)?);
         self.writable(&to)?;
         let (ffmpeg, workshop) = (programs.ffmpeg()?, self.stock(&files, MOST_FILES).await?);
-        let sink = self.call.progress.clone();
+        let (sink, film) = (self.call.progress.clone(), if timeline.format == Format::Gif { "GIF" } else { "video" });
         let progress = move |done: usize, total: usize| {
-            let progress = Progress { done: done as f64, total: Some(total as f64), message: "Rendering".into() };
+            let message = format!("Rendering the {film}: scene {done} of {total}");
+            let progress = Progress { done: done as f64, total: Some(total as f64), message };
             sink.iter().for_each(|report| report(progress.clone()));
         };
         let (file, rendered) = self.until_cancelled(media::render(&ffmpeg, &workshop, &timeline, progress)).await?;

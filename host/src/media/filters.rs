@@ -49,7 +49,7 @@ pub fn graph(layout: &Layout, shot: &Shot, inputs: &Inputs, script: &str) -> Str
 }
 
 /// Encoding is most of the work, and most frames repeat the one before. So a video has all its frames only while
-/// something moves, and a third of them otherwise; a GIF has a third while something moves, and few otherwise.
+/// something moves, and a sixth of them otherwise; a GIF has a third while something moves, and few otherwise.
 fn kept(layout: &Layout, shot: &Shot) -> String {
     let ripple = shot.click.map(|click| click..click + RIPPLE);
     let glide = Some(shot.glide.clone()).filter(|_| shot.target.is_some() || shot.camera.0 != shot.camera.1);
@@ -57,7 +57,7 @@ fn kept(layout: &Layout, shot: &Shot) -> String {
     let moving =
         moving.map(|during| format!("between(n,{},{})", during.start, during.end + 2)).collect::<Vec<_>>().join("+");
     match layout.format {
-        Format::Mp4 => format!("{moving}+not(mod(n,3))+gte(n,{})", shot.frames - 3),
+        Format::Mp4 => format!("{moving}+not(mod(n,6))+gte(n,{})", shot.frames - 3),
         Format::Gif => format!("not(mod(n,3))*({moving}+not(mod(n,30))+gte(n,{}))", shot.frames - 3),
     }
 }

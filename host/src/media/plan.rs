@@ -141,6 +141,16 @@ pub struct Shot {
     pub cues: Vec<Cue>,
 }
 
+impl Shot {
+    /// Stays a second longer, as the last of a film should.
+    pub fn linger(&mut self) {
+        self.frames += FPS;
+        if let Some(cue) = self.cues.last_mut() {
+            cue.end = milliseconds(self.frames);
+        }
+    }
+}
+
 /// Carries the camera and the cursor from each shot into the next.
 pub struct Director<'a> {
     layout: &'a Layout,

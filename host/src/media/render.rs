@@ -32,7 +32,8 @@ pub async fn render(
     let shoot = |(scene, inputs): (&Scene, &Inputs)| {
         director.shoot(scene, inputs.picture.as_ref(), inputs.speech.as_ref().map(|sound| sound.seconds))
     };
-    let shots: Vec<_> = scenes.iter().zip(&inputs).map(shoot).collect();
+    let mut shots: Vec<_> = scenes.iter().zip(&inputs).map(shoot).collect();
+    shots.last_mut().into_iter().for_each(Shot::linger);
     let (rendered, chapters) = schedule(scenes, &shots);
     check_duration(rendered.duration_ms)?;
 

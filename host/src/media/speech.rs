@@ -90,7 +90,7 @@ impl Voice {
         }
         let text: String = lines.iter().map(|(_, line)| format!("{line}\n")).collect();
         let mut command = Command::new(&self.program);
-        command.args(["-m", &self.name, "-d", "spoken"]).env("PYTHONUTF8", "1");
+        command.args(["-m", &self.name, "--sentence-silence", "0.3", "-d", "spoken"]).env("PYTHONUTF8", "1");
         std::fs::create_dir(workshop.path("spoken"))?;
         workshop.run(&mut command, &text).await?;
         let mut files: Vec<_> = std::fs::read_dir(workshop.path("spoken"))?.flatten().map(|file| file.path()).collect();

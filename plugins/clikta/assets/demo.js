@@ -12,7 +12,9 @@ let place = 0;
 
 /** @type {(value: number, least: number, most: number) => number} */
 const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
-const currentShot = () => shots[Math.max(place - 1, 0)];
+/** The cover stands on the last picture, which shows what the demo leads to. */
+const coverShot = shots.findLast((shot) => shot.querySelector("img")) ?? shots[0];
+const currentShot = () => shots[place - 1] ?? coverShot;
 
 /** @returns {Box | undefined} The step's target, in the picture's pixels. */
 function target() {
@@ -108,11 +110,11 @@ function show(wanted) {
     mark.ariaCurrent = index + 1 === place ? "step" : null;
   });
   // This shot and the next are decoded ahead, so that going on never shows a blank.
-  for (const picture of shots.slice(Math.max(place - 1, 0), place + 1).flatMap((shot) => [...shot.querySelectorAll("img")])) {
+  for (const picture of [currentShot(), shots[place] ?? coverShot].flatMap((shot) => [...shot.querySelectorAll("img")])) {
     picture.loading = "eager";
   }
   all("#address")[0].textContent = currentShot().dataset.address ?? "";
-  all("#count")[0].textContent = `${Math.min(place, marks.length)} / ${marks.length}`;
+  all("#count")[0].textContent = place > 0 ? `${Math.min(place, marks.length)} / ${marks.length}` : "";
   hotspot.ariaLabel = captions[place].querySelector("h2")?.textContent ?? "";
   arrange();
   showResult();

@@ -4,6 +4,7 @@
 //! a folder of pages and a video from that. [`shoot`] replays the steps for new pictures, and [`workspace`] mirrors
 //! them to a Clikta workspace.
 
+mod blurs;
 mod config;
 mod library;
 mod pictures;

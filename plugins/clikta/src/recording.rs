@@ -117,6 +117,9 @@ pub struct Blur {
     /// It hides the step's target, and so follows the target to wherever that moves.
     #[serde(default)]
     pub on_target: bool,
+    /// It hides the target of this earlier step, and follows that instead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub follows: Option<usize>,
 }
 
 /// Who is recording, and in which tabs.
@@ -128,6 +131,7 @@ pub struct Seat {
     pub current: usize,
     /// Where the current tab last was.
     pub url: String,
+    pub title: String,
     /// The address of the host that records, which no other running host has.
     pub host: Option<String>,
     /// A job that runs for as long as that host does.

@@ -181,7 +181,9 @@ impl Session {
         step.page = Some(self.recording.seat.url.clone()).filter(|url| url.starts_with("http")).unwrap_or_default();
         let hidden = is_aside(&step.deed);
         let unsaved = |error: Error| error.during("It was done in the page, but could not be stored as a step");
-        let view = Sight::of_step(page, &step, outcome).store(&self.recording, |_| Vec::new()).map_err(unsaved)?;
+        let has_left = outcome.effects.navigated && outcome.element.is_some();
+        let title = if has_left { &self.recording.seat.title } else { &outcome.title };
+        let view = Sight::of_step(page, &step, outcome).titled(title).store(&self.recording, |_| Vec::new()).map_err(unsaved)?;
         let note = if hidden { String::new() } else { std::mem::take(&mut self.recording.ending.note) };
         self.recording.steps.push(Entry { step, scene: Scene { view, note, hidden, ..Scene::default() } });
         self.follow(outcome).map_err(unsaved)?;
@@ -191,7 +193,7 @@ impl Session {
     /// Goes along with an action to the address or the tab that it led to, and saves.
     pub fn follow(&mut self, outcome: &Outcome) -> Result<()> {
         let seat = &mut self.recording.seat;
-        seat.url.clone_from(&outcome.url);
+        (seat.url, seat.title) = (outcome.url.clone(), outcome.title.clone());
         if !outcome.effects.opened.is_empty() || outcome.effects.closed {
             seat.tabs.extend(outcome.effects.opened.iter().cloned());
             seat.current = seat.tabs.len() - 1;

@@ -6,6 +6,15 @@ const LOCAL_SUFFIXES: [&str; 5] = ["localhost", "local", "internal", "lan", "tes
 const WORDS: [&str; 12] =
     ["staging", "stage", "stg", "sandbox", "preview", "dev", "develop", "development", "test", "testing", "qa", "uat"];
 
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(ip)) => ip.is_loopback(),
+        Some(Host::Ipv6(ip)) => ip.is_loopback(),
+        Some(Host::Domain(name)) => name.rsplit('.').next() == Some("localhost"),
+        None => false,
+    }
+}
+
 /// A warning, unless the address looks local or like a site for trying things.
 pub fn warning(address: &str) -> Option<String> {
     let url = Url::parse(address).ok()?;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use url::Url;
 
 use crate::recording::{Entry, Recording, Scene, View};
+use crate::staging;
 use crate::wording::{self, Phrases};
 
 #[derive(Serialize)]
@@ -65,8 +66,10 @@ fn ink(color: [u8; 3]) -> &'static str {
 
 fn address(url: &str) -> String {
     let Ok(url) = Url::parse(url) else { return String::new() };
-    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
-    url.host_str().map(|host| format!("{host}{port}{}", url.path().trim_end_matches('/'))).unwrap_or_default()
+    let (port, path) = (url.port().map(|port| format!(":{port}")).unwrap_or_default(), url.path().trim_end_matches('/'));
+    // The recorder's own machine means nothing to a reader.
+    let host = url.host_str().map(|host| if staging::is_loopback(&url) { String::new() } else { format!("{host}{port}") });
+    host.map(|host| host + path).unwrap_or_default()
 }
 
 /// The part of a box that is in the picture, if any is.
@@ -150,7 +153,7 @@ mod tests {
     #[test]
     fn an_address_has_no_credentials_query_or_fragment() {
         assert_eq!(address("https://ada:pw@example.com:8443/a/b/?token=1#key"), "example.com:8443/a/b");
-        assert_eq!(address("about:blank"), "");
+        assert_eq!([address("about:blank"), address("http://localhost:3000/team/")], ["", "/team"]);
     }
 
     #[test]

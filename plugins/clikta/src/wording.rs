@@ -191,7 +191,7 @@ mod tests {
         element.place = Place { twins: 3, ..Place::default() };
         element.containers = vec![Container { texts: vec!["Ada".into()], ..Container::default() }];
         assert_eq!(Phrases::of("en").sentence(&edit), "Click “Edit {2}” next to “Ada”");
-        edit.scene.blurs = vec![Blur { area: Rect::default(), on_target: false }];
+        edit.scene.blurs = vec![Blur { area: Rect::default(), on_target: false, follows: None }];
         assert_eq!(Phrases::of("en").sentence(&edit), "Click “Edit {2}”");
         edit.scene.blurs[0].on_target = true;
         assert_eq!(Phrases::of("en").sentence(&edit), "Click the marked spot");

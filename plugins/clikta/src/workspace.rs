@@ -42,6 +42,9 @@ struct Outbox {
     /// The product as the workspace knows it.
     tool_id: Option<String>,
     waiting: VecDeque<Parcel>,
+    /// The service has refused the first that waits.
+    #[serde(default)]
+    refused: bool,
 }
 
 /// What came of emptying an outbox.
@@ -49,6 +52,7 @@ struct Outbox {
 pub struct Delivery {
     replies: Vec<(Parcel, Value)>,
     pub failure: Option<Error>,
+    left_out: Option<Error>,
 }
 
 impl Delivery {
@@ -60,7 +64,9 @@ impl Delivery {
 
     pub fn warning(&self) -> Option<String> {
         let advice = "It is all kept on this machine, and clikta_finish_recording sends what is missing.";
-        self.failure.as_ref().map(|error| format!("Not sent to the workspace. {error} {advice}"))
+        let unsent = self.failure.as_ref().map(|error| format!("Not sent to the workspace. {error} {advice}"));
+        let left_out = |error| format!("The workspace refused a part twice, and its copy goes without it. {error}");
+        unsent.or(self.left_out.as_ref().map(left_out))
     }
 }
 
@@ -100,13 +106,21 @@ pub fn deliver(recording: &mut Recording, parcels: impl IntoIterator<Item = Parc
         let message = format!("It belongs to {}, and CLIKTA_API_TOKEN is not set for that.", outbox.api);
         return Ok(Delivery { failure: Some(Error::unavailable(message)), ..delivery });
     };
-    while let Some(parcel) = outbox.waiting.pop_front() {
-        let reply = match workspace.send(recording, &parcel) {
-            Ok(reply) => reply,
-            Err(error) => return Ok(Delivery { failure: Some(error), ..delivery }),
-        };
+    while let Some(parcel) = outbox.waiting.front().cloned() {
+        // One that is refused twice, as too large perhaps, must not keep all the rest from being published.
+        let is_part = matches!(parcel, Parcel::Event { .. } | Parcel::Note { .. } | Parcel::Screenshot { .. });
+        match workspace.send(recording, &parcel) {
+            Ok(reply) => delivery.replies.push((parcel, reply)),
+            Err(error) if error.kind == ErrorKind::FAILED && is_part && outbox.refused => delivery.left_out = Some(error),
+            Err(error) => {
+                outbox.refused |= error.kind == ErrorKind::FAILED;
+                store::write_json(outbox_file(recording), &outbox)?;
+                return Ok(Delivery { failure: Some(error), ..delivery });
+            }
+        }
+        outbox.waiting.pop_front();
+        outbox.refused = false;
         store::write_json(outbox_file(recording), &outbox)?;
-        delivery.replies.push((parcel, reply));
     }
     Ok(delivery)
 }

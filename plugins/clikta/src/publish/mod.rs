@@ -136,7 +136,7 @@ pub fn video_status(recording: &Recording) -> Value {
     match recording.publication.job.as_ref().map(|job| jobs::status(job)) {
         None => Value::Null,
         Some(Ok(jobs::Status { state: jobs::State::Running, progress, .. })) => {
-            json!({ "status": "rendering", "progress": progress.map(|progress| progress.message) })
+            json!({ "status": "rendering", "progress": progress.map_or("Starting".into(), |progress| progress.message) })
         }
         // It ended between our reading of the recording and of the job.
         Some(Ok(jobs::Status { result: Some(result), .. })) => result["video"].clone(),
@@ -148,7 +148,8 @@ pub fn video_status(recording: &Recording) -> Value {
 
 /// What a caller is told of a published recording.
 pub fn summary(recording: &Recording) -> Result<Value> {
-    Ok(json!({
+    let is_writing = recording.publication.pages < recording.publication.revision;
+    let mut summary = json!({
         "ok": true,
         "recordingId": recording.workspace_id.as_ref().unwrap_or(&recording.id),
         "title": recording.name,
@@ -156,5 +157,8 @@ pub fn summary(recording: &Recording) -> Result<Value> {
         "shareUrl": recording.share_url(),
         "files": files(recording)?,
         "video": video_status(recording),
-    }))
+        "next": is_writing.then_some("The pages are still being written. clikta_get_recording gives their files."),
+    });
+    summary.as_object_mut().expect("a summary is an object").retain(|_, value| !value.is_null());
+    Ok(summary)
 }

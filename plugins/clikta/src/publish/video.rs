@@ -85,6 +85,7 @@ impl<'a> Reel<'a> {
     fn narrate(&mut self, bench: &Path) -> Result<()> {
         let line = |(index, scene): (usize, &Scene)| (scene.caption.clone(), bench.join(format_args!("{index}.wav")));
         let lines: Vec<_> = self.scenes.iter().enumerate().map(line).collect();
+        log::progress(0, None, "Speaking the narration");
         media::speak(&lines, &speech_options(self.recording))?;
         for (index, (_, path)) in lines.into_iter().enumerate() {
             self.scenes[index].speech = Some(self.file(path));

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use backlot_flow::replay::{Done, Heal, Obstacle, ObstacleKind, Options};
 use backlot_flow::{Deed, Description, Flow, Progress, Replay, Step};
-use backlot_sdk::browser::{Outcome, Page, Rect};
+use backlot_sdk::browser::{Outcome, Page};
 use backlot_sdk::prelude::*;
 
 use super::Plan;
 use crate::pictures::{self, Sight};
-use crate::recording::{Blur, Recording, Scene, View};
-use crate::session;
+use crate::recording::{Recording, Scene, View};
+use crate::{blurs, session};
 
 const LOGIN_PATIENCE: Duration = Duration::from_secs(300);
 
@@ -51,7 +51,7 @@ pub fn take(recording: &Recording, flow: Flow, plan: &Plan) -> Result<Take> {
                 let page = if outcome.effects.navigated { before } else { String::new() };
                 let step = Step { page, ..recording.steps[index].step.clone() };
                 let sight = Sight::of_step(replay.page(), &step, &outcome);
-                scenes[index] = Some(retaken(recording, &recording.steps[index].scene, sight)?);
+                scenes[index] = Some(retaken(recording, &recording.steps[index].scene, &scenes, sight)?);
                 outcomes[index] = Some(Outcome { picture: None, ..outcome });
                 heals.extend(heal);
             }
@@ -60,7 +60,7 @@ pub fn take(recording: &Recording, flow: Flow, plan: &Plan) -> Result<Take> {
             Progress::Finished(_) => break,
         }
     }
-    scenes.push(Some(retaken(recording, &recording.ending, Sight::of_page(replay.page()))?));
+    scenes.push(Some(retaken(recording, &recording.ending, &scenes, Sight::of_page(replay.page()))?));
     Ok(Take { steps: steps_as_done(&replay, outcomes)?, scenes, heals, skipped })
 }
 
@@ -94,22 +94,10 @@ fn redacted(replay: &Replay, error: Error) -> Error {
 }
 
 /// A scene with its edits, and with new pictures that were blurred before they were stored.
-fn retaken(recording: &Recording, old: &Scene, sight: Sight) -> Result<Scene> {
-    let carried = |view: &View| old.blurs.iter().map(|blur| carry(*blur, old.view.target, view.target)).collect();
-    let view = sight.store(recording, |view| {
-        let blurs: Vec<Blur> = carried(view);
-        blurs.iter().map(|blur| blur.area).collect()
-    })?;
+fn retaken(recording: &Recording, old: &Scene, earlier: &[Option<Scene>], sight: Sight) -> Result<Scene> {
+    let carried = |view: &View| blurs::carried(recording, old, earlier, view);
+    let view = sight.store(recording, |view| carried(view).iter().map(|blur| blur.area).collect())?;
     Ok(Scene { blurs: carried(&view), view, ..old.clone() })
-}
-
-/// A blur on a target moves and grows with it. Any other stays where it was.
-fn carry(blur: Blur, was: Option<Rect>, now: Option<Rect>) -> Blur {
-    let Some((was, now)) = was.zip(now).filter(|_| blur.on_target) else { return blur };
-    let Rect { x, y, width, height } = blur.area;
-    let (wider, taller) = ((now.width - was.width).max(0.0), (now.height - was.height).max(0.0));
-    let area = Rect { x: x + now.x - was.x, y: y + now.y - was.y, width: width + wider, height: height + taller };
-    Blur { area, ..blur }
 }
 
 /// The steps with this pass's values, targets and messages. Their addresses stay as they were recorded.
@@ -136,18 +124,4 @@ fn steps_as_done(replay: &Replay, outcomes: Vec<Option<Outcome>>) -> Result<Vec<
         }
     }
     Ok(steps)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_blur_on_the_target_follows_it() {
-        let was = Rect { x: 100.0, y: 50.0, width: 80.0, height: 20.0 };
-        let now = Rect { x: 300.0, y: 40.0, width: 120.0, height: 20.0 };
-        let blur = Blur { area: pictures::grown(was, 2.0), on_target: true };
-        assert_eq!(carry(blur, Some(was), Some(now)).area, pictures::grown(now, 2.0));
-        assert_eq!(carry(Blur { on_target: false, ..blur }, Some(was), Some(now)).area, blur.area);
-    }
 }

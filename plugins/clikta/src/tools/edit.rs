@@ -5,8 +5,8 @@ use backlot_sdk::prelude::*;
 use base64::prelude::*;
 
 use super::{granted, reply};
-use crate::recording::{Blur, MAX_NAME, MAX_NOTE, Recording, Scene, Status, checked_name, checked_text};
-use crate::{pictures, polish, publish, session, shoot, wording};
+use crate::recording::{MAX_NAME, MAX_NOTE, Recording, Status, checked_name, checked_text};
+use crate::{blurs, pictures, polish, publish, session, shoot, wording};
 
 const MAX_LOGO_BYTES: usize = 5 << 20;
 
@@ -41,7 +41,7 @@ struct StepEdit {
     hidden: Option<bool>,
     /// Areas in pixels. A blur cannot be undone.
     blur: Option<Vec<Area>>,
-    /// Blurs its target, and hides what was typed there.
+    /// Blurs its target, also in later pictures, and hides what was typed.
     blur_target: Option<bool>,
 }
 
@@ -106,9 +106,7 @@ fn change(recording: &mut Recording, edit: Edit) -> Result<()> {
             return Err(Error::invalid(format!("`through` is {last}, which comes before step {}.", step.step)));
         }
         for number in step.step..=last {
-            let mut scene = recording.scene_mut(number)?.clone();
-            change_scene(recording, &mut scene, step).map_err(|error| error.during(format_args!("Step {number}")))?;
-            *recording.scene_mut(number)? = scene;
+            change_scene(recording, number, step).map_err(|error| error.during(format_args!("Step {number}")))?;
         }
     }
     if recording.status == Status::Done && recording.steps.iter().all(|entry| entry.scene.hidden) {
@@ -117,7 +115,8 @@ fn change(recording: &mut Recording, edit: Edit) -> Result<()> {
     if edit.polish == Some(true) { polish::polish(recording) } else { Ok(()) }
 }
 
-fn change_scene(recording: &Recording, scene: &mut Scene, edit: &StepEdit) -> Result<()> {
+fn change_scene(recording: &mut Recording, number: usize, edit: &StepEdit) -> Result<()> {
+    let scene = recording.scene_mut(number)?;
     if let Some(text) = &edit.text {
         scene.text = checked_text("The sentence", text, MAX_NAME)?;
     }
@@ -125,36 +124,11 @@ fn change_scene(recording: &Recording, scene: &mut Scene, edit: &StepEdit) -> Re
         scene.note = checked_text("The note", note, MAX_NOTE)?;
     }
     scene.hidden = edit.hidden.unwrap_or(scene.hidden);
-
-    let view = &mut scene.view;
-    let mut areas: Vec<_> =
-        edit.blur.iter().flatten().map(|&Area { x, y, width, height }| Rect { x, y, width, height }).collect();
     if edit.blur_target == Some(true) {
-        let target = view.target.ok_or_else(|| Error::invalid("It has no target to blur. Give an area in `blur`."))?;
-        areas.push(pictures::grown(target, 2.0));
+        blurs::add_on_target(recording, number)?;
     }
-    if areas.is_empty() || view.picture.is_none() {
-        return Ok(());
-    }
-    let size = view.size;
-    let picture = Rect { x: 0.0, y: 0.0, width: size.width.into(), height: size.height.into() };
-    if areas.iter().any(|area| !overlap(*area, picture)) {
-        return Err(Error::invalid(format!(
-            "A blur is empty, or outside the picture of {}×{} pixels.",
-            size.width, size.height
-        )));
-    }
-    for name in view.picture.iter_mut().chain(&mut view.result) {
-        *name = pictures::store_blurred(recording, pictures::read(recording, name)?, size, &areas)?;
-    }
-    let on_target = |area| view.target.is_some_and(|target| overlap(area, pictures::grown(target, -3.0)));
-    scene.blurs.extend(areas.into_iter().map(|area| Blur { area, on_target: on_target(area) }));
-    Ok(())
-}
-
-fn overlap(one: Rect, other: Rect) -> bool {
-    one.x.max(other.x) < (one.x + one.width).min(other.x + other.width)
-        && one.y.max(other.y) < (one.y + one.height).min(other.y + other.height)
+    let areas = edit.blur.iter().flatten().map(|&Area { x, y, width, height }| Rect { x, y, width, height });
+    blurs::add(recording, number, &areas.collect::<Vec<_>>(), None)
 }
 
 fn parse_color(text: &str) -> Result<[u8; 3]> {
