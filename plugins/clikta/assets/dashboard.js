@@ -45,14 +45,14 @@ document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   const [status] = find(form, "output");
   const address = event.submitter?.getAttribute("formaction") ?? form.action;
-  status.value = "Working…";
+  Object.assign(status, { value: "Working…", className: "" });
   try {
     const headers = { "content-type": "application/json" };
     const response = await fetch(address, { method: "POST", headers, body: JSON.stringify(await bodyOf(form)) });
     if (!response.ok) throw new Error((await response.json()).error);
     location.replace(form.dataset.then ?? location.pathname);
   } catch (error) {
-    status.value = /** @type {Error} */ (error).message;
+    Object.assign(status, { value: /** @type {Error} */ (error).message, className: "failed" });
   }
 });
 

@@ -10,7 +10,7 @@ macro_rules! files {
 const TEMPLATES: [(&str, &str); 12] = files!("templates": "demo.html", "editor.html", "frame.html", "gallery.html",
     "guide.html", "index.html", "parts.html", "products.html", "screenshot.html", "screenshots.html", "status.html", "watch.html");
 const ASSETS: [(&str, &str); 7] =
-    files!("assets": "dashboard.css", "dashboard.js", "demo.css", "demo.js", "guide.css", "index.js", "live.js");
+    files!("assets": "dashboard.css", "dashboard.js", "demo.css", "demo.js", "guide.css", "index.js", "watch.js");
 
 /// Attributes are always in double quotes, so apostrophes and slashes can stay readable in the source.
 fn escape(text: &str) -> String {

@@ -89,10 +89,11 @@ fn commit(order: &Order, change: impl FnOnce(&mut Recording) -> Result<()>) -> R
 
 pub fn run(order: Order) -> Result<Value> {
     let recording = commit(&order, |recording| {
-        pages::write(recording, &Story::of(recording))?;
+        let story = Story::of(recording);
+        pages::write(recording, &story)?;
         store::write(share_file(&recording.share_id), &recording.id)?;
         recording.publication.pages = order.revision;
-        recording.publication.video = video::obstacle(recording).map(|reason| Video::Unavailable { reason });
+        recording.publication.video = video::obstacle(recording, &story).map(|reason| Video::Unavailable { reason });
         store::remove(workbench(&order.id))
     })?;
     if recording.publication.video.is_some() {

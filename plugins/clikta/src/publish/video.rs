@@ -10,13 +10,20 @@ use crate::story::{Beat, Kind, Story};
 
 /// A GIF is a glimpse, and one of more steps would be too heavy for a README.
 const GIF_STEPS: usize = 20;
+/// More would pass the host's limit on a video's length, which shows only once it has all been spoken.
+const MAX_NARRATION: usize = 90_000;
 
 fn speech_options(recording: &Recording) -> SpeechOptions {
     SpeechOptions { language: recording.look.language.clone() }
 }
 
 /// Why no video can be made here.
-pub fn obstacle(recording: &Recording) -> Option<String> {
+pub fn obstacle(recording: &Recording, story: &Story) -> Option<String> {
+    let characters: usize = story.beats().map(|beat| beat.narration().chars().count()).sum();
+    if characters > MAX_NARRATION {
+        let limit = format!("a video has at most {MAX_NARRATION}, or about two hours");
+        return Some(format!("The narration has {characters} characters, and {limit}. Hide steps, or shorten notes."));
+    }
     media::abilities(&speech_options(recording)).map_or_else(|error| Some(error.message), |can| can.no_video)
 }
 

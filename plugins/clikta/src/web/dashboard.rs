@@ -2,7 +2,6 @@
 
 use backlot_sdk::prelude::*;
 use backlot_sdk::web::{Request, Response};
-use chrono::DateTime;
 
 use super::{no_page, page};
 use crate::library::{self, Product, Screenshot};
@@ -28,13 +27,7 @@ pub fn handle(request: &Request, method: &str, path: &[&str]) -> Result<Response
             shoot::begin(Recording::load(id)?, None, request.json()?, false).map(|_| done())
         }
         ("POST", ["recordings", id, "delete"]) => edit::delete(id).map(|_| done()),
-        ("GET", ["screenshots"]) => {
-            let dated = |shot: Screenshot| json!({ "date": date(shot.created_at), "shot": shot });
-            page(
-                "screenshots.html",
-                json!({ "screenshots": Screenshot::all()?.into_iter().map(dated).collect::<Vec<_>>() }),
-            )
-        }
+        ("GET", ["screenshots"]) => page("screenshots.html", json!({ "screenshots": Screenshot::all()? })),
         ("POST", ["screenshots", id, "delete"]) => Screenshot::remove(id).map(|()| done()),
         ("GET", ["products"]) => products(),
         ("POST", ["products"]) => save_product(request.json()?).map(|()| done()),
@@ -50,12 +43,6 @@ fn download(response: Response) -> Response {
     response.header("content-disposition", "attachment")
 }
 
-fn date(milliseconds: u64) -> String {
-    DateTime::from_timestamp_millis(milliseconds as i64)
-        .map(|time| time.format("%-d %b %Y").to_string())
-        .unwrap_or_default()
-}
-
 fn card(recording: &Recording) -> Value {
     let story = Story::of(recording);
     json!({
@@ -63,7 +50,7 @@ fn card(recording: &Recording) -> Value {
         "share_id": recording.is_published().then_some(&recording.share_id),
         "name": recording.name,
         "status": recording.status,
-        "date": date(recording.created_at),
+        "created_at": recording.created_at,
         "steps": story.steps.len(),
         "cover": story.beats().filter_map(|beat| beat.view.still()).last(),
         "video": publish::video_status(recording),
