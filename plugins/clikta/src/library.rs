@@ -27,10 +27,10 @@ pub fn products() -> Result<Vec<Product>> {
     Ok(read_versioned::<Products>(&PRODUCTS.into())?.map(|file| file.products).unwrap_or_default())
 }
 
-pub fn change_products<R>(change: impl FnOnce(&mut Vec<Product>) -> Result<R>) -> Result<R> {
+pub fn change_products<R>(change: impl FnOnce(&mut Vec<Product>) -> R) -> Result<R> {
     let _guard = store::lock(PRODUCTS)?;
     let mut products = products()?;
-    let result = change(&mut products)?;
+    let result = change(&mut products);
     store::write_json(PRODUCTS, &Products { version: VERSION, products })?;
     Ok(result)
 }
@@ -48,7 +48,7 @@ pub fn product_for(id: Option<&str>, address: &str, page_title: &str) -> Result<
     change_products(|products| {
         let matches = |product: &&Product| id.map_or_else(|| origin(&product.url) == site, |id| product.id == id);
         if let Some(known) = products.iter().find(matches) {
-            return Ok(Some(known.id.clone()));
+            return Some(known.id.clone());
         }
         let url = site.clone().unwrap_or_default();
         // Titles tend to end with the product: "Log in | Acme".
@@ -56,7 +56,7 @@ pub fn product_for(id: Option<&str>, address: &str, page_title: &str) -> Result<
         let name = id.or(brand).unwrap_or(&url).chars().take(MAX_NAME).collect();
         let id = id.map_or_else(system::uuid, String::from);
         products.push(Product { id: id.clone(), name, url });
-        Ok(Some(id))
+        Some(id)
     })
 }
 

@@ -33,7 +33,7 @@ pub fn handle(request: &Request, method: &str, path: &[&str]) -> Result<Response
         ("POST", ["products"]) => save_product(request.json()?).map(|()| done()),
         ("POST", ["products", "delete"]) => {
             let Product { id, .. } = request.json()?;
-            library::change_products(|products| Ok(products.retain(|product| product.id != id))).map(|()| done())
+            library::change_products(|products| products.retain(|product| product.id != id)).map(|()| done())
         }
         _ => Err(no_page()),
     }
@@ -103,6 +103,5 @@ fn save_product(Product { id, name, url }: Product) -> Result<()> {
             Some(known) => *known = product,
             None => products.push(product),
         }
-        Ok(())
     })
 }
