@@ -60,7 +60,8 @@ pub fn carried(recording: &Recording, old: &Scene, retaken: &[Option<Scene>], vi
         Some(index) => recording.steps.get(index)?.scene.view.target.zip(retaken.get(index)?.as_ref()?.view.target),
         None => old.view.target.zip(view.target).filter(|_| blur.on_target),
     };
-    let carry = |blur: &Blur| targets(blur).map_or(*blur, |(was, now)| Blur { area: moved(blur.area, was, now), ..*blur });
+    let carry =
+        |blur: &Blur| targets(blur).map_or(*blur, |(was, now)| Blur { area: moved(blur.area, was, now), ..*blur });
     old.blurs.iter().map(carry).collect()
 }
 

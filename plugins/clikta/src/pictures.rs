@@ -261,7 +261,8 @@ mod tests {
     #[test]
     fn a_field_is_found_again_after_scrolling_unless_it_says_something_else() {
         let page = |top: u32, pitch: u32| {
-            let is_ink = |x: u32, y| (110..180).contains(&x) && (top + 8..top + 20).contains(&y) && x.is_multiple_of(pitch);
+            let is_ink =
+                |x: u32, y| (110..180).contains(&x) && (top + 8..top + 20).contains(&y) && x.is_multiple_of(pitch);
             RgbImage::from_fn(800, 100, |x, y| Rgb([if is_ink(x, y) { 0 } else { 255 }; 3]))
         };
         let field = Rect { x: 100.0, y: 60.0, width: 200.0, height: 28.0 };

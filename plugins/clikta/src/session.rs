@@ -183,7 +183,10 @@ impl Session {
         let unsaved = |error: Error| error.during("It was done in the page, but could not be stored as a step");
         let has_left = outcome.effects.navigated && outcome.element.is_some();
         let title = if has_left { &self.recording.seat.title } else { &outcome.title };
-        let view = Sight::of_step(page, &step, outcome).titled(title).store(&self.recording, |_| Vec::new()).map_err(unsaved)?;
+        let view = Sight::of_step(page, &step, outcome)
+            .titled(title)
+            .store(&self.recording, |_| Vec::new())
+            .map_err(unsaved)?;
         let note = if hidden { String::new() } else { std::mem::take(&mut self.recording.ending.note) };
         self.recording.steps.push(Entry { step, scene: Scene { view, note, hidden, ..Scene::default() } });
         self.follow(outcome).map_err(unsaved)?;

@@ -66,9 +66,11 @@ fn ink(color: [u8; 3]) -> &'static str {
 
 fn address(url: &str) -> String {
     let Ok(url) = Url::parse(url) else { return String::new() };
-    let (port, path) = (url.port().map(|port| format!(":{port}")).unwrap_or_default(), url.path().trim_end_matches('/'));
+    let (port, path) =
+        (url.port().map(|port| format!(":{port}")).unwrap_or_default(), url.path().trim_end_matches('/'));
     // The recorder's own machine means nothing to a reader.
-    let host = url.host_str().map(|host| if staging::is_loopback(&url) { String::new() } else { format!("{host}{port}") });
+    let host =
+        url.host_str().map(|host| if staging::is_loopback(&url) { String::new() } else { format!("{host}{port}") });
     host.map(|host| host + path).unwrap_or_default()
 }
 

@@ -111,7 +111,9 @@ pub fn deliver(recording: &mut Recording, parcels: impl IntoIterator<Item = Parc
         let is_part = matches!(parcel, Parcel::Event { .. } | Parcel::Note { .. } | Parcel::Screenshot { .. });
         match workspace.send(recording, &parcel) {
             Ok(reply) => delivery.replies.push((parcel, reply)),
-            Err(error) if error.kind == ErrorKind::FAILED && is_part && outbox.refused => delivery.left_out = Some(error),
+            Err(error) if error.kind == ErrorKind::FAILED && is_part && outbox.refused => {
+                delivery.left_out = Some(error)
+            }
             Err(error) => {
                 outbox.refused |= error.kind == ErrorKind::FAILED;
                 store::write_json(outbox_file(recording), &outbox)?;

@@ -98,10 +98,8 @@ fn products() -> Result<Response> {
 fn save_product(Product { id, name, url }: Product) -> Result<()> {
     let id = if id.is_empty() { system::uuid() } else { id };
     let product = Product { id, name: checked_name(&name)?, url: url.trim().into() };
-    library::change_products(|products| {
-        match products.iter_mut().find(|known| known.id == product.id) {
-            Some(known) => *known = product,
-            None => products.push(product),
-        }
+    library::change_products(|products| match products.iter_mut().find(|known| known.id == product.id) {
+        Some(known) => *known = product,
+        None => products.push(product),
     })
 }
