@@ -13,6 +13,7 @@ const ROTATE_AT: u64 = 5 << 20;
 const OLD_FILES: u32 = 3;
 /// Past this a plugin's denials are dropped, so that it cannot push other lines out of the log.
 const DENIALS_A_MINUTE: u32 = 300;
+const DROPPED: &str = "do much else: further denials in this minute are not logged";
 
 /// One line of the log.
 #[derive(Debug, Serialize, Deserialize)]
@@ -48,9 +49,13 @@ impl Audit {
 
     /// Adds a line. A log that cannot be written is reported once, and stops nothing.
     pub fn record(&self, plugin: &str, event: Event) {
-        let record = Record { version: 1, time: Utc::now(), plugin: plugin.into(), event };
-        if matches!(record.event, Event::Denial { .. }) && self.count_denial(&record) > DENIALS_A_MINUTE {
-            return;
+        let mut record = Record { version: 1, time: Utc::now(), plugin: plugin.into(), event };
+        if matches!(record.event, Event::Denial { .. }) {
+            match self.count_denial(&record).checked_sub(DENIALS_A_MINUTE + 1) {
+                None => {}
+                Some(0) => record.event = Event::Denial { what: DROPPED.into(), policy: None },
+                Some(_) => return,
+            }
         }
         if let Err(error) = self.append(&record) {
             self.warned

@@ -81,4 +81,8 @@ impl Config {
     pub fn plugins_folder(&self) -> PathBuf {
         self.home.join("plugins")
     }
+
+    pub fn plugin_file(&self, name: &str) -> PathBuf {
+        self.plugins_folder().join(format!("{name}.wasm"))
+    }
 }

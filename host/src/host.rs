@@ -35,6 +35,8 @@ pub struct Host {
 impl Host {
     /// Fails if the policy is broken.
     pub fn new(config: Config) -> anyhow::Result<Arc<Self>> {
+        let surveyed = config.clone();
+        crate::net::survey_ports_with(move || crate::browser::reserve_ports(&surveyed));
         Ok(Arc::new(Self {
             audit: Arc::new(Audit::new(&config.home)),
             secrets: Arc::new(Secrets::new(&config.home)),
@@ -57,12 +59,18 @@ impl Host {
         self.config.home.join("stores").join(plugin)
     }
 
-    /// Where a granted folder is.
-    pub fn folder(&self, grant: &FolderGrant) -> Result<PathBuf> {
-        match &grant.path {
-            FolderPath::Absolute(path) => Ok(path.clone()),
-            FolderPath::Project(path) => Ok(self.project()?.join(path)),
+    /// Where a granted folder is. One that holds the home or the cache is denied: whoever has those has every grant.
+    pub fn folder(&self, gate: &Gate, grant: &FolderGrant) -> Result<PathBuf> {
+        let path = match &grant.path {
+            FolderPath::Absolute(path) => path.clone(),
+            FolderPath::Project(path) => self.project()?.join(path),
+        };
+        let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+        if [&self.config.home, &self.config.cache].iter().any(|own| real(own).starts_with(real(&path))) {
+            let what = format!("use {}, which holds Backlot's own files; grant a folder within it", path.display());
+            return Err(gate.deny(what, ""));
         }
+        Ok(path)
     }
 
     /// The project's folder. Some clients start their servers at the root of the disk, which is no project.
@@ -81,10 +89,14 @@ impl Host {
     pub fn place(&self, plugin: &Plugin, at: &Location, write: bool) -> Result<Place> {
         let gate = plugin.gate();
         let root = match at.folder.as_ref().map(|name| (name, gate.grants().folders.get(name))) {
-            None => Root::new(self.store_folder(&plugin.name)).with_quota(plugin.quota.clone(), gate.grants().limits.store),
-            Some((_, Some(grant))) if grant.write || !write => Root::new(self.folder(grant)?),
+            None => {
+                Root::new(self.store_folder(&plugin.name)).with_quota(plugin.quota.clone(), gate.grants().limits.store)
+            }
+            Some((_, Some(grant))) if grant.write || !write => Root::new(self.folder(&gate, grant)?),
             Some((name, Some(_))) => {
-                return Err(gate.deny(format_args!("change the folder {name:?}"), format_args!("folders.{name}.write = true")));
+                return Err(
+                    gate.deny(format_args!("change the folder {name:?}"), format_args!("folders.{name}.write = true"))
+                );
             }
             Some((name, None)) => {
                 let line = format!("folders.{name} = {{ path = \"~/{name}\", write = {write} }}");

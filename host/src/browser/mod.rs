@@ -140,9 +140,7 @@ impl Browsers {
         let mut running = self.running.lock().await;
         running.retain(|_, chrome| chrome.root.is_connected());
         let profiles = self.config.home.join("profiles");
-        Profile::all(&profiles)
-            .filter_map(|profile| profile.running())
-            .for_each(|other| chrome::reserve(&other.endpoint));
+        reserve_ports(&self.config);
 
         // A throw-away context needs no browser of its own.
         let fits = |chrome: &&Arc<Chrome>| {
@@ -251,6 +249,14 @@ impl Browsers {
         let running = self.running.try_lock().map(|mut running| std::mem::take(&mut *running)).unwrap_or_default();
         futures::future::join_all(running.values().map(|chrome| chrome.leave())).await;
     }
+}
+
+/// Keeps plugins from the debugging ports of the browsers that any host of the home has started or is told to use.
+pub fn reserve_ports(config: &Config) {
+    let profiles = config.home.join("profiles");
+    let started = Profile::all(&profiles).filter_map(|profile| Some(profile.running()?.endpoint));
+    let attached = config.browser_endpoint.iter().filter_map(|endpoint| endpoint.trim().parse().ok());
+    started.chain(attached).for_each(|endpoint| chrome::reserve(&endpoint));
 }
 
 const UNSAFE_IN_FOLDER: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_');

@@ -136,7 +136,7 @@ pub async fn run() -> Result<i32> {
         Some(Command::Demo) => with_host(config, crate::demo::run).await,
         Some(Command::Setup { client }) => setup::run(client, variables),
         Some(Command::Doctor) => doctor::run(config).await,
-        Some(Command::Plugin(command)) => plugin::run(command),
+        Some(Command::Plugin(command)) => plugin::run(config, command).await,
         Some(Command::Policy(command)) => policy::run(config, command).await,
         Some(Command::Secret(command)) => secret::run(&config, command),
         Some(Command::Token(command)) => token::run(config, command).await,

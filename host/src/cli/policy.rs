@@ -69,6 +69,9 @@ async fn check(config: Config) -> Result<()> {
         {
             println!("Warning: disabled_tools names {tool:?}, which {name} does not declare.");
         }
+        for error in gate.grants().folders.values().filter_map(|grant| host.folder(&gate, grant).err()) {
+            println!("Warning: {error}");
+        }
         for (secret, _) in
             gate.grants().secrets.iter().filter(|(_, grant)| grant.origins.effective().entries().is_empty())
         {

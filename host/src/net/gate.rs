@@ -146,6 +146,7 @@ impl Gate {
         self.check(list, url)?;
         let addresses = look_up(url).await?;
         if addresses.iter().any(|address| address::is_local(address.ip())) {
+            ports::survey();
             self.check_local_port(url)?;
         }
         match addresses.iter().find(|address| !list.origins.allows_address(url, address.ip())) {

@@ -37,10 +37,15 @@ pub struct Response {
     pub body: Vec<u8>,
 }
 
-/// A client builder with TLS ready.
-pub fn client_builder() -> reqwest::ClientBuilder {
+/// Readies TLS for every client of this process.
+pub fn install_tls() {
     #[expect(deprecated, reason = "ring builds with a C compiler alone, which `cargo install` can count on")]
     let _already = rustls::crypto::ring::default_provider().install_default();
+}
+
+/// A client builder with TLS ready.
+pub fn client_builder() -> reqwest::ClientBuilder {
+    install_tls();
     reqwest::Client::builder().user_agent(concat!("backlot/", env!("CARGO_PKG_VERSION")))
 }
 

@@ -8,6 +8,6 @@ mod redact;
 mod wasi;
 
 pub use gate::Gate;
-pub use ports::{reserve_port, set_own_port};
+pub use ports::{reserve_port, set_own_port, survey_ports_with};
 pub use redact::Redactor;
 pub use wasi::WasiHooks;

@@ -1,7 +1,7 @@
 //! The loopback ports that no grant opens.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 /// What listens on a port that is kept from plugins.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +13,17 @@ pub(super) enum Listener {
 }
 
 static PORTS: Mutex<BTreeMap<u16, Listener>> = Mutex::new(BTreeMap::new());
+
+static SURVEY: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+
+/// Has `survey` reserve the ports that other processes have opened, before each connection to this machine.
+pub fn survey_ports_with(survey: impl Fn() + Send + Sync + 'static) {
+    let _ = SURVEY.set(Box::new(survey));
+}
+
+pub(super) fn survey() {
+    SURVEY.get().inspect(|survey| survey());
+}
 
 /// Keeps every plugin from this loopback port.
 pub fn reserve_port(port: u16) {

@@ -1,6 +1,7 @@
 //! The policy: parsing and matching, with no I/O.
 
 pub mod address;
+pub mod edit;
 mod file;
 mod grants;
 mod origin;
@@ -12,4 +13,4 @@ pub use file::{Destructive, PolicyFile};
 pub use grants::{BrowserGrant, FolderGrant, FolderPath, Grants, Limits, RoutesGrant, SecretGrant};
 pub use origin::{OriginList, Origins, origin_of};
 pub use resolve::{Environment, Policy};
-pub use values::{Mount, Size};
+pub use values::{Digest, Mount, Size};

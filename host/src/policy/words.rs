@@ -4,10 +4,15 @@ use backlot_shapes::Asks;
 
 use super::{Destructive, FolderPath, Grants, OriginList};
 
+/// A plugin's own text, without what could drive a terminal, break a line or turn the text around it.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), " ")
+}
+
 fn sites(entries: &[String]) -> String {
     match entries {
         [] => "no site".into(),
-        _ if entries.iter().any(|entry| entry == "any") => "any site".into(),
+        _ if entries.iter().any(|entry| entry.trim().eq_ignore_ascii_case("any")) => "any site".into(),
         _ => entries.join(", "),
     }
 }
@@ -72,5 +77,5 @@ pub fn asked(asks: &Asks) -> Vec<String> {
     lines.extend(asks.browser.iter().flat_map(|ask| browsing(&ask.visit, &ask.load, &ask.profiles, ask.script)));
     lines.extend(asks.mount.iter().map(|mount| format!("serve {mount}")));
     lines.extend(asks.media.then(|| "make speech and video".into()));
-    lines.into_iter().map(|line| line.replace(char::is_control, " ")).collect()
+    lines.iter().map(|line| printable(line)).collect()
 }

@@ -62,12 +62,14 @@ impl Catalog {
 
     pub(super) fn entries(&self) -> Vec<Published> {
         self.refresh();
-        self.read
-            .lock()
-            .unwrap()
-            .iter()
-            .map(|((plugin, key), (_, entry))| (plugin.clone(), key.clone(), entry.clone()))
-            .collect()
+        self.entries_but("")
+    }
+
+    /// The entries of all plugins but one, as they were last read.
+    pub(super) fn entries_but(&self, plugin: &str) -> Vec<Published> {
+        let read = self.read.lock().unwrap();
+        let others = read.iter().filter(|((owner, _), _)| owner != plugin);
+        others.map(|((owner, key), (_, entry))| (owner.clone(), key.clone(), entry.clone())).collect()
     }
 
     pub(super) fn entry(&self, plugin: &str, key: &str) -> Option<CatalogEntry> {

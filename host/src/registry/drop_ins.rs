@@ -9,14 +9,16 @@ use std::time::SystemTime;
 use backlot_shapes::{Descriptor, Error, ErrorKind, OrError, Result};
 use serde::{Deserialize, Serialize};
 
+use super::lineup::claims_of;
 use super::{Found, Skipped};
+use crate::config::Config;
 use crate::host::Host;
 use crate::policy::Size;
 use crate::runtime::{self, Binary, Plugin, Source};
 use crate::store::{Document, blocking};
 use crate::tools;
 
-const SIZE_LIMIT: Size = Size::mebibytes(128);
+pub const SIZE_LIMIT: Size = Size::mebibytes(128);
 
 /// Tells whether a file has changed without reading it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -49,13 +51,44 @@ struct Indexed {
     plugin: Option<Result<(String, Descriptor)>>,
 }
 
+impl Index {
+    /// Puts a new reading of a file in its place. A new version that wants what a later plugin has goes last, as a
+    /// newcomer would.
+    fn replace(&mut self, host: &Host, new: Indexed) {
+        let claims = |entry: &Indexed| match &entry.plugin {
+            Some(Ok((_, descriptor))) => claims_of(descriptor, &host.registry.grants(&name_of(entry.file.as_ref()))),
+            _ => Vec::new(),
+        };
+        let at = self.files.iter().position(|entry| entry.file == new.file).expect("the file is listed");
+        let old = self.files.remove(at);
+        let (had, mut gained) = (claims(&old), claims(&new));
+        gained.retain(|claim| !had.contains(claim));
+        let takes = self.files[at..].iter().flat_map(claims).any(|claim| gained.contains(&claim));
+        self.files.insert(if takes { self.files.len() } else { at }, new);
+    }
+}
+
 /// A plugin's name is part of paths and URLs.
-pub fn check_name(name: &str) -> Result<()> {
+fn check_name(name: &str) -> Result<()> {
     let plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
     if plain && (1..=48).contains(&name.len()) {
         return Ok(());
     }
     Err(Error::invalid(format!("{name:.80?} is not a plugin's name: use up to 48 of a-z, 0-9, - and _.")))
+}
+
+/// Fails unless a plugin can be added under this name.
+pub fn check_free_name(name: &str) -> Result<()> {
+    match super::is_bundled(name) {
+        true => Err(Error::conflict(format!("{name} is part of Backlot, so no other plugin can have that name."))),
+        false => check_name(name),
+    }
+}
+
+/// The files in the plugins folder that go by this name, in any letter case.
+pub fn plugin_files(config: &Config, name: &str) -> Vec<PathBuf> {
+    let folder = config.plugins_folder();
+    wasm_files(&folder).iter().map(|file| folder.join(file)).filter(|path| name_of(path) == name).collect()
 }
 
 /// Compiles a file and asks it what it is. It gets no grant.
@@ -93,10 +126,11 @@ pub async fn scan(host: &Arc<Host>, known: &[Found], show: impl Fn(&[Found])) {
     let mut plugins: HashMap<_, _> =
         known.iter().flatten().map(|plugin| (plugin.name.clone(), plugin.clone())).collect();
     let same_reader = std::mem::replace(&mut index.reader, env!("CARGO_PKG_VERSION").into()) == index.reader;
-    for at in 0..index.files.len() {
-        let path = folder.join(&index.files[at].file);
+    let seen: Vec<_> = index.files.iter().map(|entry| (entry.file.clone(), entry.stamp)).collect();
+    for (file, seen) in seen {
+        let path = folder.join(&file);
         let stamp = Stamp::of(&path);
-        if same_reader && stamp.is_some() && index.files[at].stamp == stamp {
+        if same_reader && stamp.is_some() && seen == stamp {
             continue;
         }
         let plugin = examine(host, &path).await.map(|(binary, descriptor)| {
@@ -108,11 +142,7 @@ pub async fn scan(host: &Arc<Host>, known: &[Found], show: impl Fn(&[Found])) {
         });
         // A timeout or a failed read says nothing about the file, so it is tried again at the next scan.
         let settled = plugin.as_ref().err().is_none_or(|error| error.kind == ErrorKind::INVALID);
-        index.files[at] = Indexed {
-            file: std::mem::take(&mut index.files[at].file),
-            stamp: stamp.filter(|_| settled),
-            plugin: Some(plugin),
-        };
+        index.replace(host, Indexed { file, stamp: stamp.filter(|_| settled), plugin: Some(plugin) });
         changed = true;
         show(&found(host, &folder, &index, &mut plugins));
     }

@@ -1,15 +1,15 @@
 //! The plugins that are switched on at one moment, and what they offer.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::sync::Arc;
 
-use backlot_shapes::{CatalogEntry, Error, PromptInfo, Result, ToolInfo};
+use backlot_shapes::{CatalogEntry, Descriptor, Error, PromptInfo, Result, ToolInfo};
 
-use super::policy_source::PolicySource;
 use super::{Catalog, Found};
 use crate::host::Host;
-use crate::policy::{Grants, Mount};
+use crate::policy::words::printable;
+use crate::policy::{Grants, Mount, Policy};
 use crate::runtime::Plugin;
 use crate::tools::{self, Offer};
 
@@ -26,7 +26,7 @@ pub struct Skipped {
 
 impl Skipped {
     pub(super) fn new(name: &str, reason: impl Display) -> Self {
-        let reason = format!("{:.600}", reason.to_string()).replace(char::is_control, " ");
+        let reason = printable(&format!("{:.600}", reason.to_string()));
         Self { name: name.into(), reason, plugin: None, by_choice: false }
     }
 }
@@ -49,6 +49,31 @@ pub struct Lineup {
 /// What only one plugin can have, such as `the tool x`, and which has it.
 type Claims = HashMap<String, String>;
 
+/// What a plugin must have to itself. A prefix says that the user wants it beside one that it clashes with: a command
+/// or a resource, which has no prefix, then stays with the earlier plugin.
+pub(super) fn claims_of(descriptor: &Descriptor, grants: &Grants) -> Vec<String> {
+    let prefix = &grants.prefix;
+    let tools = descriptor.tools.iter().filter(|tool| !grants.disabled_tools.contains(&tool.name));
+    let mut claims: Vec<_> = tools.map(|tool| format!("the tool {prefix}{}", tool.name)).collect();
+    claims.extend(descriptor.prompts.iter().map(|prompt| format!("the prompt {prefix}{}", prompt.name)));
+    if prefix.is_empty() {
+        claims.extend(descriptor.commands.iter().map(|command| format!("the command {}", command.name)));
+        claims.extend(descriptor.resources.iter().map(|resource| format!("the resource {}", resource.uri)));
+    }
+    claims
+}
+
+/// Fails if the entry is for another binary. A binary that was running under it before keeps the grants that it had.
+pub(super) fn check_pin(plugin: &Plugin, grants: &Grants) -> Result<()> {
+    let sha256 = &plugin.binary.sha256;
+    match grants.sha256.as_ref().filter(|pinned| *pinned != sha256 && !grants.disabled) {
+        Some(pinned) => {
+            Err(Error::denied(format!("The policy pins sha256 = {pinned:?}, and this file's is {sha256:?}.")))
+        }
+        None => Ok(()),
+    }
+}
+
 fn prompt_info(prompt: &PromptInfo) -> ToolInfo {
     let PromptInfo { name, description, input_schema } = prompt.clone();
     ToolInfo { name, description, input_schema, ..ToolInfo::default() }
@@ -56,8 +81,8 @@ fn prompt_info(prompt: &PromptInfo) -> ToolInfo {
 
 impl Lineup {
     /// Admits the plugins in order, and gives each its gate under this policy.
-    pub(super) fn new<'a>(host: &Host, source: &PolicySource, found: impl Iterator<Item = &'a Found>) -> Self {
-        let mut lineup = Self { policy_error: source.error.clone(), ..Self::default() };
+    pub(super) fn new<'a>(host: &Host, policy: &Policy, found: impl Iterator<Item = &'a Found>) -> Self {
+        let mut lineup = Self::default();
         let mut claims = Claims::new();
         let mut published = None;
         for plugin in found {
@@ -76,51 +101,41 @@ impl Lineup {
                 }
                 published.retain(|(owner, ..)| lineup.plugin(owner).is_none());
             }
-            let grants = source.policy.grants(&plugin.name).narrowed(&plugin.descriptor.asks);
-            match lineup.admit(plugin, &grants, &mut claims) {
-                Ok(()) => plugin.set_gate(host.gate(&plugin.name, grants)),
-                Err(error) => {
-                    plugin.set_gate(host.gate(&plugin.name, Grants::default()));
-                    let skipped = Skipped::new(&plugin.name, error);
-                    lineup.skipped.push(Skipped {
-                        plugin: Some(plugin.clone()),
-                        by_choice: grants.disabled,
-                        ..skipped
-                    });
-                }
+            let grants = policy.grants(&plugin.name).narrowed(&plugin.descriptor.asks);
+            // Even a plugin that is switched off keeps its name, which its store and its grants go by.
+            let own_name = match claims.insert(format!("the name {}", plugin.name), plugin.name.clone()) {
+                Some(_) => Err(Error::conflict("Another plugin has that name. Rename the file.")),
+                None => Ok(()),
+            };
+            let by_choice = grants.disabled;
+            let admitted = own_name.and_then(|()| check_pin(plugin, &grants)).and_then(|()| {
+                let admitted = lineup.admit(plugin, &grants, &mut claims);
+                plugin.set_gate(host.gate(&plugin.name, if admitted.is_ok() { grants } else { Grants::default() }));
+                admitted
+            });
+            if let Err(error) = admitted {
+                let skipped = Skipped::new(&plugin.name, error);
+                lineup.skipped.push(Skipped { plugin: Some(plugin.clone()), by_choice, ..skipped });
             }
         }
         let is_there =
             |name: &&str| lineup.plugin(name).is_some() || lineup.skipped.iter().any(|other| other.name == *name);
-        lineup.unmatched_entries = source.policy.names().filter(|name| !is_there(name)).map(str::to_owned).collect();
+        lineup.unmatched_entries = policy.names().filter(|name| !is_there(name)).map(str::to_owned).collect();
         lineup
     }
 
     fn admit(&mut self, plugin: &Arc<Plugin>, grants: &Grants, claims: &mut Claims) -> Result<()> {
-        let (descriptor, sha256) = (&plugin.descriptor, &plugin.binary.sha256);
-        // Even a plugin that is switched off keeps its name, which its store and its grants go by.
-        if claims.insert(format!("the name {}", plugin.name), plugin.name.clone()).is_some() {
-            return Err(Error::conflict("Another plugin has that name. Rename the file."));
-        }
+        let descriptor = &plugin.descriptor;
         if grants.disabled {
             return Err(Error::denied("The policy says enabled = false."));
-        }
-        if let Some(pinned) = grants.sha256.as_ref().filter(|pinned| *pinned != sha256) {
-            return Err(Error::denied(format!("The policy pins sha256 = {pinned:?}, and this file's is {sha256:?}.")));
         }
         let offer = |info: ToolInfo| Offer::new(plugin, &grants.prefix, info, None).map(Arc::new);
         let tools = descriptor.tools.iter().filter(|tool| !grants.disabled_tools.contains(&tool.name));
         let tools = tools.cloned().map(offer).collect::<Result<Vec<_>>>()?;
         let prompts = descriptor.prompts.iter().map(prompt_info).map(offer).collect::<Result<Vec<_>>>()?;
-        let wanted: Vec<_> = (tools.iter().map(|tool| format!("the tool {}", tool.name)))
-            .chain(prompts.iter().map(|prompt| format!("the prompt {}", prompt.name)))
-            .chain(descriptor.commands.iter().map(|command| format!("the command {}", command.name)))
-            .chain(descriptor.resources.iter().map(|resource| format!("the resource {}", resource.uri)))
-            .collect();
+        let wanted = claims_of(descriptor, grants);
         if let Some((claim, owner)) = wanted.iter().find_map(|claim| claims.get_key_value(claim)) {
-            return Err(Error::conflict(format!(
-                "{owner} already has {claim}. A `prefix` in the policy renames a plugin's tools and prompts."
-            )));
+            return Err(Error::conflict(format!("{owner} already has {claim}. Give one of them a `prefix`.")));
         }
         if let Some((mount, owner)) =
             self.mounts.iter().find(|(taken, _)| grants.routes.mounts.iter().any(|m| m.overlaps(taken)))
@@ -185,6 +200,15 @@ impl Lineup {
             }
         }
         offers
+    }
+
+    /// The names of the tools, and of the prompts, that a plugin cannot publish under.
+    pub(super) fn taken_names(&self, catalog: &Catalog, publisher: &str) -> [HashSet<String>; 2] {
+        let entries = catalog.entries_but(publisher);
+        let tools = self.published(&entries, |entry| entry.tools.clone());
+        let prompts = self.published(&entries, |entry| entry.prompts.iter().map(prompt_info).collect());
+        [(&self.tools, tools), (&self.prompts, prompts)]
+            .map(|(declared, published)| declared.iter().chain(&published).map(|offer| offer.name.clone()).collect())
     }
 
     /// Every tool, hidden ones too. Of two with one name, the first stays.

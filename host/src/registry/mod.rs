@@ -6,21 +6,22 @@ mod lineup;
 mod policy_source;
 mod watcher;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use backlot_shapes::{CatalogEntry, Descriptor, Error, Result};
 use tokio::sync::{OnceCell, watch};
 
 pub use self::catalog::Catalog;
-pub use self::drop_ins::{check_name, examine};
+pub use self::drop_ins::{SIZE_LIMIT, Stamp, check_free_name, examine, plugin_files};
 pub use self::lineup::{Lineup, Skipped};
 use self::policy_source::PolicySource;
 pub use self::policy_source::parse_policy;
 pub use self::watcher::watch;
 use crate::config::Config;
 use crate::host::Host;
+use crate::policy::{Grants, Policy};
 use crate::runtime::{Binary, Plugin, Source};
-use crate::tools::{self, Offer};
+use crate::tools;
 
 /// A plugin inside the binary, with its default policy entry. `build.rs` writes the list.
 struct Bundled {
@@ -38,6 +39,10 @@ pub fn bundled() -> impl Iterator<Item = (&'static str, Descriptor)> {
     BUNDLED.iter().map(|plugin| (plugin.name, serde_json::from_str(plugin.descriptor).expect("the SDK wrote it")))
 }
 
+pub fn is_bundled(name: &str) -> bool {
+    BUNDLED.iter().any(|plugin| plugin.name == name)
+}
+
 /// A plugin that was read, or why one could not be.
 type Found = Result<Arc<Plugin>, Skipped>;
 
@@ -47,6 +52,8 @@ pub struct Registry {
     bundled: OnceCell<Vec<Found>>,
     scanning: tokio::sync::Mutex<()>,
     drop_ins: Mutex<Vec<Found>>,
+    /// Those whose files are replaced or gone, for as long as a call or a job of theirs runs.
+    retired: Mutex<Vec<Weak<Plugin>>>,
     lineup: Mutex<Arc<Lineup>>,
     changes: watch::Sender<()>,
 }
@@ -60,6 +67,7 @@ impl Registry {
             bundled: OnceCell::new(),
             scanning: tokio::sync::Mutex::default(),
             drop_ins: Mutex::default(),
+            retired: Mutex::default(),
             lineup: Mutex::default(),
             changes: watch::Sender::new(()),
         })
@@ -105,7 +113,9 @@ impl Registry {
         let _only_scan = self.scanning.lock().await;
         let known = self.drop_ins.lock().unwrap().clone();
         let show = |found: &[Found]| {
-            *self.drop_ins.lock().unwrap() = found.to_vec();
+            let before = std::mem::replace(&mut *self.drop_ins.lock().unwrap(), found.to_vec());
+            let stays = |old: &Arc<Plugin>| found.iter().flatten().any(|new| Arc::ptr_eq(old, new));
+            self.retired.lock().unwrap().extend(before.iter().flatten().filter(|old| !stays(old)).map(Arc::downgrade));
             self.assemble(host);
         };
         drop_ins::scan(host, &known, show).await;
@@ -117,7 +127,10 @@ impl Registry {
 
     fn assemble_with(&self, host: &Host, bundled: &[Found], announce: bool) {
         let (policy, drop_ins) = (self.policy.lock().unwrap(), self.drop_ins.lock().unwrap());
-        let lineup = Arc::new(Lineup::new(host, &policy, bundled.iter().chain(drop_ins.iter())));
+        let mut lineup = Lineup::new(host, &policy.policy, bundled.iter().chain(drop_ins.iter()));
+        lineup.policy_error = policy.error.clone();
+        let lineup = Arc::new(lineup);
+        self.regrant_retired(host, &policy.policy);
         let before = std::mem::replace(&mut *self.lineup.lock().unwrap(), lineup.clone());
         for problem in lineup.problems().filter(|problem| !before.problems().any(|old| old == *problem)) {
             tracing::warn!("{problem}");
@@ -127,17 +140,41 @@ impl Registry {
         }
     }
 
+    fn regrant_retired(&self, host: &Host, policy: &Policy) {
+        let mut retired = self.retired.lock().unwrap();
+        retired.retain(|plugin| plugin.strong_count() > 0);
+        for plugin in retired.iter().filter_map(Weak::upgrade) {
+            let grants = policy.grants(&plugin.name).narrowed(&plugin.descriptor.asks);
+            if lineup::check_pin(&plugin, &grants).is_ok() {
+                plugin.set_gate(host.gate(&plugin.name, if grants.disabled { Grants::default() } else { grants }));
+            }
+        }
+    }
+
+    /// What the policy in force grants under a name.
+    fn grants(&self, name: &str) -> Grants {
+        self.policy.lock().unwrap().policy.grants(name)
+    }
+
+    /// Gives a plugin that is not installed its gate under another policy, or says why it would be skipped. This
+    /// gives the others theirs under that policy too, so it is for a process that runs none of them.
+    pub async fn try_out(&self, host: &Arc<Host>, plugin: &Arc<Plugin>, policy: &Policy) -> Result<()> {
+        let others = self.lineup(host).await.plugins.clone();
+        let others = others.into_iter().filter(|other| other.name != plugin.name);
+        let found: Vec<Found> = others.chain([plugin.clone()]).map(Ok).collect();
+        let skipped = Lineup::new(host, policy, found.iter()).skipped;
+        let problem = skipped.into_iter().find(|skipped| skipped.name == plugin.name && !skipped.by_choice);
+        problem.map_or(Ok(()), |skipped| Err(Error::conflict(skipped.reason)))
+    }
+
     /// Puts an entry into a plugin's catalog, without the tools and prompts whose names are taken.
     pub fn publish(&self, plugin: &Plugin, key: &str, entry: CatalogEntry) -> Result<()> {
         let (lineup, gate) = (self.current(), plugin.gate());
         lineup.plugin(&plugin.name).ok_or_else(|| Error::denied("A plugin that is not switched on has no catalog."))?;
-        let is_free = |offers: &[Arc<Offer>], name: &str| {
-            let name = format!("{}{name}", gate.grants().prefix);
-            !offers.iter().any(|offer| offer.name == name)
-        };
+        let ([tools, prompts], prefix) = (lineup.taken_names(&self.catalog, &plugin.name), &gate.grants().prefix);
         let mut entry = tools::conform_entry(entry)?;
-        entry.tools.retain(|tool| is_free(&lineup.tools, &tool.name));
-        entry.prompts.retain(|prompt| is_free(&lineup.prompts, &prompt.name));
+        entry.tools.retain(|tool| !tools.contains(&format!("{prefix}{}", tool.name)));
+        entry.prompts.retain(|prompt| !prompts.contains(&format!("{prefix}{}", prompt.name)));
         self.catalog.put(&plugin.name, key, entry).map(|changed| self.announce(changed))
     }
 

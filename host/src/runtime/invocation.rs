@@ -61,8 +61,9 @@ impl Invocation {
             .allow_tcp(false)
             .allow_udp(false)
             .allow_ip_name_lookup(false);
-        for (name, grant) in plugin.gate().grants().folders.iter().filter(|_| linked.uses_wasi_files) {
-            let Ok(path) = host.folder(grant) else { continue };
+        let gate = plugin.gate();
+        for (name, grant) in gate.grants().folders.iter().filter(|_| linked.uses_wasi_files) {
+            let Ok(path) = host.folder(&gate, grant) else { continue };
             if grant.write {
                 let _ = std::fs::create_dir_all(&path);
             }

@@ -202,6 +202,9 @@ impl Place {
     pub async fn append(&self, data: Vec<u8>, durable: bool) -> Result<()> {
         self.change("written", move |place| {
             let (folder, name) = place.prepare(data.len() as u64, false)?;
+            if place.metadata()?.is_some_and(|metadata| !metadata.is_file()) {
+                return Err(io::Error::other("it is not a file"));
+            }
             // Windows can neither lock nor shorten a file that is open only for appending.
             let mut file = folder.open_with(name, OpenOptions::new().write(true).create(true))?.into_std();
             file.lock()?;

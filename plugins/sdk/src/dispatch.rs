@@ -22,8 +22,12 @@ pub trait Define {
     fn plugin() -> Plugin;
 }
 
-fn enter<P: Define, T>(context: &str, work: impl FnOnce(Plugin) -> Result<T>) -> Result<T, types::Error> {
+fn report_panics() {
     std::panic::set_hook(Box::new(|panic| log::write(log::Level::Fatal, &panic.to_string())));
+}
+
+fn enter<P: Define, T>(context: &str, work: impl FnOnce(Plugin) -> Result<T>) -> Result<T, types::Error> {
+    report_panics();
     decode(context).map(|context| CONTEXT.set(context)).and_then(|()| work(P::plugin())).map_err(|error| types::Error {
         kind: error.kind.as_str().into(),
         message: error.message,
@@ -39,6 +43,7 @@ impl From<types::Error> for Error {
 
 impl<P: Define> tools::Guest for P {
     fn describe() -> String {
+        report_panics();
         encode(&P::plugin().describe())
     }
 

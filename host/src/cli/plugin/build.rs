@@ -1,34 +1,86 @@
 //! `backlot plugin build`.
 
-use std::path::PathBuf;
-use std::process::Stdio;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
-use crate::toolchain;
+use super::{languages, source};
+use crate::host::Host;
+use crate::registry::{self, Stamp};
+
+const LOOK_EVERY: Duration = Duration::from_millis(250);
+/// What builds write, beside components and hidden folders.
+const PRODUCTS: [&str; 5] = ["target", "node_modules", "__pycache__", "Cargo.lock", "package-lock.json"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The plugin's folder
     #[arg(default_value = ".")]
     name: PathBuf,
-    /// Where the component goes
-    #[arg(long, short)]
-    output: PathBuf,
+    /// Where the component goes [default: NAME/NAME.wasm]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Put it into the plugins folder, where running hosts take it up. It gets no new grant
+    #[arg(long, conflicts_with = "output")]
+    install: bool,
+    /// Build again whenever a source file changes
+    #[arg(long)]
+    watch: bool,
     /// The cargo profile of a Rust plugin
-    #[arg(long, default_value = "release")]
+    #[arg(long, default_value = languages::CARGO_PROFILE)]
     profile: String,
 }
 
-pub fn run(arguments: &Arguments) -> Result<i32> {
-    let mut cargo = toolchain::cargo(|words| eprintln!("{words}"))?;
-    cargo.args(["build", "--message-format=json-render-diagnostics", "--target", toolchain::TARGET]);
-    let built = cargo.args(["--profile", &arguments.profile]).current_dir(&arguments.name).stderr(Stdio::inherit()).output()?;
-    ensure!(built.status.success(), "The plugin does not compile.");
-    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();
-    let files = messages.filter_map(|message| Some(message["filenames"][0].as_str()?.to_owned()));
-    let module = files.filter(|file| file.ends_with(".wasm")).last().context("Cargo.toml needs crate-type = [\"cdylib\"] under [lib].")?;
-    std::fs::write(&arguments.output, toolchain::componentize(&std::fs::read(module)?)?)?;
-    Ok(0)
+pub async fn run(host: &Arc<Host>, arguments: &Arguments) -> Result<()> {
+    let shown = arguments.name.display();
+    ensure!(arguments.name.is_dir(), "There is no folder {shown}. `backlot plugin new {shown}` starts a plugin there.");
+    let name = arguments.name.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let output = match &arguments.output {
+        Some(output) if !output.is_dir() => output.clone(),
+        Some(folder) => folder.join(format!("{name}.wasm")),
+        None if arguments.install => registry::check_free_name(&name).map(|()| host.config.plugin_file(&name))?,
+        None => arguments.name.join(format!("{name}.wasm")),
+    };
+    if !arguments.watch {
+        return build(host, arguments, &output).await;
+    }
+    loop {
+        let built = sources(&arguments.name);
+        if let Err(error) = build(host, arguments, &output).await {
+            eprintln!("{error:#}");
+        }
+        eprintln!("Watching {shown}. Ctrl-C stops.");
+        while sources(&arguments.name) == built {
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+    }
+}
+
+/// Loading the component finds what a host would refuse, and leaves it compiled, so that hosts take it up at once.
+async fn build(host: &Arc<Host>, arguments: &Arguments, output: &Path) -> Result<()> {
+    let component = languages::build(&arguments.name, &arguments.profile)?;
+    eprintln!("Loading the component");
+    let (_, descriptor) = source::examine(host, &component).await.context("Backlot would not load this plugin")?;
+    super::replace_file(output, &component)?;
+    let tools: Vec<_> = descriptor.tools.iter().map(|tool| tool.name.as_str()).collect();
+    println!("Built {}, with the tools: {}", output.display(), tools.join(", "));
+    Ok(())
+}
+
+fn sources(folder: &Path) -> Vec<(PathBuf, Option<Stamp>)> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        if name.starts_with('.') || name.ends_with(".wasm") || PRODUCTS.contains(&name.as_str()) {
+            continue;
+        }
+        match entry.file_type() {
+            Ok(kind) if kind.is_dir() => found.extend(sources(&path)),
+            _ => found.push((path.clone(), Stamp::of(&path))),
+        }
+    }
+    found
 }

@@ -1,17 +1,61 @@
 //! `backlot plugin`.
 
+mod add;
 mod build;
+mod languages;
+mod list;
+mod new;
+mod policy_file;
+mod remove;
+mod sdk;
+mod source;
 
-use anyhow::Result;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::config::Config;
+use crate::host::Host;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Start a plugin in a new folder
+    New(new::Arguments),
     /// Build a plugin's folder into a component
     Build(build::Arguments),
+    /// Install a plugin from a file, an HTTPS address or an OCI registry
+    Add(add::Arguments),
+    /// Name the plugins, and say why any is not in use
+    List,
+    /// Show what a plugin offers and asks for
+    Inspect(list::Arguments),
+    /// Uninstall a plugin, and withdraw its grants
+    Remove(remove::Arguments),
 }
 
-pub fn run(command: Command) -> Result<i32> {
+pub async fn run(config: Config, command: Command) -> Result<i32> {
     match command {
-        Command::Build(arguments) => build::run(&arguments),
-    }
+        Command::New(arguments) => new::run(&arguments),
+        Command::Build(arguments) => build::run(&Host::new(config)?, &arguments).await,
+        Command::Add(arguments) => add::run(&Host::new(config)?, &arguments).await,
+        Command::List => list::list(&Host::new(config)?).await,
+        Command::Inspect(arguments) => list::inspect(&Host::new(config)?, &arguments).await,
+        Command::Remove(arguments) => remove::run(&Host::new(config)?, &arguments),
+    }?;
+    Ok(0)
+}
+
+/// Writes a file so that a running host never sees part of it. One that is there keeps its permissions.
+fn replace_file(path: &Path, content: &[u8]) -> Result<()> {
+    let partial = path.with_file_name(format!(".{}.partial", crate::random_hex(8)));
+    let write = || {
+        fs::create_dir_all(path.with_file_name(""))?;
+        fs::write(&partial, content)?;
+        fs::File::options().write(true).open(&partial)?.sync_all()?;
+        fs::metadata(path).map_or(Ok(()), |old| fs::set_permissions(&partial, old.permissions()))?;
+        fs::rename(&partial, path)
+    };
+    let written = write().inspect_err(|_| drop(fs::remove_file(&partial)));
+    written.with_context(|| format!("{} cannot be written", path.display()))
 }

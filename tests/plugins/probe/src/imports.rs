@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use backlot_sdk::catalog;
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
+use backlot_sdk::{catalog, media};
 
-use crate::misbehave;
+use crate::browse;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -15,16 +15,23 @@ pub struct Order {
     pub op: String,
     pub count: u32,
     folder: Option<String>,
-    path: String,
+    pub path: String,
     to: String,
-    text: String,
-    id: String,
-    url: String,
+    pub text: String,
+    pub id: String,
+    pub url: String,
     method: Option<String>,
     headers: BTreeMap<String, String>,
     secret: Option<String>,
-    json: Value,
+    pub json: Value,
+    pub profile: Option<String>,
     ms: u64,
+}
+
+impl Order {
+    pub fn place(&self, path: &str) -> Path {
+        self.folder.as_ref().map_or(Path::private(path), |folder| Path::in_folder(folder, path))
+    }
 }
 
 /// A job's work: each order in turn. The result is the last one's.
@@ -33,14 +40,13 @@ pub fn obey_all(orders: Vec<Order>) -> Result<Value> {
 }
 
 pub fn obey(order: Order) -> Result<Value> {
-    let place = |path: &str| order.folder.as_ref().map_or(Path::private(path), |folder| Path::in_folder(folder, path));
-    let (at, time) = (place(&order.path), Duration::from_millis(order.ms));
+    let (at, time) = (order.place(&order.path), Duration::from_millis(order.ms));
     Ok(match order.op.as_str() {
         "read" => json!(store::read_text(at)?),
         "write" => json!(store::write(at, order.text.repeat(order.count.max(1) as usize))?),
         "append" => json!(store::append(at, &order.text)?),
-        "copy" => json!(store::copy(at, place(&order.to))?),
-        "rename" => json!(store::rename(at, place(&order.to))?),
+        "copy" => json!(store::copy(at, order.place(&order.to))?),
+        "rename" => json!(store::rename(at, order.place(&order.to))?),
         "remove" => json!(store::remove(at)?),
         "entries" => store::entries(at)?.into_iter().map(|entry| entry.name).collect(),
         "stat" => json!(store::stat(at)?),
@@ -66,7 +72,8 @@ pub fn obey(order: Order) -> Result<Value> {
         "publish" => json!(catalog::put(&order.id, &serde_json::from_value(order.json)?)?),
         "withdraw" => json!(catalog::remove(&order.id)?),
         "all" => obey_all(serde_json::from_value(order.json)?)?,
-        _ => misbehave::obey(&order)?,
+        "abilities" => json!(media::abilities(&media::SpeechOptions::default())?),
+        _ => browse::obey(&order)?,
     })
 }
 

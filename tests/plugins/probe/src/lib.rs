@@ -1,5 +1,6 @@
 //! A test plugin. It asks for everything, so the policy alone decides what it can do.
 
+mod browse;
 mod imports;
 mod misbehave;
 
@@ -33,6 +34,7 @@ fn route(request: Request) -> Result<Response> {
         "/file" => Response::file(Path::private(parameter("path"))),
         "/page" => Response::html(parameter("html").replace("BASE", &context().base)),
         "/header" => Response::empty(200).header(&parameter("name"), &parameter("value")),
+        "/redirect" => Response::redirect(&parameter("to")),
         "/missing" => return Err(Error::not_found("No such thing.")),
         path => Response::json(&json!({
             "method": request.method,
@@ -62,4 +64,8 @@ backlot_sdk::plugin!(
         .http("any")
         .writable_folder("*")
         .typed_secret("*")
+        .visit("any")
+        .profile("*")
+        .script()
+        .media()
 );

@@ -16,6 +16,7 @@ pub fn obey(order: &Order) -> Result<Value> {
         "panic" => panic!("the probe was told to panic"),
         "locks" => (0..count).map(|n| store::lock(format!("lock-{n}"))).collect::<Result<Vec<_>>>()?.len(),
         "logs" => (0..count).map(|n| log::info(format_args!("line {n}"))).collect::<Vec<()>>().len(),
+        "denials" => (0..count).filter(|_| store::read("..").is_err()).count(),
         "jobs" => {
             let sleep = json!([{ "op": "sleep", "ms": 60_000 }]);
             (0..count).map(|_| jobs::start("obey", &sleep)).collect::<Result<Vec<_>>>()?.len()

@@ -1,0 +1,52 @@
+//! `backlot plugin remove`.
+
+use std::fs;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::policy_file;
+use crate::host::Host;
+use crate::policy::edit;
+use crate::registry;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// As `plugin list` shows it
+    name: String,
+    /// Also delete its private store
+    #[arg(long)]
+    purge: bool,
+}
+
+pub fn run(host: &Arc<Host>, Arguments { name, purge }: &Arguments) -> Result<()> {
+    let name = name.to_lowercase();
+    let (files, is_bundled) = (registry::plugin_files(&host.config, &name), registry::is_bundled(&name));
+    // A file that was skipped for its name never had a store or an entry, and those under that name are not its.
+    let has_own_data = registry::check_free_name(&name).is_ok();
+    let store = Some(host.store_folder(&name)).filter(|store| has_own_data && store.exists());
+    if files.is_empty() {
+        ensure!(
+            !is_bundled,
+            "{name} is part of Backlot. To switch it off, set enabled = false under [plugins.{name}]."
+        );
+        ensure!(*purge && store.is_some(), "There is no plugin {name:?}. `backlot plugin list` names them.");
+    }
+    for file in files {
+        fs::remove_file(&file).with_context(|| format!("{} cannot be removed", file.display()))?;
+    }
+    if has_own_data {
+        policy_file::update(&host.config, |text| edit::revoke(text, &name))?;
+    }
+    println!("Removed {name}.");
+    match store {
+        Some(store) if *purge => {
+            let catalog = &host.registry.catalog;
+            catalog.keys(&name).iter().try_for_each(|key| catalog.remove(&name, key).map(drop))?;
+            fs::remove_dir_all(&store).with_context(|| format!("{} cannot be removed", store.display()))?;
+        }
+        Some(store) => println!("What it stored is still in {}. --purge deletes that.", store.display()),
+        None => {}
+    }
+    Ok(())
+}

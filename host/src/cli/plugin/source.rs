@@ -1,0 +1,109 @@
+//! Gets a component from a file, an HTTPS address or an OCI registry.
+
+use std::io::Write;
+use std::path::Path;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use backlot_shapes::Descriptor;
+use bytes::Bytes;
+use futures::{Stream, StreamExt};
+use oci_client::client::{ClientConfig, ClientProtocol};
+use oci_client::errors::OciDistributionError;
+use oci_client::secrets::RegistryAuth;
+use oci_client::{Client, Reference};
+use reqwest::redirect;
+use tokio_util::io::ReaderStream;
+use url::Url;
+
+use crate::host::Host;
+use crate::net::http::{client_builder, install_tls};
+use crate::policy::address;
+use crate::registry::{self, SIZE_LIMIT};
+use crate::runtime::Binary;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+const REDIRECT_LIMIT: usize = 10;
+
+pub async fn fetch(source: &str) -> Result<Vec<u8>> {
+    let (scheme, rest) = source.split_once("://").unwrap_or(("", source));
+    let fetched = match scheme.to_lowercase().as_str() {
+        "http" | "https" => download(source.parse()?).await,
+        "oci" => pull(rest).await,
+        "" if !Path::new(source).exists() && names_a_registry(source) => pull(source).await,
+        "" => async { collect(ReaderStream::new(tokio::fs::File::open(source).await?)).await }.await,
+        _ => bail!("A plugin comes from a file, an https:// address or an oci:// reference, not from {scheme}://."),
+    };
+    fetched.with_context(|| format!("{source} cannot be read"))
+}
+
+/// Compiles a component and asks it what it is, with no grant.
+pub async fn examine(host: &Arc<Host>, component: &[u8]) -> Result<(Arc<Binary>, Descriptor)> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    file.write_all(component)?;
+    Ok(registry::examine(host, file.path()).await?)
+}
+
+/// As in `registry.example/team/weather:1`, which is how registries show a reference.
+fn names_a_registry(source: &str) -> bool {
+    let is_host = |first: &str| !first.starts_with('.') && (first.contains(['.', ':']) || first == "localhost");
+    !source.to_lowercase().ends_with(".wasm") && source.split_once('/').is_some_and(|(first, _)| is_host(first))
+}
+
+fn is_on_this_machine(url: &Url) -> bool {
+    url.host().is_some_and(|host| address::is_local_host(&host))
+}
+
+async fn download(url: Url) -> Result<Vec<u8>> {
+    const UNENCRYPTED: &str = "a plugin from another machine must come over https";
+    let from_here = is_on_this_machine(&url);
+    let is_safe = move |url: &Url| url.scheme() == "https" || from_here && is_on_this_machine(url);
+    ensure!(is_safe(&url), UNENCRYPTED);
+    let redirects = redirect::Policy::custom(move |attempt| match is_safe(attempt.url()) {
+        true if attempt.previous().len() <= REDIRECT_LIMIT => attempt.follow(),
+        true => attempt.error("too many redirects"),
+        false => attempt.error(UNENCRYPTED),
+    });
+    let client = client_builder().redirect(redirects).connect_timeout(PATIENCE).read_timeout(PATIENCE);
+    let client = if from_here { client.no_proxy() } else { client };
+    collect(client.build()?.get(url).send().await?.error_for_status()?.bytes_stream()).await
+}
+
+async fn pull(reference: &str) -> Result<Vec<u8>> {
+    install_tls();
+    let reference: Reference = reference.parse()?;
+    let local = Url::parse(&format!("http://{}", reference.registry())).is_ok_and(|url| is_on_this_machine(&url));
+    let client = Client::try_from(ClientConfig {
+        protocol: if local { ClientProtocol::Http } else { ClientProtocol::Https },
+        connect_timeout: Some(PATIENCE),
+        read_timeout: Some(PATIENCE),
+        ..ClientConfig::default()
+    })?;
+    let login = match (std::env::var("BACKLOT_REGISTRY_USER"), std::env::var("BACKLOT_REGISTRY_PASSWORD")) {
+        (Ok(user), Ok(password)) => RegistryAuth::Basic(user, password),
+        _ => RegistryAuth::Anonymous,
+    };
+    // The client checks the manifest against the reference's digest, and the layer against the manifest's.
+    let (manifest, _) = client.pull_image_manifest(&reference, &login).await.map_err(|error| match error {
+        OciDistributionError::UnauthorizedError { .. } | OciDistributionError::AuthenticationFailure(_) => {
+            anyhow!("{error}. If it is private, set BACKLOT_REGISTRY_USER and BACKLOT_REGISTRY_PASSWORD.")
+        }
+        other => other.into(),
+    })?;
+    let layers: Vec<_> = manifest.layers.iter().filter(|layer| layer.media_type.ends_with("wasm")).collect();
+    let [layer] = layers[..] else {
+        bail!("it has {} layers of type application/wasm, and a plugin has one", layers.len())
+    };
+    collect(client.pull_blob_stream(&reference, layer).await?).await
+}
+
+async fn collect<E: Into<anyhow::Error>>(chunks: impl Stream<Item = Result<Bytes, E>>) -> Result<Vec<u8>> {
+    let (mut chunks, mut bytes) = (pin!(chunks), Vec::new());
+    while let Some(chunk) = chunks.next().await {
+        bytes.extend_from_slice(&chunk.map_err(Into::into)?);
+        ensure!(bytes.len() as u64 <= SIZE_LIMIT.0, "a plugin may have {SIZE_LIMIT} at most");
+    }
+    Ok(bytes)
+}
