@@ -4,13 +4,16 @@ import assert from "node:assert/strict";
 import path from "node:path";
 
 import axe from "axe-core";
+import { chromium } from "playwright-core";
 
-import { launchChromium } from "../support/chromium.mjs";
+import { browserPath } from "../support/backlot.mjs";
 import { startDashboard } from "./support.mjs";
 
 /** Starts `backlot up` and signs a page in. `inner` finds things in the framed page of a plugin. */
 export async function openDashboard(t, options) {
-  const [up, browser] = await Promise.all([startDashboard(t, options), launchChromium(t)]);
+  const browser = await chromium.launch({ executablePath: await browserPath() });
+  t.after(() => browser.close());
+  const up = await startDashboard(t, options);
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
   context.setDefaultTimeout(60_000);
   const errors = [];

@@ -10,6 +10,7 @@ mod run;
 mod sign_in;
 mod storage;
 mod tools;
+mod web;
 
 use backlot_sdk::{Command, Plugin};
 
@@ -24,6 +25,9 @@ fn plugin() -> Plugin {
         .job(recording::JOB, recording::record)
         .job(run::JOB, run::work)
         .job(sign_in::JOB, sign_in::attend)
+        .routes("/playbooks", web::handle)
+        .page("Playbooks", "/")
+        .page("Runs", "/runs")
         .published(tools::published::call)
         .command(Command::new("record", "Record a task in the browser, as a playbook", "record_playbook"))
         .command(Command::new("run", "Replay a playbook", "run_task").positional("playbook").pairs("parameters"))

@@ -102,6 +102,14 @@ impl Recording {
         Ok(files)
     }
 
+    /// The pictures of what was done so far, in order.
+    pub fn keyframes(&self) -> Result<Vec<Path>> {
+        let folder = self.folder().join(journal::KEYFRAMES);
+        let mut names: Vec<_> = store::entries(&folder)?.into_iter().map(|entry| entry.name).collect();
+        names.sort();
+        Ok(names.iter().map(|name| folder.join(name)).collect())
+    }
+
     fn save(&self) -> Result<()> {
         store::write_json(file(&self.id), self)
     }
@@ -134,6 +142,11 @@ impl Recording {
         flow.viewport = events.iter().find_map(|observed| observed.event.viewport);
         Ok(flow)
     }
+}
+
+/// The ids of the recordings that have no playbook yet.
+pub fn unfinished() -> Result<Vec<String>> {
+    Ok(store::entries(UNFINISHED)?.into_iter().map(|entry| entry.name).collect())
 }
 
 /// Makes playbooks of the recordings whose hosts died.

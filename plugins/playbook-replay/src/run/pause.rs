@@ -5,7 +5,7 @@ use std::time::Duration;
 use backlot_flow::Description;
 use backlot_flow::replay::{Obstacle, ObstacleKind};
 use backlot_sdk::Caller;
-use backlot_sdk::browser::{Action, Element, Query, Target, failure};
+use backlot_sdk::browser::{Action, Element, Point, Query, Rect, Target, failure};
 use backlot_sdk::prelude::*;
 
 use super::record::{Run, Status, StepRecord};
@@ -21,11 +21,15 @@ const LONGEST_OUTLINE: usize = 8000;
 #[serde(default)]
 pub struct Pause {
     /// Counts the run's pauses, so that an answer is never taken for a later question.
-    number: u32,
+    pub number: u32,
     /// From 1.
     pub step: usize,
     /// The cause, and what to do.
     pub message: String,
+    /// The cause alone.
+    cause: String,
+    /// The part of the viewport that the run's picture shows.
+    view: Rect,
     pub candidates: Vec<Candidate>,
     /// For a lost step, the page with its refs.
     pub outline: Option<String>,
@@ -37,6 +41,7 @@ pub struct Candidate {
     #[serde(rename = "ref")]
     reference: String,
     summary: String,
+    bounds: Rect,
 }
 
 /// The way on.
@@ -48,6 +53,8 @@ pub enum Answer {
     Skip,
     /// The ref of the step's target.
     Use(String),
+    /// Where in the viewport the step's target is.
+    At(Point),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,7 +77,7 @@ pub fn resume(run: &Run, answer: Answer) -> Result<Run> {
     };
     match (run.status, &answer) {
         (Status::NeedsConfirmation, Answer::Confirm) | (Status::WaitingForLogin, Answer::TryAgain) => {}
-        (Status::NeedsHelp, Answer::TryAgain | Answer::Skip | Answer::Use(_)) => {}
+        (Status::NeedsHelp, Answer::TryAgain | Answer::Skip | Answer::Use(_) | Answer::At(_)) => {}
         _ => return Err(Error::invalid(format!("That is no answer to {}. {}", json!(run.status), advice(run.status)))),
     }
     jobs::send(&run.id, &Mail::Answer { pause, answer })?;
@@ -107,7 +114,9 @@ impl Worker<'_> {
                 return Err(Error::failed(format!("{cause} {}", self.ways_to_sign_in())));
             }
             (Status::WaitingForLogin, ..) => format!("{cause} {}", self.ways_to_sign_in()),
-            (_, false, _) => format!("{cause} {}", advice(status)),
+            (_, false, _) => {
+                format!("{cause} {} The user can also answer on the dashboard's Runs page.", advice(status))
+            }
             (Status::NeedsConfirmation, _, true) => format!("{cause} Go ahead? (yes/no)"),
             (Status::NeedsConfirmation, ..) => {
                 return Err(Error::failed(format!("{cause} To allow it, add --confirm.")));
@@ -156,11 +165,13 @@ impl Worker<'_> {
             true => format!("{:.LONGEST_OUTLINE$}\n(cut)", snapshot.outline),
             false => snapshot.outline,
         });
-        self.take_picture(&format!("pause-{}.jpg", self.pauses));
+        let view = self.take_picture(&format!("pause-{}.jpg", self.pauses)).unwrap_or_default();
         log::progress(obstacle.index, Some(self.run.total_steps), &message);
-        let candidate = |it: &Element| Candidate { reference: it.reference.clone(), summary: summary(it) };
+        let candidate =
+            |it: &Element| Candidate { reference: it.reference.clone(), summary: summary(it), bounds: it.bounds };
         let candidates = obstacle.candidates.iter().map(candidate).collect();
-        self.run.pause = Some(Pause { number: self.pauses, step: obstacle.index + 1, message, candidates, outline });
+        let (step, cause) = (obstacle.index + 1, obstacle.message.clone());
+        self.run.pause = Some(Pause { number: self.pauses, step, message, cause, view, candidates, outline });
         self.run.status = status;
         self.run.save()
     }
@@ -215,6 +226,14 @@ impl Worker<'_> {
                             obstacle,
                             format!("The page has no ref \"{reference:.40}\" now. {message}"),
                         )?;
+                        continue;
+                    };
+                    self.replay.choose(element);
+                }
+                Some(Answer::At(Point { x, y })) => {
+                    let query = Query { target: Some(Target::point(x, y)), ..Query::default() };
+                    let Some(element) = self.replay.page().describe(&query)?.elements.pop() else {
+                        self.pause(Status::NeedsHelp, obstacle, message.into())?;
                         continue;
                     };
                     self.replay.choose(element);

@@ -3,7 +3,7 @@
 use backlot_flow::replay::{Finished, Options};
 use backlot_flow::{Flow, Progress, Replay};
 use backlot_sdk::ErrorKind;
-use backlot_sdk::browser::{Action, Picture, PictureOptions};
+use backlot_sdk::browser::{Action, Picture, PictureOptions, Rect};
 use backlot_sdk::prelude::*;
 
 use super::Order;
@@ -92,9 +92,11 @@ impl Worker<'_> {
     }
 
     /// Notes how the page looks now. A tab that is gone, or behind a dialog, has no picture.
-    pub fn take_picture(&mut self, name: &str) {
+    /// Returns the part of the viewport that the picture shows.
+    pub fn take_picture(&mut self, name: &str) -> Option<Rect> {
         let picture = self.replay.page().picture(&picture_options()).ok();
-        self.run.picture = picture.and_then(|picture| self.keep_picture(name, &picture));
+        self.run.picture = picture.as_ref().and_then(|picture| self.keep_picture(name, picture));
+        picture.map(|picture| picture.area)
     }
 
     /// A task is not given up halfway for want of room for its picture.

@@ -19,11 +19,10 @@ pub fn entry(flow: &Flow, has_tool: bool) -> Entry {
         ..ToolInfo::default()
     };
     let own = task(names::tool(&flow.name), "Answers as get_run_result does.");
+    let result = format!("{} The user answers a paused run on the Runs page of Backlot's dashboard.", runs::RESULT);
     let endpoint_tools = vec![
         task("run_task".into(), "Returns a run_id at once: follow it with get_run_result."),
-        ToolInfo { read_only: true, ..shared::<runs::Follow>("get_run_result", runs::RESULT) },
-        shared::<runs::Resume>("resume_run", runs::RESUME),
-        shared::<runs::Cancel>("cancel_run", runs::CANCEL),
+        ToolInfo { read_only: true, ..shared::<runs::Follow>("get_run_result", &result) },
     ];
     Entry { tools: has_tool.then_some(own).into_iter().collect(), endpoint_tools, ..Entry::default() }
 }
@@ -79,17 +78,18 @@ fn property(parameter: &Parameter) -> Value {
 }
 
 pub fn call(key: &str, tool: &str, arguments: Value) -> Result<Reply> {
-    let follow: fn(Value) -> Result<Reply> = match tool {
-        "get_run_result" => |arguments| runs::result(from_value(arguments)?),
-        "resume_run" => |arguments| runs::resume(from_value(arguments)?),
-        "cancel_run" => |arguments| runs::cancel(from_value(arguments)?),
-        "run_task" => return reply(json!({ "run_id": start(key, arguments)? })),
-        _ => return runs::describe(&runs::settled(&start(key, arguments)?, longest_wait())?, 0),
-    };
-    // Whoever may use one playbook's endpoint learns nothing of another's runs.
+    match tool {
+        "get_run_result" => result(key, arguments),
+        "run_task" => reply(json!({ "run_id": start(key, arguments)? })),
+        _ => runs::describe(&runs::settled(&start(key, arguments)?, longest_wait())?, 0),
+    }
+}
+
+/// Whoever may use one playbook's endpoint learns nothing of another's runs.
+fn result(key: &str, arguments: Value) -> Result<Reply> {
     let id = arguments["run_id"].as_str().unwrap_or_default();
     match Run::read(id) {
-        Ok(run) if run.key == key => follow(arguments),
+        Ok(run) if run.key == key => runs::result(from_value(arguments)?),
         _ => Err(Error::not_found(format!("This playbook has no run \"{id:.64}\"."))),
     }
 }

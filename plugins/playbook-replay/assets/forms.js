@@ -1,0 +1,48 @@
+// Sends each `method="post"` form as JSON, and shows a refusal in its `<output>` with nothing typed lost.
+
+import { edits, fieldsOf } from "./editor.js";
+import { answerOf } from "./picker.js";
+
+/**
+ * A plain form's filled fields. Those marked `data-value` are a run's parameters.
+ * @param {HTMLFormElement} form
+ */
+async function filled(form) {
+  /** @type {Record<string, unknown>} */
+  const body = {};
+  for (const field of fieldsOf(form, "[name]").filter(({ value }) => value)) {
+    body[field.name] = field.type === "checkbox" ? field.checked : ((await field.files?.[0].text()) ?? field.value);
+  }
+  const given = fieldsOf(form, "[data-value]").filter(({ value }) => value);
+  return given.length ? { ...body, parameters: Object.fromEntries(given.map((it) => [it.dataset.value, it.value])) } : body;
+}
+
+/** @type {(form: HTMLFormElement, button: HTMLElement | null) => unknown} */
+function bodyOf(form, button) {
+  if (form.matches("#editor")) return edits(form);
+  return form.matches(".pause") ? answerOf(form, button?.getAttribute("value")) : filled(form);
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const status = form.querySelector("output");
+  if (form.method !== "post" || !status) return;
+  event.preventDefault();
+  if (form.ariaBusy || (form.dataset.ask && !confirm(form.dataset.ask))) return;
+  [form.ariaBusy, status.value] = ["true", ""];
+  try {
+    const body = JSON.stringify(await bodyOf(form, event.submitter));
+    const response = await fetch(form.action, { method: "POST", body }).catch(() => {
+      throw new Error("Backlot cannot be reached. Is `backlot up` still running?");
+    });
+    const { error, next } = await response.json();
+    if (error) throw new Error(error);
+    // The form stays busy until the next page, or the live one's next round, takes it away.
+    if (next) location.assign(next);
+  } catch (error) {
+    [form.ariaBusy, status.value] = [null, /** @type {Error} */ (error).message];
+  }
+});
+
+// A page that the Back button brings back is as it was left.
+addEventListener("pageshow", () => [...document.forms].forEach((form) => (form.ariaBusy = null)));

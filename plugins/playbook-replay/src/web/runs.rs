@@ -1,0 +1,62 @@
+//! The list of runs, and the page of one, where a paused run is answered.
+
+use backlot_sdk::prelude::*;
+use backlot_sdk::web::Response;
+use serde_json::Map;
+
+use super::{PAGE_SIZE, address_of, page, paging, playbooks};
+use crate::library::Playbook;
+use crate::run::{self, Answer, Order, Run};
+
+pub fn list(offset: usize) -> Result<Response> {
+    let ids = run::newest_first()?;
+    let row = |id: &String| Run::read(id).map_or_else(|error| json!({ "unreadable": error.message }), |run| json!(run));
+    let mut runs: Vec<_> = ids.iter().skip(offset).take(PAGE_SIZE).map(row).collect();
+    // A row must not move each time that its run takes a step.
+    runs.sort_by(|one, other| other["started_at"].as_str().cmp(&one["started_at"].as_str()));
+    page("runs.html", json!({ "runs": runs, "paging": paging(offset, ids.len()) }))
+}
+
+pub fn show(id: &str) -> Result<Response> {
+    let run = Run::read(id)?;
+    let download =
+        |path: &String| json!({ "name": path.rsplit('/').next(), "address": address_of(&run.folder().join(path)) });
+    let values = json!({
+        "run": run,
+        "has_ended": run.status.has_ended(),
+        "steps": run.steps()?,
+        "folder": address_of(&run.folder()),
+        "downloads": run.outputs.downloads.iter().map(download).collect::<Vec<_>>(),
+    });
+    page("run.html", values)
+}
+
+#[derive(Deserialize)]
+pub struct Start {
+    #[serde(default)]
+    parameters: Map<String, Value>,
+    #[serde(default)]
+    confirm: bool,
+    base_url: Option<String>,
+}
+
+pub fn start(key: &str, Start { parameters, confirm, base_url }: Start) -> Result<String> {
+    playbooks::listing(key)?;
+    let order = Order { confirm, base_url, pictures: true, ..Order::new(Playbook::load(key)?, parameters) };
+    Ok(format!("/runs/{}", order.start()?))
+}
+
+#[derive(Deserialize)]
+pub struct Answering {
+    /// The number of the pause that the page showed.
+    pause: u32,
+    answer: Answer,
+}
+
+pub fn answer(id: &str, Answering { pause, answer }: Answering) -> Result<()> {
+    let run = Run::read(id)?;
+    if run.pause.as_ref().is_none_or(|now| now.number != pause) {
+        return Err(Error::conflict("That question has been answered already."));
+    }
+    run::resume(&run, answer).map(drop)
+}
