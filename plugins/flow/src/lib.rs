@@ -7,6 +7,8 @@
 pub mod analysis;
 mod description;
 mod document;
+#[cfg(test)]
+mod fixtures;
 pub mod matcher;
 mod parameter;
 pub mod replay;

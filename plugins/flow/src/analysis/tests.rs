@@ -1,1 +1,116 @@
+use backlot_sdk::browser::{Element, Event, Happening, Message};
+use proptest::prelude::*;
+use serde_json::{Map, json};
 
+use super::*;
+use crate::fixtures::{button, field, rows, secret, seeded, under};
+use crate::{Criterion, ParameterType, Text, Values};
+
+fn event(what: Happening, element: Option<Element>) -> Event {
+    Event { what, around: element.iter().cloned().collect(), element, url: "https://shop.example/".into(), ..Event::default() }
+}
+
+fn clicked(element: Element) -> Event {
+    event(serde_json::from_value(json!({ "type": "click", "count": 1 })).unwrap(), Some(element))
+}
+
+fn typed(field: Element, value: &str) -> Event {
+    event(Happening::Type { value: field.state.secret.is_none().then(|| value.into()) }, Some(field))
+}
+
+fn pressed(element: Element, keys: &str) -> Event {
+    event(Happening::Press { keys: keys.into() }, Some(element))
+}
+
+fn said(kind: &str, text: &str) -> Event {
+    event(Happening::Message(Message { kind: kind.into(), text: text.into() }), None)
+}
+
+fn flow(events: impl IntoIterator<Item = Event>) -> Flow {
+    Flow::from_steps("Task", steps(&events.into_iter().map(Observed::new).collect::<Vec<_>>()))
+}
+
+fn summaries(flow: &Flow) -> Vec<String> {
+    flow.steps.iter().map(Step::summary).collect()
+}
+
+#[test]
+fn keystrokes_merge_and_the_way_to_a_field_is_dropped() {
+    let (name, city) = (|| field("Name"), || field("City"));
+    let flow = flow([clicked(name()), typed(name(), "A"), typed(name(), "Al"), pressed(name(), "Tab"), typed(city(), "Rome"), typed(name(), "Ali")]);
+    assert_eq!(summaries(&flow), ["Type {name} into textbox \"Name\"", "Type {city} into textbox \"City\""]);
+    assert_eq!(flow.parameters[0].example, Some("Ali".into()));
+}
+
+#[test]
+fn the_click_that_opens_a_chooser_is_part_of_the_upload() {
+    let upload = event(Happening::Upload { files: vec!["a.pdf".into()] }, Some(button("Attach")));
+    assert_eq!(summaries(&flow([clicked(button("Attach")), upload])), ["Upload {attach} through button \"Attach\""]);
+}
+
+#[test]
+fn a_click_on_plain_text_is_a_step_only_if_the_page_reacted() {
+    let plain = || Event { around: Vec::new(), ..clicked(Element { tag: "h2".into(), role: "heading".into(), ..button("Advanced") }) };
+    assert_eq!(flow([plain(), clicked(button("Save"))]).steps.len(), 1);
+    assert_eq!(flow([plain(), event(Happening::Reacted, None), clicked(button("Save"))]).steps.len(), 2);
+}
+
+#[test]
+fn signing_in_is_a_login_and_setting_a_password_is_a_parameter() {
+    let login = [typed(field("Username"), "ada"), typed(secret("Password", "password"), ""), clicked(button("Log in"))];
+    let fields = ["Password", "Password confirmation"].map(|label| typed(secret(label, "new-password"), ""));
+    let task = fields.into_iter().chain([clicked(button("Save"))]).map(|it| Event { url: "https://shop.example/add".into(), ..it });
+    let flow = flow(login.into_iter().chain(task));
+    assert_eq!(flow.login_points().iter().map(|point| point.steps.clone()).collect::<Vec<_>>(), [[1, 2, 3]]);
+    assert_eq!(flow.parameters.iter().map(|it| (it.name.as_str(), it.kind)).collect::<Vec<_>>(), [("password", ParameterType::Secret)]);
+}
+
+#[test]
+fn a_value_that_comes_back_in_a_row_or_a_report_follows_its_parameter() {
+    let row = rows("Suspend", &[vec!["Fir Inc".into(), "Active".into()]]).remove(0);
+    let flow = flow([typed(field("Search"), "Fir Inc"), clicked(row), said("status", "Fir Inc was updated")]);
+    assert_eq!(flow.steps[1].target.as_ref().unwrap().follows, [("search".into(), "Fir Inc".into())].into());
+    let text = Text::Joined(vec![Text::parameter("search"), " was updated".into()]);
+    assert_eq!(flow.success_criteria, [Criterion::Message { text }]);
+}
+
+#[test]
+fn a_complaint_is_no_criterion() {
+    assert_eq!(flow([clicked(button("Save")), said("error", "That did not work")]).success_criteria, [Criterion::Reaction {}]);
+}
+
+#[test]
+fn a_flow_is_named_after_its_last_action() {
+    assert_eq!(name_for(&flow([clicked(under("New contact", button("Save")))])), "New contact: Save");
+}
+
+fn any_event() -> impl Strategy<Value = Event> {
+    let label = || prop_oneof!["Name|Email|Confirm email|Save|Log in|OK", "\\PC{0,12}"];
+    prop_oneof![
+        label().prop_map(|name| clicked(button(&name))),
+        (label(), "\\PC{0,12}").prop_map(|(label, value)| typed(field(&label), &value)),
+        (label(), "password|new-password|card").prop_map(|(label, kind)| typed(secret(&label, &kind), "")),
+        (label(), "Enter|Tab|Escape").prop_map(|(label, keys)| pressed(field(&label), &keys)),
+        ("status|error|success", label()).prop_map(|(kind, text)| said(&kind, &text)),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn whatever_is_done_gives_a_valid_flow_that_survives_its_file(events in prop::collection::vec(any_event(), 0..14)) {
+        let flow = flow(events.into_iter().chain([clicked(button("Finish"))]));
+        prop_assert_eq!(Flow::parse(&flow.to_json()), Ok(flow));
+    }
+
+    #[test]
+    fn each_field_gets_the_value_of_its_own_parameter(labels in prop::collection::btree_set("\\PC{1,12}", 1..6), value in "\\PC{0,20}") {
+        let flow = flow(labels.iter().zip(0..).map(|(label, index)| typed(field(label), &format!("example {index}"))));
+        let given: Map<_, _> = flow.parameters.iter().zip(0..).map(|(it, index)| (it.name.clone(), format!("{value}{index}").into())).collect();
+        let values = Values::new(&flow, &given).unwrap();
+        let entered = flow.steps.iter().filter_map(|step| if let Deed::Type { value } = &step.deed { value.as_ref() } else { None });
+        let expected: Vec<_> = (0..labels.len()).map(|index| format!("{value}{index}")).collect();
+        prop_assert_eq!(entered.map(|text| values.text(text)).collect::<Vec<_>>(), expected);
+    }
+}
