@@ -32,6 +32,9 @@ pub struct Description {
     /// It acts on the fields that were filled just before it, so those say what it is about.
     #[serde(skip_serializing_if = "is_default")]
     pub ends_form: bool,
+    /// For a field in which Enter is pressed: the button of its form that this sets off.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sets_off: Option<Box<Description>>,
     /// Chrome Recorder's selectors: all that an imported step knows until its first successful run.
     #[serde(skip_serializing_if = "is_default")]
     pub alternatives: Vec<Vec<String>>,
@@ -80,7 +83,7 @@ impl Description {
     pub(crate) fn succeeding(mut self, earlier: &Self, values: &BTreeMap<String, String>) -> Self {
         let current = |(name, old): (&String, &String)| (name.clone(), values.get(name).unwrap_or(old).clone());
         self.follows = earlier.follows.iter().map(current).collect();
-        self.ends_form = earlier.ends_form;
+        (self.ends_form, self.sets_off) = (earlier.ends_form, earlier.sets_off.clone());
         let seen = earlier.was_seen().then(|| Self { formerly: Vec::new(), ..earlier.clone() });
         self.formerly = seen.into_iter().chain(earlier.formerly.iter().cloned()).take(REMEMBERED).collect();
         self
@@ -106,7 +109,8 @@ impl Description {
         let profile = Profile::new(&self.element);
         let role = if matches!(self.element.role.as_str(), "" | "generic") { "element" } else { &self.element.role };
         let selector = self.element.selector.last().or(self.alternatives.first().and_then(|chain| chain.last()));
-        let what = match (self.title(), selector) {
+        let icon = self.element.attributes.get("icon").map(|icon| format!("with the icon {icon}"));
+        let what = match (self.title(), icon.as_ref().or(selector)) {
             (title, Some(selector)) if title.is_empty() => format!("{role} {selector:.60}"),
             (title, _) => format!("{role} \"{title:.60}\""),
         };
@@ -117,6 +121,13 @@ impl Description {
             None => what,
         }
     }
+}
+
+/// The button that Enter in a field of one line sets off: the first that sends its form.
+pub(crate) fn default_button<'a>(field: &Element, page: &'a [Element]) -> Option<&'a Element> {
+    let form = |element: &Element| element.containers.iter().find(|it| it.kind == "form").cloned();
+    let own = form(field).filter(|_| field.tag == "input" && !field.submits)?;
+    page.iter().find(|it| it.submits && it.frames == field.frames && form(it).as_ref() == Some(&own))
 }
 
 pub(crate) fn is_same(one: &Element, other: &Element) -> bool {

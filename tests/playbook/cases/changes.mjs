@@ -94,7 +94,7 @@ export default {
         pages: form('<input name="email" placeholder="Email"><input name="last" placeholder="Last name"><input name="first" placeholder="First name"><button>Invite</button>'),
       },
       "has other labels and other names": {
-        pages: html`<h1>Invite a member</h1>${form(field("Surname *", "f1"), field("Given name *", "f2"), field("Work email", "f3"), "<input type=submit value='Send invite'>")}`,
+        pages: html`<h1>Invite a member</h1>${form(field("Surname *", "f1"), field("Given name *", "f2"), field("E-mail", "f3"), "<input type=submit value='Send invite'>")}`,
         does: ["f1=Ng|f2=Al|f3=al@example.test"],
       },
       "is in French": { pages: html`<h1>Inviter un membre</h1>${form(field("Prénom", "first"), field("Nom de famille", "last"), field("Adresse e-mail", "email"), "<button>Envoyer l’invitation</button>")}` },
@@ -128,6 +128,19 @@ export default {
       },
       "keeps wiping a field": {
         pages: form(field("First name", "first", "oninput=\"form.email.value = ''\""), field("Last name", "last"), field("Email", "email", "oninput=\"form.first.value = ''\""), "<button>Send invitation</button>"),
+        stops: [],
+      },
+    },
+  },
+
+  "Enter in a form": {
+    pages: html`<form onsubmit="event.preventDefault(); done(event.submitter.value)">${field("Title", "t")}<input type="submit" value="Save draft"></form>`,
+    show: (page) => type(page, "[name=t]", "Spring\n"),
+    did: ["Save draft"],
+    replays: {
+      "sends it as before": {},
+      "would set off another button": {
+        pages: html`<form onsubmit="event.preventDefault(); done(event.submitter.value)">${field("Title", "t")}<input type="submit" value="Publish"><input type="submit" value="Save draft"></form>`,
         stops: [],
       },
     },

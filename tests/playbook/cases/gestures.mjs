@@ -70,7 +70,7 @@ export default {
   "a double click that edits in place": {
     pages: html`<ul><li><span ondblclick="edit(this)">Milk</span><li><span ondblclick="edit(this)">Bread</span></ul>
       <script>function edit(span) { const was = span.textContent, field = document.createElement("input"); field.value = was;
-        field.onkeydown = (event) => event.key === "Enter" && done(was, field.value); span.replaceWith(field); field.select(); }</script>`,
+        field.onkeydown = (event) => event.key === "Enter" && done(was, field.value); span.replaceWith(field); field.focus(); field.select(); }</script>`,
     async show(page) {
       await page.dblclick("text=Bread");
       await page.keyboard.type("Rye\n");

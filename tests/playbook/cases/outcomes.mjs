@@ -75,6 +75,20 @@ export default {
     },
   },
 
+  "a step on the way": {
+    pages: html`<button onclick="done('attached')">Attach the report</button><button onclick="done('sent')">Send</button>`,
+    async show(page) {
+      await page.click("text=Attach");
+      await page.locator("text=Saved").waitFor();
+      await page.click("text=Send");
+    },
+    did: ["attached", "sent"],
+    replays: {
+      "does nothing": { pages: html`<button>Attach the report</button><button onclick="done('sent')">Send</button>`, stops: [] },
+      "is refused": { pages: html`<button onclick="outcome.textContent = 'The file is too large.'">Attach the report</button><button onclick="done('sent')">Send</button>`, stops: [] },
+    },
+  },
+
   "no word at all": {
     pages: ticket("did(s.value)"),
     show,

@@ -38,6 +38,12 @@ export default {
       "has its actions in a menu": {
         pages: table(["Number", "Customer", ""], ["INV-7", "INV-8", "INV-9"].map((id) => [id, "Elm Ltd", html`<details><summary>Actions</summary>${action("Remind", "remind", id)}</details>`])),
       },
+      "is far down a list that draws only what is in view": {
+        pages: html`<h1>Invoices</h1><div id="v" style="height: 300px; overflow: auto" onscroll="draw()"><div style="height: 1500px"><div id="r"></div></div></div>
+          <script>function draw() { const first = Math.floor(v.scrollTop / 30); r.style.translate = "0 " + first * 30 + "px";
+            r.innerHTML = "<table>" + Array.from({ length: 10 }, (_, index) => "INV-" + (40 - first - index)).map((id) =>
+              "<tr height=30><td>" + id + "<td>Elm Ltd<td><button onclick="done('remind', '" + id + "')">Remind</button>").join("") + "</table>" } draw()</script>`,
+      },
       "is gone, and the customer's other invoice is left": { pages: invoices([["INV-7", "Oak Ltd", "$10"], ["INV-9", "Elm Ltd", "$25"]]), stops: [] },
       "is gone, and one with a longer number is the only row": { pages: invoices([["INV-80", "Elm Ltd", "$25"]]), stops: [] },
       "has lost its button": { pages: invoices([["INV-7", "Oak Ltd", "$10"], ["INV-8", "Elm Ltd", "$25"]]).replace(action("Remind", "remind", "INV-8"), ""), stops: [] },

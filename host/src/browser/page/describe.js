@@ -164,10 +164,16 @@ export const headingsOf = remembered(() =>
   selectAll("h1, h2, h3, h4, h5, h6, [role=heading]").filter(isShown).sort((one, other) => positionOf(one) - positionOf(other)),
 );
 
+/**
+ * What a person tells an element from others of its role by.
+ * @type {(element: Element) => string}
+ */
+const signOf = (element) => nameOf(element) || labelOf(element) || iconOf(element);
+
 /** @type {(role: string) => Map<string, Element[]>} */
 const namesakes = remembered((role) => {
   const alike = descendants(document).filter((element) => roleOf(element) === role);
-  return Map.groupBy(alike.filter(surfaceOf), (element) => nameOf(element));
+  return Map.groupBy(alike.filter(surfaceOf), signOf);
 });
 
 /** @type {(element: Element) => string} */
@@ -181,7 +187,7 @@ function placeOf(element) {
   const position = positionOf(element);
   const heading = headingsOf(document).findLast((one) => positionOf(one) < position);
   const isAnonymous = roleOf(element) === "generic" && !nameOf(element);
-  const twins = isAnonymous ? [] : (namesakes(roleOf(element)).get(nameOf(element)) ?? []).filter((twin) => twin !== element);
+  const twins = isAnonymous ? [] : (namesakes(roleOf(element)).get(signOf(element)) ?? []).filter((twin) => twin !== element);
   return {
     path: pathOf(element).slice(-TEXT_LIMIT),
     heading: heading && textOf(heading),

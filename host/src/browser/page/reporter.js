@@ -57,7 +57,7 @@ function sightOf(element) {
   const controls = descendants(document).filter(isActionable).filter(surfaceOf);
   const nearest = controls.sort((one, other) => distance(one) - distance(other)).slice(0, 10 * MOST_AROUND);
   const around = nearest.sort((one, other) => likeness(other) - likeness(one)).slice(0, MOST_AROUND);
-  return { element: describe(element), around: around.map(describe), asks_for_login: asksForLogin() };
+  return { element: describe(element), around: around.sort((one, other) => positionOf(one) - positionOf(other)).map(describe), asks_for_login: asksForLogin() };
 }
 
 /**

@@ -3,7 +3,7 @@
 use backlot_sdk::browser::{Button, Element, Event, Happening};
 use serde::{Deserialize, Serialize};
 
-use crate::description::is_same;
+use crate::description::{default_button, is_same};
 use crate::matcher::{Profile, Purpose};
 use crate::replay::is_complaint;
 use crate::{Caused, Deed, Description, Step, Text};
@@ -27,7 +27,13 @@ impl Observed {
     pub fn new(mut event: Event) -> Self {
         let around = std::mem::take(&mut event.around);
         let element = event.element.as_ref().filter(|element| around.iter().any(|other| is_same(other, element)));
-        Self { control: element.map(|element| Description::among(element, &around)), event, keyframe: String::new() }
+        let enters = matches!(&event.what, Happening::Press { keys } if keys == "Enter");
+        let describe = |element: &Element| {
+            let button = default_button(element, &around).filter(|_| enters);
+            let sets_off = button.map(|button| Box::new(Description { ends_form: true, ..button.into() }));
+            Description { sets_off, ..Description::among(element, &around) }
+        };
+        Self { control: element.map(describe), event, keyframe: String::new() }
     }
 }
 

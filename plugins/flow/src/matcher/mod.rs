@@ -139,6 +139,12 @@ impl<'a> Wanted<'a> {
         self.renamed || !self.in_record.is_empty()
     }
 
+    /// Whether its row or card said anything that the others did not.
+    fn was_told_apart(&self, was: &Profile) -> bool {
+        let shared = self.description.shared.as_deref().unwrap_or_default();
+        own_record(was).is_some_and(|(_, texts)| texts.iter().any(|text| !shared.iter().any(|it| it == text)))
+    }
+
     fn names_a_value(&self, text: &str) -> bool {
         self.values.values().any(|value| holds(&plain(text), &plain(value)))
     }
@@ -207,7 +213,9 @@ fn find_as(description: &Description, values: &BTreeMap<String, String>, profile
     if tied[1..].iter().all(|it| profiles[it.index].does_the_same_as(&profiles[best.index])) {
         return best.found.clone();
     }
-    let untouched = |it: &&&Candidate| !wanted.varies() && is_untouched(was.element, profiles[it.index].element);
+    // Its place decides only where nothing else ever did.
+    let by_place = !wanted.varies() && (!wanted.was_told_apart(&was) || description.shared.is_none());
+    let untouched = |it: &&&Candidate| by_place && is_untouched(was.element, profiles[it.index].element);
     match tied.iter().filter(untouched).collect::<Vec<_>>()[..] {
         [only] if only.score >= best.score => only.found.clone(),
         _ => lost(format!("{} elements fit equally well", tied.len())),
@@ -243,12 +251,9 @@ fn judge(
     if record == Record::Other {
         return Err(Some("it belongs to another row or card"));
     }
-    let shared = wanted.description.shared.as_deref().unwrap_or_default();
-    let told_apart =
-        own_record(was).is_some_and(|(_, texts)| texts.iter().any(|text| !shared.iter().any(|it| it == text)));
     let circumstances = Circumstances {
         hooks,
-        identified: wanted.varies() || record != Record::Irrelevant && told_apart,
+        identified: wanted.varies() || record != Record::Irrelevant && wanted.was_told_apart(was),
         varies: wanted.varies(),
         translated: page.translated,
         has_subject: wanted.description.ends_form || wanted.names_a_value(&now.element.place.heading),
@@ -263,7 +268,7 @@ fn judge(
         Naming::Reworded => 3.0,
         _ => 1.5,
     }) + match record {
-        Record::Same(unchanged) => 2.0 + unchanged,
+        Record::Same(unchanged) => 3.0 * unchanged,
         _ => 0.0,
     } + hooks.score
         + setting.score

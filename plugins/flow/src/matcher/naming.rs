@@ -1,5 +1,7 @@
 //! Whether a candidate's name says what the recorded name said.
 
+use std::collections::BTreeSet;
+
 use super::profile::{Hooks, Profile, Purpose};
 use crate::words::{Kind, Term, Terms, plain, spaced, terms};
 
@@ -177,7 +179,12 @@ fn field(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming 
         return Naming::Other;
     }
     let unexplained = |ours: &[Term], theirs: &[Term]| {
-        let idle = |term: &Term| matches!(term.meaning.as_str(), "select" | "address" | "number" | "text" | "write");
+        let is_part = |profile: &Profile| profile.terms.iter().any(|term| term.meaning.starts_with("part."));
+        let idle = |term: &Term| match term.meaning.as_str() {
+            // "Surname" is "Last name".
+            "name" => is_part(was) && is_part(now),
+            meaning => matches!(meaning, "select" | "address" | "number" | "text" | "write"),
+        };
         ours.iter().any(|term| !idle(term) && !theirs.iter().any(|it| is_respelled(term, it)))
     };
     let (dropped, added) = (unexplained(&change.dropped, &change.added), unexplained(&change.added, &change.dropped));
@@ -229,6 +236,11 @@ fn unnamed(was: &Profile, now: &Profile, hooks: Hooks) -> Naming {
         after.iter().any(|it| it.kind == Kind::Weighty && !before.contains(it) && !was.hook_terms().contains(it));
     if heavier || !before.is_empty() && !after.is_empty() && before != after || hooks.conflict && !hooks.telling {
         return Naming::Other;
+    }
+    // A choice that has no label is known by what it offers.
+    let labels = |profile: &Profile| profile.element.state.options.iter().map(|it| plain(&it.label)).collect::<BTreeSet<_>>();
+    if labels(was).len() > 2 && labels(was).is_subset(&labels(now)) || labels(was).len() == 2 && labels(was) == labels(now) && hooks.same {
+        return if both { Naming::Same } else { Naming::Vouched };
     }
     if both && icon_was == icon_now {
         // With no picture either, only an identifier, a row or an untouched place tells what it is.

@@ -1,18 +1,21 @@
-//! Small moves that get at a target: opening the menu that it moved into, or closing what lies over it.
+//! Small moves that get at a target: opening the menu that it moved into, scrolling its list, or closing what lies
+//! over it.
 //!
-//! They use only controls that say that they open or close something, and each is reported as a heal.
+//! They click only controls that say that they open or close something, and each click is reported as a heal.
 
 use backlot_sdk::browser::{ActOptions, Action, Element, Elements, Query};
 use backlot_sdk::{ErrorKind, Result};
 
 use super::Replay;
-use super::locate::query;
+use super::locate::{STILL, query};
 use crate::Description;
 use crate::matcher::{self, Profile, Purpose};
 use crate::words::{Kind, means, means_only, plain};
 
 /// The most moves that are made for one step.
 const MOST_DETOURS: usize = 3;
+/// Little enough that no row passes unseen.
+const SCROLL_STEP: f64 = 120.0;
 
 impl Replay {
     /// Opens what may hide a lost target. Says whether there was anything to open.
@@ -40,6 +43,23 @@ impl Replay {
             }
         };
         opener.cloned().map_or(Ok(false), |opener| self.detour("opening", &opener))
+    }
+
+    /// Scrolls on in a list that draws its rows as they come into view. Says whether that brought any others.
+    pub(super) fn scroll_on(&mut self, description: &Description, shown: &Elements) -> Result<bool> {
+        let was = &description.element;
+        let is_peer = |it: &&Element| it.role == was.role && it.place.path == was.place.path && !it.state.inert;
+        let peers: Vec<_> = shown.elements.iter().filter(is_peer).collect();
+        let [_, _, .., last] = peers[..] else { return Ok(false) };
+        let seen = (last.name.clone(), last.containers.clone());
+        if self.current.scrolled_to.replace(seen.clone()) == Some(seen) {
+            return Ok(false);
+        }
+        let options = ActOptions { timeout_ms: Some(1000), ..ActOptions::default() };
+        match self.page().act(Action::Scroll { x: 0.0, y: SCROLL_STEP }, last, &options) {
+            Err(error) if error.kind == ErrorKind::CANCELLED => Err(error),
+            _ => Ok(self.page().wait_for_change(&shown.revision, STILL)?.met),
+        }
     }
 
     /// Closes a banner or a dialog that the recording did not have. It never consents to anything.

@@ -13,7 +13,7 @@ use crate::words::plain;
 use crate::{Description, Step};
 
 /// A page must be still for this long before a heal is trusted, since the true target may yet appear.
-const STILL: Duration = Duration::from_millis(300);
+pub(super) const STILL: Duration = Duration::from_millis(300);
 /// A page that keeps loading or changing for this long is taken as it is.
 const RESTLESS: Duration = Duration::from_secs(3);
 /// The most elements of a frame that the host describes at once.
@@ -140,6 +140,7 @@ impl Replay {
             let settled =
                 still.as_ref() == Some(&look.page.revision) && !look.page.busy || waited > RESTLESS || overdue;
             let walled = look.page.asks_for_login && !step.login && !self.belongs_beside_login(step, &look);
+            let may_scroll = (settled || self.current.scrolled_to.is_some()) && !overdue && !step.optional;
             match &look.found {
                 _ if walled && settled => return self.login_wall(&look.page.url).map(Err),
                 _ if walled => {}
@@ -148,6 +149,7 @@ impl Replay {
                 Match::Lost { .. } if step.optional && self.can_do_without(settled, waited)? => {
                     return Ok(Err(self.skipped("its target is not there, and the step is optional")));
                 }
+                Match::Lost { .. } if may_scroll && self.scroll_on(description, &look.page)? => continue,
                 Match::Lost { .. } if settled && !step.optional && self.reveal(description, &look.page)? => {}
                 Match::Lost { reason, nearest } if overdue => {
                     let message = format!("The {} was not found: {reason}.", self.wanted(description));

@@ -15,7 +15,7 @@ mod tabs;
 
 use std::time::Duration;
 
-use backlot_sdk::browser::{Action, Dialog, Element, Outcome, Page, PictureOptions};
+use backlot_sdk::browser::{Action, Container, Dialog, Element, Outcome, Page, PictureOptions};
 use backlot_sdk::{Error, OrError, Result};
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
@@ -147,6 +147,8 @@ struct Current {
     chosen: Option<Element>,
     /// What was done to get at the target.
     detours: Vec<String>,
+    /// The name and surroundings of the last row that a list was scrolled to.
+    scrolled_to: Option<(String, Vec<Container>)>,
     /// The step was begun, and its dialog waits for an answer.
     asking: Option<(Box<Done>, Dialog)>,
     /// The question that was put to the caller, which is the only one that their yes answers.

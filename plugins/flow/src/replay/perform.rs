@@ -2,18 +2,23 @@
 
 use std::time::Duration;
 
-use backlot_sdk::browser::{ActOptions, Action, Element, MASK, Outcome, Point, Target, failure};
+use backlot_sdk::browser::{ActOptions, Action, Effects, Element, MASK, Outcome, Point, Query, Target, failure};
 use backlot_sdk::store::{self, Path};
 use backlot_sdk::{Error, ErrorKind, Result, json, settings, system};
 
 use super::fields::Filled;
 use super::locate::Located;
+use super::reading::did_something;
 use super::{Done, Heal, ObstacleKind, Progress, Replay};
+use crate::description::default_button;
+use crate::matcher;
 use crate::words::plain;
 use crate::{Deed, Description, Step, Text};
 
 /// How long the host waits for one element to be ready, before the page is searched afresh.
 const ATTEMPT_MS: u32 = 800;
+/// How long a page that has shown no reaction to a step gets to show one.
+const SLOW_REACTION: Duration = Duration::from_secs(3);
 /// The wait between two attempts.
 const PAUSE: Duration = Duration::from_millis(40);
 
@@ -41,6 +46,9 @@ impl Replay {
             if step.deed == Deed::CLICK && opens && located.first().is_some_and(is_open) {
                 return Ok(self.skipped("what it opens is already open"));
             }
+            if let Some(obstacle) = self.check_enter(step, &located)? {
+                return Ok(obstacle);
+            }
             self.evidence.prepare(self.index, self.tabs.current())?;
             match self.send(step, &located) {
                 Ok((action, outcome)) => {
@@ -54,6 +62,19 @@ impl Replay {
                 }
             }
         }
+    }
+
+    /// Enter in a field sets off its form's first button, which may be another one now.
+    fn check_enter(&self, step: &Step, located: &[Located]) -> Result<Option<Progress>> {
+        let recorded = step.target.as_ref().and_then(|target| target.sets_off.as_deref());
+        let Some((recorded, field)) = recorded.zip(located.first()) else { return Ok(None) };
+        let buttons = self.page().describe(&Query { roles: vec!["button".into()], ..Query::default() })?.elements;
+        let Some(first) = default_button(&field.element, &buttons) else { return Ok(None) };
+        if matcher::find(recorded, self.values.open(), std::slice::from_ref(first)).index().is_some() {
+            return Ok(None);
+        }
+        let message = format!("Enter would now set off {}, not {}.", Description::from(first).summary(), recorded.summary());
+        Ok(Some(self.blocked(ObstacleKind::Lost, message, buttons.iter().filter(|it| it.submits).take(8).cloned().collect())))
     }
 
     /// A helper's choice stands for whichever of the step's elements cannot be found.
@@ -123,8 +144,22 @@ impl Replay {
             self.filled.extend(Filled::new(self.index, &done.outcome));
         }
         self.observe(step, &done.outcome)?;
+        self.check_reaction(step, &done.outcome)?;
         self.move_on(1);
         Ok(Progress::Done(done))
+    }
+
+    /// Later steps must not build on one that fell flat. The last one is judged by the success criteria.
+    fn check_reaction(&mut self, step: &Step, outcome: &Outcome) -> Result<()> {
+        let is_last = self.index + 1 == self.flow.steps.len();
+        if is_last || step.optional || !did_something(step) || outcome.effects != Effects::default() {
+            return Ok(());
+        }
+        let revision = self.page().wait_for_change("", Duration::ZERO)?.revision;
+        if self.page().wait_for_change(&revision, self.options.patience.min(SLOW_REACTION))?.met || self.tabs.refresh(step.tab + 1)? {
+            return Ok(());
+        }
+        Err(Error::failed("The page did not react to it at all, as it did in the recording, so no later step was done."))
     }
 
     pub(super) fn act_options(&self) -> ActOptions {

@@ -15,6 +15,14 @@ pub(super) fn commits(step: &Step, outcome: &Outcome) -> bool {
     matches!(step.deed, Deed::Click { .. } | Deed::Press { .. } | Deed::Drag { .. }) && !is_link
 }
 
+/// Whether a button or a link led to another page, or to a report of success, when it was recorded.
+pub(super) fn did_something(step: &Step) -> bool {
+    let is_command = step.target.as_ref().is_some_and(|it| matches!(it.element.role.as_str(), "button" | "link"));
+    let moved = step.caused.url.as_deref().is_some_and(|url| path_of(url) != path_of(&step.page));
+    let praised = step.caused.messages.iter().any(|it| it.kind == "success" || tone(&it.text) == Tone::Good);
+    matches!(step.deed, Deed::Click { .. }) && is_command && (moved || praised)
+}
+
 /// Why the page refused a step, if it did.
 pub(super) fn refusal(step: &Step, outcome: &Outcome, messages: &[Message], values: &Values) -> Option<String> {
     let effects = &outcome.effects;

@@ -165,7 +165,7 @@ pub struct Place {
     /// The text just after it.
     #[serde(skip_serializing_if = "is_default")]
     pub after: String,
-    /// How many other shown elements of its document have the same role and name.
+    /// How many other shown elements of its document have the same role and name or, with no name, label or icon.
     #[serde(skip_serializing_if = "is_default")]
     pub twins: u32,
     /// How many of those come before it.
