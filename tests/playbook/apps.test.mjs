@@ -84,12 +84,15 @@ test("Node-RED: a flow is imported on 2.2, and then on 2.2 and 4.1", async (t) =
   const [{ host, record }, old, recent] = await Promise.all([startStudio(t), startNodeRed(t, NODE_RED.old), startNodeRed(t, NODE_RED.new)]);
   const flow = (name) => JSON.stringify([{ id: name, type: "comment", name, x: 200, y: 100, wires: [] }]);
   const { playbook } = await record({ name: "Import a flow", start_url: old.url }, async (page) => {
-    await page.locator("#red-ui-loading-progress").waitFor({ state: "hidden" });
+    await page.locator(".red-ui-tab-label >> text=Flow 1").waitFor();
     await page.click("#red-ui-header-button-sidemenu");
     await page.click("#menu-item-import");
     await type(page, "#red-ui-clipboard-dialog-import-text", flow("first"));
-    await page.click("#red-ui-clipboard-dialog-import-opt-new");
     await page.click("#red-ui-clipboard-dialog-ok");
+    // The imported node hangs on the mouse until it is put down.
+    await page.locator("text=Imported:").waitFor();
+    await page.mouse.move(500, 400);
+    await page.mouse.click(520, 420);
     await page.click("#red-ui-header-button-deploy");
     await page.locator("text=Successfully deployed").waitFor();
   });

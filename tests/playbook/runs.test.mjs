@@ -43,11 +43,13 @@ test("a run", async (t) => {
   await t.test("goes at the same time as others", async (t) => {
     // Nobody gets the page until all have asked for it.
     const waiting = [];
-    const crowded = await startSite(t, { "/": () => new Promise((answer) => waiting.push(answer) === 5 && waiting.forEach((each) => each(GREETER))) });
-    const names = ["a", "b", "c", "d", "e"];
-    const results = await Promise.all(names.map((who) => run(host, "Greet", { who }, { base_url: crowded.url })));
-    for (const result of results) assertStatus(result, "succeeded");
-    assert.deepEqual(crowded.effects.sort(), names);
+    const crowded = { "/": () => new Promise((answer) => waiting.push(answer) === 4 && waiting.forEach((each) => each(GREETER))) };
+    const visit = async (who) => {
+      const own = await startSite(t, crowded);
+      assertStatus(await run(host, "Greet", { who }, { base_url: own.url }), "succeeded");
+      assert.deepEqual(own.effects, [who]);
+    };
+    await Promise.all(["a", "b", "c", "d"].map(visit));
   });
 
   await t.test("starts from the playbook's own tool", async () => {

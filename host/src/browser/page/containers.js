@@ -96,6 +96,17 @@ function columnOf(row, element) {
   return header ? textOf(header) : "";
 }
 
+/**
+ * A field's label. In a table with headers, one that has none in its own cell goes by its column, not by the next cell.
+ * @type {(element: Element) => string}
+ */
+export const labelInPlace = remembered((element) => {
+  const row = isField(element) && !nameOf(element) ? closest(element, (outer) => roleOf(outer) === "row") : null;
+  const table = row && closest(row, (outer) => kindOf(outer) === "table");
+  const cell = table && headerRowOf(table) && closest(element, (inner) => parentOf(inner) === row);
+  return row && cell && !textOf(cell) ? columnOf(row, element) : labelOf(element);
+});
+
 /** @type {(element: Element) => object[]} */
 export function containersOf(element) {
   const containers = [];

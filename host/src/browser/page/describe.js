@@ -1,6 +1,6 @@
 // Refs, and the description of an element that actions, queries and the recorder share.
 
-import { containersOf, recordKey } from "./containers.js";
+import { containersOf, labelInPlace, recordKey } from "./containers.js";
 import { attribute, boxOf, descendants, focusedElement, isShown, parentOf, positionOf, remembered, scopeOf } from "./dom.js";
 import { selectAll, TEXT_LIMIT, textBeside, textOf, tidy } from "./dom.js";
 import { checkedOf, flag, inputType, isDisabled, isInert, labelOf, nameOf, roleOf, submits, surfaceOf, takesText } from "./roles.js";
@@ -168,7 +168,7 @@ export const headingsOf = remembered(() =>
  * What a person tells an element from others of its role by.
  * @type {(element: Element) => string}
  */
-const signOf = (element) => nameOf(element) || labelOf(element) || iconOf(element);
+const signOf = (element) => nameOf(element) || labelInPlace(element) || iconOf(element);
 
 /** @type {(role: string) => Map<string, Element[]>} */
 const namesakes = remembered((role) => {
@@ -209,7 +209,7 @@ export function describe(element) {
     role: roleOf(element),
     name: nameOf(element),
     tag: element.localName,
-    label: labelOf(element),
+    label: labelInPlace(element),
     text: textOf(element),
     attributes: attributesOf(element),
     selector: selectorsOf(element),

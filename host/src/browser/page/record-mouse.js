@@ -104,13 +104,16 @@ hear("dragend", () => (pointer.last = undefined));
 
 /** @type {WeakMap<Element, Approach>} */
 const openedBy = new WeakMap();
+/** The inputs whose choosers are open. @type {WeakSet<Element>} */
+const choosing = new WeakSet();
 /** @type {WeakSet<Event>} */
 const uploads = new WeakSet();
 
 /** @param {Event} event */
 function reportUpload(event) {
   const input = sourceOf(event);
-  if (!isRecording() || !event.isTrusted || uploads.has(event) || !(input instanceof HTMLInputElement) || !input.files?.length) return;
+  // Once a person has opened an input's chooser, a tool that acts for them may fill it by script.
+  if (!isRecording() || !(event.isTrusted || choosing.delete(input)) || uploads.has(event) || !(input instanceof HTMLInputElement) || !input.files?.length) return;
   uploads.add(event);
   finishReporting();
   reportAction({ type: "upload", files: [...input.files].map((file) => file.name) }, openedBy.get(input) ?? approach(input));
@@ -123,5 +126,6 @@ hear("input", reportUpload);
  */
 export function watchChooser(input) {
   if (pointer.last && !pointer.keyCameLast) openedBy.set(input, pointer.last.approached);
+  choosing.add(input);
   input.addEventListener("input", reportUpload);
 }
