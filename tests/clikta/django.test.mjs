@@ -55,7 +55,7 @@ test("adding a user in the Django admin becomes a guide and a clickable demo", a
       for (const [index, sentence] of SENTENCES.entries()) {
         assert.equal(await page.locator(".caption:visible h2").textContent(), sentence);
         assert.equal(await page.locator("#count").textContent(), `${index + 1} / 9`);
-        await page.locator(".shot:visible img, .shot:not([hidden]) img").first().evaluate((image) => image.decode());
+        await page.locator(".shot:not([hidden]) img").first().evaluate((image) => image.decode());
         await page.locator(index === 0 ? "#next" : "#hotspot").click();
       }
       assert.match(await page.locator(".caption:visible").textContent(), /You’re done\s+The account is ready to use/);
@@ -78,7 +78,7 @@ test("a demo recorded on Django 3.2 is shot again on 5.2 by one command, with it
   const [old, today, host] = await Promise.all([startDjango(t, { version: DJANGO.old }), startDjango(t), startClikta(t)]);
   const { recordingId } = await recordAddingUser(host, old);
   await host.call("clikta_finish_recording");
-  const steps = [{ step: 1, hidden: true }, { step: 5, text: "Begin a new user" }, { step: 6, blurTarget: true }];
+  const steps = [{ step: 1, hidden: true }, { step: 5, text: "Begin a new user" }, { step: 7, blurTarget: true }];
   const { files } = await host.call("clikta_edit_recording", { recordingId, title: "New accounts", color: "#0a7c55", steps });
   const [before, oldImages] = [await host.call("clikta_get_recording", { recordingId }), imagesOf(files.markdown)];
   assert.deepEqual(before.secretParameters, ["password", "login_password"]);
@@ -97,8 +97,10 @@ test("a demo recorded on Django 3.2 is shot again on 5.2 by one command, with it
   assert.deepEqual([after.name, after.color, after.steps.map(edits)], ["New accounts", "#0a7c55", before.steps.map(edits)]);
   assert.deepEqual(oldImages.filter(existsSync), []);
   const inside = ({ x, y, width, height }) => ({ x: x + 4, y: y + 4, width: width - 8, height: height - 8 });
-  assert.notDeepEqual(after.steps[5].target, before.steps[5].target);
-  assert.ok((await sharpness(imagesOf(files.markdown)[4], inside(after.steps[5].target))) < 30);
-  assert.ok((await sharpness(imagesOf(files.markdown)[0], inside(after.steps[1].target))) > 60);
+  // Django 5.2 has the password lower down. Its blur has gone there, in its own step and in the two that follow.
+  const [password, images] = [after.steps[6].target, imagesOf(files.markdown)];
+  assert.ok(password.y > before.steps[6].target.y + password.height);
+  for (const image of images.slice(5, 8)) assert.ok((await sharpness(image, inside(password))) < 30, image);
+  assert.ok((await sharpness(images[7], inside(after.steps[7].target))) > 60);
   for (const password of [today.password, NEW_PASSWORD]) assert.deepEqual(filesHolding(host.home, password), []);
 });

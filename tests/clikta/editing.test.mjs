@@ -67,7 +67,7 @@ test("a finished recording", async (t) => {
     };
     const folders = [join(folderOf(files), "pictures"), join(exports, "site/images")];
     assert.ok((await legible(...folders)) >= 4);
-    await edit({ steps: [{ step: 2, blurTarget: true }, { step: 3, through: 4, blur: [target] }] });
+    await edit({ steps: [{ step: 2, blurTarget: true }, { step: 4, blur: [target] }] });
     await host.call("clikta_export", { recordingId, format: "site", to: "out/site" });
     assert.equal(await legible(...folders), 0);
     assert.deepEqual(filesHolding(exports, "new@example.com"), []);

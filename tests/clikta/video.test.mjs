@@ -13,7 +13,7 @@ const FFMPEG = { BACKLOT_FFMPEG: process.env.BACKLOT_FFMPEG };
 test("a recording becomes a narrated video, whatever its words hold", async (t) => {
   const [team, host] = await Promise.all([serveTeam(t), startClikta(t, { env: { ...FFMPEG, BACKLOT_SPEECH: "espeak-ng" } })]);
   const { recordingId, shareUrl } = await recordInviting(host, team, { name: NAME, note: NOTE });
-  const { files, video } = await settled(host, recordingId);
+  const { files, video, steps } = await settled(host, recordingId);
   assert.deepEqual([video.status, video.voice], ["ready", "espeak-ng en-us"], video.reason);
   assert.equal((await host.call("clikta_list_recordings"))[0].files.video, files.video);
 
@@ -37,7 +37,9 @@ test("a recording becomes a narrated video, whatever its words hold", async (t) 
 
   await t.test("typed text appears bit by bit, above its caption", async () => {
     const ink = async (area, seconds, isInk) => (await pixels(files.video, area, Number(chapters[2].start_time) + seconds)).filter(isInk).length;
-    const field = { x: 400, y: 205, width: 250, height: 25 };
+    // The picture begins at 248,36, and is enlarged 1.3 times about its corner.
+    const { x, y, width, height } = steps[1].target;
+    const field = { x: 252 + 1.3 * x, y: 40 + 1.3 * y, width: 0.8 * width, height };
     const amounts = await Promise.all([0.95, 1.5, 2.4].map((seconds) => ink(field, seconds, (byte) => byte < 90)));
     assert.ok(amounts[0] < amounts[1] && amounts[1] < amounts[2], String(amounts));
     assert.ok((await ink({ x: 400, y: 950, width: 1100, height: 110 }, 1, (byte) => byte > 200)) > 3000);

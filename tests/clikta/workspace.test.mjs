@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import test from "node:test";
 
 import { filesHolding, serve } from "../support/backlot.mjs";
-import { NEW_PASSWORD, startClikta } from "./support.mjs";
+import { NEW_PASSWORD, read, startClikta } from "./support.mjs";
 import { TOKEN, startWorkspace } from "./workspace-api.mjs";
 
 const FORM = `<!doctype html><title>Join</title><label>Name <input id="name"></label>
@@ -75,6 +75,17 @@ test("passing faults get three attempts, others one, and finishing sends what is
   assert.deepEqual([result.shareUrl, result.workspaceWarning], [`${workspace.url}/share/s1`, undefined]);
   assert.deepEqual(routes(sent), ["POST …/events", "POST …/events", ...CLOSING]);
   assert.deepEqual(workspace.taken.flatMap(({ body }) => body?.type ?? []), ["navigate", "input", "click"]);
+});
+
+test("a step that the workspace keeps refusing does not hold up the rest", async (t) => {
+  const { workspace, site, host } = await start(t);
+  await host.call("clikta_start_recording", { name: "Join", toolUrl: site.url });
+  workspace.faults.push(413, 413);
+  await host.call("clikta_click", { role: "button" });
+  const { shareUrl, workspaceWarning, files } = await host.call("clikta_finish_recording");
+  assert.equal(shareUrl, `${workspace.url}/share/s1`);
+  assert.match(workspaceWarning, /refused a part twice.*413/);
+  assert.match(read(files.markdown), /Click “Join”/);
 });
 
 test("a wrong token is tried once, and is not repeated in the message", async (t) => {

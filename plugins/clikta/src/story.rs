@@ -1,13 +1,16 @@
 //! A recording as its readers see it: the shown steps, in their order and their words, and nothing else.
 
 use backlot_flow::Deed;
-use backlot_sdk::browser::{MASK, Rect};
+use backlot_sdk::browser::Rect;
 use serde::Serialize;
 use url::Url;
 
 use crate::recording::{Entry, Recording, Scene, View};
 use crate::staging;
 use crate::wording::{self, Phrases};
+
+/// How long a value is taken to be that is masked or blurred.
+const MASKED_LENGTH: usize = 16;
 
 #[derive(Serialize)]
 pub struct Story {
@@ -35,6 +38,8 @@ pub struct Beat {
     pub note: String,
     /// What was entered, where the sentence does not say.
     pub value: Option<String>,
+    /// How many are seen to be typed.
+    pub characters: usize,
     pub kind: Kind,
     /// The page's host and path. A query may hold a token.
     pub address: String,
@@ -90,7 +95,7 @@ impl Beat {
         let image = view.still().map(|name| format!("images/{}-{}.jpg", name.trim_end_matches(".jpg"), &color[1..]));
         let address = if scene.blurs.is_empty() { address(&view.url) } else { String::new() };
         let view = View { target, drop, ..view.clone() };
-        Self { label, text, note: scene.note.clone(), value: None, kind: Kind::Look, address, image, view }
+        Self { label, text, note: scene.note.clone(), value: None, characters: 0, kind: Kind::Look, address, image, view }
     }
 
     /// What is said aloud: why, and then what.
@@ -115,10 +120,11 @@ impl Story {
                 _ => Kind::Look,
             };
             let concealed = entry.scene.blurs.iter().any(|blur| blur.on_target);
-            let typed = wording::value(&entry.step).filter(|_| !concealed).unwrap_or_else(|| MASK.into());
-            let value = Some(typed).filter(|typed| kind == Kind::Type && !typed.is_empty());
+            let typed = wording::value(&entry.step).filter(|_| !concealed);
+            let characters = typed.as_ref().map_or(MASKED_LENGTH, |typed| typed.chars().count());
+            let value = typed.filter(|typed| kind == Kind::Type && !typed.is_empty());
             let label = phrases.say("step", &[&place.to_string()]);
-            Beat { kind, value, ..Beat::of(&entry.scene, &color, label, phrases.sentence(entry)) }
+            Beat { kind, value, characters, ..Beat::of(&entry.scene, &color, label, phrases.sentence(entry)) }
         };
         let shown = recording.ordered().map(|(_, entry)| entry).filter(|entry| !entry.scene.hidden);
         let steps: Vec<_> = shown.zip(1..).map(beat).collect();

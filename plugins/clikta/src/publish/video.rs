@@ -57,9 +57,7 @@ impl<'a> Reel<'a> {
             |it: Rect| Area { x: it.x / width, y: it.y / height, width: it.width / width, height: it.height / height };
         let gesture = match (beat.kind, view.drop) {
             (Kind::Drag, Some(to)) => Gesture::Drag { to: area(to) },
-            (Kind::Type, _) => {
-                Gesture::Type { characters: beat.value.as_ref().map_or(0, |it| it.chars().count() as u32) }
-            }
+            (Kind::Type, _) => Gesture::Type { characters: beat.characters as u32 },
             (Kind::Click | Kind::Drag, _) => Gesture::Click,
             (Kind::Open | Kind::Look, _) => Gesture::Point,
         };

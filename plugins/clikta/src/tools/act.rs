@@ -289,6 +289,7 @@ fn answer(answer: Answer, confirm: Option<bool>) -> Result<Reply> {
     let outcome = page.act(Action::Answer(answer.clone()), Target::focused(), &options)?;
     if let Some(entry) = session.recording.steps.last_mut() {
         let mut dialogs = std::mem::take(&mut entry.step.caused.dialogs);
+        entry.step.reply = answer.text.clone().map(Text::from).or(entry.step.reply.take());
         if let Some(open) = dialogs.iter_mut().find(|dialog| dialog.answer.is_none()) {
             open.answer = Some(answer);
         }
