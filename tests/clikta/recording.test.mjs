@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import test from "node:test";
 
-import { serve } from "../support/backlot.mjs";
+import { processesOf, serve, until } from "../support/backlot.mjs";
 import { openPage, read, serveTeam, startClikta } from "./support.mjs";
 
 const AWKWARD = `<!doctype html><title>Awkward</title>
@@ -59,6 +59,24 @@ test("a recording is watched as it grows, and outlives its host", async (t) => {
   const { stepsCount, files } = await second.call("clikta_finish_recording");
   assert.deepEqual([stepsCount, team.invited], [4, ["new@example.com"]]);
   assert.match(read(files.markdown), /## 3\. Enter the email\n\nThis note waits\./);
+});
+
+test("a crash of the browser and a full store each cost one call, and no step", async (t) => {
+  const policy = (store) => `[plugins.clikta]\nlimits = { memory = "256MiB", store = "${store}" }`;
+  const [team, host] = await Promise.all([serveTeam(t), startClikta(t, { policy: policy("90KiB") })]);
+  await host.call("clikta_start_recording", { name: "Invite", toolUrl: team.url });
+  const browsers = () => processesOf(`--user-data-dir=${host.home}`);
+  process.kill(browsers().find(({ command }) => !command.includes("--type=")).pid, "SIGKILL");
+  await until(() => browsers().length === 0);
+  const { notice, eventOrder } = await host.call("clikta_type", { text: "Email", value: "new@example.com" });
+  assert.match(notice, /closed or crashed, and was reopened/);
+
+  let [kept, answer] = [eventOrder, undefined];
+  while (!(answer = await host.result("clikta_navigate", { url: team.url })).isError) kept++;
+  assert.match(answer.content[0].text, /could not be stored as a step.*limits/s);
+  await host.stop();
+  const roomy = await startClikta(t, { home: host.home, policy: policy("1GiB") });
+  assert.equal((await roomy.call("clikta_finish_recording")).stepsCount, kept);
 });
 
 test("screenshots and products are kept, and a recording that was set aside is resumed", async (t) => {

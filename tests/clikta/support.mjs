@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 
 import { chromium } from "playwright-core";
 
-import { runBacklot, serve, startHost } from "../support/backlot.mjs";
+import { browserPath, serve, startHost } from "../support/backlot.mjs";
 
 export const run = promisify(execFile);
 export const read = (file) => readFileSync(file, "utf8");
@@ -22,8 +22,7 @@ export const startClikta = (t, options = {}) => startHost(t, { ...options, env: 
 
 /** A reader's tab, in the browser that Backlot finds. An error in one of its scripts fails the test. */
 export async function openPage(t, options) {
-  const executablePath = (await runBacklot(["doctor"])).stdout.match(/^ok +browser +(.+)$/m)[1];
-  const browser = await chromium.launch({ executablePath });
+  const browser = await chromium.launch({ executablePath: await browserPath() });
   const [page, errors] = [await browser.newPage(options), []];
   page.on("pageerror", (error) => errors.push(error.message));
   t.after(() => browser.close().then(() => assert.deepEqual(errors, [])));

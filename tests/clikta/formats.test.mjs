@@ -1,0 +1,45 @@
+// The files that each version of clikta has stored still open.
+
+import assert from "node:assert/strict";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import test from "node:test";
+
+import { tempDir } from "../support/backlot.mjs";
+import { read, run, startClikta } from "./support.mjs";
+import { startWorkspace } from "./workspace-api.mjs";
+
+const sample = (name) => JSON.parse(read(new URL(`../formats/clikta-${name}-1.json`, import.meta.url)));
+
+test("version 1 is read, and a damaged or newer recording is named and left alone", async (t) => {
+  const [home, workspace, recording, screenshot] = [tempDir(), await startWorkspace(t), sample("recording"), sample("screenshot")];
+  const place = (path) => {
+    const file = join(home, "stores/clikta", path);
+    mkdirSync(dirname(file), { recursive: true });
+    return file;
+  };
+  const put = (path, value) => writeFileSync(place(path), JSON.stringify(value));
+  put(`recordings/${recording.id}/recording.json`, recording);
+  put(`recordings/${recording.id}/outbox.json`, { ...sample("outbox"), api: workspace.url });
+  put(`screenshots/${screenshot.id}.json`, screenshot);
+  put("products.json", sample("products"));
+  put("recordings/newer/recording.json", { ...recording, version: 2 });
+  writeFileSync(place("recordings/damaged/recording.json"), '{"version": 1, "steps": [');
+  const picture = place(`screenshots/${screenshot.id}.jpg`);
+  await run("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", "color=white:1424x894", "-frames:v", "1", picture]);
+  for (const name of JSON.stringify(recording).match(/\w+\.jpg/g)) copyFileSync(picture, place(`recordings/${recording.id}/pictures/${name}`));
+
+  const host = await startClikta(t, { home });
+  const [listed, damaged, newer] = await host.call("clikta_list_recordings");
+  assert.deepEqual([listed.name, listed.video.status, damaged.status], ["Sign in", "ready", "unreadable"]);
+  assert.match(newer.name, /version 2, from a newer Backlot/);
+  assert.match(await host.fail("clikta_edit_recording", { recordingId: "newer", title: "Mine" }), /newer Backlot/);
+  assert.deepEqual(await host.call("clikta_list_tools"), sample("products").products);
+
+  const { files, shareUrl } = await host.call("clikta_edit_recording", { recordingId: recording.id });
+  assert.deepEqual(read(files.markdown).match(/(?<=^## ).*/gm), ["1. Enter the username", "2. Enter the password", "3. Sign in", "You’re done"]);
+  assert.match(await (await fetch(new URL(`../../screenshots/${screenshot.id}`, shareUrl))).text(), /The login/);
+
+  await (await startClikta(t, { home, env: workspace.env })).call("clikta_finish_recording");
+  assert.deepEqual(workspace.taken.map(({ route }) => route.split("/").at(-1)), ["transcript", "events", "rec_1", "generate", "publish"]);
+});
