@@ -95,7 +95,17 @@ impl Beat {
         let image = view.still().map(|name| format!("images/{}-{}.jpg", name.trim_end_matches(".jpg"), &color[1..]));
         let address = if scene.blurs.is_empty() { address(&view.url) } else { String::new() };
         let view = View { target, drop, ..view.clone() };
-        Self { label, text, note: scene.note.clone(), value: None, characters: 0, kind: Kind::Look, address, image, view }
+        Self {
+            label,
+            text,
+            note: scene.note.clone(),
+            value: None,
+            characters: 0,
+            kind: Kind::Look,
+            address,
+            image,
+            view,
+        }
     }
 
     /// What is said aloud: why, and then what.
