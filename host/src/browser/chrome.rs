@@ -128,7 +128,10 @@ impl Chrome {
         let created = self.root.call("Target.createTarget", request).await?;
         let adopted = self.router.expect(created.text("targetId"), family.clone());
         self.root.call("Target.attachToTarget", json!({ "targetId": created["targetId"], "flatten": true })).await?;
-        adopted.await.or_failed("The new tab was closed at once")
+        let tab = adopted.await.or_failed("The new tab was closed at once")?;
+        // The page answers in order, so this waits for its set-up. A navigation that overtook that would go unseen.
+        tab.patiently(tab.session.call("Page.getFrameTree", json!({}))).await?;
+        Ok(tab)
     }
 
     /// Lets go of a launched browser, which closes if no other host has it.
