@@ -16,7 +16,9 @@ pub fn handle(request: Request) -> Result<Response> {
     let segments: Vec<_> = segments.iter().map(String::as_str).collect();
     match (request.method.as_str(), segments.as_slice()) {
         ("GET", ["share", share_id, file @ ..]) => shared(&request, share_id, file),
-        ("GET", ["watch", id]) => watch(id),
+        // The page keeps itself up to date, which it may do only from under its prefix.
+        ("GET", ["watch", id]) if is_id(id) => Ok(Response::redirect(&format!("{}/watch/{id}/steps", context().base))),
+        ("GET", ["watch", id, "steps"]) => watch(id),
         ("GET", ["watch", id, "pictures", name]) if is_file_name(name) => {
             Ok(Response::file(Recording::load(id)?.picture(name)))
         }
