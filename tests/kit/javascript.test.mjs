@@ -8,17 +8,27 @@ import { startHost, tempDir, until } from "../support/backlot.mjs";
 import { replaceIn, snippets, succeeds } from "./support.mjs";
 
 /** JavaScript's `fetch` is wasi:http. */
-const FETCH_TOOL = `
+const FETCH_TOOLS = `
     fetch: {
       description: "Fetches an address.",
       properties: { url: { type: "string" }, init: { type: "object" } },
       run: async ({ url, init }) => [await (await fetch(url, init)).text()],
+    },
+    hoard: {
+      description: "Fetches an address many times, and reads no answer.",
+      properties: { url: { type: "string" }, count: { type: "integer" } },
+      async run({ url, count }) {
+        const answers = [];
+        while (answers.length < count) answers.push(await fetch(url));
+        return count;
+      },
     },`;
 
 test("a JavaScript plugin, from an empty folder to a connected client", async (t) => {
   const pages = {
     "/": "reached",
     "/forecast": ({ headers }, response) => response.end(JSON.stringify({ key: headers["x-api-key"] })),
+    "/large": (_, response) => response.end(Buffer.alloc(25 << 20)),
     "/body": (request, response) => request.pipe(response),
     "/go": (_, response) => response.writeHead(302, { location: other.url }).end("moved"),
   };
@@ -35,7 +45,7 @@ secrets = { key = { env = "WEATHER_KEY", header = "x-api-key", origins = "${site
   const source = path.join(cwd, "weather/plugin.js");
   const guide = snippets("writing-a-plugin.md", "js").join("\n").replaceAll("https://api.weather.example", site.url);
   replaceIn(source, "export const", `${guide}\nexport const`);
-  replaceIn(source, "  tools: {", `  asks: { http: ["any"], secrets: { key: {} } },\n  tools: {\n    forecast,${FETCH_TOOL}`);
+  replaceIn(source, "  tools: {", `  asks: { http: ["any"], secrets: { key: {} } },\n  tools: {\n    forecast,${FETCH_TOOLS}`);
   await succeeds(["plugin", "build", "weather"], options);
   fs.cpSync(path.join(cwd, "weather/weather.wasm"), path.join(host.home, "plugins/weather.wasm"));
   await until(async () => (await host.toolNames()).includes("weather_greet"));
@@ -55,6 +65,13 @@ secrets = { key = { env = "WEATHER_KEY", header = "x-api-key", origins = "${site
   await t.test("wasi:http follows no redirect by itself", async () => {
     assert.equal(await fetched(`${site.url}/go`), "moved");
     assert.equal(other.connections, 0);
+  });
+
+  await t.test("wasi:http holds only so many requests, and so many unread bytes", async () => {
+    assert.equal(await host.call("hoard", { url: site.url, count: 30 }), 30);
+    assert.match(await host.fail("hoard", { url: site.url, count: 300 }), /limit of 256 open/);
+    assert.equal(await host.call("hoard", { url: `${friend.url}/large`, count: 2 }), 2);
+    await host.fail("hoard", { url: `${friend.url}/large`, count: 3 });
   });
 
   await t.test("wasi:http sends a secret only where it is bound, and blanks its echo", async () => {

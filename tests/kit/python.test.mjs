@@ -9,7 +9,7 @@ import { read, replaceIn, snippets, succeeds } from "./support.mjs";
 
 /** Python's own files, sockets and environment are WASI's. */
 const WASI_TOOLS = `
-import os, socket
+import encodings.idna, os, socket
 
 @plugin.tool("wasi", "Evaluates an expression.")
 def wasi(expression: str) -> object:

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use backlot_shapes::{Error, ErrorKind, HttpOptions};
+use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use wasmtime_wasi_http::{Error as WasiError, RequestOptions, WasiBody, WasiHttpHooks};
 
 use super::http::{BODY_LIMIT, Request, send};
@@ -14,17 +15,32 @@ use crate::runtime::Plugin;
 const SECRET_HEADER: &str = "backlot-secret";
 /// Bodies are held in the host's memory, so one call has only so many requests under way.
 const AT_ONCE: usize = 6;
+/// And only so many bytes of answers that it has not read.
+const UNREAD_LIMIT: usize = 2 * BODY_LIMIT.0 as usize;
+
+/// An answer's body, which counts against [`UNREAD_LIMIT`] until it is dropped.
+struct Unread {
+    body: Vec<u8>,
+    _counted: OwnedSemaphorePermit,
+}
+
+impl AsRef<[u8]> for Unread {
+    fn as_ref(&self) -> &[u8] {
+        &self.body
+    }
+}
 
 type Done = Box<dyn Future<Output = Result<(), WasiError>> + Send>;
 
 pub struct WasiHooks {
     plugin: Arc<Plugin>,
     turns: Arc<Semaphore>,
+    room: Arc<Semaphore>,
 }
 
 impl WasiHooks {
     pub fn new(plugin: Arc<Plugin>) -> Self {
-        Self { plugin, turns: Arc::new(Semaphore::new(AT_ONCE)) }
+        Self { plugin, turns: Arc::new(Semaphore::new(AT_ONCE)), room: Arc::new(Semaphore::new(UNREAD_LIMIT)) }
     }
 }
 
@@ -35,7 +51,7 @@ impl WasiHttpHooks for WasiHooks {
         _: Option<RequestOptions>,
         _: Done,
     ) -> Box<dyn Future<Output = Result<(http::Response<WasiBody>, Done), WasiError>> + Send> {
-        let (gate, turns) = (self.plugin.gate(), self.turns.clone());
+        let (gate, turns, room) = (self.plugin.gate(), self.turns.clone(), self.room.clone());
         Box::new(async move {
             let _turn = turns.acquire().await;
             let (head, body) = request.into_parts();
@@ -55,7 +71,10 @@ impl WasiHttpHooks for WasiHooks {
             for (name, value) in response.headers.into_iter().filter(|(name, _)| name != "content-length") {
                 reply = reply.header(name, value);
             }
-            let body = Full::new(response.body.into()).map_err(|never| match never {}).boxed_unsync();
+            let counted = room.try_acquire_many_owned(response.body.len() as u32);
+            let counted = counted.map_err(|_| WasiError::HttpResponseBodySize(Some(UNREAD_LIMIT as u64)))?;
+            let body = Bytes::from_owner(Unread { body: response.body, _counted: counted });
+            let body = Full::new(body).map_err(|never| match never {}).boxed_unsync();
             Ok((reply.body(body).map_err(|_| WasiError::HttpProtocolError)?, Box::new(async { Ok(()) }) as Done))
         })
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use backlot_shapes::{Context, Error, Progress, Result};
 use futures::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
-use wasmtime::component::{Instance, ResourceTable};
+use wasmtime::component::{Instance, ResourceTable, ResourceTableError};
 use wasmtime::{Store, UpdateDeadline};
 use wasmtime_wasi::{FsPerms, WasiCtx, WasiCtxView, WasiView};
 use wasmtime_wasi_http::{WasiHttpCtx, WasiHttpCtxView, WasiHttpView};
@@ -171,6 +171,9 @@ pub(super) async fn invoke<T>(
             "{name} was stopped at its memory limit of {}. {}",
             limits.memory,
             raise("memory")
+        ))),
+        Some(Err(trap)) if matches!(trap.downcast_ref(), Some(ResourceTableError::Full)) => Err(Error::limit(format!(
+            "{name} was stopped at its limit of {HANDLE_LIMIT} open files, streams and requests."
         ))),
         Some(Err(trap)) => {
             tracing::debug!("{name}: {trap:?}");
