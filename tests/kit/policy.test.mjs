@@ -64,7 +64,7 @@ test("the reference names every key of the schema, and the docs' policies are va
   const keys = Object.values(schema.$defs).flatMap((shape) => Object.keys(shape.properties ?? {}));
   const reference = read(ROOT, "docs/policy.md");
   assert.ok(keys.length > 30);
-  assert.deepEqual(keys.filter((key) => !new RegExp(`[\`.]${key}\``).test(reference)), []);
+  assert.deepEqual(keys.filter((key) => !new RegExp(`[\`.]${key}[\`.]`).test(reference)), []);
   const policies = ["policy.md", "security.md", "writing-a-plugin.md"].flatMap((page) => snippets(page, "toml"));
   assert.ok(policies.length > 3);
   for (const policy of policies) await succeeds(["policy", "check"], { policy });

@@ -75,7 +75,6 @@ impl Registry {
 
     /// The plugins under the policy as it is on disk now. The first call waits until all are read.
     pub async fn lineup(&self, host: &Arc<Host>) -> Arc<Lineup> {
-        let first = !self.bundled.initialized();
         let read_all = || async {
             self.scan(host).await;
             let plugin = |(source, (name, descriptor)): (&Bundled, (&str, Descriptor))| {
@@ -88,7 +87,7 @@ impl Registry {
             bundled
         };
         self.bundled.get_or_init(read_all).await;
-        if !first && self.policy.lock().unwrap().reload_if_touched() {
+        if self.policy.lock().unwrap().reload_if_touched() {
             self.assemble(host);
         }
         self.current()
