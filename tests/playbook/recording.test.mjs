@@ -129,6 +129,15 @@ test("an upload and a download are recorded, and a run takes and gives files", a
   assert.deepEqual(result.outputs.downloads.map((file) => [path.basename(file), fs.readFileSync(file, "utf8")]), [["receipt.csv", "text of new.txt"]]);
 });
 
+test("an unfinished recording of the first version of the format becomes a playbook", async (t) => {
+  const [host, job_id] = [await startHost(t), "00000000000000b1"];
+  const folder = path.join(host.home, "stores/playbook-replay/recordings", job_id);
+  fs.cpSync(new URL("../formats/playbook-recording-1", import.meta.url), folder, { recursive: true });
+  const { status, parameters, warning } = await host.call("get_recording_status", { job_id });
+  assert.deepEqual([status, parameters], ["done", ["full_name"]]);
+  assert.match(warning, /cut short/);
+});
+
 test("backlot record", async (t) => {
   const person = await startPerson(t);
 

@@ -26,6 +26,9 @@ pub struct Description {
     /// The texts of its row or card that others had too. None where the others were not seen.
     #[serde(skip_serializing_if = "is_default")]
     pub shared: Option<Vec<String>>,
+    /// Another row or card said all that its own did.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_double: bool,
     /// The names of other elements that were there, and that could pass for it if it went away.
     #[serde(skip_serializing_if = "is_default")]
     pub rivals: Vec<String>,
@@ -66,7 +69,10 @@ impl Description {
                 let same_place = theirs.texts == record.texts && (other.bounds.y - element.bounds.y).abs() < 8.0;
                 (!same_row && !same_place).then_some(theirs)
             });
-            let theirs: Vec<&String> = records.flat_map(|record| &record.texts).collect();
+            let records: Vec<_> = records.collect();
+            description.has_double =
+                records.iter().any(|it| texts.iter().all(|text| it.texts.iter().any(|other| other == text)));
+            let theirs: Vec<&String> = records.iter().flat_map(|record| &record.texts).collect();
             let shared = texts.into_iter().filter(|text| theirs.iter().any(|other| other == text));
             description.shared = Some(shared.map(String::from).collect());
         }

@@ -9,12 +9,26 @@ pub fn seeded() -> Config {
 
 pub fn button(name: &str) -> Element {
     let selector = vec![format!("#{}", name.replace(' ', "-"))];
-    Element { role: "button".into(), tag: "button".into(), name: name.into(), text: name.into(), selector, ..Element::default() }
+    Element {
+        role: "button".into(),
+        tag: "button".into(),
+        name: name.into(),
+        text: name.into(),
+        selector,
+        ..Element::default()
+    }
 }
 
 pub fn field(label: &str) -> Element {
     let state = State { editable: true, ..State::default() };
-    Element { role: "textbox".into(), tag: "input".into(), label: label.into(), text: String::new(), state, ..button(label) }
+    Element {
+        role: "textbox".into(),
+        tag: "input".into(),
+        label: label.into(),
+        text: String::new(),
+        state,
+        ..button(label)
+    }
 }
 
 pub fn secret(label: &str, kind: &str) -> Element {
@@ -33,7 +47,8 @@ pub fn rows(name: &str, rows: &[Vec<String>]) -> Vec<Element> {
     let row = |(index, texts): (usize, &Vec<String>)| {
         let place = Place { twins: rows.len() as u32 - 1, index: index as u32, ..Place::default() };
         let containers = vec![Container { kind: "row".into(), texts: texts.clone(), ..Container::default() }];
-        let mut element = Element { place, containers, selector: vec![format!("tr:nth-of-type({index})")], ..button(name) };
+        let mut element =
+            Element { place, containers, selector: vec![format!("tr:nth-of-type({index})")], ..button(name) };
         element.bounds.y = index as f64 * 30.0;
         element
     };

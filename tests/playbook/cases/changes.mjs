@@ -176,6 +176,11 @@ export default {
         pages: html`<form id="f"><fieldset><legend>Plan</legend>${["Free", "Pro", "Team"].map((it) => html`<label><input type="radio" name="p" value="${it.toLowerCase()}">${it}</label>`).join("")}</fieldset></form>
           <button id="c" role="switch" aria-checked="true" onclick="this.ariaChecked = this.ariaChecked !== 'true'">Share usage data</button><button onclick="done(f.p.value, c.ariaChecked)">Apply</button>`,
       },
+      "the list is one that the page draws": {
+        pages: html`<span id="l">Plan</span><button id="p" role="combobox" aria-labelledby="l" onclick="o.hidden = false">Free</button>
+          <ul id="o" role="listbox" hidden onclick="p.value = event.target.textContent.toLowerCase(); o.hidden = true"><li role="option">Pro Plus<li role="option">Pro</li></ul>
+          <label><input type="checkbox" id="c"> Share usage data</label><button onclick="done(p.value, c.checked)">Apply</button>`,
+      },
       "the option is gone": { pages: html`${plans("<option>Free<option>Pro Plus")}<label><input type="checkbox" id="c"> Share usage data</label>`, stops: [] },
       "the tick says the opposite": { pages: html`${plans("<option>Free<option>Pro")}<label><input type="checkbox" id="c" checked> Do not share usage data</label>`, stops: [] },
     },

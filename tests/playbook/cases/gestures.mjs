@@ -70,7 +70,7 @@ export default {
   "a double click that edits in place": {
     pages: html`<ul><li><span ondblclick="edit(this)">Milk</span><li><span ondblclick="edit(this)">Bread</span></ul>
       <script>function edit(span) { const was = span.textContent, field = document.createElement("input"); field.value = was;
-        field.onkeydown = (event) => event.key === "Enter" && done(was, field.value); span.replaceWith(field); field.focus(); field.select(); }</script>`,
+        field.onkeydown = (event) => void (event.key === "Enter" && done(was, field.value)); span.replaceWith(field); field.focus(); field.select(); }</script>`,
     async show(page) {
       await page.dblclick("text=Bread");
       await page.keyboard.type("Rye\n");
@@ -251,6 +251,18 @@ export default {
       await page.click("button");
     },
     did: ["1"],
+  },
+
+  "a shape that hangs on the mouse, and is put down": {
+    pages: html`<label>Text <input oninput="shape.lastChild.textContent = this.value"></label><br>
+      <svg width="600" height="300" onmousemove="shape.setAttribute('transform', 'translate(' + (event.clientX - 40) + ' ' + (event.clientY - 50) + ')')"
+        onmouseup="done(shape.textContent, Math.round(event.clientX / 100))"><g id="shape" style="cursor: move"><rect width="80" height="40" fill="#ccc"/><text y="20"></text></g></svg>`,
+    async show(page) {
+      await type(page, "input", "Pump");
+      await page.mouse.click(400, 200);
+    },
+    did: ["Pump|4"],
+    replays: { "new values": { values: { Pump: "Valve" }, does: ["Valve|4"] } },
   },
 
   "a spot on a canvas": {

@@ -42,7 +42,7 @@ export default {
         pages: html`<h1>Invoices</h1><div id="v" style="height: 300px; overflow: auto" onscroll="draw()"><div style="height: 1500px"><div id="r"></div></div></div>
           <script>function draw() { const first = Math.floor(v.scrollTop / 30); r.style.translate = "0 " + first * 30 + "px";
             r.innerHTML = "<table>" + Array.from({ length: 10 }, (_, index) => "INV-" + (40 - first - index)).map((id) =>
-              "<tr height=30><td>" + id + "<td>Elm Ltd<td><button onclick="done('remind', '" + id + "')">Remind</button>").join("") + "</table>" } draw()</script>`,
+              "<tr height=30><td>" + id + "<td>Elm Ltd<td><button onclick=done('remind','" + id + "')>Remind</button>").join("") + "</table>" } draw()</script>`,
       },
       "is gone, and the customer's other invoice is left": { pages: invoices([["INV-7", "Oak Ltd", "$10"], ["INV-9", "Elm Ltd", "$25"]]), stops: [] },
       "is gone, and one with a longer number is the only row": { pages: invoices([["INV-80", "Elm Ltd", "$25"]]), stops: [] },
@@ -97,6 +97,16 @@ export default {
       "is not a longer name": { pages: searchable(["Fir Inc", "Elm Ltd Holdings"]), values: { "Fir Inc": "Elm Ltd" }, stops: [] },
       "is not the recorded one when the search does nothing": { pages: searchable(CUSTOMERS).replace("q.value", "''"), values: { "Fir Inc": "Yew AG" }, stops: [] },
     },
+  },
+
+  "the row whose short number was typed": {
+    pages: html`<label>Ticket number <input id="q"></label>${table(["No.", ""], ["#17", "#7", "#71"].map((id) => [id, action("Reopen", id)]))}`,
+    async show(page) {
+      await type(page, "#q", "17");
+      await page.click("button >> nth=0");
+    },
+    did: ["#17"],
+    replays: { "follows the number": { values: { 17: "7" }, does: ["#7"] }, "is not there": { values: { 17: "8" }, stops: [] } },
   },
 
   "a suggestion for the start of a name": {

@@ -62,6 +62,12 @@ export function iconOf(element) {
   return tidy(`${attribute(icon, "class")} ${attribute(icon, "data-icon") || attribute(icon, "data-testid")} ${fileName}`, 100);
 }
 
+/**
+ * A surface to draw on stays the same one whatever is drawn on it.
+ * @type {(element: Element) => boolean}
+ */
+const isDrawing = (element) => element.localName === "svg" && boxOf(element).width > 200;
+
 /** @type {(element: Element) => Record<string, string>} */
 function attributesOf(element) {
   // A page may copy what a secret field holds into its data attributes.
@@ -69,7 +75,7 @@ function attributesOf(element) {
     name === "value" ? !takesText(element) : IDENTIFYING.test(name) && !(secretKind(element) && /^data-(?!test|qa|cy)/.test(name));
   const names = element.getAttributeNames().filter(wanted).slice(0, 24);
   const attributes = Object.fromEntries(names.map((name) => [name, attribute(element, name).slice(0, TEXT_LIMIT)]));
-  const icon = textOf(element).length < 40 && iconOf(element);
+  const icon = !isDrawing(element) && textOf(element).length < 40 && iconOf(element);
   return icon ? { ...attributes, icon } : attributes;
 }
 
@@ -210,7 +216,7 @@ export function describe(element) {
     name: nameOf(element),
     tag: element.localName,
     label: labelInPlace(element),
-    text: textOf(element),
+    text: isDrawing(element) ? "" : textOf(element),
     attributes: attributesOf(element),
     selector: selectorsOf(element),
     state: stateOf(element),

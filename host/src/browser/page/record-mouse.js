@@ -1,6 +1,6 @@
 // Records what a person clicks, ticks, drags and uploads.
 
-import { later } from "./changes.js";
+import { changeListeners, later } from "./changes.js";
 import { describe } from "./describe.js";
 import { boxOf, closest, holds, sourceOf } from "./dom.js";
 import { modifiersOf } from "./record-keys.js";
@@ -15,6 +15,8 @@ import { controlAround, inputType, isActionable, surfaceOf, takesText } from "./
 
 /** A press that travels further than this is a drag. */
 const DRAG_DISTANCE = 8;
+/** How soon a page moves what follows the mouse. */
+const FOLLOWING_TIME = 250;
 
 const pointer = {
   /** Pressed, and not reported yet. */
@@ -51,13 +53,34 @@ function reportDrag({ approached, offset }, under, event) {
   reportAction({ type: "drag", to: describe(to), from_offset: offset, offset: offsetIn(to, event) }, approached);
 }
 
+/** What the page has moved in step with the mouse since the last press. @type {Set<Node>} */
+const carried = new Set();
+let movedAt = -Infinity;
+
+hear("pointermove", (event) => (movedAt = event.buttons ? -Infinity : performance.now()));
+changeListeners.add((records) => {
+  if (performance.now() - movedAt > FOLLOWING_TIME) return;
+  for (const { target, attributeName } of records) if (attributeName === "transform") carried.add(target);
+});
+
+/**
+ * A shape that hangs on the mouse is put down by a click, which is meant for the drawing beneath it.
+ * @type {(source: Element, event: MouseEvent) => Element}
+ */
+function beneathCarried(source, { clientX, clientY }) {
+  const shape = closest(source, (outer) => carried.has(outer) && boxOf(outer).width < innerWidth / 2);
+  carried.clear();
+  return (shape && document.elementsFromPoint(clientX, clientY).find((under) => !holds(shape, under))) ?? source;
+}
+
 hear("pointerdown", (event) => {
   finishReporting();
   reportNews();
-  const source = sourceOf(event);
+  const source = beneathCarried(sourceOf(event), event);
   const isScrollBar = event.offsetX > source.clientWidth && source.clientWidth > 0 && source.scrollHeight > source.clientHeight;
   if (isScrollBar || event.button > 2) return;
-  const element = controlAround(source) ?? closest(source, (outer) => outer.localName === "svg") ?? source;
+  const drawing = closest(source, (outer) => outer.localName === "svg");
+  const element = (source !== sourceOf(event) && drawing) || (controlAround(source) ?? drawing ?? source);
   const at = { x: event.clientX, y: event.clientY };
   const press = { element, approached: approach(element), at, offset: offsetIn(element, event), button: event.button, modifiers: modifiersOf(event) };
   Object.assign(pointer, { press, last: press, keyCameLast: false });

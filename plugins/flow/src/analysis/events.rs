@@ -69,7 +69,9 @@ pub fn steps(events: &[Observed]) -> Vec<Step> {
 
 fn deed(event: &Event) -> Option<Deed> {
     let element = event.element.as_ref();
-    let drawn = element.is_some_and(|it| matches!(it.tag.as_str(), "canvas" | "video") || it.role == "slider");
+    let is_drawing = |it: &Element| it.tag == "svg" && it.bounds.width > 200.0;
+    let drawn = element
+        .is_some_and(|it| matches!(it.tag.as_str(), "canvas" | "video") || is_drawing(it) || it.role == "slider");
     Some(match event.what.clone() {
         Happening::Click { button, count, modifiers, offset } => {
             Deed::Click { button, double: count > 1, modifiers, offset: drawn.then_some(offset) }

@@ -138,8 +138,10 @@ impl Found {
         }
         let id = profile.as_ref().map_or("", |it| it.attribute("id"));
         let fallback = if parameter.kind == ParameterType::Secret { "secret" } else { "value" };
-        let names =
-            [parameter.description.clone(), spaced(key), spaced(id), fallback.into()].map(|it| identifier(&it, 36));
+        // A long id begins with the names of its app and its dialog.
+        let id = words(&spaced(id));
+        let id = id[id.len().saturating_sub(2)..].join(" ");
+        let names = [parameter.description.clone(), spaced(key), id, fallback.into()].map(|it| identifier(&it, 36));
         let base = names.into_iter().find(|name| name.len() > 1).unwrap_or_default();
         let base = if step.login { format!("login_{base}") } else { base };
         let group = profile.as_ref().and_then(Profile::section).map(|section| identifier(&section.name, 20));
@@ -151,7 +153,9 @@ impl Found {
             parameter.default = parameter.example.clone();
         }
         let picks = !step.login && parameter.kind != ParameterType::Boolean;
-        let key = distinct.filter(|_| picks).map(plain);
+        // A short number tells nothing apart, unless it is what was looked for.
+        let looks_up = searches || means(&parameter.description, &["number", "id"]);
+        let key = distinct.or(example.as_deref().filter(|_| looks_up)).filter(|_| picks).map(plain);
         let name = parameter.name.clone();
         self.known.push(Known { parameter, login: step.login, page: step.page.clone(), key });
         name

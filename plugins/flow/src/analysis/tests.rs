@@ -7,7 +7,13 @@ use crate::fixtures::{button, field, rows, secret, seeded, under};
 use crate::{Criterion, ParameterType, Text, Values};
 
 fn event(what: Happening, element: Option<Element>) -> Event {
-    Event { what, around: element.iter().cloned().collect(), element, url: "https://shop.example/".into(), ..Event::default() }
+    Event {
+        what,
+        around: element.iter().cloned().collect(),
+        element,
+        url: "https://shop.example/".into(),
+        ..Event::default()
+    }
 }
 
 fn clicked(element: Element) -> Event {
@@ -37,7 +43,14 @@ fn summaries(flow: &Flow) -> Vec<String> {
 #[test]
 fn keystrokes_merge_and_the_way_to_a_field_is_dropped() {
     let (name, city) = (|| field("Name"), || field("City"));
-    let flow = flow([clicked(name()), typed(name(), "A"), typed(name(), "Al"), pressed(name(), "Tab"), typed(city(), "Rome"), typed(name(), "Ali")]);
+    let flow = flow([
+        clicked(name()),
+        typed(name(), "A"),
+        typed(name(), "Al"),
+        pressed(name(), "Tab"),
+        typed(city(), "Rome"),
+        typed(name(), "Ali"),
+    ]);
     assert_eq!(summaries(&flow), ["Type {name} into textbox \"Name\"", "Type {city} into textbox \"City\""]);
     assert_eq!(flow.parameters[0].example, Some("Ali".into()));
 }
@@ -50,7 +63,10 @@ fn the_click_that_opens_a_chooser_is_part_of_the_upload() {
 
 #[test]
 fn a_click_on_plain_text_is_a_step_only_if_the_page_reacted() {
-    let plain = || Event { around: Vec::new(), ..clicked(Element { tag: "h2".into(), role: "heading".into(), ..button("Advanced") }) };
+    let plain = || Event {
+        around: Vec::new(),
+        ..clicked(Element { tag: "h2".into(), role: "heading".into(), ..button("Advanced") })
+    };
     assert_eq!(flow([plain(), clicked(button("Save"))]).steps.len(), 1);
     assert_eq!(flow([plain(), event(Happening::Reacted, None), clicked(button("Save"))]).steps.len(), 2);
 }
@@ -59,10 +75,16 @@ fn a_click_on_plain_text_is_a_step_only_if_the_page_reacted() {
 fn signing_in_is_a_login_and_setting_a_password_is_a_parameter() {
     let login = [typed(field("Username"), "ada"), typed(secret("Password", "password"), ""), clicked(button("Log in"))];
     let fields = ["Password", "Password confirmation"].map(|label| typed(secret(label, "new-password"), ""));
-    let task = fields.into_iter().chain([clicked(button("Save"))]).map(|it| Event { url: "https://shop.example/add".into(), ..it });
+    let task = fields
+        .into_iter()
+        .chain([clicked(button("Save"))])
+        .map(|it| Event { url: "https://shop.example/add".into(), ..it });
     let flow = flow(login.into_iter().chain(task));
     assert_eq!(flow.login_points().iter().map(|point| point.steps.clone()).collect::<Vec<_>>(), [[1, 2, 3]]);
-    assert_eq!(flow.parameters.iter().map(|it| (it.name.as_str(), it.kind)).collect::<Vec<_>>(), [("password", ParameterType::Secret)]);
+    assert_eq!(
+        flow.parameters.iter().map(|it| (it.name.as_str(), it.kind)).collect::<Vec<_>>(),
+        [("password", ParameterType::Secret)]
+    );
 }
 
 #[test]
@@ -76,7 +98,10 @@ fn a_value_that_comes_back_in_a_row_or_a_report_follows_its_parameter() {
 
 #[test]
 fn a_complaint_is_no_criterion() {
-    assert_eq!(flow([clicked(button("Save")), said("error", "That did not work")]).success_criteria, [Criterion::Reaction {}]);
+    assert_eq!(
+        flow([clicked(button("Save")), said("error", "That did not work")]).success_criteria,
+        [Criterion::Reaction {}]
+    );
 }
 
 #[test]

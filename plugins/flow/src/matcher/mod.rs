@@ -139,10 +139,9 @@ impl<'a> Wanted<'a> {
         self.renamed || !self.in_record.is_empty()
     }
 
-    /// Whether its row or card said anything that the others did not.
+    /// Whether its row or card said anything that no other did.
     fn was_told_apart(&self, was: &Profile) -> bool {
-        let shared = self.description.shared.as_deref().unwrap_or_default();
-        own_record(was).is_some_and(|(_, texts)| texts.iter().any(|text| !shared.iter().any(|it| it == text)))
+        own_record(was).is_some() && !self.description.has_double
     }
 
     fn names_a_value(&self, text: &str) -> bool {
@@ -286,6 +285,11 @@ fn judge(
     Ok(Candidate { index, score, found })
 }
 
+/// Whether an element opens a list of options that the page draws itself.
+pub(crate) fn is_drawn_list(element: &Element) -> bool {
+    element.role == "combobox" && element.tag != "select" && !element.state.editable
+}
+
 /// Whether a candidate can take the recorded element's part at all.
 fn serves(was: &Profile, now: &Profile) -> bool {
     let special = |profile: &Profile| match profile.attribute("type") {
@@ -298,7 +302,7 @@ fn serves(was: &Profile, now: &Profile) -> bool {
     let mere_text = |element: &Element| {
         matches!(element.role.as_str(), "heading" | "paragraph" | "columnheader") || element.tag == "label"
     };
-    was.purpose == now.purpose
+    (was.purpose == now.purpose || was.purpose == Purpose::Choose && is_drawn_list(theirs))
         && !other_content
         && (ours.state.secret.is_some() == theirs.state.secret.is_some()
             || was.name == now.name && ours.attributes.get("name") == theirs.attributes.get("name"))

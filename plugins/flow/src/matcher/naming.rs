@@ -183,7 +183,9 @@ fn field(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming 
         let idle = |term: &Term| match term.meaning.as_str() {
             // "Surname" is "Last name".
             "name" => is_part(was) && is_part(now),
-            meaning => matches!(meaning, "select" | "address" | "number" | "text" | "write"),
+            // "Order number" is "Order", but "Street number" is not "Street".
+            "number" => was.terms.iter().chain(&now.terms).all(|it| it.kind != Kind::Field || it.meaning == "phone"),
+            meaning => matches!(meaning, "select" | "address" | "text" | "write"),
         };
         ours.iter().any(|term| !idle(term) && !theirs.iter().any(|it| is_respelled(term, it)))
     };
@@ -195,7 +197,9 @@ fn field(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming 
         return Naming::Reworded;
     }
     let same_options = same_options(was, now);
-    let vouched = if related && !(dropped && added) { hooks.same } else { hooks.telling && !dropped };
+    // An id may pass to a successor, but a field that is sent under another name is another field.
+    let sent_alike = was.attribute("name") == now.attribute("name");
+    let vouched = if related && !(dropped && added) { hooks.same && sent_alike } else { hooks.telling && !dropped };
     if (vouched || same_options) && !hooks.conflict { Naming::Vouched } else { Naming::Other }
 }
 
@@ -238,8 +242,11 @@ fn unnamed(was: &Profile, now: &Profile, hooks: Hooks) -> Naming {
         return Naming::Other;
     }
     // A choice that has no label is known by what it offers.
-    let labels = |profile: &Profile| profile.element.state.options.iter().map(|it| plain(&it.label)).collect::<BTreeSet<_>>();
-    if labels(was).len() > 2 && labels(was).is_subset(&labels(now)) || labels(was).len() == 2 && labels(was) == labels(now) && hooks.same {
+    let labels =
+        |profile: &Profile| profile.element.state.options.iter().map(|it| plain(&it.label)).collect::<BTreeSet<_>>();
+    if labels(was).len() > 2 && labels(was).is_subset(&labels(now))
+        || labels(was).len() == 2 && labels(was) == labels(now) && hooks.same
+    {
         return if both { Naming::Same } else { Naming::Vouched };
     }
     if both && icon_was == icon_now {

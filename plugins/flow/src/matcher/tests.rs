@@ -4,8 +4,20 @@ use proptest::sample::{Index, select, subsequence};
 use super::*;
 use crate::fixtures::{button, field, rows, seeded, under};
 
-const COMMANDS: [&str; 12] =
-    ["Save", "Save draft", "Publish", "Delete", "Archive", "Send", "Send to all", "Print", "Lock", "Unlock", "Export CSV", "Export PDF"];
+const COMMANDS: [&str; 12] = [
+    "Save",
+    "Save draft",
+    "Publish",
+    "Delete",
+    "Archive",
+    "Send",
+    "Send to all",
+    "Print",
+    "Lock",
+    "Unlock",
+    "Export CSV",
+    "Export PDF",
+];
 const CUSTOMERS: [&str; 8] = ["Oak", "Oak Ltd", "Oakley", "Elm", "Elm & Sons", "Fir 1", "Fir 12", "Ünal"];
 
 fn found(was: &Element, among: &[Element], now: &[Element]) -> Option<usize> {
@@ -26,22 +38,44 @@ fn some_of(items: &[&'static str]) -> impl Strategy<Value = Vec<&'static str>> +
 
 #[test]
 fn a_button_is_known_in_other_words() {
-    for (was, now) in [("Log in", "Sign in"), ("Remove", "Delete"), ("Remind", "Send reminder"), ("Save", "SAVE CHANGES…"), ("Save", "Speichern")] {
+    for (was, now) in [
+        ("Log in", "Sign in"),
+        ("Remove", "Delete"),
+        ("Remind", "Send reminder"),
+        ("Save", "SAVE CHANGES…"),
+        ("Save", "Speichern"),
+    ] {
         assert!(passes_for(button(was), button(now)), "{was} and {now}");
     }
 }
 
 #[test]
 fn a_button_that_promises_something_else_is_not() {
-    let pairs = [("Add user", "Add group"), ("Delete", "Delete forever"), ("Pay $5", "Pay $50"), ("Subscribe", "Unsubscribe"), ("Save", "Don't save")];
+    let pairs = [
+        ("Add user", "Add group"),
+        ("Delete", "Delete forever"),
+        ("Pay $5", "Pay $50"),
+        ("Subscribe", "Unsubscribe"),
+        ("Save", "Don't save"),
+    ];
     for (one, other) in pairs {
-        assert!(!passes_for(button(one), button(other)) && !passes_for(button(other), button(one)), "{one} and {other}");
+        assert!(
+            !passes_for(button(one), button(other)) && !passes_for(button(other), button(one)),
+            "{one} and {other}"
+        );
     }
 }
 
 #[test]
 fn a_field_is_not_taken_for_its_neighbour() {
-    let pairs = [("First name", "Last name"), ("Email", "Confirm email"), ("Address 1", "Address 2"), ("Min price", "Max price"), ("Name", "Company name")];
+    let pairs = [
+        ("First name", "Last name"),
+        ("Email", "Confirm email"),
+        ("Address 1", "Address 2"),
+        ("Min price", "Max price"),
+        ("Name", "Company name"),
+        ("Street", "Street number"),
+    ];
     for (one, other) in pairs {
         assert!(!passes_for(field(one), field(other)) && !passes_for(field(other), field(one)), "{one} and {other}");
     }

@@ -28,7 +28,7 @@ use self::login::Signing;
 pub use self::perform::upload_path;
 pub(crate) use self::reading::{fresh_lines, is_complaint, path_of};
 use self::tabs::Tabs;
-use crate::{Deed, Description, Flow, Step, Values};
+use crate::{Deed, Description, Flow, Step, Values, matcher};
 
 /// How a flow is replayed.
 #[derive(Clone, Debug)]
@@ -149,6 +149,8 @@ struct Current {
     detours: Vec<String>,
     /// The name and surroundings of the last row that a list was scrolled to.
     scrolled_to: Option<(String, Vec<Container>)>,
+    /// How its input, which has been sent, differed from the recording.
+    heal: Option<Heal>,
     /// The step was begun, and its dialog waits for an answer.
     asking: Option<(Box<Done>, Dialog)>,
     /// The question that was put to the caller, which is the only one that their yes answers.
@@ -243,6 +245,11 @@ impl Replay {
         Some(target.into_iter().fold(step.summary(), |summary, (then, now)| summary.replace(&then, &now)))
     }
 
+    /// After an error: how the step that failed was done otherwise than it was recorded, if it was.
+    pub fn failed_heal(&self) -> Option<&Heal> {
+        self.current.heal.as_ref()
+    }
+
     /// Lets the next step go ahead, though it is destructive or its dialog is new.
     pub fn confirm(&mut self) {
         self.current.confirmed = true;
@@ -316,8 +323,11 @@ impl Replay {
     fn learn(&mut self, slot: usize, description: Description, by: &str) -> Option<Heal> {
         let earlier = self.flow.steps[self.index].descriptions_mut().nth(slot)?;
         let heal = Heal { step: self.index + 1, was: earlier.summary(), now: description.summary(), by: by.into() };
-        *earlier = description.succeeding(earlier, self.values.open());
-        self.learned = true;
+        // Only the recorded list says that the step is a choice, and among what.
+        if !matcher::is_drawn_list(&description.element) || matcher::is_drawn_list(&earlier.element) {
+            *earlier = description.succeeding(earlier, self.values.open());
+            self.learned = true;
+        }
         Some(heal)
     }
 }

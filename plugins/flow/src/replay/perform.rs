@@ -53,6 +53,7 @@ impl Replay {
             match self.send(step, &located) {
                 Ok((action, outcome)) => {
                     let heal = self.learn_from(step, located);
+                    self.current.heal.clone_from(&heal);
                     return self.converse(step, Box::new(Done { index: self.index, action, outcome, heal }), None);
                 }
                 Err(error) => {
@@ -73,8 +74,13 @@ impl Replay {
         if matcher::find(recorded, self.values.open(), std::slice::from_ref(first)).index().is_some() {
             return Ok(None);
         }
-        let message = format!("Enter would now set off {}, not {}.", Description::from(first).summary(), recorded.summary());
-        Ok(Some(self.blocked(ObstacleKind::Lost, message, buttons.iter().filter(|it| it.submits).take(8).cloned().collect())))
+        let message =
+            format!("Enter would now set off {}, not {}.", Description::from(first).summary(), recorded.summary());
+        Ok(Some(self.blocked(
+            ObstacleKind::Lost,
+            message,
+            buttons.iter().filter(|it| it.submits).take(8).cloned().collect(),
+        )))
     }
 
     /// A helper's choice stands for whichever of the step's elements cannot be found.
@@ -156,10 +162,14 @@ impl Replay {
             return Ok(());
         }
         let revision = self.page().wait_for_change("", Duration::ZERO)?.revision;
-        if self.page().wait_for_change(&revision, self.options.patience.min(SLOW_REACTION))?.met || self.tabs.refresh(step.tab + 1)? {
+        if self.page().wait_for_change(&revision, self.options.patience.min(SLOW_REACTION))?.met
+            || self.tabs.refresh(step.tab + 1)?
+        {
             return Ok(());
         }
-        Err(Error::failed("The page did not react to it at all, as it did in the recording, so no later step was done."))
+        Err(Error::failed(
+            "The page did not react to it at all, as it did in the recording, so no later step was done.",
+        ))
     }
 
     pub(super) fn act_options(&self) -> ActOptions {
@@ -202,6 +212,10 @@ impl Replay {
                     Action::fill(text)
                 }
             }
+            Deed::Choose { options: labels } if labels.len() == 1 && element.is_some_and(matcher::is_drawn_list) => {
+                let option = self.drawn_option(&self.values.text(&labels[0]), target, &options)?;
+                return Ok((Some(Action::CLICK), page.act(Action::CLICK, &option, &options)?));
+            }
             Deed::Choose { options } => {
                 let option = |text: &Text| option(&self.values.text(text), step.target.as_ref(), element);
                 Action::Choose { options: options.iter().map(option).collect::<Result<_>>()? }
@@ -231,6 +245,19 @@ impl Replay {
         Ok((Some(action.clone()), page.act(action, target, &options)?))
     }
 
+    /// The option of this label in a list that the page now draws itself, which is opened if need be.
+    fn drawn_option(&self, label: &str, list: Target, options: &ActOptions) -> Result<Element> {
+        let shown = || self.page().describe(&Query { roles: vec!["option".into()], ..Query::default() });
+        if shown()?.elements.is_empty() {
+            self.page().act(Action::CLICK, list, &ActOptions { picture: None, ..options.clone() })?;
+        }
+        let mut same = shown()?.elements.into_iter().filter(|option| plain(&option.name) == plain(label));
+        match (same.next(), same.next()) {
+            (Some(only), None) => Ok(only),
+            _ => Err(Error::not_found(format!("The list has no one option \"{label}\"."))),
+        }
+    }
+
     /// The outcome of a step that only looks.
     fn glance(&self, element: Option<&Element>) -> Result<Outcome> {
         let facts = self.page().facts()?;
@@ -257,7 +284,8 @@ impl Replay {
 /// The same spot of an element whose size has changed.
 fn scaled(offset: Option<Point>, was: Option<&Description>, now: Option<&Element>) -> Option<Point> {
     let (offset, was, now) = (offset?, was?.element.bounds, now?.bounds);
-    let scale = |along: f64, was: f64, now: f64| if was > 0.0 { along / was * now } else { along };
+    // A surface that is larger than any window has grown at its far end, and was not stretched.
+    let scale = |along: f64, was: f64, now: f64| if was > 0.0 && was < 4000.0 { along / was * now } else { along };
     Some(Point { x: scale(offset.x, was.width, now.width), y: scale(offset.y, was.height, now.height) })
 }
 

@@ -15,7 +15,7 @@ pub const EVENTS: &str = "events.jsonl";
 pub const KEYFRAMES: &str = "keyframes";
 pub const TRACE: &str = "trace.jsonl";
 pub const VIDEO: &str = "video.mp4";
-const FRAMES: &str = "frames";
+pub const FRAMES: &str = "frames";
 /// What one action may set off. A page that reports without end must not fill the journal.
 const MOST_EFFECTS: usize = 200;
 /// The longest that the video dwells on a page where nothing moves.

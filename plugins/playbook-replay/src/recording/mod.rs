@@ -110,6 +110,12 @@ impl Recording {
         Ok(names.iter().map(|name| folder.join(name)).collect())
     }
 
+    /// Whether its job is still making the video.
+    pub fn is_rendering(&self) -> Result<bool> {
+        let has_frames = store::stat(self.folder().join(journal::FRAMES))?.is_some();
+        Ok(has_frames && self.status != Status::Recording && job_status(&self.id)?.state == State::Running)
+    }
+
     fn save(&self) -> Result<()> {
         store::write_json(file(&self.id), self)
     }

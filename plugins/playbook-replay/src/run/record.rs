@@ -7,6 +7,7 @@ use backlot_flow::Values;
 use backlot_flow::replay::Heal;
 use backlot_sdk::jobs::State;
 use backlot_sdk::prelude::*;
+use backlot_sdk::shapes::is_default;
 use backlot_sdk::store::Path;
 
 use super::JOB;
@@ -80,7 +81,7 @@ pub struct Outputs {
     pub seen: Vec<String>,
 }
 
-/// A step that was done or left out.
+/// A step that was done, was left out or failed.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StepRecord {
@@ -90,6 +91,9 @@ pub struct StepRecord {
     /// Why it was left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped: Option<String>,
+    /// The run ended at it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed: bool,
     pub ms: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heal: Option<Heal>,

@@ -74,7 +74,15 @@ impl Worker<'_> {
             let summary = self.replay.next_summary();
             log::progress(self.replay.index(), Some(total), summary.as_deref().unwrap_or("Checking the result"));
             let mut record = StepRecord { summary: summary.unwrap_or_default(), ..StepRecord::default() };
-            match self.replay.advance()? {
+            let ms = || (system::elapsed() - began).as_millis() as u64;
+            let progress = self.replay.advance();
+            if progress.as_ref().is_err_and(|error| error.kind != ErrorKind::CANCELLED) && self.replay.step().is_some()
+            {
+                (record.step, record.heal) = (self.replay.index() + 1, self.replay.failed_heal().cloned());
+                (record.failed, record.ms) = (true, ms());
+                self.run.add_step(&record)?;
+            }
+            match progress? {
                 Progress::Done(done) => {
                     (record.step, record.heal) = (done.index + 1, done.heal);
                     let name = format!("step-{}.jpg", record.step);
@@ -87,7 +95,7 @@ impl Worker<'_> {
                 }
                 Progress::Finished(finished) => return Ok(finished),
             }
-            self.run.add_step(&StepRecord { ms: (system::elapsed() - began).as_millis() as u64, ..record })?;
+            self.run.add_step(&StepRecord { ms: ms(), ..record })?;
         }
     }
 

@@ -60,6 +60,7 @@ pub fn status(Which { job_id }: Which) -> Result<Reply> {
 
 fn describe(id: &str, recording: Option<Recording>) -> Result<Reply> {
     let files = recording.as_ref().map(Recording::files).transpose()?;
+    let rendering = recording.as_ref().map(Recording::is_rendering).transpose()?.filter(|rendering| *rendering);
     let Recording { status, playbook, error, warning, .. } = recording.unwrap_or_default();
     let listing = match playbook {
         Some(key) => library::index()?.playbooks.remove(&key),
@@ -73,6 +74,7 @@ fn describe(id: &str, recording: Option<Recording>) -> Result<Reply> {
         "parameters": listing.as_ref().map(|listing| &listing.parameters),
         "recording_mcp_path": listing.as_ref().map(|listing| &listing.endpoint),
         "files": files,
+        "rendering_video": rendering,
         "warning": warning,
         "error": error,
     }))
