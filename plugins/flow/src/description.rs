@@ -65,7 +65,7 @@ impl Description {
             let records = others.filter_map(|other| {
                 let theirs = other.containers.iter().find(|it| it.kind == record.kind)?;
                 // Another control of the same row is no neighbour, though each lists the other among its texts.
-                let same_row = other.name != element.name && theirs.texts.contains(&element.name);
+                let same_row = other.name != element.name && theirs.texts.iter().any(|it| it.contains(&element.name));
                 let same_place = theirs.texts == record.texts && (other.bounds.y - element.bounds.y).abs() < 8.0;
                 (!same_row && !same_place).then_some(theirs)
             });

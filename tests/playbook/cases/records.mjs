@@ -6,7 +6,7 @@ const html = String.raw;
 
 const action = (label, ...what) => html`<button onclick="done(${what.map((part) => `'${part}'`)})">${label}</button>`;
 const table = (headers, rows) => html`<table><tr>${headers.map((it) => `<th>${it}`).join("")}</tr>${rows.map((cells) => `<tr>${cells.map((it) => `<td>${it}`).join("")}</tr>`).join("")}</table>`;
-const invoices = (rows) => html`<h1>Invoices</h1>${table(["Number", "Customer", "Due", ""], rows.map((row) => [...row, action("View", "view", row[0]) + action("Remind", "remind", row[0])]))}`;
+const invoices = (rows) => html`<h1>Invoices</h1>${table(["Number", "Customer", "Due", ""], rows.map((row) => [...row, action("View", "view", row[0]) + action("Remind", "remind", row[0]) + action("Print", "print", row[0])]))}`;
 const staff = (rows) => table(["Name", "Team", ""], rows.map((row) => [...row, action("Promote", ...row)]));
 const products = (names) => names.map((name) => html`<div class="product"><h3>${name}</h3><p>$${name.length}.00</p>${action("Add to cart", name)}</div>`).join("");
 const searchable = (names) => html`<input id="q" type="search" aria-label="Search customers" oninput="clearTimeout(window.t); t = setTimeout(draw, 200)"><table id="list"></table>

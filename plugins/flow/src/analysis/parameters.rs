@@ -154,7 +154,7 @@ impl Found {
         }
         let picks = !step.login && parameter.kind != ParameterType::Boolean;
         // A short number tells nothing apart, unless it is what was looked for.
-        let looks_up = searches || means(&parameter.description, &["number", "id"]);
+        let looks_up = searches || words(&parameter.description).last().is_some_and(|it| it == "number" || it == "id");
         let key = distinct.or(example.as_deref().filter(|_| looks_up)).filter(|_| picks).map(plain);
         let name = parameter.name.clone();
         self.known.push(Known { parameter, login: step.login, page: step.page.clone(), key });
