@@ -10,7 +10,7 @@ import { all, dice, render } from "./mutation/tree.mjs";
 
 const SEED = Number(process.env.MUTATION_SEED ?? 1);
 const WAYS_A_TARGET = 50;
-const POLICY = `[plugins.matcher]\nbrowser = { visit = "any", load = "any", script = true }`;
+const POLICY = `[plugins.matcher]\nbrowser = { visit = "any", load = "any", script = true }\nlimits = { call = "170s", cpu = "170s" }`;
 
 /** A copy of a page in which one control is the truth. */
 function aimedAt(page, name) {
