@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 
-import { filesHolding, runBacklot, startHost, testPlugin, textOf, until } from "../support/backlot.mjs";
+import { ROOT, filesHolding, freePort, runBacklot, startHost, testPlugin, textOf, until } from "../support/backlot.mjs";
 import { bearer, connect, knock, makeToken, publishEndpoint, send, signIn, startDashboard } from "./support.mjs";
 
 const PUBLIC = "https://backlot.example";
@@ -117,12 +117,9 @@ test("a public URL must be an https origin", async () => {
 });
 
 test("a stdio host points to `backlot up`, and gives the port up to it", async (t) => {
-  const env = { BACKLOT_PORT: undefined };
-  const { home, project } = await startHost(t, { env });
-  const ports = path.join(home, "ports");
-  const file = await until(() => fs.existsSync(ports) && fs.readdirSync(ports).find((name) => name.endsWith(".json")));
-  const url = `http://127.0.0.1:${JSON.parse(fs.readFileSync(path.join(ports, file))).port}`;
-  assert.match((await send(`${url}/dashboard`)).json.error, /Run `backlot up`/);
+  const env = { BACKLOT_PORT: String(await freePort()) };
+  const [{ home, project }, url] = [await startHost(t, { env }), `http://127.0.0.1:${env.BACKLOT_PORT}`];
+  assert.match((await until(() => send(`${url}/dashboard`).catch(() => null))).json.error, /Run `backlot up`/);
 
   const first = await startDashboard(t, { home, project, env });
   assert.equal(first.url, url);
@@ -130,4 +127,14 @@ test("a stdio host points to `backlot up`, and gives the port up to it", async (
   const second = await startDashboard(t, { home, project, env });
   assert.equal(second.url, url);
   assert.equal((await send(`${url}/dashboard/plugins`, { headers: await signIn(second) })).status, 200);
+});
+
+test("a project comes back to the port that version 1 of its file remembers", async (t) => {
+  const env = { BACKLOT_PORT: undefined };
+  const { home, project, stop } = await startDashboard(t, { env });
+  await stop();
+  const file = fs.readdirSync(path.join(home, "ports")).find((name) => name.endsWith(".json"));
+  const [sample, port] = [fs.readFileSync(path.join(ROOT, "tests/formats/port-1.json"), "utf8"), await freePort()];
+  fs.writeFileSync(path.join(home, "ports", file), sample.replace("7420", port));
+  assert.equal((await startDashboard(t, { home, project, env })).url, `http://127.0.0.1:${port}`);
 });

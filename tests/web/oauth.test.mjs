@@ -184,7 +184,9 @@ test("version 1 of the stored files still opens", async (t) => {
   for (const name of ["owner", "clients", "connections"]) {
     fs.copyFileSync(path.join(ROOT, `tests/formats/access-${name}-1.json`), path.join(home, `access/${name}.json`));
   }
+  fs.copyFileSync(path.join(ROOT, "tests/formats/ticket-key-1.json"), path.join(home, "ticket-key.json"));
   const old = await startDashboard(t, { home });
+  assert.equal((await send(`${old.url}/~0ccfda85d368870024b766517f006f5e/api/annotations`)).status, 200);
   assert.equal((await send(`${old.url}/dashboard/sign-in?code=sample-link`)).status, 303);
   assert.equal((await knock(`${old.url}/mcp`, "sample-access")).status, 200);
   const form = { grant_type: "refresh_token", client_id: "sample-client", refresh_token: "sample-refresh" };

@@ -124,6 +124,22 @@ test("the plugins' pages", async (t) => {
     await audit(page, "runs");
   });
 
+  await t.test("a candidate is picked from the keyboard, and a wait for a login is shown", async () => {
+    site.pages = greeter("Carry on");
+    await open(`/runs/${(await run(host, "Greet", { who: "Cy" })).run_id}`);
+    await inner.getByRole("radio", { name: /Carry on/ }).press("Space");
+    await inner.getByRole("button", { name: "Use this element" }).press("Enter");
+    await shows("Succeeded");
+    assert.equal(site.effects.at(-1), "Cy");
+
+    site.pages = '<form><label>Email <input></label> <label>Password <input type="password"></label> <button>Log in</button></form>';
+    await open(`/runs/${(await run(host, "Greet", { who: "Di" })).run_id}`);
+    await shows("The site asks for a login");
+    await audit(page, "run-login");
+    await press("Cancel the run");
+    await shows("Cancelled");
+  });
+
   await t.test("a playbook's endpoint knows nothing of another playbook's runs", async (t) => {
     const [{ run_id }] = (await host.call("list_runs")).runs;
     const endpoint = (await host.call("get_playbook", { playbook: "Wipe" })).recording_mcp_path;
