@@ -19,7 +19,7 @@ test("the dashboard", async (t) => {
 
   await t.test("Plugins shows asks and grants, and then load errors and denials as they happen", async () => {
     await menu("Plugins").click();
-    assert.equal(await menu("Plugins").getAttribute("aria-current"), "page");
+    await menu("Plugins").and(page.locator("[aria-current=page]")).waitFor();
     const probe = page.locator("#plugin-probe");
     assert.match(await probe.innerText(), /It asks to[^]*send requests to any site[^]*It can[^]*serve \/probe/);
     await probe.getByText("and its checksum").click();
@@ -111,7 +111,7 @@ test("the dashboard", async (t) => {
     await page.waitForURL(`${up.url}/dashboard/plugins/clikta/products`);
     await page.reload();
     await until(async () => (await page.title()) === "Products · Backlot");
-    assert.equal(await menu("Demos").getAttribute("aria-current"), "page");
+    await menu("Demos").and(page.locator("[aria-current=page]")).waitFor();
   });
 
   await t.test("signing out ends the session and its plugin pages", async () => {
