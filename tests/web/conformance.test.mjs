@@ -11,7 +11,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 import { cacheDir, serve, tempDir, testPlugin } from "../support/backlot.mjs";
-import { makeToken, startDashboard } from "./support.mjs";
+import { bearer, connect, makeToken, startDashboard } from "./support.mjs";
 
 const VERSION = "0.2.0-alpha.12";
 const run = promisify(execFile);
@@ -53,12 +53,14 @@ const addingToken = (url, token) => (request, response) => {
 for (const revision of ["2025-11-25", "2026-07-28"]) {
   test(`every required scenario of ${revision} passes, or is listed as one that Backlot leaves out`, async (t) => {
     const up = await startDashboard(t, { plugins: { conformance: await testPlugin("conformance") } });
-    const proxy = await serve(t, addingToken(up.url, await makeToken(up)));
+    const token = await makeToken(up);
+    const proxy = await serve(t, addingToken(up.url, token));
+    // Some checks wait only 600 ms, which is not meant to cover loading the plugin.
+    await (await connect(t, `${up.url}/mcp`, bearer(token))).callTool({ name: "test_simple_text" });
     const expected = fileURLToPath(new URL(`conformance/${revision}.yaml`, import.meta.url));
     const args = ["server", "--url", `${proxy.url}/mcp`, "--requirements", revision, "--expected-failures", expected];
     const { code = 0, stdout, stderr } = await run(await recentNode(), [await suite(), ...args], { cwd: tempDir() }).catch((error) => error);
     assert.equal(code, 0, stdout + stderr);
     assert.match(stdout, /✓ tools-call-with-progress/);
-    if (process.env.SHOW) console.log(stdout);
   });
 }

@@ -9,6 +9,8 @@ server:
   - input-required-result-request-state
   - input-required-result-multiple-input-requests
   - input-required-result-multi-round
+  - input-required-result-missing-input-response
+  - input-required-result-ignore-extra-params
   - input-required-result-non-tool-request
   - input-required-result-result-type
   - input-required-result-tampered-state

@@ -71,7 +71,7 @@ const TOOLS: [(&str, &str, Fixture); 11] = [
     ("test_multiple_content_types", "Returns three kinds of block.", mixed),
     ("test_error_handling", "Fails.", || Err(Error::failed("This tool intentionally returns an error for testing"))),
     ("test_tool_with_progress", "Reports progress.", progress),
-    ("test_streaming_elicitation", "Answers on a stream that must carry no request.", progress),
+    ("test_streaming_elicitation", "Answers on a stream that must carry no request.", || Ok(Reply::text("Done."))),
     ("test_logging_tool", "Writes to the log, which no client must be sent unasked.", || {
         log::info("A line for the host's standard error.");
         Ok(Reply::text("Logged."))
