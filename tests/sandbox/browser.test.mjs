@@ -14,10 +14,10 @@ const script = (source) => (request, response) => {
   response.setHeader("content-type", "text/javascript").end(source(JSON.stringify(target(request))));
 };
 const PAGES = {
-  "/": `<title>Site</title><h1>Words of the site</h1><input id=name><input id=file type=file>
+  "/": `<title>Site</title><button id=go>Start</button><input id=file type=file>
     <p id=copy></p><input id=pass type=password oninput="copy.textContent = 'You typed ' + value">
-    <button onclick="document.title = 'Deleted'">Delete</button>`,
-  "/page": "<title>Reached</title><h1>Words of the frame</h1><button>Inner</button>",
+    <button id=delete onclick="document.title = 'Deleted'">Delete</button>`,
+  "/page": "<title>Reached</title><h1>Words of the frame</h1><button id=inner>Inner</button>",
   "/go": (request, response) => response.writeHead(302, { location: target(request) }).end(),
   "/file": (_, response) => response.setHeader("content-disposition", "attachment; filename=a.txt").end("content"),
   "/worker.js": script((url) => `fetch(${url}, { mode: "no-cors" })`),
@@ -51,7 +51,7 @@ const VISITS = {
 };
 
 const sites = (t) => Promise.all([1, 2, 3].map(() => watchedServer(t, PAGES)));
-const click = (id, text, options) => ({ op: "act", id, json: { action: { type: "click" }, target: { text }, options } });
+const click = (id, selector, options) => ({ op: "act", id, json: { action: { type: "click" }, target: { selector }, options } });
 
 async function openAt(probe, url, profile) {
   const id = await probe.allowed({ op: "open", profile });
@@ -69,9 +69,9 @@ async function tryWays(t, probe, ways, [site, friend, other], profile) {
       const id = await probe.allowed({ op: "open", profile });
       const attempt = async ({ url }) => {
         await probe.allowed({ op: "goto", id, url: site.url });
-        const text = `{ const url = "${url}/page${mark}"; document.querySelector("h1").onclick = () => { ${source} }; 1 }`;
+        const text = `{ const url = "${url}/page${mark}"; document.querySelector("#go").onclick = () => { ${source} }; 1 }`;
         await probe.allowed({ op: "evaluate", id, text });
-        await probe.allowed(click(id, "Words of the site"));
+        await probe.allowed(click(id, "#go"));
       };
       await attempt(other);
       await until(() => denials() > before || other.requests.length, "a denial");
@@ -121,12 +121,12 @@ test("the visit list holds where pages may load from anywhere", async (t) => {
       return JSON.stringify(await Promise.all(reads));
     };
     assert.doesNotMatch(await embed(other), /Words of the frame|Inner/);
-    await probe.refused(click(id, "Inner", { timeout_ms: 200 }), /Inner/);
+    await probe.refused(click(id, "#inner", { timeout_ms: 200 }), /#inner/);
     const text = `(({ x, y }) => ({ x: x + 30, y: y + 30 }))(document.querySelector("iframe").getBoundingClientRect())`;
     const point = await probe.allowed({ op: "evaluate", id, text });
     await probe.denied({ op: "act", id, json: { action: { type: "click" }, target: { point } } });
     assert.match(await embed(friend), /Words of the frame/);
-    await probe.allowed(click(id, "Inner"));
+    await probe.allowed(click(id, "#inner"));
   });
 
   await t.test("a page that the policy no longer allows", async () => {
@@ -204,12 +204,12 @@ ${more}`;
   });
 
   await t.test("a destructive click", async () => {
-    await probe.refused(click(id, "Delete"), /confirm/);
+    await probe.refused(click(id, "#delete"), /confirm/);
     probe.regrant(grants(`destructive = "deny"`));
-    await probe.denied(click(id, "Delete", { confirm: true }));
+    await probe.denied(click(id, "#delete", { confirm: true }));
     assert.equal((await probe.allowed({ op: "facts", id })).title, "Site");
     probe.regrant(grants(`destructive = "allow"`));
-    assert.equal((await probe.allowed(click(id, "Delete"))).title, "Deleted");
+    assert.equal((await probe.allowed(click(id, "#delete"))).title, "Deleted");
   });
 
   await t.test("uploading from, or downloading to, outside its store", async () => {
