@@ -102,6 +102,9 @@ impl Listener for Router {
         let tab = session.as_ref().and_then(|session| self.tabs.lock().unwrap().get(session).cloned());
         match (method.as_str(), tab) {
             ("Target.attachedToTarget", None) => self.tab_attached(root, &params),
+            ("Target.attachedToTarget", Some(_)) if params["targetInfo"].text("type") != "iframe" => {
+                root.child(params.text("sessionId")).tell("Runtime.runIfWaitingForDebugger", json!({}));
+            }
             ("Target.attachedToTarget", Some(tab)) => self.route(&root.child(params.text("sessionId")), &tab),
             ("Target.detachedFromTarget", _) => self.detached(params.text("sessionId")),
             ("Browser.downloadWillBegin", _) => {

@@ -98,8 +98,10 @@ impl Tab {
         self.equip_for_recording(session);
         world::install(session);
         self.equip_with_scripts(session);
-        let frames = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "iframe" }] });
-        session.tell("Target.setAutoAttach", frames);
+        // The page holds its workers back whatever the filter says, so we must hear of them to let them run.
+        let filter = json!([{ "type": "iframe" }, { "type": "worker" }, { "type": "worklet" }]);
+        let children = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter });
+        session.tell("Target.setAutoAttach", children);
         session.tell("Runtime.runIfWaitingForDebugger", json!({}));
     }
 
