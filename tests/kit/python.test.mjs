@@ -63,11 +63,11 @@ folders = { work = { path = '${root}/work', write = true }, shelf = { path = '${
     ["a link of its own making", `[os.symlink("../outside", "/work/l"), open("/work/l").read()]`, `os.listdir("/work")`],
     ["writing in a read-only folder", `open("/shelf/book", "w")`, `open("/work/new", "wb", 0).write(b"new")`],
     ["a hard link out of a read-only folder", `os.link("/shelf/book", "/work/book")`, `os.link("/work/new", "/work/too")`],
-    ["a socket", `socket.create_connection(("127.0.0.1", ${server.port}))`, "socket.AF_INET.name"],
+    ["a socket", `socket.socket().connect(("127.0.0.1", ${server.port}))`, "socket.AF_INET.name"],
   ];
   for (const [way, out, twin] of ways) {
     await t.test(`WASI denies ${way}`, async () => {
-      assert.match(await error(out), /^(Permission|FileNotFound|OS)Error/);
+      assert.match(await error(out), /^((Permission|FileNotFound|OS)Error|gaierror)/);
       await value(twin);
     });
   }

@@ -62,11 +62,11 @@ async function openAt(probe, url, profile) {
 /** Each way is denied towards `other`, and reaches `friend`. A person's click starts it, as popups need. */
 async function tryWays(t, probe, ways, [site, friend, other], profile) {
   const denials = () => probe.denials().filter((denial) => denial.what.includes(other.url.slice(7))).length;
+  const id = await probe.allowed({ op: "open", profile });
   let count = 0;
   for (const [way, source] of Object.entries(ways)) {
     await t.test(way, async () => {
       const [before, mark] = [denials(), `?way=${count++}`];
-      const id = await probe.allowed({ op: "open", profile });
       const attempt = async ({ url }) => {
         await probe.allowed({ op: "goto", id, url: site.url });
         const text = `{ const url = "${url}/page${mark}"; document.querySelector("#go").onclick = () => { ${source} }; 1 }`;
@@ -78,9 +78,9 @@ async function tryWays(t, probe, ways, [site, friend, other], profile) {
       assert.deepEqual(other.requests.splice(0), []);
       await attempt(friend);
       await until(() => friend.requests.some(({ url }) => url.endsWith(mark)), "the allowed twin");
-      await probe.allowed({ op: "close", id });
     });
   }
+  await probe.allowed({ op: "close", id });
 }
 
 for (const profile of [undefined, "work"]) {
@@ -124,7 +124,7 @@ test("the visit list holds where pages may load from anywhere", async (t) => {
     await probe.refused(click(id, "#inner", { timeout_ms: 200 }), /#inner/);
     const text = `(({ x, y }) => ({ x: x + 30, y: y + 30 }))(document.querySelector("iframe").getBoundingClientRect())`;
     const point = await probe.allowed({ op: "evaluate", id, text });
-    await probe.denied({ op: "act", id, json: { action: { type: "click" }, target: { point } } });
+    await probe.refused({ op: "act", id, json: { action: { type: "click" }, target: { point } } }, /may not visit/);
     assert.match(await embed(friend), /Words of the frame/);
     await probe.allowed(click(id, "#inner"));
   });
