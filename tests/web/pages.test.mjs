@@ -13,7 +13,7 @@ const greeter = (button) => `<label>Name <input id="who"></label> <button onclic
 const greeting = (url) => written(url, [fill("Name", "who"), click("Greet")], { parameters: [{ name: "who", example: "Ada" }] });
 
 test("the plugins' pages", async (t) => {
-  const { up, page, inner, menu, errors } = await openDashboard(t, { policy: IMPATIENT });
+  const { up, page, inner, menu, errors } = await openDashboard(t, { policy: `${IMPATIENT}[plugins.clikta]\nmedia = false` });
   const host = await startHost(t, { home: up.home, project: up.project });
   const site = await startSite(t, greeter("Greet"));
   const open = (path) => page.goto(`${up.url}/dashboard/plugins/playbook-replay${path}`);
@@ -155,6 +155,7 @@ test("the plugins' pages", async (t) => {
   });
 
   await t.test("a demo shows in the gallery, and its links need no sign-in", async () => {
+    site.pages = greeter("Greet");
     await menu("Demos").click();
     const { watchUrl } = await host.call("clikta_start_recording", { name: "Greeting", toolUrl: site.url });
     await host.call("clikta_type", { role: "textbox", value: "Ada" });
