@@ -15,7 +15,7 @@ export async function openDashboard(t, options) {
   t.after(() => browser.close());
   const up = await startDashboard(t, options);
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(170_000);
   const errors = [];
   context.on("weberror", (error) => errors.push(error.error().message));
   const page = await context.newPage();

@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
 
-import { startPerson, type } from "../playbook/support.mjs";
+import { after, startPerson, type } from "../playbook/support.mjs";
 import { startDjango } from "../support/apps.mjs";
 import { serve, textOf, until } from "../support/backlot.mjs";
 import { audit, openDashboard } from "./browser.mjs";
@@ -90,10 +90,7 @@ test("a task shown once becomes an endpoint that the official client runs, given
   const call = async (name, args) => JSON.parse(textOf(await client.callTool({ name, arguments: args })));
   const passwords = Object.fromEntries(secrets.map((secret) => [secret, "Copper-meadow-7730"]));
   const { run_id } = await call("run_task", { login_name: "over-oauth", ...passwords });
-  const result = await until(async () => {
-    const now = await call("get_run_result", { run_id, wait_seconds: 20 });
-    return now.status !== "running" && now;
-  });
+  const result = await after({ call }, run_id);
   assert.equal(result.status, "succeeded", JSON.stringify(result));
 
   await tab("Run");
