@@ -65,6 +65,7 @@ impl Turn<'_> {
         };
         self.check_arrival(&reply?, url)?;
         self.settle(None, Input::Other, (deadline + LOADING_TIME).min(Instant::now() + SETTLING_TIME)).await;
+        tab.check_open()?;
         if let Some(options) = self.options.picture.as_ref().filter(|_| tab.check_running().is_ok()) {
             self.outcome.picture = Some(tab.picture(options).await?);
         }
