@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { BINARY, prepare, tempDir } from "../support/backlot.mjs";
-import { interleaved, median, memoryOf, scoped } from "./support/measuring.mjs";
+import { BINARY, memoryOf, prepare, tempDir } from "../support/backlot.mjs";
+import { interleaved, median, scoped } from "./support/measuring.mjs";
 import { connect, playwrightMcp } from "./support/peers.mjs";
 
 export async function measure() {

@@ -4,12 +4,11 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { appendFile, cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 
-import { cacheDir, tempDir } from "./backlot.mjs";
+import { cacheDir, freePort, tempDir } from "./backlot.mjs";
 
 const run = promisify(execFile);
 
@@ -46,14 +45,6 @@ async function installDjango(version) {
     await rm(staging, { recursive: true });
   }
   return installed;
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 /**

@@ -5,6 +5,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
+import net from "node:net";
 import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -64,11 +65,12 @@ export const textOf = (result) => result.content.flatMap((block) => block.text ?
 
 /**
  * Starts `backlot mcp` with the options of `prepare`, and connects the official client, made with `clientOptions`.
- * `t` needs only `after`.
+ * `t` needs only `after`. `through` is a command that is given the host's, and becomes it.
  */
-export async function startHost(t, { clientOptions, cwd, ...options } = {}) {
+export async function startHost(t, { clientOptions, cwd, through = [], ...options } = {}) {
   const { home, project, env } = prepare(options);
-  const transport = new StdioClientTransport({ command: BINARY, args: ["mcp"], env, cwd, stderr: "pipe" });
+  const [command, ...args] = [...through, BINARY, "mcp"];
+  const transport = new StdioClientTransport({ command, args, env, cwd, stderr: "pipe" });
   let stderr = "";
   transport.stderr.on("data", (chunk) => {
     stderr += chunk;
@@ -190,6 +192,18 @@ export function filesHolding(folder, text) {
 export function processesOf(text) {
   const lines = execFileSync("ps", ["-axww", "-o", "pid=,command="], { encoding: "utf8" }).split("\n");
   return lines.filter((line) => line.includes(text)).map((line) => ({ pid: parseInt(line), command: line }));
+}
+
+/** A process's resident memory, in MB. */
+export const memoryOf = (pid) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024;
+
+/** A port that nothing listens on. */
+export async function freePort() {
+  const server = net.createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
 }
 
 /** The browser that the host would launch. */

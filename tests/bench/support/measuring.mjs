@@ -1,5 +1,3 @@
-import { execFileSync } from "node:child_process";
-
 export const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
 
 /** How many milliseconds some work takes. */
@@ -17,9 +15,6 @@ export async function interleaved(contenders, rounds = 7) {
   }
   return Object.fromEntries(Object.entries(results).map(([name, values]) => [name, median(values.slice(1))]));
 }
-
-/** A process's resident memory, in MB. */
-export const memoryOf = (pid) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024;
 
 /** Does some work with what the tests' helpers take as `t`, and then cleans up as a test would. */
 export async function scoped(work) {
