@@ -9,15 +9,14 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-import { cacheDir, tempDir } from "../support/backlot.mjs";
-import { freePort, until } from "./support.mjs";
+import { cacheDir, freePort, tempDir, until } from "../support/backlot.mjs";
 
 export const run = promisify(execFile);
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 /** Runs `npm pack` on the adapters, and gives the archive's path. */
 export async function packAdapters(t) {
-  const folder = await tempDir(t);
+  const folder = tempDir();
   const { stdout } = await run("npm", ["pack", "--json", here("../../plugins/instruckt/adapters")], { cwd: folder });
   return join(folder, JSON.parse(stdout)[0].filename);
 }
@@ -25,7 +24,7 @@ export async function packAdapters(t) {
 /** Installs an app's packages once, and brings its sources and the adapters up to date. Gives its folder. */
 export async function installApp(name, archive) {
   const version = createHash("sha256").update(await readFile(here(`apps/${name}/package.json`))).digest("hex");
-  const cwd = join(await cacheDir("instruckt"), `${name}-${version.slice(0, 8)}`);
+  const cwd = join(cacheDir("instruckt"), `${name}-${version.slice(0, 8)}`);
   await cp(here(`apps/${name}`), cwd, { recursive: true });
   // npm writes this file last.
   if (!existsSync(join(cwd, "node_modules", ".package-lock.json"))) {
@@ -53,7 +52,7 @@ export async function startApp(t, cwd, command, env) {
   await until(() => {
     if (server.exitCode !== null) throw new Error(`The app ended:\n${log}`);
     return fetch(`${origin}/api/annotations`).catch(() => null);
-  }, 120_000);
+  }, "the app starts", 120_000);
   return origin;
 }
 

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 
 import { startHost } from "../support/backlot.mjs";
-import { dataUrl, note, pending, png, readNotes, result, startNotes, startUp, storedNote, writeNotes } from "./support.mjs";
+import { dataUrl, note, pending, png, readNotes, result, startNotes, startServer, storedNote, writeNotes } from "./support.mjs";
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
@@ -35,7 +35,7 @@ test("through 100 kills during writes, the file parses and holds every acknowled
   const screenshot = dataUrl(png(8, 8));
 
   for (let kill = 0; kill < 100; kill++) {
-    const up = await startUp(t, host.env);
+    const up = await startServer(t, host);
     // Three writers keep a write under way until the host dies.
     const post = () => up.route.send("POST", "", note({ screenshot })).catch(() => null);
     const keepPosting = async () => {
@@ -48,7 +48,7 @@ test("through 100 kills during writes, the file parses and holds every acknowled
     const writers = Promise.all(many(3, keepPosting));
     await delay((kill * 7) % 30);
     up.child.kill("SIGKILL");
-    await Promise.all([up.exited, writers]);
+    await Promise.all([up.done, writers]);
 
     const stored = new Set((await readNotes(host.project)).map((note) => note.id));
     assert.deepEqual(acknowledged.filter((id) => !stored.has(id)), [], `after kill ${kill + 1}`);

@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { BACKLOT, startHost } from "../support/backlot.mjs";
+import { BINARY, startHost, until } from "../support/backlot.mjs";
 import { installApp, packAdapters, startApp, viteCommand } from "./apps.mjs";
-import { button, launch, markers, pin, shareOf } from "./browser.mjs";
-import { dataUrl, note, pending, png, result, routeAt, until } from "./support.mjs";
+import { launch } from "../support/browser.mjs";
+import { button, markers, pin, shareOf } from "./browser.mjs";
+import { dataUrl, note, pending, png, result, routeAt } from "./support.mjs";
 
 const archive = await packAdapters({ after });
 const installing = Object.fromEntries(["express", "vite", "next", "ember"].map((name) => [name, installApp(name, archive)]));
@@ -15,7 +16,7 @@ const installing = Object.fromEntries(["express", "vite", "next", "ember"].map((
 async function start(t, name, command, policy) {
   const project = await installing[name];
   const host = await startHost(t, { project, policy });
-  const env = { ...host.env, BACKLOT_PROJECT: undefined, BACKLOT_BIN: BACKLOT, NEXT_TELEMETRY_DISABLED: "1" };
+  const env = { ...host.env, BACKLOT_PROJECT: undefined, BACKLOT_BIN: BINARY, NEXT_TELEMETRY_DISABLED: "1" };
   return { host, origin: await startApp(t, project, command, env) };
 }
 

@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { BACKLOT, serve, startHost, tempDir } from "../support/backlot.mjs";
+import { BINARY, serve, startHost, tempDir, until } from "../support/backlot.mjs";
 import { packAdapters, run } from "./apps.mjs";
-import { dataUrl, note, pending, png, routeAt, until } from "./support.mjs";
+import { dataUrl, note, pending, png, routeAt } from "./support.mjs";
 
 const cwd = await tempDir({ after });
 await writeFile(join(cwd, "package.json"), "{}");
@@ -19,7 +19,7 @@ const host = await startHost({ after }, { project: cwd });
 
 /** Runs a module in the app's folder, which must end by itself, and gives what it prints. */
 async function script(source) {
-  const env = { ...host.env, BACKLOT_PROJECT: undefined, BACKLOT_BIN: BACKLOT };
+  const env = { ...host.env, BACKLOT_PROJECT: undefined, BACKLOT_BIN: BINARY };
   return JSON.parse((await run(process.execPath, ["--input-type=module", "--eval", source], { cwd, env })).stdout);
 }
 
@@ -43,7 +43,7 @@ test("InstrucktStorage keeps notes that an agent then reads", async () => {
 });
 
 test("a dir anywhere works, the host starts again when it dies, and it ends with the server", async (t) => {
-  const dir = join(await tempDir(t), "not", "yet");
+  const dir = join(tempDir(), "not", "yet");
   const wrapper = join(cwd, "backlot.sh");
   await writeFile(wrapper, `#!/bin/sh\necho $$ > host.pid\nexec "$BACKLOT_BIN" "$@"\n`, { mode: 0o755 });
   const pid = await script(`

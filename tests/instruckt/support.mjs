@@ -1,34 +1,11 @@
 // What the instruckt tests share: a host with its route, sample notes and pictures.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { crc32, deflateSync } from "node:zlib";
 
-import { BACKLOT, startHost } from "../support/backlot.mjs";
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
-/** Asks until the answer is truthy, and gives it. */
-export async function until(ask, patience = 30_000) {
-  const deadline = Date.now() + patience;
-  for (;;) {
-    const answer = await ask();
-    if (answer) return answer;
-    assert.ok(Date.now() < deadline, `Still not so: ${ask}`);
-    await delay(50);
-  }
-}
+import { freePort, startHost, startUp, until } from "../support/backlot.mjs";
 
 /** A client of an annotations route. Each call gives `{status, body, headers}`. */
 export function routeAt(url) {
@@ -65,16 +42,10 @@ export async function startNotes(t, { env, port, route = "/api/annotations", ...
   return { host, port, origin, route: routeAt(origin + route) };
 }
 
-/** Starts `backlot up` on any port. */
-export async function startUp(t, env) {
-  const child = spawn(BACKLOT, ["up", "--until-stdin-closes"], { env: { ...env, BACKLOT_PORT: "0" }, stdio: ["pipe", "pipe", "inherit"] });
-  const exited = once(child, "exit");
-  t.after(() => child.kill("SIGKILL"));
-  let output = "";
-  child.stdout.on("data", (chunk) => (output += chunk));
-  await Promise.race([once(child.stdout, "data"), exited]);
-  const [origin] = output.match(/http:\/\/127\.0\.0\.1:\d+/);
-  return { child, exited, origin, output: () => output, route: routeAt(`${origin}/api/annotations`) };
+/** Starts `backlot up` on any port, with its route. */
+export async function startServer(t, { home, project }) {
+  const up = await startUp(t, { home, project });
+  return { ...up, route: routeAt(`${up.url}/api/annotations`) };
 }
 
 /** A note with the fields that the published widget sends. */

@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { serve } from "../support/backlot.mjs";
-import { button, clickOn, launch, markers, pin, shareOf, shopPage, write } from "./browser.mjs";
-import { pending, readNotes, result, startNotes, storedNote, until, writeNotes } from "./support.mjs";
+import { serve, until } from "../support/backlot.mjs";
+import { launch } from "../support/browser.mjs";
+import { button, clickOn, markers, pin, shareOf, shopPage, write } from "./browser.mjs";
+import { pending, readNotes, result, startNotes, storedNote, writeNotes } from "./support.mjs";
 
 const { host, route } = await startNotes({ after });
 const site = await serve({ after }, (request, response) => response.setHeader("content-type", "text/html").end(shopPage(route)));

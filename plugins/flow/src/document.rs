@@ -8,7 +8,7 @@ use backlot_sdk::{Error, OrError, Result, json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Deed, Parameter, ParameterType, Step, Text, analysis, validation};
+use crate::{Deed, Parameter, ParameterType, Step, Text, analysis, chrome, validation};
 
 /// What a flow's `format` says.
 pub const FORMAT: &str = "backlot-flow";
@@ -135,9 +135,12 @@ impl Flow {
         flow.validate().map(|()| flow)
     }
 
-    /// As [`Flow::parse`], for a document from elsewhere that [`read_json`] gave. A password in it is not kept: its
-    /// step gets a secret parameter.
+    /// As [`Flow::parse`], for a document from elsewhere that [`read_json`] gave: ours, or Chrome Recorder's. A password
+    /// in it is not kept: its step gets a secret parameter.
     pub fn import(document: Value) -> Result<Self> {
+        if chrome::is_recording(&document) {
+            return chrome::import(document);
+        }
         let mut flow = Self::read(document)?;
         flow.steps.iter_mut().for_each(|step| step.keyframe.clear());
         analysis::mask(&mut flow);

@@ -5,6 +5,7 @@
 //! declines, and a [`Replay`] takes a page through the steps. Only [`replay`] calls the host.
 
 pub mod analysis;
+pub mod chrome;
 mod description;
 mod document;
 #[cfg(test)]

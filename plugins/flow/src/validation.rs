@@ -42,7 +42,7 @@ pub(crate) fn check_outline(document: &Value) -> Result<()> {
     }
 }
 
-fn check_length(steps: usize) -> Result<()> {
+pub(crate) fn check_length(steps: usize) -> Result<()> {
     if steps > MAX_STEPS {
         return Err(Error::limit(format!("steps: there are {steps}, and the limit is {MAX_STEPS}.")));
     }

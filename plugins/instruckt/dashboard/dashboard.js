@@ -112,7 +112,7 @@ class Dashboard {
         .reduce((sum, [, it]) => sum + (status === "resolved" ? 0 : it.pending) + (status === "pending" ? 0 : it.resolved), 0);
     /** @type {(label: string, field: "status" | "page", value: string) => HTMLElement} */
     const filter = (label, field, value) => {
-      const { status, page } = { ...this.view, [field]: value };
+      const { status, page } = Object.assign({ ...this.view }, { [field]: value });
       const button = actionButton("", () => this.show({ [field]: value }), { "aria-pressed": String(this.view[field] === value) });
       button.append(h("span", {}, label), " ", h("span", { class: "count" }, String(count(status, page))));
       return button;

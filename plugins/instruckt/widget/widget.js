@@ -207,7 +207,7 @@ class Widget {
       if (selection) element.ownerDocument.getSelection()?.removeAllRanges();
       this.enter("idle");
     };
-    /** @type {Parameters<typeof composerPanel>[0]["save"]} */
+    /** @type {(...values: Parameters<Parameters<typeof composerPanel>[0]["save"]>) => void} */
     const save = (words, withPicture) => {
       this.notes.add({ ...place, ...words }, withPicture ? picture : Promise.resolve(null));
       this.layer.announce("Note added.");

@@ -20,11 +20,15 @@ pub struct Config {
     patience_seconds: f64,
     /// How long a paused run holds its tab.
     pause_minutes: f64,
+    pub gemini_url: String,
+    pub gemini_model: String,
+    /// The most requests to Gemini for one stretch of steps.
+    pub gemini_turns: usize,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { keep_runs: 10_000, max_tools: 100, patience_seconds: 10.0, pause_minutes: 30.0 }
+        Self { keep_runs: 10_000, max_tools: 100, patience_seconds: 10.0, pause_minutes: 30.0, gemini_url: String::new(), gemini_model: "gemini-3.8-flash".into(), gemini_turns: 60 }
     }
 }
 
@@ -35,6 +39,7 @@ impl Config {
             ("keep_runs", config.keep_runs as f64, 1.0..=100_000.0),
             ("patience_seconds", config.patience_seconds, 0.1..=3600.0),
             ("pause_minutes", config.pause_minutes, 0.01..=10_080.0),
+            ("gemini_turns", config.gemini_turns as f64, 1.0..=1000.0),
         ];
         match ranges.into_iter().find(|(_, value, range)| !range.contains(value)) {
             Some((name, _, range)) => Err(Error::invalid(format!(

@@ -4,6 +4,7 @@
 //! job that replays one. The [`tools`] start and follow both. Analysis, matching and replay are in `backlot_flow`.
 
 mod config;
+mod gemini;
 mod library;
 mod recording;
 mod run;
@@ -19,6 +20,8 @@ fn plugin() -> Plugin {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .visit("any")
         .profile(config::PROFILE)
+        .http("any")
+        .secret(gemini::KEY, "x-goog-api-key")
         .typed_secret("*")
         .folder("*")
         .media()

@@ -18,6 +18,11 @@ pub fn report_in(before: &str, after: &str, typed: &[String]) -> Option<Message>
     praise.or_else(echo).map(|line| Message { kind: PLAIN_TEXT.into(), text: line.chars().take(300).collect() })
 }
 
+/// The criterion that the page reports this again, with the values of each run in it.
+pub fn expecting(flow: &Flow, report: &str) -> Criterion {
+    Criterion::Message { text: with_parameters(report, &examples(flow)) }
+}
+
 pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
     let examples = examples(flow);
     let task: Vec<_> = flow.steps.iter().filter(|step| !step.only_looks()).collect();
@@ -30,7 +35,7 @@ pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
     let since = task.iter().rposition(|step| step.submits() || step.sets_a_field()).unwrap_or(0);
     let reported = task[since..].iter().rev().find_map(|step| Some((*step, report(step, step == last)?)));
     if let Some((_, text)) = reported {
-        criteria.push(Criterion::Message { text: with_parameters(text, &examples) });
+        criteria.push(expecting(flow, text));
     }
     if reported.is_some_and(|(step, _)| step == *last) || !last.caused.downloads.is_empty() {
         return criteria;

@@ -8,8 +8,9 @@ mod secrets;
 
 use url::Url;
 
-pub use self::criteria::report_in;
+pub use self::criteria::{expecting, report_in};
 pub use self::events::{Observed, steps};
+pub(crate) use self::parameters::bind;
 pub use self::parameters::identifier;
 pub use self::secrets::is_secret_field;
 pub(crate) use self::secrets::mask;
@@ -47,7 +48,7 @@ pub fn name_for(flow: &Flow) -> String {
 }
 
 /// Whether a step only clears the way: it opens a menu, or sends a banner away.
-fn is_incidental(step: &Step) -> bool {
+pub(crate) fn is_incidental(step: &Step) -> bool {
     let Some(element) = step.target.as_ref().map(|target| &target.element) else { return false };
     if step.deed != Deed::CLICK {
         return matches!(step.deed, Deed::Hover {});

@@ -8,7 +8,7 @@ use url::{Position, Url};
 use crate::matcher::{Profile, keys, own_record};
 use crate::values::escape;
 use crate::words::{Term, begins_word, holds, is_passing, means, plain, spaced, terms, words};
-use crate::{Deed, Description, Flow, Parameter, ParameterType, Step, Text};
+use crate::{Deed, Description, Flow, Parameter, ParameterType, Step, Text, Values};
 
 /// A longer list may have been cut short.
 const MOST_OPTIONS: usize = 299;
@@ -45,6 +45,38 @@ pub(super) fn extract(flow: &mut Flow) {
         if login { flow.login_parameters.push(parameter) } else { flow.parameters.push(parameter) }
     }
     flow.steps = steps;
+}
+
+/// Puts a run's parameters into a step that stands in for `replaced`, wherever it has their values.
+pub(crate) fn bind(step: &mut Step, replaced: &[Step], flow: &Flow, values: &Values) {
+    let known = flow.parameters.iter().filter(|it| it.kind != ParameterType::Boolean).filter_map(|parameter| {
+        let value = values.open().get(&parameter.name)?;
+        let parameter = Parameter { example: Some(value.as_str().into()), ..parameter.clone() };
+        Some(Known { parameter, login: false, page: String::new(), key: Some(plain(value)).filter(|it| it.len() > 1) })
+    });
+    let mut used = Vec::new();
+    replaced.iter().cloned().for_each(|mut step| step.visit_parameters(&mut |name| used.push(name.clone())));
+    let found = Found { known: known.filter(|known| used.contains(&known.parameter.name)).collect() };
+    step.descriptions_mut().for_each(|description| found.follow(description));
+    let title = step.target.as_ref().map(Description::title);
+    match &mut step.deed {
+        Deed::Navigate { url } => *url = found.in_address(url),
+        Deed::Check { checked, parameter } => {
+            let is_it = |old: &&Step| replaced.len() == 1 || old.target.as_ref().map(Description::title) == title;
+            let name = replaced.iter().filter(is_it).find_map(|old| match &old.deed {
+                Deed::Check { parameter, .. } => parameter.clone(),
+                _ => None,
+            });
+            *parameter = name.filter(|name| values.open().get(name) == Some(&checked.to_string()));
+        }
+        _ => step.texts_mut().for_each(|text| {
+            // Where two parameters have one value now, it cannot be told which is meant.
+            let mut same = found.known.iter().filter(|known| known.parameter.example_text().map(Text::from).as_ref() == Some(text));
+            if let (Some(only), None) = (same.next(), same.next()) {
+                *text = Text::parameter(&only.parameter.name);
+            }
+        }),
+    }
 }
 
 struct Known {

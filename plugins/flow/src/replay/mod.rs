@@ -7,6 +7,7 @@ mod clearing;
 mod dialogs;
 mod evidence;
 mod fields;
+mod improvise;
 mod locate;
 mod login;
 mod perform;
@@ -109,7 +110,7 @@ pub struct Obstacle {
 /// What would clear an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ObstacleKind {
-    /// [`Replay::choose`], [`Replay::skip`] or [`Replay::take_over`].
+    /// [`Replay::choose`], [`Replay::skip`] or [`Replay::improvise`].
     Lost,
     /// A person signs in; see [`Replay::wait_for_login`].
     Login,
@@ -240,9 +241,13 @@ impl Replay {
 
     /// The step that comes next in one line, with its target as this run's values pick it.
     pub fn next_summary(&self) -> Option<String> {
-        let step = self.step()?;
+        self.step().map(|step| self.summary_of(step))
+    }
+
+    /// As [`Replay::next_summary`], for any step.
+    pub fn summary_of(&self, step: &Step) -> String {
         let target = step.target.as_ref().map(|target| (target.summary(), self.wanted(target)));
-        Some(target.into_iter().fold(step.summary(), |summary, (then, now)| summary.replace(&then, &now)))
+        target.into_iter().fold(step.summary(), |summary, (then, now)| summary.replace(&then, &now))
     }
 
     /// After an error: how the step that failed was done otherwise than it was recorded, if it was.
@@ -265,32 +270,11 @@ impl Replay {
         self.move_on(1);
     }
 
-    /// Prepares for actions that the caller does in place of the next `count` steps.
-    pub fn hand_over(&mut self, count: usize) -> Result<()> {
-        self.evidence.prepare(self.index + count.saturating_sub(1), self.tabs.current())
-    }
-
     /// Takes note of an action that was done in the replay's tab. It fails if the page refused it.
-    pub fn observe(&mut self, step: &Step, outcome: &Outcome) -> Result<()> {
+    fn observe(&mut self, step: &Step, outcome: &Outcome) -> Result<()> {
         let page = self.tabs.current().clone();
         self.tabs.note(step, outcome);
         self.evidence.note(step, outcome, &page, &self.values)
-    }
-
-    /// Learns `steps`, which the caller has done, in place of the next `count`.
-    pub fn take_over(&mut self, count: usize, mut steps: Vec<Step>) {
-        let replaced = self.index..self.flow.steps.len().min(self.index + count);
-        steps.iter_mut().for_each(Step::restate);
-        if let (Some(step), [earlier]) = (steps.last_mut(), &self.flow.steps[replaced.clone()])
-            && let Some(former) = &earlier.target
-        {
-            step.target = step.target.take().map(|target| target.succeeding(former, self.values.open()));
-        }
-        let done = steps.len();
-        self.evidence.renumber(replaced.clone(), done);
-        self.flow.steps.splice(replaced, steps);
-        self.learned = true;
-        self.move_on(done);
     }
 
     fn move_on(&mut self, steps: usize) {

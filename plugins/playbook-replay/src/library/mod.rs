@@ -33,6 +33,11 @@ pub fn file(key: &str) -> Path {
     Path::private(format!("{FOLDER}/{key}.json"))
 }
 
+/// Where a playbook is written when it is exported for Chrome.
+pub fn chrome_file(key: &str) -> Path {
+    Path::private(format!("exports/{key}.chrome.json"))
+}
+
 /// Changes to the library take turns.
 fn lock() -> Result<Guard> {
     store::lock(FOLDER)
@@ -110,6 +115,7 @@ impl Playbook {
         let _guard = lock()?;
         let key = Index::refreshed(None)?.key_of(name)?.to_owned();
         store::remove(file(&key))?;
+        store::remove(chrome_file(&key))?;
         Index::refreshed(None)?;
         Ok(key)
     }

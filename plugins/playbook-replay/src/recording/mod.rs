@@ -12,6 +12,7 @@ use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 
 pub use self::session::{Plan, record};
+use crate::gemini;
 use crate::library::{IfTaken, Playbook};
 use crate::storage::{is_id, job_status, read_lines, read_versioned};
 
@@ -146,6 +147,13 @@ impl Recording {
         flow.name = self.name.clone().unwrap_or_else(|| analysis::name_for(&flow));
         flow.description.clone_from(&self.purpose);
         flow.viewport = events.iter().find_map(|observed| observed.event.viewport);
+        // A call that only salvages a recording has no time for the model.
+        if gemini::is_available() && backlot_sdk::context().job.is_some() {
+            match gemini::naming::improved(&flow, self.name.is_some()) {
+                Ok(better) => return Ok(better),
+                Err(error) => log::warning(error.during("The playbook keeps the names that it was given here")),
+            }
+        }
         Ok(flow)
     }
 }

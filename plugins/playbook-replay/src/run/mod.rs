@@ -1,5 +1,6 @@
 //! Runs: a job replays a playbook, and leaves its steps, heals, pictures and downloads in `runs/ID/`.
 
+mod computer_use;
 mod pause;
 mod record;
 mod worker;
@@ -27,11 +28,13 @@ pub struct Order {
     /// Every step gets a picture.
     pub pictures: bool,
     pub base_url: Option<String>,
+    /// Gemini does the steps, and not only those that are lost.
+    pub computer_use: bool,
 }
 
 impl Order {
     pub fn new(playbook: Playbook, parameters: Map<String, Value>) -> Self {
-        Self { playbook, parameters, confirm: false, pictures: false, base_url: None }
+        Self { playbook, parameters, confirm: false, pictures: false, base_url: None, computer_use: false }
     }
 
     /// Checks all that can be checked before the browser moves, starts the job, and gives the run's id.
@@ -49,6 +52,9 @@ impl Order {
             }
         }
         self.base_url = self.base_url.map(|url| config::address("base_url", &url)).transpose()?;
+        if self.computer_use && !crate::gemini::is_available() {
+            return Err(Error::invalid("computer_use needs a Gemini key. Set GEMINI_API_KEY for this server."));
+        }
         Config::read()?;
         jobs::start(JOB, &self)
     }

@@ -1,6 +1,6 @@
 //! The job that replays.
 
-use backlot_flow::replay::{Finished, Options};
+use backlot_flow::replay::{Finished, ObstacleKind, Options};
 use backlot_flow::{Flow, Progress, Replay};
 use backlot_sdk::ErrorKind;
 use backlot_sdk::browser::{Action, Picture, PictureOptions, Rect};
@@ -9,6 +9,7 @@ use backlot_sdk::prelude::*;
 use super::Order;
 use super::record::{Outputs, Run, Status, StepRecord, prune};
 use crate::config::{Config, open_tab};
+use crate::gemini;
 use crate::library::Playbook;
 
 pub(super) struct Worker<'a> {
@@ -19,6 +20,10 @@ pub(super) struct Worker<'a> {
     pub visible: bool,
     /// How often it has paused.
     pub pauses: u32,
+    /// Destructive steps go ahead.
+    pub confirm: bool,
+    /// The steps that were done are all that it took, so the playbook may keep them.
+    pub is_worth_learning: bool,
 }
 
 fn picture_options() -> PictureOptions {
@@ -55,12 +60,13 @@ fn carry_out(order: &Order, config: &Config, run: &mut Run) -> Result<()> {
         patience: config.patience(),
     };
     let replay = Replay::new(page, flow.clone(), order.values()?, options)?.picturing_heals(picture_options());
-    let mut worker = Worker { run, replay, config, visible, pauses: 0 };
-    let finished = worker.replay_all();
+    let mut worker = Worker { run, replay, config, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
+    let finished = worker.replay_all(order.computer_use);
+    worker.run.total_steps = worker.replay.learned().steps.len();
     worker.take_picture("end.jpg");
     worker.bring_back(finished?)?;
     // What another site looks like says nothing of the playbook's own.
-    if worker.replay.has_learned() && order.base_url.is_none() {
+    if worker.replay.has_learned() && worker.is_worth_learning && order.base_url.is_none() {
         let kept = keep_lessons(&order.playbook, worker.replay.learned());
         worker.run.learned = kept.inspect_err(|error| log::warning(error)).is_ok();
     }
@@ -68,8 +74,17 @@ fn carry_out(order: &Order, config: &Config, run: &mut Run) -> Result<()> {
 }
 
 impl Worker<'_> {
-    fn replay_all(&mut self) -> Result<Finished> {
+    fn replay_all(&mut self, by_computer_use: bool) -> Result<Finished> {
+        // How many steps were left when the model last had its go, and why it stopped.
+        let mut declined: Option<(usize, String)> = None;
         loop {
+            let stretch = if by_computer_use { self.replay.open_stretch(usize::MAX) } else { 0 };
+            if stretch > 0 && !self.replay.page().facts()?.asks_for_login {
+                match self.use_computer(stretch, None)? {
+                    Some(why) => return Err(Error::failed(format!("Gemini did not finish the task: {why}."))),
+                    None => continue,
+                }
+            }
             let (began, total) = (system::elapsed(), self.replay.learned().steps.len());
             let summary = self.replay.next_summary();
             log::progress(self.replay.index(), Some(total), summary.as_deref().unwrap_or("Checking the result"));
@@ -89,7 +104,17 @@ impl Worker<'_> {
                     record.picture = done.outcome.picture.and_then(|picture| self.keep_picture(&name, &picture));
                 }
                 Progress::Skipped { index, reason } => (record.step, record.skipped) = (index + 1, Some(reason.into())),
-                Progress::Blocked(obstacle) => {
+                Progress::Blocked(mut obstacle) => {
+                    if obstacle.kind == ObstacleKind::Lost && gemini::is_available() && self.replay.open_stretch(1) > 0 {
+                        let left = total - obstacle.index;
+                        match declined.as_ref().filter(|(then, _)| *then == left) {
+                            Some((_, why)) => obstacle.message += &format!(" Gemini tried, and {why}."),
+                            None => {
+                                declined = self.use_computer(1, Some(&obstacle))?.map(|why| (left, why));
+                                continue;
+                            }
+                        }
+                    }
                     self.overcome(&obstacle)?;
                     continue;
                 }

@@ -1,6 +1,6 @@
 //! Playbooks in and out.
 
-use backlot_flow::{Flow, read_json};
+use backlot_flow::{Flow, chrome, read_json};
 use backlot_sdk::json::encode;
 use backlot_sdk::prelude::*;
 
@@ -12,15 +12,33 @@ use crate::library::{self, IfTaken, Playbook};
 const INLINE_BYTES: usize = 55_000;
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Format {
+    Backlot,
+    Chrome,
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct Export {
     playbook: String,
+    /// chrome is for Chrome's Recorder.
+    format: Option<Format>,
 }
 
 pub fn export(args: Export) -> Result<Reply> {
     let Playbook { key, flow } = Playbook::find(&args.playbook)?;
-    let content = Some(encode(&flow)).filter(|content| encode(content).len() < INLINE_BYTES);
+    let (text, file, gaps) = match args.format {
+        None | Some(Format::Backlot) => (encode(&flow), library::file(&key), Vec::new()),
+        Some(Format::Chrome) => {
+            let (chrome::Exported { document, gaps }, file) = (chrome::export(&flow), library::chrome_file(&key));
+            store::write_json(&file, &document)?;
+            (encode(&document), file, gaps)
+        }
+    };
+    let content = Some(text).filter(|content| encode(content).len() < INLINE_BYTES);
     let note = content.is_none().then_some("It is too long for a reply. Read the file.");
-    reply(json!({ "name": flow.name, "file": store::locate(library::file(&key))?, "content": content, "note": note }))
+    let gaps = Some(gaps).filter(|gaps| !gaps.is_empty());
+    reply(json!({ "name": flow.name, "file": store::locate(file)?, "note": note, "gaps": gaps, "content": content }))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -41,7 +41,7 @@ pub fn all() -> Vec<Tool> {
         .read_only(),
         Tool::new(
             "import_playbook",
-            "Adds a playbook, such as one exported from a clikta recording.",
+            "Adds a playbook: one exported here or from a clikta recording, or a Chrome Recorder flow.",
             exchange::import,
         ),
         Tool::new("run_task", runs::START, runs::start),

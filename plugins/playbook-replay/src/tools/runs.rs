@@ -29,6 +29,8 @@ pub struct Start {
     base_url: Option<String>,
     /// Keep a picture of every step.
     pictures: Option<bool>,
+    /// Gemini does every step. It needs a key.
+    computer_use: Option<bool>,
 }
 
 pub fn start(args: Start) -> Result<Reply> {
@@ -36,6 +38,7 @@ pub fn start(args: Start) -> Result<Reply> {
         confirm: args.confirm == Some(true),
         pictures: args.pictures == Some(true),
         base_url: args.base_url,
+        computer_use: args.computer_use == Some(true),
         ..Order::new(Playbook::find(&args.playbook)?, args.parameters.unwrap_or_default())
     };
     reply(json!({ "run_id": order.start()? }))

@@ -1,4 +1,4 @@
-function PayButton() {
+export function PayButton() {
   return <button style={{ margin: 60, padding: 20, border: 0, background: "rgb(200, 0, 0)" }}>Pay</button>;
 }
 
