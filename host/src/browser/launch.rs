@@ -25,7 +25,9 @@ const FLAGS: [&str; 17] = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication",
+    // The last three would start a renderer for each new window's own bars.
+    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,\
+     InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     // Tabs work side by side, whichever of them is in front.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",

@@ -74,7 +74,8 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn grants(mut self, entry: Entry) -> Result<Grants> {
-        self.settings = entry.settings.into_iter().filter_map(|(key, value)| Some((key, self.setting(value)?))).collect();
+        self.settings =
+            entry.settings.into_iter().filter_map(|(key, value)| Some((key, self.setting(value)?))).collect();
         let http = self.origins(&entry.http.unwrap_or_default())?;
         let mut folders = BTreeMap::new();
         for (name, folder) in entry.folders.unwrap_or_default() {
@@ -129,7 +130,8 @@ impl Resolver<'_> {
         match text {
             Text::Given(value) => Ok(Some(value.clone())),
             Text::Lookup(lookup) => {
-                let parsed = |(value, source): (String, String)| parse(&value).map_err(|why| anyhow!("{source}: {why}"));
+                let parsed =
+                    |(value, source): (String, String)| parse(&value).map_err(|why| anyhow!("{source}: {why}"));
                 self.find(lookup).map(parsed).transpose()
             }
         }

@@ -223,6 +223,9 @@ fn missing(id: &str) -> Error {
     Error::not_found(format!("There is no recording {id:?}. clikta_list_recordings gives their ids."))
 }
 
+/// The ids of recordings that cannot be read, each with the cause.
+type Unreadable = Vec<(String, Error)>;
+
 impl Recording {
     pub fn new(name: &str, objective: &str) -> Result<Self> {
         Ok(Self {
@@ -261,7 +264,7 @@ impl Recording {
     }
 
     /// Every recording that can be read, newest first, and why each of the others cannot, by its id.
-    pub fn survey() -> Result<(Vec<Self>, Vec<(String, Error)>)> {
+    pub fn survey() -> Result<(Vec<Self>, Unreadable)> {
         let (mut all, mut unreadable) = (Vec::<Self>::new(), Vec::new());
         for entry in store::entries("recordings")?.into_iter().filter(|entry| entry.is_folder) {
             match read_versioned(&file(&entry.name)) {

@@ -30,7 +30,9 @@ pub fn handle(request: Request) -> Result<Response> {
     }
     match (request.method.as_str(), path.as_slice()) {
         // Once the route has moved, its default place must not go on answering.
-        (_, ["annotations", rest @ ..]) if format!("{mount}/annotations") != DEFAULT_ROUTE || route()? == DEFAULT_ROUTE => {
+        (_, ["annotations", rest @ ..])
+            if format!("{mount}/annotations") != DEFAULT_ROUTE || route()? == DEFAULT_ROUTE =>
+        {
             under_route(&request, rest)
         }
         ("GET", [name]) if name.ends_with(".png") => picture(name),

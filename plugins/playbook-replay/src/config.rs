@@ -28,7 +28,15 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { keep_runs: 10_000, max_tools: 100, patience_seconds: 10.0, pause_minutes: 30.0, gemini_url: String::new(), gemini_model: "gemini-3.8-flash".into(), gemini_turns: 60 }
+        Self {
+            keep_runs: 10_000,
+            max_tools: 100,
+            patience_seconds: 10.0,
+            pause_minutes: 30.0,
+            gemini_url: String::new(),
+            gemini_model: "gemini-3.8-flash".into(),
+            gemini_turns: 60,
+        }
     }
 }
 

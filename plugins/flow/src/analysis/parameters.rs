@@ -71,7 +71,10 @@ pub(crate) fn bind(step: &mut Step, replaced: &[Step], flow: &Flow, values: &Val
         }
         _ => step.texts_mut().for_each(|text| {
             // Where two parameters have one value now, it cannot be told which is meant.
-            let mut same = found.known.iter().filter(|known| known.parameter.example_text().map(Text::from).as_ref() == Some(text));
+            let mut same = found
+                .known
+                .iter()
+                .filter(|known| known.parameter.example_text().map(Text::from).as_ref() == Some(text));
             if let (Some(only), None) = (same.next(), same.next()) {
                 *text = Text::parameter(&only.parameter.name);
             }

@@ -190,7 +190,9 @@ impl Reader {
         };
         let leads_in = |step: &Step| match &step.deed {
             _ if step.caused.url.is_some() => false,
-            Deed::Press { keys } => EDITING_KEYS.contains(&keys.as_str()) || keys.ends_with("+a") || keys == "Shift+Tab",
+            Deed::Press { keys } => {
+                EDITING_KEYS.contains(&keys.as_str()) || keys.ends_with("+a") || keys == "Shift+Tab"
+            }
             Deed::Click { .. } | Deed::Type { .. } => is_there(step),
             _ => false,
         };

@@ -192,8 +192,8 @@ fn field(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming 
     let (dropped, added) = (unexplained(&change.dropped, &change.added), unexplained(&change.added, &change.dropped));
     let respelled = change.dropped.iter().any(|term| change.added.iter().any(|it| is_respelled(term, it)));
     let related = change.kept || respelled;
-    let renamed_key = hooks.conflict && !hooks.telling;
-    if related && !dropped && !added && !(renamed_key && was.terms != now.terms) {
+    let renamed_with_key = hooks.conflict && !hooks.telling && was.terms != now.terms;
+    if related && !dropped && !added && !renamed_with_key {
         return Naming::Reworded;
     }
     let same_options = same_options(was, now);

@@ -14,7 +14,12 @@ const LONGEST_WAIT: f64 = 10.0;
 pub enum Move {
     /// A step, on what is at the point, or else on what has the keyboard.
     Step(Deed, Option<Point>),
-    Type { at: Option<Point>, text: String, append: bool, enter: bool },
+    Type {
+        at: Option<Point>,
+        text: String,
+        append: bool,
+        enter: bool,
+    },
     Drag(Point, Point),
     /// Input that no step can stand for.
     Raw(Action, Option<Point>),

@@ -94,7 +94,8 @@ impl<'a> Conversation<'a> {
             said["safety_acknowledgement"] = json!(true);
         }
         let result = blocks(&encode(&said), &report.picture);
-        self.history.push(json!({ "type": "function_result", "call_id": call.id, "name": call.name, "result": result }));
+        self.history
+            .push(json!({ "type": "function_result", "call_id": call.id, "name": call.name, "result": result }));
         let results = self.history.iter_mut().rev().filter(|step| step["type"] == "function_result");
         results.skip(PICTURES_KEPT).filter_map(|step| step["result"].as_array_mut()).for_each(|it| it.truncate(1));
     }

@@ -2,7 +2,9 @@
 
 use backlot_flow::replay::{Heal, Obstacle, ObstacleKind};
 use backlot_flow::{Deed, Progress, Step, Text};
-use backlot_sdk::browser::{ActOptions, Action, Element, Format, Picture, PictureOptions, Point, Query, Target, failure};
+use backlot_sdk::browser::{
+    ActOptions, Action, Element, Format, Picture, PictureOptions, Point, Query, Target, failure,
+};
 use backlot_sdk::prelude::*;
 use backlot_sdk::{Caller, ErrorKind};
 
@@ -41,7 +43,9 @@ impl Worker<'_> {
         let stopped = Attempt { worker: self, count, lost, was }.converse(&goal)?;
         let overlooked = self.replay.overlooked(since, count);
         // A tick that already stood right needs no action. The run is sound then, but the next one might not be.
-        let is_tick = |name: &&String| matches!(self.replay.values().open().get(*name).map(String::as_str), Some("true" | "false"));
+        let is_tick = |name: &&String| {
+            matches!(self.replay.values().open().get(*name).map(String::as_str), Some("true" | "false"))
+        };
         Ok(match (stopped, overlooked.iter().find(|name| !is_tick(name))) {
             (Some(why), _) => Some(why),
             _ if self.replay.index() == since => Some("it did nothing".into()),
@@ -155,7 +159,8 @@ impl Attempt<'_, '_> {
             }
             Move::Drag(from, to) => {
                 let to = Box::new(self.worker.replay.describe(&self.element_at(Some(to))?)?);
-                return self.perform(Deed::Drag { to, from_offset: None, offset: None }, Some(self.element_at(Some(from))?));
+                return self
+                    .perform(Deed::Drag { to, from_offset: None, offset: None }, Some(self.element_at(Some(from))?));
             }
             Move::Type { at, text, append, enter } => {
                 let field = self.element_at(at)?;
@@ -214,13 +219,17 @@ impl Attempt<'_, '_> {
         }
         replay.improvise(deed, target, self.count)?;
         let (began, summary) = (system::elapsed(), replay.next_summary().unwrap_or_default());
-        log::progress(replay.index(), Some(replay.learned().steps.len()), &format!("Gemini: {summary}"));
+        log::progress(replay.index(), Some(replay.learned().steps.len()), format_args!("Gemini: {summary}"));
         let index = replay.index();
         while self.worker.replay.index() <= index {
             match self.worker.replay.advance() {
                 Ok(Progress::Done(done)) if done.index == index => self.worker.replay.approve(&done),
-                Ok(Progress::Blocked(obstacle)) if obstacle.kind != ObstacleKind::Lost => self.worker.overcome(&obstacle)?,
-                Ok(Progress::Blocked(obstacle)) if obstacle.index == index => return self.withdraw(Error::not_found(obstacle.message)),
+                Ok(Progress::Blocked(obstacle)) if obstacle.kind != ObstacleKind::Lost => {
+                    self.worker.overcome(&obstacle)?
+                }
+                Ok(Progress::Blocked(obstacle)) if obstacle.index == index => {
+                    return self.withdraw(Error::not_found(obstacle.message));
+                }
                 Ok(Progress::Blocked(obstacle)) => return Err(Error::failed(obstacle.message)),
                 Ok(_) => {}
                 Err(error) => return self.withdraw(error),
@@ -228,7 +237,13 @@ impl Attempt<'_, '_> {
         }
         let heal = Heal { step: index + 1, was: self.was.clone(), now: summary.clone(), by: "computer_use".into() };
         let ms = (system::elapsed() - began).as_millis() as u64;
-        self.worker.run.add_step(&StepRecord { step: index + 1, summary, ms, heal: Some(heal), ..StepRecord::default() })?;
+        self.worker.run.add_step(&StepRecord {
+            step: index + 1,
+            summary,
+            ms,
+            heal: Some(heal),
+            ..StepRecord::default()
+        })?;
         Ok(Then::Continue)
     }
 
@@ -240,5 +255,6 @@ impl Attempt<'_, '_> {
 
 /// Whether nothing was done, for a cause that the model can see to. A page's refusal ends the run instead.
 fn is_the_models_to_mend(error: &Error) -> bool {
-    [ErrorKind::INVALID, ErrorKind::NOT_FOUND, ErrorKind::DENIED, failure::COVERED, failure::DISABLED].contains(&error.kind)
+    [ErrorKind::INVALID, ErrorKind::NOT_FOUND, ErrorKind::DENIED, failure::COVERED, failure::DISABLED]
+        .contains(&error.kind)
 }

@@ -60,7 +60,8 @@ fn carry_out(order: &Order, config: &Config, run: &mut Run) -> Result<()> {
         patience: config.patience(),
     };
     let replay = Replay::new(page, flow.clone(), order.values()?, options)?.picturing_heals(picture_options());
-    let mut worker = Worker { run, replay, config, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
+    let mut worker =
+        Worker { run, replay, config, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
     let finished = worker.replay_all(order.computer_use);
     worker.run.total_steps = worker.replay.learned().steps.len();
     worker.take_picture("end.jpg");
@@ -105,7 +106,8 @@ impl Worker<'_> {
                 }
                 Progress::Skipped { index, reason } => (record.step, record.skipped) = (index + 1, Some(reason.into())),
                 Progress::Blocked(mut obstacle) => {
-                    if obstacle.kind == ObstacleKind::Lost && gemini::is_available() && self.replay.open_stretch(1) > 0 {
+                    if obstacle.kind == ObstacleKind::Lost && gemini::is_available() && self.replay.open_stretch(1) > 0
+                    {
                         let left = total - obstacle.index;
                         match declined.as_ref().filter(|(then, _)| *then == left) {
                             Some((_, why)) => obstacle.message += &format!(" Gemini tried, and {why}."),
