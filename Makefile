@@ -1,6 +1,7 @@
 # Each target does its own set-up. It needs Rust, and for tests Node 20 and Python 3 too.
 
 CARGO ?= cargo
+CLIPPY ?= $(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 TOOLS := target/tools
 
 .PHONY: build release demo test lint bench soak dist browser
@@ -33,10 +34,11 @@ $(TOOLS): tests/setup/requirements.txt
 
 lint: tests/node_modules $(TOOLS)
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CLIPPY)
 	tests/node_modules/.bin/eslint --config tests/setup/eslint.config.mjs --max-warnings 0 .
 	for project in tests/setup/tsconfig.*.json; do tests/node_modules/.bin/tsc --project $$project || exit; done
 	$(TOOLS)/bin/ruff check --no-cache .
+	$(TOOLS)/bin/mypy --strict --cache-dir target/mypy plugins/templates/python
 	$(CARGO) metadata --locked --format-version 1 | node tests/setup/licences.mjs
 
 bench: release tests/node_modules

@@ -15,7 +15,7 @@ export const run = promisify(execFile);
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 /** Runs `npm pack` on the adapters, and gives the archive's path. */
-export async function packAdapters(t) {
+export async function packAdapters() {
   const folder = tempDir();
   const { stdout } = await run("npm", ["pack", "--json", here("../../plugins/instruckt/adapters")], { cwd: folder });
   return join(folder, JSON.parse(stdout)[0].filename);

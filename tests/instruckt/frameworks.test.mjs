@@ -1,7 +1,7 @@
 // The adapters inside real development servers.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 
 import { BINARY, startHost, until } from "../support/backlot.mjs";
 import { installApp, packAdapters, startApp, viteCommand } from "./apps.mjs";
@@ -9,7 +9,7 @@ import { launch } from "../support/browser.mjs";
 import { button, markers, pin, shareOf } from "./browser.mjs";
 import { dataUrl, note, pending, png, result, routeAt } from "./support.mjs";
 
-const archive = await packAdapters({ after });
+const archive = await packAdapters();
 const installing = Object.fromEntries(["express", "vite", "next", "ember"].map((name) => [name, installApp(name, archive)]));
 
 /** Starts an app, and an agent's host on the same project. */

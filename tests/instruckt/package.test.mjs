@@ -13,7 +13,7 @@ import { dataUrl, note, pending, png, routeAt } from "./support.mjs";
 
 const cwd = await tempDir({ after });
 await writeFile(join(cwd, "package.json"), "{}");
-await run("npm", ["install", "--no-audit", "--no-fund", "--offline", await packAdapters({ after })], { cwd });
+await run("npm", ["install", "--no-audit", "--no-fund", "--offline", await packAdapters()], { cwd });
 const adapters = createRequire(join(cwd, "app.js"))("backlot-instruckt");
 const host = await startHost({ after }, { project: cwd });
 
@@ -42,7 +42,7 @@ test("InstrucktStorage keeps notes that an agent then reads", async () => {
   assert.equal((await pending(host))[0].comment, "Edited");
 });
 
-test("a dir anywhere works, the host starts again when it dies, and it ends with the server", async (t) => {
+test("a dir anywhere works, the host starts again when it dies, and it ends with the server", async () => {
   const dir = join(tempDir(), "not", "yet");
   const wrapper = join(cwd, "backlot.sh");
   await writeFile(wrapper, `#!/bin/sh\necho $$ > host.pid\nexec "$BACKLOT_BIN" "$@"\n`, { mode: 0o755 });
