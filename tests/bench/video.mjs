@@ -5,7 +5,7 @@ import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
-import { recordAddingUser, startClikta } from "../clikta/support.mjs";
+import { recordAddingUser, settled, startClikta } from "../clikta/support.mjs";
 import { startDjango } from "../support/apps.mjs";
 import { BINARY, prepare } from "../support/backlot.mjs";
 import { scoped } from "./support/measuring.mjs";
@@ -24,6 +24,7 @@ const record = (steps) =>
       else await host.call("clikta_type", { selector: "#searchbar, #id_name, #id_username", value: `entry-${step}` });
     }
     assert.equal((await host.call("clikta_finish_recording")).stepsCount, steps);
+    await settled(host, recordingId);
     return { home: host.home, recordingId };
   });
 

@@ -15,7 +15,7 @@ test("every kind of action is done, told in words, and done again by a reshoot",
   const site = await serve(t, {
     "/": read(new URL("pages/controls.html", import.meta.url)),
     "/log": "",
-    "/report.csv": "a,b",
+    "/report.csv": (_, response) => response.setHeader("content-disposition", "attachment").end("a,b"),
     "/help": "<title>Help</title><a href='/help?topics'>Topics</a>",
   });
   const logged = () => site.requests.filter(({ url }) => url.startsWith("/log?")).map(({ url }) => decodeURIComponent(url.slice(5)));
@@ -62,5 +62,5 @@ test("every kind of action is done, told in words, and done again by a reshoot",
   assert.equal(reshoot.status, "done", reshoot.error);
   await until(() => logged().length >= 2 * DONE.length);
   assert.deepEqual(logged().sort(), [...DONE, ...DONE].sort());
-  assert.deepEqual(filesHolding(join(host.home), KEY), []);
+  assert.deepEqual(filesHolding(host.home, KEY), []);
 });

@@ -40,8 +40,9 @@ test("a recording becomes a narrated video, whatever its words hold", async (t) 
     // The picture begins at 248,36, and is enlarged 1.3 times about its corner.
     const { x, y, width, height } = steps[1].target;
     const field = { x: 252 + 1.3 * x, y: 40 + 1.3 * y, width: 0.8 * width, height };
-    const amounts = await Promise.all([0.95, 1.5, 2.4].map((seconds) => ink(field, seconds, (byte) => byte < 90)));
-    assert.ok(amounts[0] < amounts[1] && amounts[1] < amounts[2], String(amounts));
+    // Typing lasts from the scene's first second to its second.
+    const [empty, early, late, whole, after] = await Promise.all([0.9, 1.35, 1.7, 2.1, 3.2].map((seconds) => ink(field, seconds, (byte) => byte < 90)));
+    assert.ok(empty < early && early < late && late < whole && Math.abs(whole - after) < whole / 20, String([empty, early, late, whole, after]));
     assert.ok((await ink({ x: 400, y: 950, width: 1100, height: 110 }, 1, (byte) => byte > 200)) > 3000);
   });
 

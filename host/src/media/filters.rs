@@ -80,7 +80,9 @@ fn card(layout: &Layout, shot: &Shot, inputs: &Inputs) -> String {
 /// The picture as the camera moves over it, then the typed text appearing, then the result.
 fn pictures(layout: &Layout, shot: &Shot, inputs: &Inputs) -> String {
     let (from, to) = shot.camera;
-    let held = |frames: u32| format!("tpad=stop_mode=clone:stop={frames},trim=end_frame={frames}");
+    // After a zoom, tpad repeats times, and an overlay pairs frames by those. So they are counted anew.
+    let held =
+        |frames: u32| format!("tpad=stop_mode=clone:stop={frames},trim=end_frame={frames},settb=1/{FPS},setpts=N");
     let before = format!("[0:v]{}", staged(layout, shot, from, to));
     if inputs.result.is_none() {
         return format!("{before},{}", held(shot.frames));

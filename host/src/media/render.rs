@@ -134,14 +134,8 @@ async fn encode_shot(
     command.args(["-map", "[video]", "-c:v", "libx264", "-threads", "1", "-bf", "0"]);
     match layout.format {
         Format::Mp4 => {
-            command.args([
-                "-preset",
-                "veryfast",
-                "-crf",
-                "22",
-                "-x264-params",
-                "rc-lookahead=4:scenecut=0:stitchable=1",
-            ]);
+            // A constant quantiser spares the look-ahead, a quarter of the work, which still pictures gain little by.
+            command.args(["-preset", "veryfast", "-qp", "24", "-x264-params", "weightp=0:scenecut=0:stitchable=1"]);
             command.args(["-colorspace", "smpte170m", "-color_primaries", "bt709", "-color_trc", "bt709"]);
             command.args(["-color_range", "tv", "-map", "[sound]", "-c:a", "pcm_s16le"])
         }
