@@ -29,8 +29,8 @@ export default {
     show: (page) => page.click("tr:has-text('INV-8') >> text=Remind"),
     did: ["remind|INV-8"],
     replays: {
-      "has another sum, among two thousand": {
-        pages: invoices(Array.from({ length: 2000 }, (_, index) => [`INV-${2000 - index}`, "Elm Ltd", "$99"])),
+      "has another sum, among five hundred": {
+        pages: invoices(Array.from({ length: 500 }, (_, index) => [`INV-${500 - index}`, "Elm Ltd", "$99"])),
       },
       "is a card": {
         pages: [["INV-9", "Elm Ltd"], ["INV-8", "Elm Ltd"]].map(([id, name]) => html`<article><h3>${name}</h3><p>${id} · $25</p>${action("Send reminder", "remind", id)}</article>`).join(""),

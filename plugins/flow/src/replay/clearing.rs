@@ -14,6 +14,8 @@ use crate::words::{Kind, means, means_only, plain};
 
 /// The most moves that are made for one step.
 const MOST_DETOURS: usize = 3;
+/// A list may have no end.
+const MOST_SCROLLS: usize = 40;
 /// Little enough that no row passes unseen.
 const SCROLL_STEP: f64 = 120.0;
 
@@ -48,15 +50,22 @@ impl Replay {
     /// Scrolls on in a list that draws its rows as they come into view. Says whether that brought any others.
     pub(super) fn scroll_on(&mut self, description: &Description, shown: &Elements) -> Result<bool> {
         let was = &description.element;
-        let is_peer = |it: &&Element| it.role == was.role && it.place.path == was.place.path && !it.state.inert;
+        let is_peer = |it: &&Element| {
+            let in_record =
+                it.containers.iter().any(|around| matches!(around.kind.as_str(), "row" | "item" | "card" | "menu"));
+            it.role == was.role
+                && (it.name == was.name || it.place.path == was.place.path)
+                && in_record
+                && !it.state.inert
+        };
         let peers: Vec<_> = shown.elements.iter().filter(is_peer).collect();
         let [_, _, .., last] = peers[..] else { return Ok(false) };
         let seen = (last.name.clone(), last.containers.clone());
-        if self.current.scrolled_to.replace(seen.clone()) == Some(seen) {
+        if self.current.scrolled_to.contains(&seen) || self.current.scrolled_to.len() >= MOST_SCROLLS {
             return Ok(false);
         }
-        let options = ActOptions { timeout_ms: Some(1000), ..ActOptions::default() };
-        match self.page().act(Action::Scroll { x: 0.0, y: SCROLL_STEP }, last, &options) {
+        self.current.scrolled_to.push(seen);
+        match self.page().act(Action::Scroll { x: 0.0, y: SCROLL_STEP }, last, &ActOptions::default()) {
             Err(error) if error.kind == ErrorKind::CANCELLED => Err(error),
             _ => Ok(self.page().wait_for_change(&shown.revision, STILL)?.met),
         }

@@ -140,7 +140,7 @@ impl Replay {
             let settled =
                 still.as_ref() == Some(&look.page.revision) && !look.page.busy || waited > RESTLESS || overdue;
             let walled = look.page.asks_for_login && !step.login && !self.belongs_beside_login(step, &look);
-            let may_scroll = (settled || self.current.scrolled_to.is_some()) && !overdue && !step.optional;
+            let may_scroll = (settled || !self.current.scrolled_to.is_empty()) && !step.optional;
             match &look.found {
                 _ if walled && settled => return self.login_wall(&look.page.url).map(Err),
                 _ if walled => {}

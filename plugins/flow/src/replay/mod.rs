@@ -148,8 +148,8 @@ struct Current {
     chosen: Option<Element>,
     /// What was done to get at the target.
     detours: Vec<String>,
-    /// The name and surroundings of the last row that a list was scrolled to.
-    scrolled_to: Option<(String, Vec<Container>)>,
+    /// The name and surroundings of each row that a list was scrolled to.
+    scrolled_to: Vec<(String, Vec<Container>)>,
     /// How its input, which has been sent, differed from the recording.
     heal: Option<Heal>,
     /// The step was begun, and its dialog waits for an answer.
