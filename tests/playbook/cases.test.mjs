@@ -50,7 +50,7 @@ for (const [group, tasks] of Object.entries({ gestures, changes, records, outcom
         const site = await startSite(t, task.pages);
         const { playbook } = await studio.record({ name, start_url: site.url }, async (page) => {
           await task.show(page);
-          await until(() => site.effects.length >= task.did.length, "the demonstration has its effects", 20_000);
+          await until(() => site.effects.length >= task.did.length, "the demonstration has its effects");
           await task.settled?.(page);
         });
         assert.deepEqual(site.effects, task.did);

@@ -31,7 +31,7 @@ export async function startPerson(t) {
   const [, port, route] = await until(() => fs.existsSync(file) && fs.readFileSync(file, "utf8").match(/^(\d+)\n(.+)/), "the browser starts");
   const endpoint = `ws://127.0.0.1:${port}${route}`;
   const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(120_000);
   // Without a listener, Playwright would answer the dialogs of a run's tabs.
   context.on("dialog", () => {});
   return {

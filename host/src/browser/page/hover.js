@@ -1,5 +1,6 @@
 // Which resting of the mouse revealed what, so that a hover menu is recorded with the hover that opens it.
 
+import { later } from "./changes.js";
 import { closest, forget, holds, isShown, parentOf, selectAll } from "./dom.js";
 import { controlAround, isActionable } from "./roles.js";
 
@@ -38,9 +39,23 @@ export function personActed() {
   Object.assign(mouse, { over: undefined, actedAt: performance.now() });
 }
 
+let isLookDue = false;
+
+function lookSoon() {
+  if (isLookDue) return;
+  isLookDue = true;
+  later(() => {
+    isLookDue = false;
+    if (!mouse.since) noteRevealed(undefined);
+  }, 100);
+}
+
 /** @param {MutationRecord[]} records */
 export function pageChanged(records) {
   const { over, since, actedAt } = mouse;
+  // A page that is still building itself changes all the time, and each look lays it out.
+  if (!since && !records.length) return noteRevealed(undefined);
+  if (!since) return lookSoon();
   const around = over && parentOf(parentOf(over) ?? over);
   const isNear = around && around !== document.documentElement && records.some(({ target }) => holds(around, target));
   const isTrigger = over && performance.now() - since < HOVER_DELAY && (since - actedAt > 1000 ? isNear || isActionable(over) : performance.now() - since < 30);

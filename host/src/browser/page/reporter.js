@@ -112,12 +112,15 @@ export function nextStir() {
   });
 }
 
+/** @type {(node: Node) => boolean} */
+const mayBringField = (node) => node instanceof Element && (holdsValue(node) || node.shadowRoot !== null || node.querySelector("input, textarea, [contenteditable]") !== null);
+
 /** @param {MutationRecord[]} records */
 function noticeChange(records) {
   if (!recorder.on) return;
   forget();
   // Before the page is drawn again: a "show" toggle, or a new field.
-  if (records.some((record) => record.attributeName === "type" || record.addedNodes.length)) unnoticed(() => conceal([]));
+  if (records.some((record) => record.attributeName === "type" || [...record.addedNodes].some(mayBringField))) unnoticed(() => conceal([]));
   pageChanged(records);
   for (const { target, type } of records) if (recorder.hasActed && type === "childList" && target instanceof HTMLSelectElement) refilled.add(target);
   // A page marks the field that has lost the keyboard by its attributes alone.
