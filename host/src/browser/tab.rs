@@ -206,11 +206,16 @@ impl Tab {
     }
 
     fn unresponsive(&self) -> Error {
+        let is_recorded = self.family.live_recording().is_some();
         let state = self.state();
         if state.top().load() == Load::Started {
             return Error::timeout(
                 "The tab is still waiting for a server to answer. Wait for it, or go to another address.",
             );
+        }
+        // A person is using a recorded page, and would be left with a broken one.
+        if is_recorded {
+            return Error::timeout(format!("The page did not respond for {ANSWERING_TIME:?}."));
         }
         state.sessions.iter().for_each(|session| session.tell("Runtime.terminateExecution", json!({})));
         Error::timeout(format!(
