@@ -90,7 +90,7 @@ test("Node-RED: a flow is imported on 2.2, and then on 2.2 and 4.1", async (t) =
     await type(page, "#red-ui-clipboard-dialog-import-text", flow("first"));
     await page.click("#red-ui-clipboard-dialog-ok");
     // The imported node hangs on the mouse until it is put down.
-    await page.locator(".red-ui-flow-node").waitFor({ state: "attached" });
+    await page.locator("g#first").waitFor({ state: "attached" });
     await page.mouse.move(500, 400);
     await page.mouse.click(520, 420);
     await page.click("#red-ui-header-button-deploy");
