@@ -49,8 +49,10 @@ document.addEventListener("submit", async (event) => {
   try {
     const headers = { "content-type": "application/json" };
     const response = await fetch(address, { method: "POST", headers, body: JSON.stringify(await bodyOf(form)) });
-    if (!response.ok) throw new Error((await response.json()).error);
-    location.replace(form.dataset.then ?? location.pathname);
+    const answer = await response.json();
+    if (!response.ok) throw new Error(answer.error);
+    if (answer.status === "running") status.value = answer.next;
+    else location.replace(form.dataset.then ?? location.pathname);
   } catch (error) {
     Object.assign(status, { value: /** @type {Error} */ (error).message, className: "failed" });
   }

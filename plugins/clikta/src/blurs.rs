@@ -6,7 +6,7 @@ use backlot_sdk::prelude::*;
 use crate::pictures;
 use crate::recording::{Blur, Recording, Scene, View};
 
-/// How many later pictures of a page are searched for a blurred target. Each must be decoded within the call's time.
+/// How many later pictures of a page are searched for a blurred target.
 const SEARCHED: usize = 40;
 
 fn overlap(one: Rect, other: Rect) -> bool {

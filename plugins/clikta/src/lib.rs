@@ -38,6 +38,7 @@ fn plugin() -> Plugin {
         .page("Demos", "/")
         .job(session::HOLD, session::hold)
         .job(publish::JOB, publish::run)
+        .job(tools::edit::JOB, tools::edit::store_edit)
         .job(shoot::JOB, shoot::run);
     tools::all().into_iter().fold(plugin, Plugin::with)
 }

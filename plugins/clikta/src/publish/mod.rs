@@ -32,7 +32,7 @@ pub fn share_file(share_id: &str) -> Path {
     Path::private("shares").join(share_id)
 }
 
-/// Where videos are made, apart from the site and from a recording that may be deleted meanwhile.
+/// Where pictures are marked and videos are made, apart from the site and from a recording that may be deleted meanwhile.
 pub fn workbench(id: &str) -> Path {
     Path::private("work").join(id)
 }
@@ -62,7 +62,7 @@ pub fn await_pages(id: &str) -> Result<Recording> {
     loop {
         let seen = store::version(recording::file(id))?;
         let recording = Recording::load(id)?;
-        let time = system::remaining().saturating_sub(Duration::from_secs(2));
+        let time = system::remaining().saturating_sub(Duration::from_secs(3));
         let is_current = recording.publication.pages == recording.publication.revision;
         let Some(job) = recording.publication.job.as_ref().filter(|_| !is_current && !time.is_zero()) else {
             return Ok(recording);
@@ -88,33 +88,45 @@ fn commit(order: &Order, change: impl FnOnce(&mut Recording) -> Result<()>) -> R
 }
 
 pub fn run(order: Order) -> Result<Value> {
-    let recording = commit(&order, |recording| {
+    let bench = workbench(&order.id).join(order.revision);
+    let published = write_pages(&order, &bench).and_then(|recording| match recording.publication.video {
+        Some(_) => Ok(recording),
+        None => film(&order, &recording, &bench),
+    });
+    store::remove(&bench)?;
+    summary(&published?)
+}
+
+fn write_pages(order: &Order, bench: &Path) -> Result<Recording> {
+    // Marking takes the longest, and is done without the lock so that no call waits for it.
+    let recording = commit(order, |_| Ok(()))?;
+    pages::mark_images(&recording, &Story::of(&recording), bench)?;
+    commit(order, |recording| {
         let story = Story::of(recording);
-        pages::write(recording, &story)?;
+        pages::write(recording, &story, bench)?;
         store::write(share_file(&recording.share_id), &recording.id)?;
         recording.publication.pages = order.revision;
         recording.publication.video = video::obstacle(recording, &story).map(|reason| Video::Unavailable { reason });
         store::remove(workbench(&order.id))
-    })?;
-    if recording.publication.video.is_some() {
-        return summary(&recording);
-    }
-    let (story, bench) = (Story::of(&recording), workbench(&order.id).join(order.revision));
-    let finished = video::make(&recording, &story, &bench).and_then(|video| {
-        commit(&order, |recording| {
+    })
+}
+
+fn film(order: &Order, recording: &Recording, bench: &Path) -> Result<Recording> {
+    let story = Story::of(recording);
+    let finished = video::make(recording, &story, bench).and_then(|video| {
+        commit(order, |recording| {
             FILMS.iter().try_for_each(|(_, file)| store::rename(bench.join(file), recording.site().join(file)))?;
             recording.publication.video = Some(video);
             pages::write_index(recording, &story)
         })
     });
-    store::remove(&bench)?;
     if let Some(error) = finished.as_ref().err().filter(|error| error.kind != ErrorKind::CANCELLED) {
-        commit(&order, |recording| {
+        commit(order, |recording| {
             recording.publication.video = Some(Video::Failed { reason: error.message.clone() });
             Ok(())
         })?;
     }
-    summary(&finished?)
+    finished
 }
 
 /// The absolute paths of what has been made.

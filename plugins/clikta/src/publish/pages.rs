@@ -1,6 +1,7 @@
 //! The guide, the clickable demo, and the page that a share link opens.
 
 use backlot_sdk::prelude::*;
+use backlot_sdk::store::Path;
 use base64::prelude::*;
 
 use super::markdown;
@@ -11,13 +12,16 @@ use crate::{pictures, templates};
 /// Stands in a page for a picture's bytes. Text cannot forge it, since its `<` would be escaped.
 const EMBED: &str = "<embed-picture ";
 
-pub fn write(recording: &Recording, story: &Story) -> Result<()> {
-    write_images(recording, story)?;
+/// Writes the site, with the images that [`mark_images`] has left in `bench`.
+pub fn write(recording: &Recording, story: &Story, bench: &Path) -> Result<()> {
+    let images = recording.site().join("images");
+    for marked in store::entries(bench.join("images"))? {
+        store::copy(bench.join("images").join(&marked.name), images.join(&marked.name))?;
+    }
     write_page(recording, story, "demo.html")?;
     write_page(recording, story, "guide.html")?;
     store::write(recording.site().join("guide.md"), markdown::guide(story))?;
     write_index(recording, story)?;
-    let images = recording.site().join("images");
     let is_used = |name: &str| story.beats().flat_map(|beat| &beat.image).any(|image| image.ends_with(name));
     store::entries(&images)?
         .iter()
@@ -29,11 +33,11 @@ pub fn write_index(recording: &Recording, story: &Story) -> Result<()> {
     write_page(recording, story, "index.html")
 }
 
-fn write_images(recording: &Recording, story: &Story) -> Result<()> {
+/// Makes, in `bench`, the images that the site lacks.
+pub fn mark_images(recording: &Recording, story: &Story, bench: &Path) -> Result<()> {
     for (index, beat) in story.beats().enumerate() {
         let (Some(image), Some(still)) = (&beat.image, beat.view.still()) else { continue };
-        let path = recording.site().join(image);
-        if store::stat(&path)?.is_some() {
+        if store::stat(recording.site().join(image))?.is_some() {
             continue;
         }
         log::progress(index, Some(story.steps.len() + 1), "Writing the guide");
@@ -45,7 +49,7 @@ fn write_images(recording: &Recording, story: &Story) -> Result<()> {
             }
             bytes = pictures::encode(&marked)?;
         }
-        store::write(path, bytes)?;
+        store::write_quickly(bench.join(image), bytes)?;
     }
     Ok(())
 }

@@ -8,9 +8,10 @@ use super::{granted, reply};
 use crate::recording::{MAX_NAME, MAX_NOTE, Recording, Status, checked_name, checked_text};
 use crate::{blurs, pictures, polish, publish, session, shoot, wording};
 
+pub const JOB: &str = "edit";
 const MAX_LOGO_BYTES: usize = 5 << 20;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Edit {
     recording_id: String,
@@ -29,7 +30,7 @@ pub struct Edit {
     polish: Option<bool>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct StepEdit {
     step: usize,
@@ -45,7 +46,7 @@ struct StepEdit {
     blur_target: Option<bool>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Area {
     x: f64,
     y: f64,
@@ -57,19 +58,35 @@ pub fn tool(edit: Edit) -> Result<Reply> {
     reply(apply(edit)?)
 }
 
-/// Makes all of the changes or none, and publishes a finished recording again.
-pub fn apply(edit: Edit) -> Result<Value> {
+/// Makes all of the changes or none, and starts to publish a finished recording again.
+pub fn store_edit(edit: Edit) -> Result<()> {
+    let id = edit.recording_id.clone();
+    let (mut recording, _guard) = Recording::lock(&id)?;
+    shoot::refuse_while_shooting(&recording)?;
+    let saved = change(&mut recording, edit).and_then(|()| match recording.status {
+        Status::Done => publish::start(&mut recording),
+        Status::Recording | Status::Draft => recording.save(),
+    });
+    // What is on disk now decides which pictures stay: the new ones, or after a failure the old.
+    pictures::sweep(&Recording::load(&id)?)?;
+    saved
+}
+
+/// Stores an edit, and waits for its pages for as long as the call can.
+pub fn apply(mut edit: Edit) -> Result<Value> {
     let id = Recording::find(&edit.recording_id)?.id;
-    {
-        let (mut recording, _guard) = Recording::lock(&id)?;
-        shoot::refuse_while_shooting(&recording)?;
-        let saved = change(&mut recording, edit).and_then(|()| match recording.status {
-            Status::Done => publish::start(&mut recording),
-            Status::Recording | Status::Draft => recording.save(),
-        });
-        // What is on disk now decides which pictures stay: the new ones, or after a failure the old.
-        pictures::sweep(&Recording::load(&id)?)?;
-        saved?;
+    edit.recording_id.clone_from(&id);
+    let blurs = |step: &StepEdit| step.blur_target == Some(true) || step.blur.iter().flatten().next().is_some();
+    if edit.steps.iter().flatten().any(blurs) {
+        // Redrawing many pictures takes more CPU than a call has.
+        let status = jobs::wait(&jobs::start(JOB, &edit)?, system::remaining().mul_f64(0.8))?;
+        if status.state == jobs::State::Running {
+            let next = "The pictures are still being blurred, and nothing changes until all are. Look again shortly.";
+            return Ok(json!({ "status": "running", "next": next }));
+        }
+        status.error.map_or(Ok(()), Err)?;
+    } else {
+        store_edit(edit)?;
     }
     let recording = publish::await_pages(&id)?;
     let mut result = publish::summary(&recording)?;
