@@ -79,7 +79,8 @@ test("drags work by HTML drag and drop, and by the mouse", async (t) => {
 test("a file goes up through an input or a chooser, and one comes down", async (t) => {
   const report = (_, response) => response.writeHead(200, { "content-disposition": "attachment; filename=report.csv" }).end("a,b");
   const page = await driver.show(t, `<input type="file" hidden onchange="files[0].text().then((text) => { out.textContent = files[0].name + text })">
-    <button onclick="document.querySelector('input').click()">Attach</button><p id="out"></p><a href="/report">Report</a>`, { "/report": report });
+    <button onclick="document.querySelector('input').click()">Attach</button><p id="out"></p><a href="/report">Report</a>
+    <a href="/late" download>Later</a>`, { "/report": report, "/late": (_, response) => setTimeout(() => response.end("c"), 300) });
   for (const [target, name] of [[button("Attach"), "one.txt"], [{ selector: "input" }, "two.txt"]]) {
     await page.call("upload", { target, name, text: " says hi" });
     assert.ok((await page.call("wait", { options: { shown: { text: `${name} says hi` } } })).met);
@@ -87,6 +88,7 @@ test("a file goes up through an input or a chooser, and one comes down", async (
   const [download] = (await page.click({ text: "Report" })).effects.downloads;
   assert.equal(download.name, "report.csv");
   assert.equal(await page.call("download", { download }), "a,b");
+  assert.equal((await page.click({ text: "Later" })).effects.downloads.length, 1);
 });
 
 test("a dialog never hangs a call", async (t) => {

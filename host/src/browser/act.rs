@@ -16,7 +16,7 @@ use super::guard;
 use super::keyboard::{self, Chord, Key};
 use super::locate::{Aimed, Request, named};
 use super::settle::{Holding, Input};
-use super::state::Acting;
+use super::state::{Acting, State};
 use super::tab::Tab;
 use super::typing::{rejected, took};
 use crate::policy::Destructive;
@@ -24,6 +24,7 @@ use crate::policy::Destructive;
 pub(super) const TARGET_PATIENCE: Duration = Duration::from_secs(10);
 /// How long what an action set off is waited for.
 pub(super) const SETTLING_TIME: Duration = Duration::from_secs(13);
+const DOWNLOAD_PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_TEXT: usize = 1 << 20;
 
 /// A tab's turn for one action. What happens in the tab meanwhile counts as that action's effects.
@@ -209,6 +210,11 @@ impl Turn<'_> {
             let sets_off = matches!(action, Action::Click { .. } | Action::MouseDown | Action::MouseUp);
             let aimed = self.prepare(&request, sets_off, deadline).await?;
             self.give_input(action, &aimed, destination).await?;
+            if matches!(action, Action::Click { .. }) && aimed.element.attributes.contains_key("download") {
+                // The browser makes such a link's request itself, so nothing is heard of it until it is answered.
+                let began = |state: &State| state.acting.as_ref().is_some_and(|it| it.effects != Default::default());
+                self.tab.until_by(Instant::now() + DOWNLOAD_PATIENCE, began).await;
+            }
             let input = if sets_off || request.key.is_some() { Input::Command } else { Input::Other };
             if let Some(holding) = self.conclude(&aimed, input, deadline).await? {
                 return holding.map_or(Ok(()), |holding| self.check_held(action, &aimed.element, holding));

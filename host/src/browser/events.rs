@@ -48,6 +48,8 @@ impl Tab {
             ("Input", "dragIntercepted") => {
                 self.update(|state| state.acting.as_mut().map(|acting| acting.drag = Some(params["data"].clone())));
             }
+            // The process of a new tab's blank page may be ended as the first address takes its place.
+            ("Inspector", "targetCrashed") if self.state().is_leaving_blank() => {}
             ("Inspector", "targetCrashed") if session.id() == self.session.id() => {
                 self.mark_closed("The tab crashed. Open a new one.");
                 self.close();

@@ -224,6 +224,10 @@ impl State {
         around && is_listed(&frame.url) && is_listed(&frame.origin)
     }
 
+    pub fn is_leaving_blank(&self) -> bool {
+        self.top().url == "about:blank" && matches!(self.top().load, Load::Requested | Load::Started)
+    }
+
     pub fn expects_unrelated_tab(&self) -> bool {
         self.expected_tab.is_some_and(|tab| !tab.related && tab.since.elapsed() < BEGINNING)
     }
