@@ -3,8 +3,11 @@
 CARGO ?= cargo
 CLIPPY ?= $(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 TOOLS := target/tools
+ALL_TESTS := $(wildcard tests/*/*.test.mjs)
+# A cold build takes half of CI's 30 minutes on 2 cores, so the slowest files are left to `test-all`.
+TESTS ?= $(filter-out $(shell cat tests/setup/slow.txt),$(ALL_TESTS))
 
-.PHONY: build release demo test lint bench soak dist browser
+.PHONY: build release demo test test-all lint bench soak dist browser
 
 build:
 	$(CARGO) build --locked --workspace
@@ -25,7 +28,11 @@ tests/node_modules: tests/package-lock.json
 test: browser tests/node_modules
 	@tests/setup/programs.sh
 	$(CARGO) test --locked --workspace
-	cd tests && npm test
+	node tests/setup/warm.mjs
+	node --test --test-concurrency=2 --test-reporter=spec $(TESTS)
+
+test-all: TESTS := $(ALL_TESTS)
+test-all: test
 
 $(TOOLS): tests/setup/requirements.txt
 	python3 -m venv $@

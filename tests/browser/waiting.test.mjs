@@ -47,6 +47,12 @@ test("a failure names its cause", async (t) => {
   await refused(page.click({ ref }), "stale");
 });
 
+test("text names the field after it only for typing", async (t) => {
+  const page = await driver.show(t, "<h2>Town</h2><input>");
+  assert.equal((await page.click({ text: "Town" })).element.tag, "h2");
+  assert.equal((await page.type({ text: "Town" }, "Lisbon")).element.tag, "input");
+});
+
 test("a ref does not follow an element that is reused for another row", async (t) => {
   const page = await driver.show(t, `<table><tr><td id="who">Birch<td><button>Edit</button></table>`);
   const [, ref] = (await page.outline()).match(/"Edit" \[(\w+)\]/);

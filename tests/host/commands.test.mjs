@@ -16,7 +16,7 @@ test("call takes flags or JSON, and its status tells how it went", async () => {
     [["typde"], /Did you mean typed/],
     [["typed"], /"text" is a required/],
     [["do", "--op", "panic"], /told to panic/],
-    [["do", "--op", "start", "--json", '[{"op": "unheard"}]'], /no order "unheard"/],
+    [["do", '{"op": "start", "json": [{"op": "unheard"}]}'], /no order "unheard"/],
   ]) {
     const { status, stderr } = await call(...words);
     assert.equal(status, 1, stderr);

@@ -31,7 +31,7 @@ test("on a full disk each plugin says so and loses nothing, and works once there
 
   fs.rmSync(ballast);
   assert.equal((await host.call("clikta_type", { role: "textbox", value: "kept" })).eventOrder, 2);
-  assert.equal((await host.call("clikta_get_recording", { recordingId })).steps.length, 2);
+  assert.equal((await host.call("clikta_get_recording", { recordingId })).steps[1].value, "kept");
   assert.equal((await postNote(port, "After")).status, 201);
   assert.deepEqual((await host.call("get_all_pending")).map(({ comment }) => comment).sort(), ["After", "Before"]);
   assertStatus(await run(host, "Send", { token: "after" }), "succeeded");

@@ -67,7 +67,7 @@ test(`through ${KILLS} kills of the host or the browser, nothing acknowledged is
   const stored = new Set((await (await until(() => fetch(`http://127.0.0.1:${port}/api/annotations`).catch(() => null))).json()).map(({ id }) => id));
   assert.deepEqual(notes.filter((id) => !stored.has(id)), []);
   for (const [recordingId, count] of recordings) {
-    const { steps } = await host.call("clikta_get_recording", { recordingId });
+    const steps = (await host.call("clikta_get_recording", { recordingId })).steps.filter(({ action }) => action !== "ending");
     assert.ok(steps.length === count || steps.length === count + 1, `${steps.length} steps of ${count}`);
   }
   const endings = {};

@@ -93,8 +93,9 @@ impl Tab {
                     let Attempt { element, point, triggers, typing, .. } = attempt;
                     return Ok(Aimed { view, element: element.unwrap_or_default(), point, triggers, typing });
                 }
+                "frame" => return Err(self.family.gate().deny("act in a frame that it may not visit", "")),
                 "ambiguous" => self.state().is_busy(),
-                state => !matches!(state, "stale" | "unfit" | "frame"),
+                state => !matches!(state, "stale" | "unfit"),
             };
             let left = deadline.saturating_duration_since(Instant::now());
             if !may_pass || left.is_zero() {
@@ -212,7 +213,6 @@ fn explain(request: &Request, attempt: Attempt, waited: Duration) -> Error {
             let labels = options.map(|option| option.label.as_str()).collect::<Vec<_>>().join(", ");
             (ErrorKind::NOT_FOUND, format!("The {it} has no option {wanted:?}. It has: {labels:.1000}."))
         }
-        "frame" => (ErrorKind::DENIED, "The target is in a frame that this plugin may not visit.".into()),
         _ => {
             let advice = match request.need {
                 "type" => "takes no text. Name a field",

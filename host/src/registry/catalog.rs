@@ -15,10 +15,13 @@ const ENTRY_LIMIT: usize = 5000;
 /// A plugin's name, a key, and the entry.
 pub type Published = (String, String, Arc<CatalogEntry>);
 
+/// What a file held when it was last read.
+type Read = (Option<Stamp>, Arc<CatalogEntry>);
+
 pub struct Catalog {
     folder: PathBuf,
-    /// What each file held when it was last read, by plugin and key.
-    read: Mutex<BTreeMap<(String, String), (Option<Stamp>, Arc<CatalogEntry>)>>,
+    /// By plugin and key.
+    read: Mutex<BTreeMap<(String, String), Read>>,
 }
 
 impl Catalog {

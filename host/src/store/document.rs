@@ -72,7 +72,8 @@ impl<T: Serialize + DeserializeOwned> Document<T> {
             if durable {
                 file.as_file().sync_all()?;
             }
-            io::Result::Ok(drop(file.persist(&self.path)?))
+            file.persist(&self.path)?;
+            io::Result::Ok(())
         };
         save().or_failed(format_args!("{} cannot be written", self.path.display()))
     }

@@ -10,9 +10,24 @@ const NODE_LIMIT: usize = 5000;
 const DEPTH_LIMIT: usize = 32;
 const FORMATS: &str = "date-time date time duration email idn-email hostname idn-hostname ipv4 ipv6 uri uri-reference \
     iri iri-reference uuid uri-template json-pointer relative-json-pointer regex";
-/// Keywords that hold no schema, and are kept as they are. Those that are not handled at all are dropped.
-const PLAIN: &str = "description default examples enum const required pattern minLength maxLength minimum maximum \
-    exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems uniqueItems minProperties maxProperties";
+const TYPES: &str = "object array string number integer boolean null";
+const COUNTS: &str = "minLength maxLength minItems maxItems minProperties maxProperties";
+const BOUNDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf";
+
+/// For a keyword that holds no schema and is kept as it is, whether its value is of the right kind.
+fn fits_plain(key: &str, value: &Value) -> Option<bool> {
+    Some(match key {
+        "default" | "const" => true,
+        "type" => value.as_str().is_some_and(|kind| is_among(TYPES, kind)),
+        "description" | "pattern" => value.is_string(),
+        "examples" | "enum" => value.is_array(),
+        "required" => value.as_array().is_some_and(|names| names.iter().all(Value::is_string)),
+        "uniqueItems" | "additionalProperties" => value.is_boolean(),
+        _ if is_among(COUNTS, key) => value.is_u64(),
+        _ if is_among(BOUNDS, key) => value.is_number(),
+        _ => return None,
+    })
+}
 
 fn is_among(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|known| known == word)
@@ -106,7 +121,7 @@ impl<'a> Rewriter<'a> {
                     continue;
                 }
                 ("type", Value::Array(kinds)) => {
-                    let kinds = kinds.iter().filter_map(Value::as_str);
+                    let kinds = kinds.iter().filter_map(Value::as_str).filter(|kind| is_among(TYPES, kind));
                     parts.push(either(kinds.map(|kind| Value::Object(with_items(json!({ "type": kind })))).collect()));
                     continue;
                 }
@@ -118,9 +133,12 @@ impl<'a> Rewriter<'a> {
                 ("items" | "additionalProperties", Value::Object(_)) => self.rewrite(value, depth + 1)?.into(),
                 ("enum", Value::Array(choices)) => choices.iter().filter(|choice| !choice.is_null()).cloned().collect(),
                 ("format", Value::String(format)) if is_among(FORMATS, format) => value.clone(),
-                ("type", Value::String(_)) | ("additionalProperties", Value::Bool(_)) => value.clone(),
-                (key, value) if is_among(PLAIN, key) && !value.is_null() => value.clone(),
-                _ => continue,
+                (key, value) => match fits_plain(key, value).filter(|_| !value.is_null()) {
+                    Some(true) => value.clone(),
+                    // A client would refuse the whole tool list for it.
+                    Some(false) => return Err(format!("{:.80} is no value for {key}", value.to_string())),
+                    None => continue,
+                },
             };
             simple.insert(key.clone(), kept);
         }
@@ -217,5 +235,7 @@ mod tests {
         assert!(simplified(json!({ "properties": { "a b": {} } })).unwrap_err().contains("a b"));
         assert!(simplified(json!({ "$ref": "https://example.com/schema" })).is_err());
         assert!(simplified(json!({ "type": "string" })).is_err());
+        assert!(simplified(json!({ "required": "name" })).unwrap_err().contains("no value for required"));
+        assert!(simplified(json!({ "properties": { "a": { "type": "text" } } })).is_err());
     }
 }

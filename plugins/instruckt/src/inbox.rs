@@ -21,16 +21,18 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    /// Lends the project's inbox to one reader at a time, and keeps what that marks.
+    /// Lends the project's inbox to one reader at a time, and keeps what that marks. Notes can still be read where
+    /// marks cannot be written.
     pub fn open<T>(work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let path = format!("inbox/{:016x}.json", hash([notebook::location()?.as_str()]));
-        let _guard = store::lock(path.as_str())?;
+        let _guard = store::lock(path.as_str()).inspect_err(|error| log::warning(error));
         let stored = store::read(path.as_str())?;
         let mut inbox = stored.as_deref().map(Self::parse).transpose()?.unwrap_or_default();
         let before = inbox.read.clone();
         let result = work(&mut inbox)?;
         if inbox.read != before {
-            store::write_quickly(path, serde_json::to_vec(&Self { version: VERSION, ..inbox })?)?;
+            let marks = serde_json::to_vec(&Self { version: VERSION, ..inbox })?;
+            store::write_quickly(path, marks).unwrap_or_else(log::warning);
         }
         Ok(result)
     }

@@ -87,7 +87,9 @@ function byText(elements, text) {
     return { element: stands ? control : element, rank: rankText(text, [textOf(element)]) + (control ? 0 : PENALTY.notAControl) };
   });
   const named = elements.filter(isActionable).filter((element) => isField(element) || inputType(element) || !textOf(element));
-  return [...written, ...byRole(named, undefined, text)];
+  // A field with no name of its own only stands after that text, so the text itself comes first.
+  const guessed = (/** @type {Match} */ { element, rank }) => ({ element, rank: rank + (nameOf(element) ? 0 : PENALTY.otherCase) });
+  return [...written, ...byRole(named, undefined, text).map(guessed)];
 }
 
 /** @type {(scope: Element | null, selector: string) => Element[]} */

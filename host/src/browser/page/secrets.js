@@ -112,7 +112,7 @@ function concealEchoes(secrets) {
     ranges.push(new StaticRange({ startContainer: node, startOffset: 0, endContainer: node, endOffset: node.length }));
   }
   if (!ranges.length) return;
-  echoStyle.replaceSync("::highlight(backlot-secret) { color: #555; background: #555; text-shadow: none }");
+  echoStyle.replaceSync("::highlight(backlot-secret) { color: transparent; background: #555; text-shadow: none }");
   if (!document.adoptedStyleSheets.includes(echoStyle)) document.adoptedStyleSheets.push(echoStyle);
   CSS.highlights.set("backlot-secret", new Highlight(...ranges));
 }
