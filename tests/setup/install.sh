@@ -2,7 +2,7 @@
 # `install DEBIAN HOMEBREW` installs packages where that needs no password, and otherwise prints the command and fails.
 install() {
   if command -v apt-get >/dev/null; then
-    command="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1"
+    command="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $1"
     echo "Installing $1" >&2
     if [ "$(id -u)" = 0 ]; then sh -c "$command" >/dev/null; return; fi
     if sudo -n true 2>/dev/null; then sudo sh -c "$command" >/dev/null; return; fi

@@ -231,7 +231,9 @@ mod tests {
     const SIZE: Size = Size { width: 800, height: 100 };
 
     fn stripes(scale: u32) -> RgbImage {
-        RgbImage::from_fn(800 * scale, 100 * scale, |x, _| Rgb([if x / (4 * scale) % 2 == 0 { 0 } else { 255 }; 3]))
+        RgbImage::from_fn(800 * scale, 100 * scale, |x, _| {
+            Rgb([if (x / (4 * scale)).is_multiple_of(2) { 0 } else { 255 }; 3])
+        })
     }
 
     #[test]
