@@ -4,7 +4,7 @@ CARGO ?= cargo
 CLIPPY ?= $(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 TOOLS := target/tools
 ALL_TESTS := $(wildcard tests/*/*.test.mjs)
-# A cold build takes half of CI's 30 minutes on 2 cores, so the slowest files are left to `test-all`.
+# A cold build takes most of CI's 30 minutes on 2 cores, so the slowest files are left to `test-all`.
 TESTS ?= $(filter-out $(shell cat tests/setup/slow.txt),$(ALL_TESTS))
 
 .PHONY: build release demo test test-all lint bench soak dist browser
