@@ -10,7 +10,7 @@ TESTS ?= $(filter-out $(shell cat tests/setup/slow.txt),$(ALL_TESTS))
 .PHONY: build release demo test test-all lint bench soak dist browser
 
 build:
-	$(CARGO) build --locked --workspace
+	$(CARGO) build --locked --workspace $(BUILD_FLAGS)
 
 release:
 	$(CARGO) build --locked --workspace --release
