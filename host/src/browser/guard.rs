@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use backlot_shapes::browser::{Element, failure};
 use backlot_shapes::{Error, Result};
+use icu_normalizer::ComposingNormalizerBorrowed;
 use regex::Regex;
 use serde_json::Value;
 
@@ -20,7 +21,8 @@ fn any_line_of(lines: &str) -> Regex {
 
 /// Lower case, with one space around each word, so that patterns need no Unicode tables.
 fn spaced(text: &str) -> String {
-    let visible = text.to_lowercase().replace(['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}'], "");
+    let composed = ComposingNormalizerBorrowed::new_nfkc().normalize(text);
+    let visible = composed.to_lowercase().replace(['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}'], "");
     let words: Vec<_> = visible.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
     format!(" {} ", words.join(" "))
 }
@@ -97,7 +99,7 @@ mod tests {
     fn commands_that_cannot_be_undone_are_known() {
         let labels = "Delete|DELETE ACCOUNT|Remove from team|Pay $20|Buy now|Check out|Checkout|Confirm|Place your order|\
             Submit order|Cancel my subscription|Unsubscribe|Yes, I’m sure|De\u{ad}lete|Excluir|Finalizar compra|\
-            Cancelar assinatura|Konto löschen|Supprimer|Eliminar|Удалить|削除する|🗑";
+            Cancelar assinatura|Konto löschen|Lo\u{308}schen|Ｄｅｌｅｔｅ|Supprimer|Eliminar|Удалить|削除する|🗑";
         for label in labels.split('|') {
             assert!(is_destructive(&button(label)), "{label}");
         }

@@ -5,7 +5,7 @@ use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 use url::Url;
 
-use crate::recording::{MAX_NAME, VERSION, checked_text, is_id, read_versioned};
+use crate::recording::{MAX_NAME, VERSION, checked_text, is_id};
 
 const PRODUCTS: &str = "products.json";
 
@@ -24,7 +24,7 @@ struct Products {
 }
 
 pub fn products() -> Result<Vec<Product>> {
-    Ok(read_versioned::<Products>(&PRODUCTS.into())?.map(|file| file.products).unwrap_or_default())
+    Ok(store::read_versioned::<Products>(PRODUCTS, VERSION)?.map(|file| file.products).unwrap_or_default())
 }
 
 pub fn change_products<R>(change: impl FnOnce(&mut Vec<Product>) -> R) -> Result<R> {
@@ -95,7 +95,7 @@ impl Screenshot {
     }
 
     pub fn load(id: &str) -> Result<Option<Self>> {
-        read_versioned(&screenshot_file(id, "json")?)
+        store::read_versioned(screenshot_file(id, "json")?, VERSION)
     }
 
     /// Newest first.

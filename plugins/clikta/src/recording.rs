@@ -1,6 +1,6 @@
 //! A recording as it is stored: `recordings/<id>/recording.json`, with its `pictures` and its published `site`.
 
-use backlot_flow::Step;
+use backlot_flow::{Step, folded};
 use backlot_sdk::browser::{Rect, Size};
 use backlot_sdk::prelude::*;
 use backlot_sdk::shapes::is_default;
@@ -191,20 +191,6 @@ pub fn is_id(text: &str) -> bool {
     (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }
 
-/// Reads one of the plugin's own files, unless a newer Backlot wrote it.
-pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    #[derive(Deserialize)]
-    struct Header {
-        version: u32,
-    }
-    let Some(text) = store::read_text(path)? else { return Ok(None) };
-    let Header { version } = backlot_sdk::json::decode(&text).map_err(|error| error.during(path))?;
-    if version > VERSION {
-        return Err(Error::invalid(format!("{path} has version {version}, from a newer Backlot. Upgrade to read it.")));
-    }
-    backlot_sdk::json::decode(&text).map(Some).map_err(|error| error.during(path))
-}
-
 fn folder(id: &str) -> Path {
     Path::private("recordings").join(id)
 }
@@ -240,7 +226,7 @@ impl Recording {
     }
 
     pub fn load(id: &str) -> Result<Self> {
-        let stored = if is_id(id) { read_versioned(&file(id))? } else { None };
+        let stored = if is_id(id) { store::read_versioned(file(id), VERSION)? } else { None };
         stored.ok_or_else(|| missing(id))
     }
 
@@ -251,8 +237,7 @@ impl Recording {
             return Self::load(wanted);
         }
         let mut found = Self::all()?;
-        found
-            .retain(|it| it.workspace_id.as_deref() == Some(wanted) || it.name.to_lowercase() == wanted.to_lowercase());
+        found.retain(|it| it.workspace_id.as_deref() == Some(wanted) || folded(&it.name) == folded(wanted));
         if found.len() > 1 {
             let ids: Vec<_> = found.iter().map(|recording| recording.id.as_str()).collect();
             return Err(Error::invalid(format!(
@@ -267,7 +252,7 @@ impl Recording {
     pub fn survey() -> Result<(Vec<Self>, Unreadable)> {
         let (mut all, mut unreadable) = (Vec::<Self>::new(), Vec::new());
         for entry in store::entries("recordings")?.into_iter().filter(|entry| entry.is_folder) {
-            match read_versioned(&file(&entry.name)) {
+            match store::read_versioned(file(&entry.name), VERSION) {
                 Ok(recording) => all.extend(recording),
                 Err(error) => unreadable.push((entry.name, error)),
             }

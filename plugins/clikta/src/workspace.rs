@@ -8,13 +8,14 @@ use std::time::Duration;
 
 use backlot_flow::Deed;
 use backlot_sdk::ErrorKind;
+use backlot_sdk::json::without_nulls;
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 use base64::prelude::*;
 
 use crate::config::Config;
 use crate::library::Screenshot;
-use crate::recording::{Entry, Recording, VERSION, read_versioned};
+use crate::recording::{Entry, Recording, VERSION};
 use crate::{pictures, wording};
 
 pub const TOKEN: &str = "token";
@@ -78,6 +79,10 @@ fn outbox_file(recording: &Recording) -> Path {
     recording.folder().join("outbox.json")
 }
 
+fn outbox_of(recording: &Recording) -> Result<Option<Outbox>> {
+    store::read_versioned(outbox_file(recording), VERSION)
+}
+
 /// The type of event that a step is. The API has none for a hover, a scroll or most keys.
 fn event_type(deed: &Deed) -> Option<&'static str> {
     match deed {
@@ -91,7 +96,7 @@ fn event_type(deed: &Deed) -> Option<&'static str> {
 
 /// Sends a recording's outbox with more at its end. Does nothing for a recording that is only local.
 pub fn deliver(recording: &mut Recording, parcels: impl IntoIterator<Item = Parcel>) -> Result<Delivery> {
-    let Some(mut outbox) = read_versioned::<Outbox>(&outbox_file(recording))? else { return Ok(Delivery::default()) };
+    let Some(mut outbox) = outbox_of(recording)? else { return Ok(Delivery::default()) };
     for mut parcel in parcels {
         match &mut parcel {
             Parcel::Event { step } if event_type(&recording.steps[*step - 1].step.deed).is_none() => continue,
@@ -129,7 +134,7 @@ pub fn deliver(recording: &mut Recording, parcels: impl IntoIterator<Item = Parc
 
 /// Whether some of a recording has yet to reach its workspace.
 pub fn is_behind(recording: &Recording) -> bool {
-    matches!(read_versioned::<Outbox>(&outbox_file(recording)), Ok(Some(outbox)) if !outbox.waiting.is_empty())
+    matches!(outbox_of(recording), Ok(Some(outbox)) if !outbox.waiting.is_empty())
 }
 
 /// An id as text. The service may write it as a number.
@@ -200,9 +205,8 @@ impl Workspace {
     /// Tries three times where another try may help, and then fails as `UNAVAILABLE`.
     fn request(&self, method: &str, path: &str, body: Option<Value>) -> Result<Value> {
         let mut request = http::request(method, format!("{}{path}", self.api)).secret(TOKEN);
-        if let Some(Value::Object(mut fields)) = body {
-            fields.retain(|_, value| !value.is_null());
-            request = request.json(&fields);
+        if let Some(body) = body {
+            request = request.json(&without_nulls(body));
         }
         let mut pauses = PAUSES.iter();
         loop {

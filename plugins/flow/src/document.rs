@@ -18,6 +18,13 @@ pub const VERSION: u32 = 1;
 pub const MAX_STEPS: usize = 1000;
 /// The longest that a flow's text may be.
 pub const MAX_BYTES: usize = 8 << 20;
+/// A longer text would be cut in a tool's reply.
+const REPLY_BYTES: usize = 55_000;
+
+/// An exported document as the text that an import takes, unless that is too long for a reply.
+pub fn for_reply(document: &impl Serialize) -> Option<String> {
+    Some(json::encode(document)).filter(|text| json::encode(text).len() < REPLY_BYTES)
+}
 
 /// A task in a browser.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -19,8 +19,9 @@ mod values;
 mod words;
 
 pub use description::Description;
-pub use document::{Criterion, FORMAT, Flow, LoginPoint, MAX_BYTES, MAX_STEPS, VERSION, read_json};
+pub use document::{Criterion, FORMAT, Flow, LoginPoint, MAX_BYTES, MAX_STEPS, VERSION, for_reply, read_json};
 pub use parameter::{Parameter, ParameterType, Text};
 pub use replay::{Progress, Replay};
 pub use step::{Caused, Deed, Step};
 pub use values::Values;
+pub use words::folded;

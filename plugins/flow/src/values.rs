@@ -7,7 +7,7 @@ use backlot_sdk::{Error, Result};
 use serde_json::{Map, Value};
 use url::form_urlencoded::byte_serialize;
 
-use crate::{Flow, Parameter, ParameterType, Text};
+use crate::{Flow, Parameter, ParameterType, Text, folded};
 
 /// The longest that a value may be, in bytes.
 const MAX_VALUE: usize = 100_000;
@@ -140,7 +140,7 @@ impl Parameter {
             },
             ParameterType::Enum => {
                 let options = || self.options.iter().map(String::as_str);
-                let loose = || options().find(|option| option.to_lowercase() == trimmed.to_lowercase());
+                let loose = || options().find(|option| folded(option) == folded(trimmed));
                 options().find(|option| *option == trimmed).or_else(loose)
             }
         };

@@ -27,7 +27,7 @@ pub fn attend(SignIn { url }: SignIn) -> Result<&'static str> {
         ));
     }
     page.goto(&url)?;
-    log::progress(0, None, "Sign in, then close the tab or press Enter here.");
+    log::progress(0, None, "Sign in there.\nThen close the tab, or press Enter here.");
     while page.info()?.is_some() && jobs::receive::<Value>(Duration::from_millis(250))?.is_none() {}
     Ok("Playbooks will use this login for as long as the site keeps it.")
 }

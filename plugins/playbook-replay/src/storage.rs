@@ -1,20 +1,11 @@
 //! What the files of recordings and runs have in common.
 
-use backlot_sdk::json::{decode, encode, from_value};
+use backlot_sdk::json::{decode, encode};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 use backlot_sdk::{ErrorKind, jobs::State};
 use chrono::{DateTime, SecondsFormat};
 use serde::de::DeserializeOwned;
-
-/// Reads a document that has a `version`, unless that is newer than `newest`.
-pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<Option<T>> {
-    let Some(document) = store::read_json::<Value>(path)? else { return Ok(None) };
-    if document["version"].as_u64() > Some(newest.into()) {
-        return Err(Error::invalid(format!("{path} was written by a newer Backlot. Update Backlot.")));
-    }
-    from_value(document).map(Some).map_err(|error| error.during(path))
-}
 
 /// A value as one line of a log.
 pub fn line(value: &impl Serialize) -> String {

@@ -20,3 +20,22 @@ pub fn decode<T: DeserializeOwned>(text: &str) -> Result<T> {
 pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).or_invalid("Wrong value")
 }
+
+/// Leaves out the fields of an object that are null, as `json!` writes those that are `None`.
+pub fn without_nulls(mut object: Value) -> Value {
+    if let Value::Object(fields) = &mut object {
+        fields.retain(|_, value| !value.is_null());
+    }
+    object
+}
+
+/// The first of the items that fit in so many bytes of JSON, and at least one: a page of a list.
+pub fn fitting(items: impl IntoIterator<Item = Value>, bytes: usize) -> Vec<Value> {
+    let mut used = 0;
+    let fits = |item: &Value| {
+        let is_first = used == 0;
+        used += encode(item).len();
+        is_first || used <= bytes
+    };
+    items.into_iter().take_while(fits).collect()
+}

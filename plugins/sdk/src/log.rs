@@ -24,7 +24,8 @@ pub fn error(message: impl Display) {
     raw::write(Level::Error, &message.to_string());
 }
 
-/// Tells the client or the terminal how far this call or job is. `done` should rise.
+/// Tells the client or the terminal how far this call or job is. `done` should rise. A message of several lines, such
+/// as a question, stays on a terminal's screen.
 pub fn progress(done: usize, total: Option<usize>, message: impl Display) {
     raw::progress(done as f64, total.map(|total| total as f64), &message.to_string());
 }

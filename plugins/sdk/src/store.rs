@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use crate::bindings::backlot::plugin::store as raw;
 use crate::system::milliseconds;
-use crate::{OrError, Result, json};
+use crate::{Error, OrError, Result, json};
 
 /// A file or folder, relative to its root, with `/` between its parts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
@@ -111,6 +111,22 @@ pub fn read_text(path: impl Into<Path>) -> Result<Option<String>> {
 pub fn read_json<T: DeserializeOwned>(path: impl Into<Path>) -> Result<Option<T>> {
     let path = path.into();
     read_text(&path)?.map(|text| json::decode(&text).map_err(|error| error.during(&path))).transpose()
+}
+
+/// As [`read_json`], for an object with a `version`. One that is past `newest` is an error.
+pub fn read_versioned<T: DeserializeOwned>(path: impl Into<Path>, newest: u32) -> Result<Option<T>> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    let path = path.into();
+    let read = |text: String| match json::decode::<Header>(&text)?.version {
+        version if version > newest => {
+            Err(Error::invalid(format!("it has version {version}, from a newer Backlot or plugin. Update to read it.")))
+        }
+        _ => json::decode(&text),
+    };
+    read_text(&path)?.map(read).transpose().map_err(|error| error.during(&path))
 }
 
 /// Replaces a file whole or not at all, making its folders. It has reached the disk on return.

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use backlot_sdk::ErrorKind;
+use backlot_sdk::json::without_nulls;
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 
@@ -140,11 +141,8 @@ pub fn files(recording: &Recording) -> Result<BTreeMap<&'static str, String>> {
 pub fn video_status(recording: &Recording) -> Value {
     if let Some(video) = &recording.publication.video {
         let mut status = json!(video);
-        status
-            .as_object_mut()
-            .expect("a video is an object")
-            .retain(|key, value| key != "startsMs" && !value.is_null());
-        return status;
+        status["startsMs"].take();
+        return without_nulls(status);
     }
     match recording.publication.job.as_ref().map(|job| jobs::status(job)) {
         None => Value::Null,
@@ -162,7 +160,7 @@ pub fn video_status(recording: &Recording) -> Value {
 /// What a caller is told of a published recording.
 pub fn summary(recording: &Recording) -> Result<Value> {
     let is_writing = recording.publication.pages < recording.publication.revision;
-    let mut summary = json!({
+    Ok(without_nulls(json!({
         "ok": true,
         "recordingId": recording.workspace_id.as_ref().unwrap_or(&recording.id),
         "title": recording.name,
@@ -171,7 +169,5 @@ pub fn summary(recording: &Recording) -> Result<Value> {
         "files": files(recording)?,
         "video": video_status(recording),
         "next": is_writing.then_some("The pages are still being written. clikta_get_recording gives their files."),
-    });
-    summary.as_object_mut().expect("a summary is an object").retain(|_, value| !value.is_null());
-    Ok(summary)
+    })))
 }

@@ -1,6 +1,6 @@
 //! Recordings out as sites, PDFs and playbooks, and playbooks in.
 
-use backlot_flow::Flow;
+use backlot_flow::{Flow, for_reply};
 use backlot_sdk::browser::{Open, Page, PdfOptions};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
@@ -9,9 +9,6 @@ use super::{granted, reply};
 use crate::recording::{Entry, MAX_NOTE, MAX_STEPS, Recording, Scene, Status, checked_text};
 use crate::shoot::{self, Plan};
 use crate::{publish, session};
-
-/// A longer playbook would be cut in a reply, and is only written to its file.
-const INLINE_BYTES: usize = 55_000;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -50,8 +47,7 @@ pub fn export(args: Export) -> Result<Reply> {
         Format::Playbook => {
             let (flow, file) = (shoot::flow(&recording), recording.folder().join("playbook.json"));
             store::write(&file, flow.to_json())?;
-            let content = Some(backlot_sdk::json::encode(&flow))
-                .filter(|content| json!(content).to_string().len() < INLINE_BYTES);
+            let content = for_reply(&flow);
             json!({ "ok": true, "name": recording.name, "file": deliver(file, "playbook.json")?, "content": content })
         }
     })

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use backlot_sdk::ErrorKind;
+use backlot_sdk::json::{fitting, without_nulls};
 use backlot_sdk::prelude::*;
 
 use super::reply;
@@ -14,16 +15,6 @@ use crate::{library, pictures, publish, shoot};
 
 /// What a page of a list may take of a reply.
 const PAGE_BYTES: usize = 50_000;
-
-/// As many items as fit in a reply.
-fn page(items: impl Iterator<Item = Value>) -> Vec<Value> {
-    let mut bytes = 0;
-    let fits = |item: &Value| {
-        bytes += item.to_string().len();
-        bytes < PAGE_BYTES
-    };
-    items.take_while(fits).collect()
-}
 
 fn item(recording: &Recording) -> Result<Value> {
     let mut item = json!({
@@ -59,7 +50,7 @@ pub fn recordings(args: Listing) -> Result<Reply> {
     let damaged = |(id, error): (String, Error)| json!({ "id": id, "name": error.message, "status": "unreadable", "published": false });
     items.extend(unreadable.into_iter().map(damaged));
     let (total, offset) = (items.len(), args.offset.unwrap_or(0));
-    let mut items = page(items.into_iter().skip(offset));
+    let mut items = fitting(items.into_iter().skip(offset), PAGE_BYTES);
     let next = offset + items.len();
     if let Some(last) = items.last_mut().filter(|_| next < total) {
         last["more"] = json!(format!("The list is cut at {next} of {total}. Call again with offset: {next}."));
@@ -120,7 +111,7 @@ pub fn recording(args: Read) -> Result<Reply> {
         }
     }
     let (all, offset) = (steps(&recording), args.offset.unwrap_or(0));
-    let (total, steps) = (all.len(), page(all.into_iter().skip(offset)));
+    let (total, steps) = (all.len(), fitting(all.into_iter().skip(offset), PAGE_BYTES));
     let mut result = item(&recording)?;
     let details = json!({
         "objective": recording.objective,
@@ -142,15 +133,13 @@ fn steps(recording: &Recording) -> Vec<Value> {
     let phrases = Phrases::of(&recording.look.language);
     let describe = |number: usize, action: Value, text: String, value: Option<String>, scene: &Scene| {
         let rounded = |it: backlot_sdk::browser::Rect| json!({ "x": it.x as i64, "y": it.y as i64, "width": it.width.ceil() as i64, "height": it.height.ceil() as i64 });
-        let mut step = json!({
+        without_nulls(json!({
             "step": number, "action": action, "text": text, "note": Some(&scene.note).filter(|note| !note.is_empty()),
             "value": value.map(|value| value.chars().take(200).collect::<String>()),
             "target": scene.view.target.map(rounded),
             "hidden": scene.hidden.then_some(true),
             "blurs": Some(scene.blurs.len()).filter(|count| *count > 0),
-        });
-        step.as_object_mut().expect("a step is an object").retain(|_, value| !value.is_null());
-        step
+        }))
     };
     let steps = recording.ordered().map(|(number, entry)| {
         let action = json!(entry.step.deed)["action"].take();

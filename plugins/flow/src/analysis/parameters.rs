@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use icu_normalizer::DecomposingNormalizerBorrowed;
 use serde_json::Value;
 use url::{Position, Url};
 
@@ -15,10 +16,17 @@ const MOST_OPTIONS: usize = 299;
 
 /// A name of lower-case ASCII words joined by `_`, at most `limit` long. It may be empty.
 pub fn identifier(text: &str, limit: usize) -> String {
-    const ACCENTED: &str = "àáâãäåçèéêëìíîïñòóôõöøùúûüýßłśźżćńąęčšžřě";
-    const BARE: &str = "aaaaaaceeeeiiiinoooooouuuuyslszzcnaecszre";
-    let bare = |letter: char| ACCENTED.chars().zip(BARE.chars()).find(|it| it.0 == letter).map_or(letter, |it| it.1);
-    let text: String = text.to_lowercase().replace("e-mail", "email").replace("'s", "").chars().map(bare).collect();
+    let text = text.to_lowercase().replace("e-mail", "email").replace("'s", "");
+    let bare = |letter: char| match letter {
+        '\u{300}'..='\u{36f}' => None,
+        'ß' => Some('s'),
+        'ø' => Some('o'),
+        'ł' => Some('l'),
+        'đ' => Some('d'),
+        'ı' => Some('i'),
+        _ => Some(letter),
+    };
+    let text: String = DecomposingNormalizerBorrowed::new_nfd().normalize(&text).chars().filter_map(bare).collect();
     let mut name = String::new();
     for word in text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
         if !name.is_empty() && name.len() + word.len() >= limit {

@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+
 /// The kinds of `meanings.txt`, and `Unknown` for a word that is not there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
@@ -81,10 +83,15 @@ fn is_unspaced(word: &str) -> bool {
     word.chars().any(|letter| matches!(letter, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'))
 }
 
+/// A text in lower case, with each accent joined to its letter. Some keyboards and file systems keep them apart.
+pub fn folded(text: &str) -> String {
+    ComposingNormalizerBorrowed::new_nfc().normalize(&text.to_lowercase()).into_owned()
+}
+
 /// The words of a text, in lower case. Signs that change a word's sense stay on it (`C++`, `-1`, `€5`), and a text
 /// that has only signs is one word.
 pub(crate) fn words(text: &str) -> Vec<String> {
-    let letters: Vec<char> = text.to_lowercase().chars().collect();
+    let letters: Vec<char> = folded(text).chars().collect();
     let (mut words, mut word) = (Vec::new(), String::new());
     for (index, &letter) in letters.iter().enumerate() {
         let next = letters.get(index + 1);
@@ -234,6 +241,7 @@ mod tests {
     #[test]
     fn signs_that_change_the_sense_are_kept() {
         assert_eq!(plain(" Save… "), plain("SAVE"));
+        assert_eq!(plain("Jose\u{301} Mu\u{308}ller"), "josé müller");
         assert_eq!(plain("Redirect from:"), plain("Redirect from *"));
         for (one, other) in [("C++", "C#"), ("+1", "-1"), ("$5", "€5"), ("+", "−")] {
             assert_ne!(plain(one), plain(other));

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use backlot_flow::folded;
 use backlot_sdk::catalog;
 use backlot_sdk::json::encode;
 use backlot_sdk::prelude::*;
@@ -76,6 +77,17 @@ impl Index {
             store::write_quickly(FILE, encode(&index))?;
         }
         Ok(index)
+    }
+
+    /// The playbooks whose name or description has every one of these words, newest first, each with its key.
+    pub fn search(self, words: &str) -> Vec<(String, Listing)> {
+        let (words, mut found) = (folded(words), Vec::from_iter(self.playbooks));
+        found.retain(|(_, listing)| {
+            let said = folded(&format!("{} {}", listing.name, listing.description));
+            words.split_whitespace().all(|word| said.contains(word))
+        });
+        found.sort_by_key(|(_, listing)| std::cmp::Reverse(listing.added));
+        found
     }
 
     /// The key of the playbook that has this name.

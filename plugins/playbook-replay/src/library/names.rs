@@ -1,6 +1,7 @@
 //! A playbook's name, and the identifiers that are made from it.
 
 use backlot_flow::analysis::identifier;
+use backlot_flow::folded;
 use backlot_sdk::{Error, Result};
 
 const LONGEST_NAME: usize = 100;
@@ -18,6 +19,7 @@ pub fn checked(name: &str) -> Result<String> {
 
 /// A name in `a-z 0-9 _`. Names that differ only in case, accents or separators have the same slug, and are one name.
 pub fn slug(name: &str) -> String {
+    let name = &folded(name.trim());
     let whole = identifier(name, usize::MAX);
     let is_lost =
         |letter: char| !letter.is_whitespace() && !letter.is_ascii() && identifier(&letter.to_string(), 2).is_empty();
@@ -25,11 +27,7 @@ pub fn slug(name: &str) -> String {
         return whole;
     }
     // FNV-1a, since this must never change.
-    let hash = name
-        .trim()
-        .to_lowercase()
-        .bytes()
-        .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let hash = name.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     format!("{}_{hash:08x}", identifier(name, LONGEST_SLUG - 9)).trim_start_matches('_').into()
 }
 
@@ -44,9 +42,10 @@ mod tests {
 
     #[test]
     fn spellings_of_one_name_share_a_slug() {
-        for name in ["Add a user", " add-a-USER ", "add_a_user", "Add à user"] {
+        for name in ["Add a user", " add-a-USER ", "add_a_user", "Add à user", "Add a\u{300} user", "Add ằ user"] {
             assert_eq!(slug(name), "add_a_user");
         }
+        assert_eq!([slug("Отчёт"), slug("отче\u{308}т")], ["9bc6b8b5"; 2]);
     }
 
     #[test]

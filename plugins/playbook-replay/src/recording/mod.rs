@@ -14,7 +14,7 @@ use backlot_sdk::store::Path;
 pub use self::session::{Plan, record};
 use crate::gemini;
 use crate::library::{IfTaken, Playbook};
-use crate::storage::{is_id, job_status, read_lines, read_versioned};
+use crate::storage::{is_id, job_status, read_lines};
 
 pub const JOB: &str = "recording";
 const FOLDER: &str = "recordings";
@@ -75,7 +75,7 @@ impl Recording {
             // The job is looked at first, since it writes the file before it ends.
             let (job, seen) = (job_status(id)?, store::version(file(id))?);
             let left = deadline.saturating_sub(system::elapsed());
-            match read_versioned::<Self>(&file(id), VERSION)? {
+            match store::read_versioned::<Self>(file(id), VERSION)? {
                 None if job.kind != JOB => return Err(unknown()),
                 None if job.state != State::Running => return Err(job.error.unwrap_or_else(unknown)),
                 Some(recording) if recording.status == Status::Recording && job.state != State::Running => {
@@ -124,7 +124,8 @@ impl Recording {
     /// Makes the playbook from the journal, once.
     fn finish(id: &str, warning: Option<String>) -> Result<Self> {
         let _guard = store::lock(file(id))?;
-        let mut recording: Self = read_versioned(&file(id), VERSION)?.ok_or_else(|| Error::not_found("It is gone."))?;
+        let mut recording: Self =
+            store::read_versioned(file(id), VERSION)?.ok_or_else(|| Error::not_found("It is gone."))?;
         if recording.status == Status::Recording {
             match recording.analyse().and_then(|flow| Playbook::add(flow, IfTaken::Number)) {
                 Ok(playbook) => (recording.status, recording.playbook) = (Status::Done, Some(playbook.key)),
@@ -177,7 +178,7 @@ pub fn salvage() -> Result<()> {
 /// Removes the recordings that a deleted playbook came from.
 pub fn forget(playbook: &str) -> Result<()> {
     for entry in store::entries(FOLDER)? {
-        let recording = read_versioned::<Recording>(&file(&entry.name), VERSION).ok().flatten();
+        let recording = store::read_versioned::<Recording>(file(&entry.name), VERSION).ok().flatten();
         if recording.is_some_and(|recording| recording.playbook.as_deref() == Some(playbook)) {
             store::remove(folder(&entry.name))?;
         }

@@ -75,7 +75,7 @@ pub fn record(plan: Plan) -> Result<String> {
     let ending =
         if backlot_sdk::context().caller == Caller::Command { "press Enter here" } else { "stop the recording" };
     let warning = recording.warning.as_deref().unwrap_or_default();
-    log::progress(0, None, format!("Recording. Do the task, then close the tab or {ending}. {warning}").trim_end());
+    log::progress(0, None, format!("Recording.\nDo the task, then close the tab or {ending}. {warning}").trim_end());
 
     let warning = match watch(&page, &mut journal, lookout) {
         Err(error) if error.kind != ErrorKind::CANCELLED => Some(format!("The recording was cut short. {error}")),

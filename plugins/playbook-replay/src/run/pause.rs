@@ -117,7 +117,7 @@ impl Worker<'_> {
             (_, false, _) => {
                 format!("{cause} {} The user can also answer on the dashboard's Runs page.", advice(status))
             }
-            (Status::NeedsConfirmation, _, true) => format!("{cause} Go ahead? (yes/no)"),
+            (Status::NeedsConfirmation, _, true) => format!("{cause}\nGo ahead? (yes/no)"),
             (Status::NeedsConfirmation, ..) => {
                 return Err(Error::failed(format!("{cause} To allow it, add --confirm.")));
             }
@@ -165,7 +165,7 @@ impl Worker<'_> {
             true => format!("{:.LONGEST_OUTLINE$}\n(cut)", snapshot.outline),
             false => snapshot.outline,
         });
-        let view = self.take_picture(&format!("pause-{}.jpg", self.pauses)).unwrap_or_default();
+        let view = self.run.take_picture(&page, &format!("pause-{}.jpg", self.pauses)).unwrap_or_default();
         log::progress(obstacle.index, Some(self.run.total_steps), &message);
         let candidate =
             |it: &Element| Candidate { reference: it.reference.clone(), summary: summary(it), bounds: it.bounds };

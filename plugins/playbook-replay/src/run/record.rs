@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use backlot_flow::Values;
 use backlot_flow::replay::Heal;
+use backlot_sdk::browser::{Page, Picture, PictureOptions, Rect};
 use backlot_sdk::jobs::State;
 use backlot_sdk::prelude::*;
 use backlot_sdk::shapes::is_default;
@@ -13,7 +14,7 @@ use backlot_sdk::store::Path;
 use super::JOB;
 use super::pause::Pause;
 use crate::library::Playbook;
-use crate::storage::{is_id, job_status, line, own_job, read_lines, read_versioned, timestamp};
+use crate::storage::{is_id, job_status, line, own_job, read_lines, timestamp};
 
 const FOLDER: &str = "runs";
 const VERSION: u32 = 1;
@@ -102,6 +103,10 @@ pub struct StepRecord {
     pub picture: Option<String>,
 }
 
+pub(super) fn picture_options() -> PictureOptions {
+    PictureOptions { quality: Some(70), ..PictureOptions::default() }
+}
+
 fn folder(id: &str) -> Path {
     Path::private(FOLDER).join(id)
 }
@@ -144,7 +149,7 @@ impl Run {
             // The job is looked at first, since it writes the file before it ends.
             let (job, seen) = (job_status(id)?, store::version(file(id))?);
             let (stored, left) =
-                (read_versioned::<Self>(&file(id), VERSION)?, deadline.saturating_sub(system::elapsed()));
+                (store::read_versioned::<Self>(file(id), VERSION)?, deadline.saturating_sub(system::elapsed()));
             let has_begun = stored.is_some();
             if !has_begun && (job.kind != JOB || job.state == State::Succeeded) {
                 return Err(unknown());
@@ -183,6 +188,20 @@ impl Run {
 
     pub(super) fn add_step(&self, step: &StepRecord) -> Result<()> {
         store::append_quickly(self.folder().join("steps.jsonl"), line(step))
+    }
+
+    /// Notes how the page looks now, and gives the part of the viewport that shows. A tab that is gone, or behind a
+    /// dialog, has no picture.
+    pub(super) fn take_picture(&mut self, page: &Page, name: &str) -> Option<Rect> {
+        let picture = page.picture(&picture_options()).ok();
+        self.picture = picture.as_ref().and_then(|picture| self.keep_picture(name, picture));
+        picture.map(|picture| picture.area)
+    }
+
+    /// A task is not given up halfway for want of room for its picture.
+    pub(super) fn keep_picture(&self, name: &str, picture: &Picture) -> Option<String> {
+        let written = picture.bytes().and_then(|bytes| store::write_quickly(self.folder().join(name), bytes));
+        written.inspect_err(|error| log::warning(error)).ok().map(|()| name.into())
     }
 
     /// Only its end is worth a wait for the disk: a run that a power cut takes reads `interrupted` anyway.

@@ -3,11 +3,11 @@
 use backlot_flow::replay::{Finished, ObstacleKind, Options};
 use backlot_flow::{Flow, Progress, Replay};
 use backlot_sdk::ErrorKind;
-use backlot_sdk::browser::{Action, Picture, PictureOptions, Rect};
+use backlot_sdk::browser::{Action, Page};
 use backlot_sdk::prelude::*;
 
 use super::Order;
-use super::record::{Outputs, Run, Status, StepRecord, prune};
+use super::record::{Outputs, Run, Status, StepRecord, picture_options, prune};
 use crate::config::{Config, open_tab};
 use crate::gemini;
 use crate::library::Playbook;
@@ -26,9 +26,7 @@ pub(super) struct Worker<'a> {
     pub is_worth_learning: bool,
 }
 
-fn picture_options() -> PictureOptions {
-    PictureOptions { quality: Some(70), ..PictureOptions::default() }
-}
+const LAST_PICTURE: &str = "end.jpg";
 
 /// Gives what `backlot run` prints.
 pub fn work(order: Order) -> Result<String> {
@@ -36,18 +34,24 @@ pub fn work(order: Order) -> Result<String> {
     let mut run = Run::begin(&order.playbook, &order.values()?)?;
     let ending = carry_out(&order, &config, &mut run);
     (run.status, run.error) = match &ending {
-        Ok(()) => (Status::Succeeded, None),
+        Ok(_) => (Status::Succeeded, None),
         Err(error) if error.kind == ErrorKind::CANCELLED => (Status::Cancelled, None),
         Err(error) => (Status::Failed, Some(error.message.clone())),
     };
     (run.pause, run.duration_ms) = (None, Some(system::elapsed().as_millis() as u64));
     run.save()?;
+    // Nobody needs a picture to go on after a success, so the result does not wait for one.
+    if let Some(page) = ending.as_ref().ok().filter(|_| !order.pictures) {
+        run.take_picture(page, LAST_PICTURE);
+        run.save().unwrap_or_else(log::warning);
+    }
     prune(config.keep_runs).unwrap_or_else(log::warning);
     ending.map_err(|error| error.during(format_args!("Run {} did not succeed", run.id)))?;
     farewell(&run)
 }
 
-fn carry_out(order: &Order, config: &Config, run: &mut Run) -> Result<()> {
+/// Gives the tab that it ends in.
+fn carry_out(order: &Order, config: &Config, run: &mut Run) -> Result<Page> {
     let (flow, (page, visible)) = (&order.playbook.flow, open_tab()?);
     // A site lays itself out by the window's width. A window that a person sees stays as they have it.
     if let Some(size) = flow.viewport.filter(|_| !visible) {
@@ -64,14 +68,16 @@ fn carry_out(order: &Order, config: &Config, run: &mut Run) -> Result<()> {
         Worker { run, replay, config, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
     let finished = worker.replay_all(order.computer_use);
     worker.run.total_steps = worker.replay.learned().steps.len();
-    worker.take_picture("end.jpg");
+    if finished.is_err() || order.pictures {
+        worker.run.take_picture(worker.replay.page(), LAST_PICTURE);
+    }
     worker.bring_back(finished?)?;
     // What another site looks like says nothing of the playbook's own.
     if worker.replay.has_learned() && worker.is_worth_learning && order.base_url.is_none() {
         let kept = keep_lessons(&order.playbook, worker.replay.learned());
         worker.run.learned = kept.inspect_err(|error| log::warning(error)).is_ok();
     }
-    Ok(())
+    Ok(worker.replay.page().clone())
 }
 
 impl Worker<'_> {
@@ -102,7 +108,7 @@ impl Worker<'_> {
                 Progress::Done(done) => {
                     (record.step, record.heal) = (done.index + 1, done.heal);
                     let name = format!("step-{}.jpg", record.step);
-                    record.picture = done.outcome.picture.and_then(|picture| self.keep_picture(&name, &picture));
+                    record.picture = done.outcome.picture.and_then(|picture| self.run.keep_picture(&name, &picture));
                 }
                 Progress::Skipped { index, reason } => (record.step, record.skipped) = (index + 1, Some(reason.into())),
                 Progress::Blocked(mut obstacle) => {
@@ -124,20 +130,6 @@ impl Worker<'_> {
             }
             self.run.add_step(&StepRecord { ms: ms(), ..record })?;
         }
-    }
-
-    /// Notes how the page looks now. A tab that is gone, or behind a dialog, has no picture.
-    /// Returns the part of the viewport that the picture shows.
-    pub fn take_picture(&mut self, name: &str) -> Option<Rect> {
-        let picture = self.replay.page().picture(&picture_options()).ok();
-        self.run.picture = picture.as_ref().and_then(|picture| self.keep_picture(name, picture));
-        picture.map(|picture| picture.area)
-    }
-
-    /// A task is not given up halfway for want of room for its picture.
-    fn keep_picture(&self, name: &str, picture: &Picture) -> Option<String> {
-        let written = picture.bytes().and_then(|bytes| store::write_quickly(self.run.folder().join(name), bytes));
-        written.inspect_err(|error| log::warning(error)).ok().map(|()| name.into())
     }
 
     fn bring_back(&mut self, Finished { url, title, messages, downloads, seen }: Finished) -> Result<()> {

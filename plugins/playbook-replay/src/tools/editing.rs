@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use backlot_flow::{Flow, ParameterType, Step};
-use backlot_sdk::json::from_value;
+use backlot_sdk::json::{from_value, without_nulls};
 use backlot_sdk::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::Map;
@@ -64,8 +64,7 @@ fn apply(args: Update, flow: &mut Flow) -> Result<()> {
 fn patched<T: DeserializeOwned>(value: Value, fields: Object) -> Result<T> {
     let mut all: Object = from_value(value)?;
     all.extend(fields);
-    all.retain(|_, value| !value.is_null());
-    from_value(all.into())
+    from_value(without_nulls(all.into()))
 }
 
 fn edit_parameter(flow: &mut Flow, name: &str, fields: Object) -> Result<()> {

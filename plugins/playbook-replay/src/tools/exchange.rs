@@ -1,15 +1,11 @@
 //! Playbooks in and out.
 
-use backlot_flow::{Flow, chrome, read_json};
-use backlot_sdk::json::encode;
+use backlot_flow::{Flow, chrome, for_reply, read_json};
 use backlot_sdk::prelude::*;
 
 use super::playbooks::describe;
 use super::reply;
 use crate::library::{self, IfTaken, Playbook};
-
-/// A longer playbook would be cut in a reply, and is only given as its file.
-const INLINE_BYTES: usize = 55_000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -27,15 +23,14 @@ pub struct Export {
 
 pub fn export(args: Export) -> Result<Reply> {
     let Playbook { key, flow } = Playbook::find(&args.playbook)?;
-    let (text, file, gaps) = match args.format {
-        None | Some(Format::Backlot) => (encode(&flow), library::file(&key), Vec::new()),
+    let (content, file, gaps) = match args.format {
+        None | Some(Format::Backlot) => (for_reply(&flow), library::file(&key), Vec::new()),
         Some(Format::Chrome) => {
             let (chrome::Exported { document, gaps }, file) = (chrome::export(&flow), library::chrome_file(&key));
             store::write_json(&file, &document)?;
-            (encode(&document), file, gaps)
+            (for_reply(&document), file, gaps)
         }
     };
-    let content = Some(text).filter(|content| encode(content).len() < INLINE_BYTES);
     let note = content.is_none().then_some("It is too long for a reply. Read the file.");
     let gaps = Some(gaps).filter(|gaps| !gaps.is_empty());
     reply(json!({ "name": flow.name, "file": store::locate(file)?, "note": note, "gaps": gaps, "content": content }))

@@ -9,7 +9,7 @@ mod runs;
 
 use std::time::Duration;
 
-use backlot_sdk::json::encode;
+use backlot_sdk::json::without_nulls;
 use backlot_sdk::prelude::*;
 
 use crate::sign_in;
@@ -59,17 +59,6 @@ pub fn all() -> Vec<Tool> {
     ]
 }
 
-/// As many of the items as fit in a reply, and at least one.
-fn fitting(items: impl IntoIterator<Item = Value>) -> Vec<Value> {
-    let mut bytes = 0;
-    let fits = |item: &Value| {
-        let is_first = bytes == 0;
-        bytes += encode(item).len();
-        is_first || bytes <= PAGE_BYTES
-    };
-    items.into_iter().take_while(fits).collect()
-}
-
 /// Where the next page begins, if there is one.
 fn next_offset(offset: usize, shown: usize, total: usize) -> Option<usize> {
     Some(offset.saturating_add(shown)).filter(|next| *next < total)
@@ -81,11 +70,6 @@ fn longest_wait() -> Duration {
 }
 
 /// A reply of an object's fields, without those that are null.
-fn reply(mut object: Value) -> Result<Reply> {
-    drop_nulls(&mut object);
-    Reply::json(&object)
-}
-
-fn drop_nulls(object: &mut Value) {
-    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+fn reply(object: Value) -> Result<Reply> {
+    Reply::json(&without_nulls(object))
 }

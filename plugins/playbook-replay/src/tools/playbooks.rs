@@ -1,9 +1,10 @@
 //! Listing, reading and deleting playbooks.
 
 use backlot_flow::Step;
+use backlot_sdk::json::{fitting, without_nulls};
 use backlot_sdk::prelude::*;
 
-use super::{drop_nulls, fitting, next_offset, reply};
+use super::{PAGE_BYTES, next_offset, reply};
 use crate::library::{self, Listing, Playbook, names};
 use crate::recording;
 
@@ -16,20 +17,14 @@ pub struct List {
 
 pub fn list(args: List) -> Result<Reply> {
     recording::salvage()?;
-    let (search, offset) = (args.search.unwrap_or_default().to_lowercase(), args.offset.unwrap_or(0));
-    let mut listings: Vec<_> = library::index()?.playbooks.into_values().collect();
-    listings.retain(|listing| {
-        let said = format!("{} {}", listing.name, listing.description).to_lowercase();
-        search.split_whitespace().all(|word| said.contains(word))
-    });
-    listings.sort_by_key(|listing| std::cmp::Reverse(listing.added));
-    let page = fitting(listings.iter().skip(offset).map(brief));
+    let (listings, offset) = (library::index()?.search(&args.search.unwrap_or_default()), args.offset.unwrap_or(0));
+    let page = fitting(listings.iter().skip(offset).map(brief), PAGE_BYTES);
     let next = next_offset(offset, page.len(), listings.len());
     reply(json!({ "playbooks": page, "total": listings.len(), "next_offset": next }))
 }
 
-fn brief(listing: &Listing) -> Value {
-    let mut brief = match &listing.error {
+fn brief((_, listing): &(String, Listing)) -> Value {
+    without_nulls(match &listing.error {
         Some(error) => json!({ "name": listing.name, "error": error }),
         None => json!({
             "name": listing.name,
@@ -37,9 +32,7 @@ fn brief(listing: &Listing) -> Value {
             "parameters": listing.parameters,
             "steps": listing.steps,
         }),
-    };
-    drop_nulls(&mut brief);
-    brief
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -57,8 +50,10 @@ pub fn get(args: Get) -> Result<Reply> {
 
 pub(super) fn describe(Playbook { key, flow }: &Playbook, offset: usize, full: bool) -> Result<Reply> {
     let listing = library::index()?.playbooks.remove(key).unwrap_or_default();
-    let steps =
-        fitting(flow.steps.iter().zip(1..).skip(offset).map(|(step, number)| describe_step(step, number, full)));
+    let steps = fitting(
+        flow.steps.iter().zip(1..).skip(offset).map(|(step, number)| describe_step(step, number, full)),
+        PAGE_BYTES,
+    );
     reply(json!({
         "name": flow.name,
         "playbook": flow.name,

@@ -2,11 +2,11 @@
 
 use backlot_flow::{Flow, Parameter, ParameterType};
 use backlot_sdk::catalog::{Entry, ToolInfo};
-use backlot_sdk::json::from_value;
+use backlot_sdk::json::{from_value, without_nulls};
 use backlot_sdk::prelude::*;
 use serde_json::Map;
 
-use super::{drop_nulls, longest_wait, reply, runs};
+use super::{longest_wait, reply, runs};
 use crate::library::{Playbook, names};
 use crate::run::{Order, Run};
 
@@ -67,14 +67,12 @@ fn property(parameter: &Parameter) -> Value {
         _ => String::new(),
     };
     let said = [format!("{:.200}", parameter.description), hint.into(), usual];
-    let mut property = json!({
+    without_nulls(json!({
         "type": kind,
         "description": said.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", "),
         "enum": (parameter.kind == ParameterType::Enum).then_some(&parameter.options),
         "format": (parameter.kind == ParameterType::Date).then_some("date"),
-    });
-    drop_nulls(&mut property);
-    property
+    }))
 }
 
 pub fn call(key: &str, tool: &str, arguments: Value) -> Result<Reply> {

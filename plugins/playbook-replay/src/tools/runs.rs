@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use backlot_sdk::json::{fitting, without_nulls};
 use backlot_sdk::prelude::*;
 use serde_json::Map;
 
-use super::{drop_nulls, fitting, longest_wait, next_offset, reply};
+use super::{PAGE_BYTES, longest_wait, next_offset, reply};
 use crate::library::Playbook;
 use crate::run::{self, Answer, Order, Run, Status};
 
@@ -105,14 +106,12 @@ pub struct List {
 pub fn list(args: List) -> Result<Reply> {
     let (ids, offset) = (run::newest_first()?, args.offset.unwrap_or(0));
     let brief = |id: &String| {
-        let mut brief = match Run::read(id) {
+        without_nulls(match Run::read(id) {
             Ok(run) => {
                 json!({ "run_id": id, "playbook": run.playbook, "status": run.status, "started_at": run.started_at, "duration_ms": run.duration_ms })
             }
             Err(error) => json!({ "run_id": id, "error": error.message }),
-        };
-        drop_nulls(&mut brief);
-        brief
+        })
     };
     let page: Vec<_> = ids.iter().skip(offset).take(LISTED_AT_ONCE).map(brief).collect();
     reply(json!({ "total": ids.len(), "next_offset": next_offset(offset, page.len(), ids.len()), "runs": page }))
@@ -125,7 +124,8 @@ pub(super) fn describe(run: &Run, offset: usize) -> Result<Reply> {
     steps.iter_mut().for_each(|step| step.picture = step.picture.as_ref().map(located));
     let heals: Vec<_> = steps.iter_mut().skip(offset).filter_map(|step| step.heal.take()).collect();
     let last = heals.get(MOST_HEALS_SHOWN).map_or(usize::MAX, |heal| heal.step);
-    let page = fitting(steps.iter().skip(offset).take_while(|step| step.step < last).map(|step| json!(step)));
+    let page =
+        fitting(steps.iter().skip(offset).take_while(|step| step.step < last).map(|step| json!(step)), PAGE_BYTES);
     let shown = steps.get(offset.saturating_add(page.len())).map_or(usize::MAX, |next| next.step);
     let mut outputs = json!(run.outputs);
     outputs["downloads"] = run.outputs.downloads.iter().map(located).collect();

@@ -20,13 +20,8 @@ pub fn listing(key: &str) -> Result<Listing> {
 
 pub fn list(search: &str, offset: usize) -> Result<Response> {
     let recordings = recordings::under_way()?;
-    let mut listings: Vec<_> = library::index()?.playbooks.into_iter().collect();
-    let (is_empty, words) = (listings.is_empty(), search.to_lowercase());
-    listings.retain(|(_, listing)| {
-        let said = format!("{} {}", listing.name, listing.description).to_lowercase();
-        words.split_whitespace().all(|word| said.contains(word))
-    });
-    listings.sort_by_key(|(_, listing)| std::cmp::Reverse(listing.added));
+    let index = library::index()?;
+    let (is_empty, listings) = (index.playbooks.is_empty(), index.search(search));
     let values = json!({
         "recordings": recordings,
         "is_empty": is_empty,
