@@ -1,13 +1,14 @@
 //! `backlot setup CLIENT`: adds Backlot to a client's own configuration, and leaves the rest of that as it is.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
+
+use crate::store::{replace_file, replace_privately};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Client {
@@ -57,7 +58,10 @@ pub fn run(client: Client, mut variables: Vec<(&'static str, String)>) -> Result
         let text = before.trim_start_matches('\u{feff}');
         let after =
             if client == Client::Codex { with_toml_entry(text, &entry) } else { with_json_entry(text, client, &entry) };
-        replace(&file, &after?)
+        // It may come to hold other servers' keys.
+        let write =
+            |text: &[u8]| if file.exists() { replace_file(&file, text) } else { replace_privately(&file, text, true) };
+        anyhow::Ok(write(after?.as_bytes())?)
     };
     change().with_context(|| format!("{} is left as it was", file.display()))?;
     println!("Backlot is in {}. Restart the client to use it.", file.display());
@@ -106,17 +110,4 @@ fn with_toml_entry(text: &str, entry: &Entry) -> Result<String> {
         inside(server, "env")?.insert(name, toml_edit::value(value));
     }
     Ok(document.to_string())
-}
-
-/// Replaces a file in one step, and keeps who may read it: it may hold other servers' keys.
-fn replace(file: &Path, text: &str) -> Result<()> {
-    let folder = file.parent().context("it is in no folder")?;
-    fs::create_dir_all(folder)?;
-    let mut new = tempfile::NamedTempFile::new_in(folder)?;
-    new.write_all(text.as_bytes())?;
-    if let Ok(old) = fs::metadata(file) {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.as_file().sync_all()?;
-    Ok(new.persist(file).map(drop)?)
 }

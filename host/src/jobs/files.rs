@@ -2,14 +2,13 @@
 //! host holds for as long as it runs the job.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use backlot_shapes::{Error, JobState, JobStatus, OrError, Result};
-use tempfile::NamedTempFile;
 
-use crate::store::Document;
+use crate::store::{Document, replace_privately};
 
 const KEEP_ENDED: Duration = Duration::from_secs(7 * 24 * 3600);
 const INBOX_LIMIT: usize = 100;
@@ -86,11 +85,8 @@ impl JobFiles {
             return Err(Error::limit(format!("A job's inbox holds {INBOX_LIMIT} messages of up to 1 MiB each.")));
         }
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
-        let mut file = NamedTempFile::new_in(&self.0)?;
-        file.write_all(message.as_bytes())?;
-        file.persist(self.0.join(format!("{now:024}-{}.message", crate::random_hex(4))))
-            .map(drop)
-            .or_failed("Leaving a message")
+        let name = format!("{now:024}-{}.message", crate::random_hex(4));
+        replace_privately(&self.0.join(name), message.as_bytes(), false).or_failed("Leaving a message")
     }
 
     pub fn take(&self) -> Result<Option<String>> {

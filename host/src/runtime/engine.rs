@@ -2,19 +2,19 @@
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
-use tempfile::NamedTempFile;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 
 use super::Invocation;
 use super::bindings::FullPlugin;
 use super::limits::Ticker;
+use crate::store::replace_privately;
 
 const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -66,14 +66,10 @@ impl Engine {
     }
 
     fn keep(&self, component: &Component, entry: &Path) -> Result<()> {
-        fs::create_dir_all(&self.cache)?;
         let code = component.serialize()?;
         let checksum = crc32fast::hash(&code).to_string();
-        for (extension, content) in [("cwasm", code.as_slice()), ("crc", checksum.as_bytes())] {
-            let mut file = NamedTempFile::new_in(&self.cache)?;
-            file.write_all(content)?;
-            file.persist(entry.with_extension(extension))?;
-        }
+        replace_privately(&entry.with_extension("cwasm"), &code, false)?;
+        replace_privately(&entry.with_extension("crc"), checksum.as_bytes(), false)?;
         for old in fs::read_dir(&self.cache)?.flatten().map(|old| old.path()) {
             let used =
                 fs::metadata(old.with_extension("crc")).or_else(|_| fs::metadata(&old)).and_then(|m| m.modified());
@@ -104,7 +100,8 @@ fn cached(engine: &wasmtime::Engine, entry: &Path) -> Result<Component> {
         reader.consume(length);
     }
     (checksum.finalize() == expected).then_some(()).context("the entry is damaged")?;
-    let _ = File::open(entry.with_extension("crc")).and_then(|mark| mark.set_modified(SystemTime::now()));
+    let mark = File::options().write(true).open(entry.with_extension("crc"));
+    let _ = mark.and_then(|mark| mark.set_modified(SystemTime::now()));
     // SAFETY: this is what `keep` wrote, as the checksum shows. It is in the user's own cache folder, and entries
     // there are replaced, never changed in place.
     Ok(unsafe { Component::deserialize_file(engine, entry.with_extension("cwasm")) }?)

@@ -1,14 +1,15 @@
 //! The host's own files: versioned JSON that is replaced whole, and that only the user can read.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use backlot_shapes::{Error, OrError, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
+
+use super::replace::{made_folder, replace_privately};
 
 #[derive(Deserialize)]
 struct Header {
@@ -66,21 +67,8 @@ impl<T: Serialize + DeserializeOwned> Document<T> {
 
     fn save(&self, content: &T, durable: bool) -> Result<()> {
         let json = serde_json::to_vec(&Versioned { version: self.version, content })?;
-        let save = || {
-            let mut file = NamedTempFile::new_in(self.folder()?)?;
-            file.write_all(&json)?;
-            if durable {
-                file.as_file().sync_all()?;
-            }
-            file.persist(&self.path)?;
-            io::Result::Ok(())
-        };
-        save().or_failed(format_args!("{} cannot be written", self.path.display()))
-    }
-
-    fn folder(&self) -> io::Result<PathBuf> {
-        let folder = self.path.with_file_name("");
-        fs::create_dir_all(&folder).map(|()| folder)
+        replace_privately(&self.path, &json, durable)
+            .or_failed(format_args!("{} cannot be written", self.path.display()))
     }
 }
 
@@ -92,7 +80,7 @@ impl<T: Default + Serialize + DeserializeOwned> Document<T> {
 
     /// Changes the content under a lock that all processes respect. If `change` fails, nothing is written.
     pub fn update<R>(&self, change: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
-        let lock = self.folder().and_then(|_| File::create(self.path.with_extension("lock")));
+        let lock = made_folder(&self.path).and_then(|_| File::create(self.path.with_extension("lock")));
         let _lock = lock
             .and_then(|file| file.lock().map(|()| file))
             .or_failed(format_args!("{} cannot be locked", self.path.display()))?;

@@ -5,12 +5,14 @@ mod lock;
 mod name;
 mod place;
 mod quota;
+mod replace;
 mod watch;
 
 pub use document::Document;
 pub use lock::Guard;
 pub use place::{Entry, Place, Root};
 pub use quota::Quota;
+pub use replace::{replace_file, replace_privately};
 
 /// Runs file work off the async threads.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

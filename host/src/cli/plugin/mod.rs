@@ -10,7 +10,6 @@ mod remove;
 mod sdk;
 mod source;
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -46,16 +45,7 @@ pub async fn run(config: Config, command: Command) -> Result<i32> {
     Ok(0)
 }
 
-/// Writes a file so that a running host never sees part of it. One that is there keeps its permissions.
+/// Writes a file so that a running host never sees part of it.
 fn replace_file(path: &Path, content: &[u8]) -> Result<()> {
-    let partial = path.with_file_name(format!(".{}.partial", crate::random_hex(8)));
-    let write = || {
-        fs::create_dir_all(path.with_file_name(""))?;
-        fs::write(&partial, content)?;
-        fs::File::options().write(true).open(&partial)?.sync_all()?;
-        fs::metadata(path).map_or(Ok(()), |old| fs::set_permissions(&partial, old.permissions()))?;
-        fs::rename(&partial, path)
-    };
-    let written = write().inspect_err(|_| drop(fs::remove_file(&partial)));
-    written.with_context(|| format!("{} cannot be written", path.display()))
+    crate::store::replace_file(path, content).with_context(|| format!("{} cannot be written", path.display()))
 }
