@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::cdp::REPLACED;
+use super::frames::across_documents;
 use super::guard;
 use super::keyboard::{self, Chord, Key};
 use super::locate::{Aimed, Request, named};
@@ -236,7 +237,7 @@ impl Turn<'_> {
             Action::Press { keys } => pressing(Chord::parse(keys)?),
             Action::KeyDown { key } | Action::KeyUp { key } => pressing(Chord { key: Key::parse(key)?, held: 0 }),
             Action::Scroll { .. } if *target == Target::focused() => {
-                let size = self.tab.viewport(&self.tab.top_view().await?).await?;
+                let size = across_documents(|| async { self.tab.viewport(&self.tab.top_view().await?).await }).await?;
                 Request::new(&Target::point(size.width / 2.0, size.height / 2.0), "hover")
             }
             _ => with("hover"),

@@ -1,15 +1,16 @@
 //! One browser, launched or attached, and the making of tabs in it.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
+use backlot_shapes::browser::Size;
 use backlot_shapes::{Error, OrError, Result};
 use serde_json::json;
 use tempfile::TempDir;
 use url::Url;
 
-use super::cdp::{Fields, Session};
+use super::cdp::{self, Fields, Session};
 use super::family::Family;
 use super::launch::Launch;
 use super::profile::{Profile, Running, Share};
@@ -23,6 +24,8 @@ use crate::policy::address;
 const ATTACHING_TIME: Duration = Duration::from_secs(25);
 /// What a window's own bars take from its height.
 const WINDOW_BARS: u32 = 140;
+/// A command has left the browser by then, and needs no spare tab.
+const SPARE_DELAY: Duration = Duration::from_millis(50);
 
 pub struct Chrome {
     pub root: Session,
@@ -36,6 +39,8 @@ pub struct Chrome {
     /// The proxy that the whole profile goes through.
     pub proxy: Option<Proxy>,
     router: Arc<Router>,
+    /// Held while the spare tab is made, taken or closed.
+    spare_turn: tokio::sync::Mutex<()>,
     _scratch: Option<TempDir>,
 }
 
@@ -58,7 +63,17 @@ impl Chrome {
         let connecting = tokio::time::timeout(ATTACHING_TIME, connect(&endpoint, &router));
         let root = connecting.await.map_err(|late| unreachable(&late))?.map_err(|error| unreachable(&error))?;
         let (local, downloads) = (is_local(&endpoint), scratch.path().into());
-        Ok(Self { root, visible: true, attached: true, local, downloads, proxy: None, router, _scratch: Some(scratch) })
+        Ok(Self {
+            root,
+            visible: true,
+            attached: true,
+            local,
+            downloads,
+            proxy: None,
+            router,
+            spare_turn: Default::default(),
+            _scratch: Some(scratch),
+        })
     }
 
     /// Joins a profile's browser, and starts it if no host has. With a gate, it all goes through a proxy.
@@ -95,6 +110,7 @@ impl Chrome {
             downloads,
             proxy,
             router,
+            spare_turn: Default::default(),
             _scratch: None,
         })
     }
@@ -114,39 +130,74 @@ impl Chrome {
         for orphan in self.router.share.lock().unwrap().iter().flat_map(Share::take_orphans) {
             self.root.tell("Target.closeTarget", json!({ "targetId": orphan }));
         }
+        let spare = match family.context {
+            None => self.take_spare().await,
+            Some(_) => None,
+        };
+        match spare {
+            // It may have been closed, or have crashed, while it waited.
+            Some(target) => self.adopt(&target, family).await.map_err(|_| cdp::ended()),
+            None => self.adopt(&self.create_target(family.context.as_deref(), family.viewport()).await?, family).await,
+        }
+    }
+
+    async fn create_target(&self, context: Option<&str>, viewport: Option<Size>) -> Result<String> {
         let mut request = json!({ "url": "about:blank" });
-        if let Some(context) = &family.context {
-            request["browserContextId"] = context.as_str().into();
+        if let Some(context) = context {
+            request["browserContextId"] = context.into();
         }
         if !self.attached {
             request["newWindow"] = true.into();
         }
-        if let Some(size) = family.viewport().filter(|_| !self.attached) {
+        if let Some(size) = viewport.filter(|_| !self.attached) {
             request["width"] = size.width.into();
             request["height"] = (size.height + WINDOW_BARS).into();
         }
-        let created = self.root.call("Target.createTarget", request).await?;
-        let adopted = self.router.expect(created.text("targetId"), family.clone());
-        self.root.call("Target.attachToTarget", json!({ "targetId": created["targetId"], "flatten": true })).await?;
+        Ok(self.root.call("Target.createTarget", request).await?.text("targetId").into())
+    }
+
+    async fn adopt(&self, target: &str, family: &Arc<Family>) -> Result<Arc<Tab>> {
+        let adopted = self.router.expect(target, family.clone());
+        self.root.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true })).await?;
         let tab = adopted.await.or_failed("The new tab was closed at once")?;
         // The page answers in order, so this waits for its set-up. A navigation that overtook that would go unseen.
         tab.patiently(tab.session.call("Page.getFrameTree", json!({}))).await?;
         Ok(tab)
     }
 
+    /// Opens the profile's next tab ahead, unless a person would see it. A new window takes as long as five steps.
+    pub fn ready_spare(self: &Arc<Self>, viewport: Option<Size>) {
+        let chrome = self.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(SPARE_DELAY).await;
+            let (_turn, router) = (chrome.spare_turn.lock().await, &chrome.router);
+            if !chrome.visible && router.wants_spare() {
+                router.swap_spare(chrome.create_target(None, viewport).await.ok());
+            }
+        });
+    }
+
+    async fn take_spare(&self) -> Option<String> {
+        let _turn = self.spare_turn.lock().await;
+        self.router.swap_spare(None)
+    }
+
     /// Lets go of a launched browser, which closes if no other host has it.
     pub async fn leave(&self) {
-        // The reply comes after those of the commands that closed our tabs.
-        let _ = tokio::time::timeout(Duration::from_secs(2), self.root.call("Browser.getVersion", json!({}))).await;
-        let share = take(&self.router.share);
+        let closed = async {
+            let turn = self.spare_turn.lock().await;
+            if let Some(spare) = self.router.swap_spare(None) {
+                self.root.tell("Target.closeTarget", json!({ "targetId": spare }));
+            }
+            // The reply comes after those of the commands that closed our tabs.
+            self.root.call("Browser.getVersion", json!({})).await.map(|_| turn)
+        };
+        let _no_new_spare = tokio::time::timeout(Duration::from_secs(2), closed).await;
+        let share = self.router.share.lock().unwrap().take();
         if let Some(share) = share {
             share.leave().await;
         }
     }
-}
-
-fn take<T>(slot: &Mutex<Option<T>>) -> Option<T> {
-    slot.lock().unwrap().take()
 }
 
 fn is_local(endpoint: &Url) -> bool {

@@ -146,8 +146,11 @@ impl Family {
     pub fn close(&self) {
         self.open_tabs().iter().for_each(|tab| tab.close());
         self.tabs.lock().unwrap().clear();
-        if let Some(context) = &self.context {
-            self.chrome.root.tell("Target.disposeBrowserContext", json!({ "browserContextId": context }));
+        match &self.context {
+            Some(context) => {
+                self.chrome.root.tell("Target.disposeBrowserContext", json!({ "browserContextId": context }))
+            }
+            None => self.chrome.ready_spare(self.viewport()),
         }
     }
 }

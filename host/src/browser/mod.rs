@@ -93,7 +93,7 @@ impl Browsers {
         }
         self.discard_ended();
         match self.open_family(&gate, invocation, profile, &options).await {
-            // The browser had ended, and that was not known yet.
+            // The browser or its spare tab had ended, and that was not known yet.
             Err(error) if error.kind == failure::CLOSED => self.open_family(&gate, invocation, profile, &options).await,
             result => result,
         }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::act::Turn;
+use super::frames::across_documents;
 use super::locate::{Aimed, Request};
 
 /// Libraries tell a drag from a click by its first few moves, and find the drop by its last.
@@ -76,7 +77,8 @@ impl Turn<'_> {
         let (method, mut wheel) = self.mouse_event("mouseWheel", point, None, 0);
         (wheel["deltaX"], wheel["deltaY"]) = (x.into(), y.into());
         self.send([self.mouse_event("mouseMoved", point, None, 0), (method, wheel)]).await?;
-        self.tab.ask::<Value>(&self.tab.top_view().await?, "comeToRest", Value::Null).await.map(drop)
+        let rested = || async { self.tab.ask::<Value>(&self.tab.top_view().await?, "comeToRest", Value::Null).await };
+        across_documents(rested).await.map(drop)
     }
 
     /// Drags from one ready element to another, which is looked for again once the drag has begun.

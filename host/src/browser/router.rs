@@ -24,13 +24,27 @@ pub struct Router {
     /// By session: a tab's own, and one for each of its frames that runs in another process.
     tabs: Mutex<HashMap<String, Arc<Tab>>>,
     expected: Mutex<HashMap<String, Expected>>,
+    /// The target of a blank tab that no family has yet.
+    spare: Mutex<Option<String>>,
 }
 
 impl Router {
     pub fn expect(&self, target: &str, family: Arc<Family>) -> oneshot::Receiver<Arc<Tab>> {
         let (adopted, receiver) = oneshot::channel();
-        self.expected.lock().unwrap().insert(target.into(), Expected { family, adopted });
+        let mut expected = self.expected.lock().unwrap();
+        expected.retain(|_, earlier| !earlier.adopted.is_closed());
+        expected.insert(target.into(), Expected { family, adopted });
         receiver
+    }
+
+    pub fn wants_spare(&self) -> bool {
+        self.share.lock().unwrap().is_some() && self.spare.lock().unwrap().is_none()
+    }
+
+    pub fn swap_spare(&self, target: Option<String>) -> Option<String> {
+        let before = std::mem::replace(&mut *self.spare.lock().unwrap(), target);
+        self.note_tabs();
+        before
     }
 
     fn find(&self, test: impl Fn(&Tab) -> bool) -> Option<Arc<Tab>> {
@@ -45,8 +59,9 @@ impl Router {
 
     fn note_tabs(&self) {
         if let Some(share) = &*self.share.lock().unwrap() {
-            let tabs = self.tabs.lock().unwrap();
-            let _ = share.note_tabs(&tabs.values().map(|tab| tab.target.as_str()).collect::<Vec<_>>());
+            let (tabs, spare) = (self.tabs.lock().unwrap(), self.spare.lock().unwrap());
+            let targets: Vec<_> = tabs.values().map(|tab| tab.target.as_str()).chain(spare.as_deref()).collect();
+            let _ = share.note_tabs(&targets);
         }
     }
 

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 use url::form_urlencoded::byte_serialize;
 
+use super::cdp::REPLACED;
 use super::tab::Tab;
 use crate::net::Redactor;
 
@@ -98,6 +99,9 @@ impl Tab {
                 let mut document = serde_json::to_value(answer)?;
                 secrets.redact(&mut document);
                 Ok(document.to_string())
+            }
+            Err(error) if error.kind == REPLACED => {
+                Err(Error::failed("The page loaded another document meanwhile. Look at it again."))
             }
             Err(mut error) => {
                 error.detail.iter_mut().for_each(|detail| secrets.redact(detail));

@@ -103,6 +103,11 @@ impl Turn<'_> {
                 () = tab.until(|state| state.traffic.count > requests) => {}
             }
         }
+        // The caller's next move is likely to be in a tab that this opened.
+        let opened = tab.state().acting.as_ref().map(|acting| acting.effects.opened.clone()).unwrap_or_default();
+        for new in tab.family.open_tabs().iter().filter(|new| opened.contains(&new.id)) {
+            new.until_loaded(None, deadline).await;
+        }
         tab.update(|state| {
             state.traffic.learn();
             let busy = state.traffic.is_unanswered_since(self.began) || state.top().load() == Load::Started;

@@ -177,10 +177,10 @@ export const headingsOf = remembered(() =>
 const signOf = (element) => nameOf(element) || labelInPlace(element) || iconOf(element);
 
 /** @type {(role: string) => Map<string, Element[]>} */
-const namesakes = remembered((role) => {
-  const alike = descendants(document).filter((element) => roleOf(element) === role);
-  return Map.groupBy(alike.filter(surfaceOf), signOf);
-});
+const namesakes = remembered((role) => Map.groupBy(descendants(document).filter((element) => roleOf(element) === role), signOf));
+
+/** @type {(elements: Element[]) => Element[]} */
+const shownOf = remembered((elements) => elements.filter(surfaceOf));
 
 /** @type {(element: Element) => string} */
 const pathOf = remembered((element) => {
@@ -193,7 +193,7 @@ function placeOf(element) {
   const position = positionOf(element);
   const heading = headingsOf(document).findLast((one) => positionOf(one) < position);
   const isAnonymous = roleOf(element) === "generic" && !nameOf(element);
-  const twins = isAnonymous ? [] : (namesakes(roleOf(element)).get(signOf(element)) ?? []).filter((twin) => twin !== element);
+  const twins = isAnonymous ? [] : shownOf(namesakes(roleOf(element)).get(signOf(element)) ?? []).filter((twin) => twin !== element);
   return {
     path: pathOf(element).slice(-TEXT_LIMIT),
     heading: heading && textOf(heading),

@@ -18,8 +18,9 @@ export function remembered(compute) {
   const cache = new Map();
   caches.push(cache);
   return (key) => {
-    if (!cache.has(key)) cache.set(key, compute(key));
-    return cache.get(key);
+    let value = cache.get(key);
+    if (value === undefined && !cache.has(key)) cache.set(key, (value = compute(key)));
+    return value;
   };
 }
 
@@ -131,7 +132,7 @@ const foldsAway = remembered((element) => {
     const box = boxOf(element);
     if (box.width === 0 || box.height === 0) return true;
   }
-  return !isFloating(element) && foldsAway(parent);
+  return foldsAway(parent) && !isFloating(element);
 });
 
 /** @type {(element: Element) => boolean} */

@@ -16,7 +16,7 @@ import { controlAround, inputType, isActionable, isField, isInert, labelOf, name
 const PENALTY = { notAControl: 1, otherCase: 2, partial: 4, inert: 8, unfit: 16, hidden: 32 };
 
 /** @type {(text: string) => string} */
-const comparable = (text) => tidy(text).normalize("NFKC").replace(/[‘’]/g, "'").replace(/[\s:*]+$/, "");
+const comparable = remembered((text) => tidy(text).normalize("NFKC").replace(/[‘’]/g, "'").replace(/[\s:*]+$/, ""));
 
 /**
  * How well the best of some texts answers to a wanted one; `Infinity` if none does.
