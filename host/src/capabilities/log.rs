@@ -17,7 +17,7 @@ impl log::Host for Invocation {
 
     async fn progress(&mut self, done: f64, total: Option<f64>, message: String) {
         if let Some(report) = self.call.progress.as_ref().filter(|_| done.is_finite()) {
-            let message = format!("{message:.500}").replace(char::is_control, " ");
+            let message = format!("{message:.4000}").replace(|c: char| c.is_control() && c != '\n', " ");
             report(Progress { done, total: total.filter(|total| total.is_finite()), message });
         }
     }

@@ -1,7 +1,7 @@
 //! `backlot call`, and the commands that plugins declare.
 
 use std::io::{IsTerminal, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow};
@@ -145,20 +145,27 @@ fn print(block: &Content, is_error: bool) -> Result<()> {
 }
 
 /// A spinner on a terminal; elsewhere, a line for each new message.
-struct ProgressDisplay(ProgressBar);
+struct ProgressDisplay(Mutex<ProgressBar>);
 
 impl ProgressDisplay {
     fn new() -> Self {
-        Self(ProgressBar::new_spinner())
+        Self(Mutex::new(ProgressBar::new_spinner()))
     }
 
     fn show(&self, Progress { done, total, message }: &Progress) {
-        if !self.0.is_hidden() {
-            self.0.enable_steady_tick(Duration::from_millis(100));
-            self.0.set_message(total.map_or(message.clone(), |total| format!("[{done:.0}/{total:.0}] {message}")));
-        } else if self.0.message() != *message {
+        let mut spinner = self.0.lock().unwrap();
+        if spinner.is_hidden() {
+            if spinner.message() != *message {
+                eprintln!("{message}");
+                spinner.set_message(message.clone());
+            }
+        } else if message.contains('\n') {
+            // It may be a question, and a spinner would draw over the answer as it is typed.
+            std::mem::replace(&mut *spinner, ProgressBar::new_spinner()).finish_and_clear();
             eprintln!("{message}");
-            self.0.set_message(message.clone());
+        } else {
+            spinner.enable_steady_tick(Duration::from_millis(100));
+            spinner.set_message(total.map_or(message.clone(), |total| format!("[{done:.0}/{total:.0}] {message}")));
         }
     }
 }

@@ -8,7 +8,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 use crate::host::Host;
-use crate::mcp::{Scope, Server};
+use crate::mcp::{Scope, Server, stdio};
 use crate::web::{PublicUrl, Role};
 use crate::{dashboard, platform, registry};
 
@@ -32,7 +32,7 @@ pub async fn mcp(host: &Arc<Host>) -> Result<i32> {
         async move { background.web.origin(&background).await.inspect_err(|error| tracing::warn!("{error}")) },
     );
     let serving = async {
-        match (Server { host: host.clone(), scope: Scope::Everything }).serve(rmcp::transport::stdio()).await {
+        match (Server { host: host.clone(), scope: Scope::Everything }).serve(stdio::transport()).await {
             Ok(service) => Ok(service.waiting().await.map(|_| 0)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(0),
             Err(error) => Err(error.into()),

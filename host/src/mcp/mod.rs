@@ -2,6 +2,7 @@
 
 pub mod http;
 mod progress;
+pub mod stdio;
 
 use std::sync::Arc;
 
