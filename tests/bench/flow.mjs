@@ -2,13 +2,14 @@
 
 import assert from "node:assert/strict";
 
-import { chromium } from "playwright-core";
-
 import { startHost } from "../support/backlot.mjs";
+import { launch } from "../support/browser.mjs";
 import { rawCdp } from "./support/cdp.mjs";
 import { interleaved, scoped, timed } from "./support/measuring.mjs";
-import { BROWSER, playwrightMcp } from "./support/peers.mjs";
+import { playwrightMcp } from "./support/peers.mjs";
 import { serveShop, STEPS } from "./support/site.mjs";
+
+const REST = 800;
 
 async function recordDemo(host, url) {
   const { recordingId } = await host.call("clikta_start_recording", { name: "Order", toolUrl: url });
@@ -52,9 +53,7 @@ export const measure = () =>
     const declared = (await host.call("get_playbook", { playbook: "order" })).parameters;
     const parameters = Object.fromEntries(declared.map(({ name, example }) => [name, example]));
 
-    const browser = await chromium.launch({ executablePath: BROWSER });
-    t.after(() => browser.close());
-    const [context, cdp] = [await browser.newContext(), rawCdp(t)];
+    const [context, cdp] = [await (await launch(t)).newContext(), rawCdp(t)];
     const replay = await interleaved({
       ours: checked(async () => {
         const { run_id } = await host.call("run_task", { playbook: "order", parameters });
@@ -63,7 +62,7 @@ export const measure = () =>
       }),
       script: checked(() => runScript(context, shop.url)),
       cdp: checked(() => cdp(shop.url, STEPS)),
-    }, 11);
+    }, 11, REST);
 
     const peer = await playwrightMcp(t);
     const demo = await interleaved({
@@ -74,7 +73,7 @@ export const measure = () =>
         return time;
       },
       peer: checked(() => driveMcp(peer, shop.url)),
-    });
+    }, 5, REST);
     return [
       { work: "Ten-step replay, against a Playwright script", ours: replay.ours, peer: replay.script, unit: "ms", target: 0.9 },
       { work: "Ten-step replay, against raw CDP", ours: replay.ours, peer: replay.cdp, unit: "ms", target: 1.4 },

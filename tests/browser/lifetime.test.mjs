@@ -1,11 +1,8 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { test } from "node:test";
 
-import { chromium } from "playwright-core";
-
-import { browserPath, processesOf, serve, tempDir, until } from "../support/backlot.mjs";
+import { processesOf, serve, tabsOf, until } from "../support/backlot.mjs";
+import { startPerson } from "../support/browser.mjs";
 import { button, refused, startDriver } from "./driver.mjs";
 
 const browsersOf = (home) => processesOf(`--user-data-dir=${home}`).filter(({ command }) => !command.includes("--type="));
@@ -42,6 +39,27 @@ test("the browser starts on first use, is shared by hosts, keeps a login, and go
   assert.equal(await whoIsSeen(await startDriver(t, { home }), site, "default"), "I see who=birch");
 });
 
+test("a spare tab is used once, may be lost, and goes with its host", async (t) => {
+  const [site, first] = [await serve(t, SITE), await startDriver(t)];
+  const { home } = first.host;
+  const spareAfter = async (page) => {
+    await page.goto(site.url);
+    await page.call("close");
+    return until(async () => (await tabsOf(home)).find(({ url }) => url === "about:blank"));
+  };
+  const spare = await spareAfter(await first.open("default"));
+  const page = await first.open("default");
+  assert.ok(page.id.endsWith(spare.id.slice(0, 16).toLowerCase()));
+  await (await spareAfter(page)).close();
+  await until(async () => (await tabsOf(home)).length === 0);
+  await spareAfter(await first.open("default"));
+
+  const second = await startDriver(t, { home });
+  await whoIsSeen(second, site, "default");
+  await first.host.stop();
+  await until(async () => (await tabsOf(home)).map(({ url }) => url).join() === `${site.url}/who`);
+});
+
 test("after a crash of the browser the next call says so, and a new tab works", async (t) => {
   const [site, driver] = [await serve(t, SITE), await startDriver(t)];
   const page = await driver.open("default");
@@ -53,18 +71,12 @@ test("after a crash of the browser the next call says so, and a new tab works", 
 
 test("an attached browser lends its logins, keeps its own tabs, and is never closed", async (t) => {
   const site = await serve(t, SITE);
-  const flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--remote-debugging-port=0", `--user-data-dir=${tempDir()}`];
-  const child = spawn(await browserPath(), flags, { stdio: ["ignore", "ignore", "pipe"] });
-  t.after(() => (child.kill(), once(child, "exit")));
-  let said = "";
-  child.stderr.on("data", (text) => (said += text));
-  const endpoint = await until(() => said.match(/ws:\S+(?=\s)/)?.[0]);
-  const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
+  const { context, env } = await startPerson(t);
   const own = await context.newPage();
   await own.goto(`${site.url}/login`);
   const tabs = context.pages().length;
 
-  const driver = await startDriver(t, { env: { BACKLOT_BROWSER_ENDPOINT: endpoint } });
+  const driver = await startDriver(t, { env });
   assert.equal(await whoIsSeen(driver, site, "default"), "I see who=birch");
   assert.equal((await driver.drive("pages")).length, 1);
   assert.deepEqual(browsersOf(driver.host.home), []);

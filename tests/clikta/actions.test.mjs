@@ -64,3 +64,26 @@ test("every kind of action is done, told in words, and done again by a reshoot",
   assert.deepEqual(logged().sort(), [...DONE, ...DONE].sort());
   assert.deepEqual(filesHolding(host.home, KEY), []);
 });
+
+test("a host secret is typed, a page is scrolled, and tabs are switched", async (t) => {
+  const site = await serve(t, {
+    "/": `<label>Key <input oninput="document.title = this.value.length"></label><a href="/" target="_blank">Again</a>
+      <p style="height: 3000px"></p><script>onscroll = () => (document.title = "At " + scrollY)</script>`,
+  });
+  const policy = `[plugins.clikta]\nsecrets = { key = { env = "SITE_KEY", origins = ["${site.url}"] } }`;
+  const host = await startClikta(t, { policy, env: { SITE_KEY: KEY } });
+  const act = (action, args) => host.call("clikta_act", { action, ...args });
+  const title = async () => (await host.call("clikta_snapshot")).title;
+
+  await host.call("clikta_start_recording", { name: "Rest", toolUrl: site.url });
+  await act("type_secret", { role: "textbox", value: "key" });
+  assert.equal(await title(), String(KEY.length));
+  assert.equal((await host.call("clikta_click", { text: "Again" })).tab, 2);
+  await act("scroll", { value: "500" });
+  assert.equal(await title(), "At 500");
+  assert.equal((await act("switch_tab", { value: "1" })).tab, 1);
+  assert.equal(await title(), String(KEY.length));
+  assert.match(await host.fail("clikta_act", { action: "switch_tab", value: "3" }), /open ones are \[1, 2\]/);
+  assert.equal((await host.call("clikta_finish_recording")).stepsCount, 3);
+  assert.deepEqual(filesHolding(host.home, KEY), []);
+});

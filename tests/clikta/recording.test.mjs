@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import test from "node:test";
 
-import { processesOf, serve, until } from "../support/backlot.mjs";
+import { processesOf, serve, textOf, until } from "../support/backlot.mjs";
 import { openPage, read, serveTeam, startClikta } from "./support.mjs";
 
 const AWKWARD = `<!doctype html><title>Awkward</title>
@@ -17,7 +17,7 @@ test("the tool list is short", async (t) => {
 });
 
 test("bad input is explained, and loses no step", async (t) => {
-  const [site, host] = await Promise.all([serve(t, { "/": AWKWARD }), startClikta(t)]);
+  const [site, host] = await Promise.all([serve(t, { "/": AWKWARD, "/never"() {} }), startClikta(t)]);
   const refused = async (tool, args, why) => assert.match(await host.fail(`clikta_${tool}`, args), why);
   await refused("click", { text: "Edit" }, /No recording is in progress\. Call clikta_start_recording/);
   await refused("start_recording", { name: " " }, /name is empty/);
@@ -32,12 +32,27 @@ test("bad input is explained, and loses no step", async (t) => {
   await refused("act", { action: "choose", text: "Edit" }, /needs `value`/);
   await refused("act", { action: "upload", text: "Edit", value: "/etc/hosts" }, /not in a granted folder/);
   await refused("click", { role: "button", name: "Excluir" }, /confirm/);
+  await refused("click", { role: "button", name: "Publish" }, /"Publish".*stayed disabled/);
+  await refused("click", { role: "button", name: "Below" }, /covered by .*"A notice"/);
+  await refused("navigate", { url: `${site.url}/never` }, /did not answer within 20 s/);
   await refused("get_recording", { recordingId: "../.." }, /no recording/);
   const candidates = await host.fail("clikta_click", { role: "button", name: "Edit" });
   assert.equal((await host.call("clikta_click", { ref: candidates.match(/\[(\w+)\]/)[1] })).eventOrder, 2);
   await host.call("clikta_click", { role: "button", name: "Excluir", confirm: true });
   assert.equal((await host.call("clikta_snapshot")).title, "Gone");
   assert.equal((await host.call("clikta_finish_recording")).stepsCount, 3);
+});
+
+test("CLIKTA_MCP_HEADLESS is a wish, which BACKLOT_HEADLESS outranks", async (t) => {
+  // No window can open on this display, so only a headless browser starts.
+  const start = async (wish, rule) => {
+    const host = await startClikta(t, { env: { DISPLAY: ":4817", WAYLAND_DISPLAY: undefined, CLIKTA_MCP_HEADLESS: wish, BACKLOT_HEADLESS: rule } });
+    return textOf(await host.result("clikta_start_recording", { name: "Wish" }));
+  };
+  assert.match(await start("TRUE"), /recordingId/);
+  assert.match(await start("false"), /did not start.*BACKLOT_HEADLESS=true/);
+  assert.match(await start("false", "true"), /recordingId/);
+  assert.match(await start("perhaps"), /Set it to true or false/);
 });
 
 test("a recording is watched as it grows, and outlives its host", async (t) => {

@@ -3,12 +3,11 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { promisify } from "node:util";
 
-import { chromium } from "playwright-core";
-
-import { browserPath, serve, startHost } from "../support/backlot.mjs";
+import { serve, startHost } from "../support/backlot.mjs";
+import { launch } from "../support/browser.mjs";
 
 export const run = promisify(execFile);
 export const read = (file) => readFileSync(file, "utf8");
@@ -22,16 +21,15 @@ export const startClikta = (t, options = {}) => startHost(t, { ...options, env: 
 
 /** A reader's tab, in the browser that Backlot finds. An error in one of its scripts fails the test. */
 export async function openPage(t, options) {
-  const browser = await chromium.launch({ executablePath: await browserPath() });
+  const browser = await launch(t);
   const [page, errors] = [await browser.newPage(options), []];
   page.on("pageerror", (error) => errors.push(error.message));
-  t.after(() => browser.close().then(() => assert.deepEqual(errors, [])));
+  t.after(() => assert.deepEqual(errors, []));
   return page;
 }
 
 /** The folder of the recording that these files were published from. */
 export const folderOf = (files) => dirname(dirname(files.demo));
-export const storedRecording = (files) => JSON.parse(read(join(folderOf(files), "recording.json")));
 
 /** Reads a recording once nothing is being shot or rendered. */
 export async function settled(host, recordingId) {

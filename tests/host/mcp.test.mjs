@@ -77,7 +77,7 @@ test("progress arrives in order, and a cancelled call ends", async () => {
   assert.equal(await host.call("do", { op: "read", path: "late" }), null);
 });
 
-test("standard output carries only MCP, and junk on standard input costs nothing", async (t) => {
+test("standard output carries only MCP, junk on standard input costs nothing, and an unreadable request is answered", async (t) => {
   const { child, done, output } = spawnBacklot([], { plugins });
   t.after(() => child.kill());
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
@@ -94,6 +94,13 @@ test("standard output carries only MCP, and junk on standard input costs nothing
   child.stdin.write(Buffer.concat([Buffer.from('not json\n{"half":\n\n[]\n'), Buffer.from([0xff, 0xfe, 10])]));
   send({ id: 2, method: "no/such" });
   assert.equal((await answerTo(2)).error.code, -32601);
+  const unreadable = { "half an emoji": '"\\ud83d"', "a huge number": "1e999", "deep nesting": "[".repeat(200) + "]".repeat(200) };
+  for (const [id, value] of Object.entries(unreadable)) {
+    child.stdin.write(`{"jsonrpc":"2.0","method":"tools/call","params":{"name":"do","arguments":{"text":${value}}},"id":"${id}"}\n`);
+    const { code, message } = (await answerTo(id)).error;
+    assert.equal(code, -32700);
+    assert.match(message, /tools\/call request cannot be read: .+ at line 1 column \d+/);
+  }
   send({ id: 3, method: "tools/call", params: { name: "do", arguments: { op: "log", text: "for the author" } } });
   assert.equal((await answerTo(3)).result.isError, false);
   child.stdin.end();

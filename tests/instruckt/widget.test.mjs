@@ -189,7 +189,13 @@ test("an answer to a note that the agent resolves meanwhile reopens it", async (
 
 test("a note that cannot be sent outlasts a reload, and is sent once with its picture", async (t) => {
   const page = await openShop(t);
-  await page.route(route.url, (request) => request.abort());
+  // The widget tries once more as its page unloads, and by then `page.route` may no longer catch it.
+  await page.addInitScript(() => {
+    const { fetch } = window;
+    const fails = (request) => request?.method === "POST" && !sessionStorage.reachable;
+    window.fetch = (url, request) => (fails(request) ? Promise.reject(new TypeError("Failed to fetch")) : fetch(url, request));
+  });
+  await page.reload();
   await pin(page, page.locator(".pay"), "Later");
   await page.getByText("1 not sent").waitFor();
   await page.reload();
@@ -198,7 +204,10 @@ test("a note that cannot be sent outlasts a reload, and is sent once with its pi
 
   // The first try that gets through loses its answer.
   await page.route(route.url, (request) => request.fetch().then(() => request.abort()), { times: 1 });
-  await page.evaluate(() => dispatchEvent(new Event("online")));
+  await page.evaluate(() => {
+    sessionStorage.reachable = true;
+    dispatchEvent(new Event("online"));
+  });
   const note = await arrived("Later");
   await page.unrouteAll({ behavior: "wait" });
   await page.getByText("1 not sent").waitFor({ state: "hidden" });

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { startPerson } from "../playbook/support.mjs";
 import { serve, startHost, until } from "../support/backlot.mjs";
+import { startPerson } from "../support/browser.mjs";
 import { markers, pin, shareOf, shopPage } from "./browser.mjs";
 import { result } from "./support.mjs";
 

@@ -4,12 +4,11 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { appendFile, cp, mkdir, mkdtemp, rename, writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
 import { ADMIN } from "../support/apps.mjs";
-import { cacheDir, tempDir, until } from "../support/backlot.mjs";
+import { cacheDir, freePort, tempDir, until } from "../support/backlot.mjs";
 
 const execute = promisify(execFile);
 
@@ -25,14 +24,6 @@ async function installed(app, version, install) {
     await rename(staging, folder);
   }
   return folder;
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 /** Runs a server until the test ends, and waits for its first answer. */

@@ -7,7 +7,8 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { filesHolding, spawnBacklot, startHost, tempDir, until } from "../support/backlot.mjs";
-import { assertStatus, choose, run, startPerson, startSite, startStudio, type } from "./support.mjs";
+import { startPerson } from "../support/browser.mjs";
+import { assertStatus, choose, run, startSite, startStudio, type } from "./support.mjs";
 
 const FORM = `<h1>New contact</h1><label>Full name: <input id="n"></label><label>Age <input id="a" type="number"></label>
   <label>Plan <select id="p"><option>Free<option>Pro</select></label>

@@ -6,7 +6,8 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { runBacklot, startHost, until } from "../support/backlot.mjs";
-import { add, after, assertStatus, click, fill, IMPATIENT, run, startPerson, startSite, startStudio, type, withSettings, written } from "./support.mjs";
+import { startPerson } from "../support/browser.mjs";
+import { add, after, assertStatus, click, fill, IMPATIENT, run, startSite, startStudio, type, withSettings, written } from "./support.mjs";
 
 const GREETER = '<label>Name <input id="n"></label><button onclick="done(n.value)">Greet</button>';
 const greeting = (site) => written(site.url, [fill("Name", "who"), click("Greet")], { parameters: [{ name: "who", example: "Ada" }], success_criteria: [{ type: "message", text: "Saved." }] });
@@ -27,6 +28,12 @@ test("a run", async (t) => {
     for (const [fault, message] of faults) assert.match(await host.fail("run_task", { playbook: "Typed", parameters: { ...good, ...fault } }), message);
     assert.equal((await host.call("list_runs")).total, 0);
     for (const run_id of ["../playbooks", "0123456789abcdef"]) assert.match(await host.fail("get_run_result", { run_id }), /no run/);
+  });
+
+  await t.test("gets a picture of its end without being asked", async () => {
+    const { run_id } = await run(host, "Greet", { who: "Cy" });
+    assert.deepEqual(site.effects.splice(0), ["Cy"]);
+    assert.ok(isJpeg(await until(async () => (await host.call("get_run_result", { run_id })).picture)));
   });
 
   await t.test("leaves its steps, outputs and pictures", async () => {

@@ -1,15 +1,10 @@
-// A person with a browser of their own, small sites that know what was really done to them, and runs.
+// Small sites that know what was really done to them, and runs.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import fs from "node:fs";
-import path from "node:path";
 import { text } from "node:stream/consumers";
 
-import { chromium } from "playwright-core";
-
-import { serve, startHost, tempDir, until } from "../support/backlot.mjs";
+import { serve, startHost, until } from "../support/backlot.mjs";
+import { startPerson } from "../support/browser.mjs";
 
 /** A policy with these settings of the plugin's. */
 export const withSettings = (settings) =>
@@ -17,30 +12,6 @@ export const withSettings = (settings) =>
 
 /** For runs that are to stop, and so wait for as long as they may. */
 export const IMPATIENT = withSettings({ patience_seconds: 1 });
-
-/** Starts the person's browser. Hosts that get `env` work in it. */
-export async function startPerson(t) {
-  const profile = tempDir();
-  const flags = "--headless --remote-debugging-port=0 --site-per-process --no-first-run --disable-gpu --disable-sync \
-    --disable-background-networking --disable-component-update --window-size=1280,900".split(/\s+/);
-  if (process.getuid?.() === 0) flags.push("--no-sandbox");
-  const child = spawn(process.env.BACKLOT_BROWSER ?? "chromium", [...flags, `--user-data-dir=${profile}`, "about:blank"], { stdio: "ignore" });
-  const exited = once(child, "exit");
-  t.after(() => (child.kill(), exited));
-  const file = path.join(profile, "DevToolsActivePort");
-  const [, port, route] = await until(() => fs.existsSync(file) && fs.readFileSync(file, "utf8").match(/^(\d+)\n(.+)/), "the browser starts");
-  const endpoint = `ws://127.0.0.1:${port}${route}`;
-  const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
-  context.setDefaultTimeout(120_000);
-  // Without a listener, Playwright would answer the dialogs of a run's tabs.
-  context.on("dialog", () => {});
-  return {
-    context,
-    env: { BACKLOT_BROWSER_ENDPOINT: endpoint },
-    /** The tab that shows an address of this site. */
-    tabAt: (url) => until(() => context.pages().findLast((page) => page.url().startsWith(new URL(url).origin)), `a tab at ${url}`),
-  };
-}
 
 /** Starts a person, and a host that works in their browser. */
 export async function startStudio(t, options = {}) {

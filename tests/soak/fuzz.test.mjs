@@ -43,7 +43,10 @@ function fuzz(name, samples, damage, attempt, options) {
     let refused = 0;
     for (let number = 0; number < CASES; number++) {
       const input = damage(texts[number % texts.length], random).toWellFormed();
-      const result = await attempt(host, input, number);
+      const result = await attempt(host, input, number).catch((error) => {
+        assert.match(error.message, /request cannot be read/);
+        return { isError: true, content: [{ text: error.message }] };
+      });
       assert.doesNotMatch(textOf(result) + host.stderr(), /crashed, which|was stopped at its|panicked at/, input.slice(0, 5000));
       refused += Boolean(result.isError);
     }

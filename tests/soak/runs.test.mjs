@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
 
 import { assertStatus, run } from "../playbook/support.mjs";
-import { memoryOf, processesOf, startHost, until } from "../support/backlot.mjs";
+import { memoryOf, processesOf, startHost, tabsOf, until } from "../support/backlot.mjs";
 import { FULL, startDesk } from "./support.mjs";
 
 const RUNS = FULL ? 1000 : 32;
@@ -19,9 +18,7 @@ test(`${RUNS} runs, 4 at a time from two hosts, each have their effect once, and
       while (next < last) assertStatus(await run(host, "Send", { token: `t${next++}` }), "succeeded");
     }));
   const atRest = async () => {
-    const { endpoint } = JSON.parse(fs.readFileSync(path.join(first.home, "profiles/default/running.json")));
-    const targets = async () => (await fetch(`http://${new URL(endpoint).host}/json/list`)).json();
-    await until(async () => !(await targets()).some(({ type }) => type === "page"), "every tab is closed");
+    await until(async () => (await tabsOf(first.home)).map(({ url }) => url).join() === "about:blank,about:blank", "each host has only its spare tab");
     const sum = (count) => hosts.reduce((total, { pid }) => total + count(pid), 0);
     return { megabytes: Math.round(sum(memoryOf)), handles: sum((pid) => fs.readdirSync(`/proc/${pid}/fd`).length), processes: processesOf(first.home).length };
   };

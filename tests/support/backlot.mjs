@@ -111,10 +111,11 @@ export async function startHost(t, { clientOptions, cwd, through = [], ...option
   };
 }
 
-/** Starts a command with the options of `prepare`. `done` resolves to `{status, stdout, stderr}`. */
-export function spawnBacklot(args, { cwd, ...options } = {}) {
+/** Starts a command with the options of `prepare`. `done` resolves to `{status, stdout, stderr}`. `through` is as in `startHost`. */
+export function spawnBacklot(args, { cwd, through = [], ...options } = {}) {
   const { home, project, env } = prepare(options);
-  const child = spawn(BINARY, args, { env, cwd });
+  const [command, ...words] = [...through, BINARY, ...args];
+  const child = spawn(command, words, { env, cwd });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   child.stdin.on("error", () => {});
@@ -192,6 +193,14 @@ export function filesHolding(folder, text) {
 export function processesOf(text) {
   const lines = execFileSync("ps", ["-axww", "-o", "pid=,command="], { encoding: "utf8" }).split("\n");
   return lines.filter((line) => line.includes(text)).map((line) => ({ pid: parseInt(line), command: line }));
+}
+
+/** The open tabs of the browser that has a home's default profile. Each has an `id`, a `url` and `close`. */
+export async function tabsOf(home) {
+  const { endpoint } = JSON.parse(fs.readFileSync(path.join(home, "profiles/default/running.json")));
+  const ask = (what) => fetch(`http://${new URL(endpoint).host}/json/${what}`);
+  const tabs = (await (await ask("list")).json()).filter(({ type }) => type === "page");
+  return tabs.map(({ id, url }) => ({ id, url, close: () => ask(`close/${id}`) }));
 }
 
 /** A process's resident memory, in MB. */

@@ -1,11 +1,40 @@
 // A browser in which a test plays the person.
 
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+
 import { chromium } from "playwright-core";
 
-import { browserPath } from "./backlot.mjs";
+import { browserPath, tempDir, until } from "./backlot.mjs";
 
 export async function launch(t) {
   const browser = await chromium.launch({ executablePath: await browserPath() });
   t.after(() => browser.close());
   return browser;
+}
+
+/** Starts the person's browser. Hosts that get `env` work in it. */
+export async function startPerson(t) {
+  const profile = tempDir();
+  const flags = "--headless --remote-debugging-port=0 --site-per-process --no-first-run --disable-gpu --disable-sync \
+    --disable-background-networking --disable-component-update --window-size=1280,900".split(/\s+/);
+  if (process.getuid?.() === 0) flags.push("--no-sandbox");
+  const child = spawn(await browserPath(), [...flags, `--user-data-dir=${profile}`, "about:blank"], { stdio: "ignore" });
+  const exited = once(child, "exit");
+  t.after(() => (child.kill(), exited));
+  const file = path.join(profile, "DevToolsActivePort");
+  const [, port, route] = await until(() => fs.existsSync(file) && fs.readFileSync(file, "utf8").match(/^(\d+)\n(.+)/), "the browser starts");
+  const endpoint = `ws://127.0.0.1:${port}${route}`;
+  const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
+  context.setDefaultTimeout(120_000);
+  // Without a listener, Playwright would answer the dialogs of a run's tabs.
+  context.on("dialog", () => {});
+  return {
+    context,
+    env: { BACKLOT_BROWSER_ENDPOINT: endpoint },
+    /** The tab that shows an address of this site. */
+    tabAt: (url) => until(() => context.pages().findLast((page) => page.url().startsWith(new URL(url).origin)), `a tab at ${url}`),
+  };
 }

@@ -4,15 +4,15 @@ import assert from "node:assert/strict";
 import path from "node:path";
 
 import axe from "axe-core";
-import { chromium } from "playwright-core";
 
-import { browserPath } from "../support/backlot.mjs";
+import { launch } from "../support/browser.mjs";
 import { startDashboard } from "./support.mjs";
+
+const PHONE = { width: 390, height: 800 };
 
 /** Starts `backlot up` and signs a page in. `inner` finds things in the framed page of a plugin. */
 export async function openDashboard(t, options) {
-  const browser = await chromium.launch({ executablePath: await browserPath() });
-  t.after(() => browser.close());
+  const browser = await launch(t);
   const up = await startDashboard(t, options);
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
   context.setDefaultTimeout(170_000);
@@ -25,10 +25,12 @@ export async function openDashboard(t, options) {
 }
 
 /**
- * Fails on whatever axe-core calls serious or critical, in the page and its frame, in light and in dark.
+ * Fails on whatever axe-core calls serious or critical, in the page and its frame, in light and in dark, and on a
+ * page that is wider than a phone.
  * With SCREENSHOTS set to a folder, it also saves a picture of each there.
  */
 export async function audit(page, name) {
+  const keep = (look) => process.env.SCREENSHOTS && page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}-${look}.png`) });
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
     for (const frame of page.frames()) {
@@ -40,6 +42,14 @@ export async function audit(page, name) {
       const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
       assert.deepEqual(found, [], `${name}, ${colorScheme}`);
     }
-    if (process.env.SCREENSHOTS) await page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) });
+    await keep(colorScheme);
   }
+  const usual = page.viewportSize();
+  await page.setViewportSize(PHONE);
+  for (const frame of page.frames()) {
+    await frame.waitForFunction((width) => innerWidth <= width, PHONE.width);
+    assert.equal(await frame.evaluate(() => Math.max(document.documentElement.scrollWidth - innerWidth, 0)), 0, `${name} on a phone`);
+  }
+  await keep("phone");
+  await page.setViewportSize(usual);
 }

@@ -5,9 +5,10 @@ import { test } from "node:test";
 
 import { StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
 
-import { after, startPerson, type } from "../playbook/support.mjs";
+import { after, type } from "../playbook/support.mjs";
 import { startDjango } from "../support/apps.mjs";
 import { serve, textOf, until } from "../support/backlot.mjs";
+import { startPerson } from "../support/browser.mjs";
 import { audit, openDashboard } from "./browser.mjs";
 import { connect } from "./support.mjs";
 

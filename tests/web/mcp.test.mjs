@@ -1,24 +1,16 @@
 // MCP over HTTP: the endpoints, and who gets through to them.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 
-import { ROOT, filesHolding, runBacklot, serve, startHost, testPlugin, textOf, until } from "../support/backlot.mjs";
+import { ROOT, filesHolding, freePort, runBacklot, startHost, testPlugin, textOf, until } from "../support/backlot.mjs";
 import { bearer, connect, knock, makeToken, publishEndpoint, send, signIn, startDashboard } from "./support.mjs";
 
 const PUBLIC = "https://backlot.example";
 const stops = [];
 let up, token, mcp;
-
-/** A port that nothing listens on. */
-async function freePort(t) {
-  const { port, server } = await serve(t, {});
-  await once(server.close(), "close");
-  return port;
-}
 
 before(async () => {
   const options = { plugins: { probe: await testPlugin("probe") }, args: ["--public-url", PUBLIC] };
@@ -125,7 +117,7 @@ test("a public URL must be an https origin", async () => {
 });
 
 test("a stdio host points to `backlot up`, and gives the port up to it", async (t) => {
-  const env = { BACKLOT_PORT: String(await freePort(t)) };
+  const env = { BACKLOT_PORT: String(await freePort()) };
   const [{ home, project }, url] = [await startHost(t, { env }), `http://127.0.0.1:${env.BACKLOT_PORT}`];
   assert.match((await until(() => send(`${url}/dashboard`).catch(() => null))).json.error, /Run `backlot up`/);
 
@@ -142,7 +134,7 @@ test("a project comes back to the port that version 1 of its file remembers", as
   const { home, project, stop } = await startDashboard(t, { env });
   await stop();
   const file = fs.readdirSync(path.join(home, "ports")).find((name) => name.endsWith(".json"));
-  const [sample, port] = [fs.readFileSync(path.join(ROOT, "tests/formats/port-1.json"), "utf8"), await freePort(t)];
+  const [sample, port] = [fs.readFileSync(path.join(ROOT, "tests/formats/port-1.json"), "utf8"), await freePort()];
   fs.writeFileSync(path.join(home, "ports", file), sample.replace("7420", port));
   assert.equal((await startDashboard(t, { home, project, env })).url, `http://127.0.0.1:${port}`);
 });
