@@ -13,7 +13,7 @@ build:
 	$(CARGO) build --locked --workspace $(BUILD_FLAGS)
 
 release:
-	$(CARGO) build --locked --workspace --release
+	$(CARGO) build --locked --package backlot --release
 
 browser: build
 	@tests/setup/browser.sh target/debug/backlot
