@@ -18,7 +18,7 @@ use super::world::returned;
 const MOST_SCRIPTS: usize = 16;
 const LONGEST_MESSAGE: usize = 16 << 20;
 /// A function of a script, and of whether that is only for the top frame.
-const STARTER: &str = include_str!("page/injected.js");
+const STARTER: &str = include_str!("../../browser/page/injected.js");
 
 #[derive(Default)]
 pub struct Scripts {

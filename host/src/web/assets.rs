@@ -12,7 +12,7 @@ macro_rules! embed {
 }
 pub(crate) use embed;
 
-const ASSETS: &[(&str, &str)] = embed!("assets": "backlot.css", "backlot.js", "connect.js", "copy.js", "dashboard.css",
+const ASSETS: &[(&str, &str)] = embed!("../../server/assets": "backlot.css", "backlot.js", "connect.js", "copy.js", "dashboard.css",
     "dashboard.js", "framed.js", "live.js", "logo.svg", "time.js");
 
 pub async fn serve(Path(name): Path<String>, request: HeaderMap) -> Response {
