@@ -3,16 +3,34 @@
 CARGO ?= cargo
 CLIPPY ?= $(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 TOOLS := target/tools
+BIN := tests/node_modules/.bin
 ALL_TESTS := $(wildcard tests/*/*.test.mjs)
 # A cold build takes most of CI's 30 minutes on 2 cores, so the slowest files are left to `test-all`.
 TESTS ?= $(filter-out $(shell cat tests/setup/slow.txt),$(ALL_TESTS))
 
-.PHONY: build release demo test test-all lint bench soak dist browser
+# The bundles are committed, so that a build needs no Node. A checksum of their sources says when to make them again,
+# since the times of the files in a fresh clone say nothing.
+BUNDLED := $(sort $(wildcard host/browser/page/*.js plugins/instruckt/widget/*.js plugins/instruckt/dashboard/*.js))
+CHECKSUM := cat $(BUNDLED) tests/setup/bundle.mjs tests/package-lock.json | cksum
+UNCHANGED := $(CHECKSUM) | cmp -s - tests/setup/bundles.sum
 
-build:
+.PHONY: bundles fresh-bundles check-bundles build release demo test test-all lint bench soak dist browser
+
+bundles: tests/node_modules
+	node tests/setup/bundle.mjs
+	@$(CHECKSUM) > tests/setup/bundles.sum
+
+fresh-bundles:
+	@$(UNCHANGED) || $(MAKE) bundles
+
+check-bundles: tests/node_modules
+	node tests/setup/bundle.mjs --check
+	@$(UNCHANGED) || { echo 'The sources of the bundles have changed. Run `make bundles`, and commit the result.'; exit 1; }
+
+build: fresh-bundles
 	$(CARGO) build --locked --workspace $(BUILD_FLAGS)
 
-release:
+release: fresh-bundles
 	$(CARGO) build --locked --package backlot --release
 
 browser: build
@@ -39,11 +57,11 @@ $(TOOLS): tests/setup/requirements.txt
 	$@/bin/pip install --quiet -r $<
 	@touch $@
 
-lint: tests/node_modules $(TOOLS)
+lint: check-bundles $(TOOLS)
 	$(CARGO) fmt --all --check
 	$(CLIPPY)
-	tests/node_modules/.bin/eslint --config tests/setup/eslint.config.mjs --max-warnings 0 .
-	for project in tests/setup/tsconfig.*.json; do tests/node_modules/.bin/tsc --project $$project || exit; done
+	$(BIN)/eslint --config tests/setup/eslint.config.mjs --max-warnings 0 .
+	for project in tests/setup/tsconfig.*.json; do $(BIN)/tsc --project $$project || exit; done
 	$(TOOLS)/bin/ruff check --no-cache .
 	$(TOOLS)/bin/mypy --strict --cache-dir target/mypy plugins/templates/python
 	$(CARGO) metadata --locked --format-version 1 | node tests/setup/licences.mjs

@@ -67,7 +67,7 @@ const methods = {
   }),
 
   /** Gets the document ready for a picture, and says which part of it the viewport shows. */
-  async pose({ secrets, blank }) {
+  async prepareForPicture({ secrets, blank }) {
     const arriving = passingAnimations().filter(({ effect }) => Number(effect?.getComputedTiming().endTime) <= 600);
     if (arriving.length) await Promise.race([Promise.allSettled(arriving.map(({ finished }) => finished)), pause(400)]);
     forget();
@@ -76,7 +76,7 @@ const methods = {
     return methods.viewport(undefined);
   },
 
-  relax() {
+  restoreAfterPicture() {
     if (!isRecording()) unnoticed(reveal);
     blankFrames([]);
   },

@@ -36,17 +36,17 @@ impl Tab {
         let _alone = self.family.posing.lock().await;
         across_documents(|| async {
             let (views, secrets) = (self.views().await?, self.family.secrets.to_conceal());
-            let pose = |view: &View| json!({ "secrets": secrets, "blank": view.closed_frames });
+            let request = |view: &View| json!({ "secrets": secrets, "blank": view.closed_frames });
             let taken = async {
-                let viewport = self.ask_all::<Rect>(&views, "pose", pose).await?[0].1.value;
+                let viewport = self.ask_all::<Rect>(&views, "prepareForPicture", request).await?[0].1.value;
                 let (method, params) = command(viewport)?;
                 let reply = self.patiently(self.session.call(method, params)).await?;
-                // Another document was not posed.
+                // Another document was not prepared.
                 self.ask::<Value>(&views[0], "title", Value::Null).await?;
                 Ok((viewport, reply))
             };
             let result = taken.await;
-            views.iter().for_each(|view| self.notify(&view.world, "relax"));
+            views.iter().for_each(|view| self.notify(&view.world, "restoreAfterPicture"));
             result
         })
         .await

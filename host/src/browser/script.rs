@@ -18,7 +18,7 @@ use super::world::returned;
 const MOST_SCRIPTS: usize = 16;
 const LONGEST_MESSAGE: usize = 16 << 20;
 /// A function of a script, and of whether that is only for the top frame.
-const STARTER: &str = include_str!("../../browser/page/injected.js");
+const STARTER: &str = include_str!("../../browser/page/bundles/injected.js");
 
 #[derive(Default)]
 pub struct Scripts {
@@ -43,16 +43,7 @@ impl Scripts {
 }
 
 fn source(body: &str, top_only: bool) -> String {
-    [
-        "(",
-        STARTER.replace("export ", "").trim_end(),
-        ")(function (backlot) {\n",
-        body,
-        "\n}, ",
-        &top_only.to_string(),
-        ")",
-    ]
-    .concat()
+    format!("{STARTER}(function (backlot) {{\n{body}\n}}, {top_only})")
 }
 
 fn evaluate_in(world: &Context, expression: &str) -> impl Future<Output = Result<Value>> + use<> {

@@ -1,7 +1,5 @@
 //! Our isolated world in each document, and calls into it.
 
-use std::sync::LazyLock;
-
 use backlot_shapes::{Error, OrError, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -14,46 +12,14 @@ use super::tab::Tab;
 
 pub const NAME: &str = "backlot";
 
-/// The modules of `page/`, each after those that it needs while it loads.
-const MODULES: [&str; 18] = [
-    include_str!("../../browser/page/dom.js"),
-    include_str!("../../browser/page/roles.js"),
-    include_str!("../../browser/page/secrets.js"),
-    include_str!("../../browser/page/containers.js"),
-    include_str!("../../browser/page/describe.js"),
-    include_str!("../../browser/page/find.js"),
-    include_str!("../../browser/page/changes.js"),
-    include_str!("../../browser/page/messages.js"),
-    include_str!("../../browser/page/frames.js"),
-    include_str!("../../browser/page/aim.js"),
-    include_str!("../../browser/page/settle.js"),
-    include_str!("../../browser/page/outline.js"),
-    include_str!("../../browser/page/badge.js"),
-    include_str!("../../browser/page/hover.js"),
-    include_str!("../../browser/page/reporter.js"),
-    include_str!("../../browser/page/record-keys.js"),
-    include_str!("../../browser/page/record-mouse.js"),
-    include_str!("../../browser/page/main.js"),
-];
-
-/// The modules as one script, since a world takes no modules. They keep each import to one line, and share no names.
-static SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    let is_code =
-        |line: &&str| !["import ", "//", "* ", "*/"].iter().any(|start| line.starts_with(start)) && !is_doc_start(line);
-    let lines = MODULES.iter().flat_map(|module| module.lines()).map(str::trim).filter(is_code);
-    let code: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
-    format!("globalThis.backlot?.call ?? (() => {{\n'use strict';\n{}\n}})()", code.join("\n"))
-});
-
-fn is_doc_start(line: &str) -> bool {
-    matches!(line, "/**" | "*") || (line.starts_with("/**") && line.find("*/") == Some(line.len() - 2))
-}
+/// `page/main.js` with all that it imports. It does nothing in a world that has run it before.
+const SCRIPT: &str = concat!("globalThis.backlot?.call ?? ", include_str!("../../browser/page/bundles/world.js"));
 
 /// Has a session make the world in every document that it has or gets.
 pub fn install(session: &Session) {
     session.tell(
         "Page.addScriptToEvaluateOnNewDocument",
-        json!({ "source": *SCRIPT, "worldName": NAME, "runImmediately": true }),
+        json!({ "source": SCRIPT, "worldName": NAME, "runImmediately": true }),
     );
 }
 
@@ -147,7 +113,7 @@ impl Tab {
         let created = self
             .patiently(session.call("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": NAME })))
             .await?;
-        let request = json!({ "expression": *SCRIPT, "contextId": created["executionContextId"] });
+        let request = json!({ "expression": SCRIPT, "contextId": created["executionContextId"] });
         returned(self.patiently(session.call("Runtime.evaluate", request)).await?).map(drop)
     }
 }
