@@ -4,6 +4,8 @@ CARGO ?= cargo
 CLIPPY ?= $(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 TOOLS := target/tools
 BIN := tests/node_modules/.bin
+PRETTIER := $(BIN)/prettier --config tests/setup/prettier.json --ignore-path .gitignore --log-level warn \
+	'**/*.{js,mjs,cjs,jsx,ts,cts,css}' '!tests/{compatibility,formats}/**' '!**/bundles/**'
 ALL_TESTS := $(wildcard tests/*/*.test.mjs)
 # A cold build takes most of CI's 30 minutes on 2 cores, so the slowest files are left to `test-all`.
 TESTS ?= $(filter-out $(shell cat tests/setup/slow.txt),$(ALL_TESTS))
@@ -14,7 +16,7 @@ BUNDLED := $(sort $(wildcard host/browser/page/*.js plugins/instruckt/widget/*.j
 CHECKSUM := cat $(BUNDLED) tests/setup/bundle.mjs tests/package-lock.json | cksum
 UNCHANGED := $(CHECKSUM) | cmp -s - tests/setup/bundles.sum
 
-.PHONY: bundles fresh-bundles check-bundles build release demo test test-all lint bench soak dist browser
+.PHONY: bundles fresh-bundles check-bundles build release demo test test-all format lint bench soak dist browser
 
 bundles: tests/node_modules
 	node tests/setup/bundle.mjs
@@ -57,8 +59,13 @@ $(TOOLS): tests/setup/requirements.txt
 	$@/bin/pip install --quiet -r $<
 	@touch $@
 
+format: tests/node_modules
+	$(CARGO) fmt --all
+	$(PRETTIER) --write
+
 lint: check-bundles $(TOOLS)
 	$(CARGO) fmt --all --check
+	$(PRETTIER) --check
 	$(CLIPPY)
 	$(BIN)/eslint --config tests/setup/eslint.config.mjs --max-warnings 0 .
 	for project in tests/setup/tsconfig.*.json; do $(BIN)/tsc --project $$project || exit; done

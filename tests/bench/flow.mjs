@@ -54,29 +54,49 @@ export const measure = () =>
     const parameters = Object.fromEntries(declared.map(({ name, example }) => [name, example]));
 
     const [context, cdp] = [await (await launch(t)).newContext(), rawCdp(t)];
-    const replay = await interleaved({
-      ours: checked(async () => {
-        const { run_id } = await host.call("run_task", { playbook: "order", parameters });
-        const result = await host.call("get_run_result", { run_id, wait_seconds: 20 });
-        assert.equal(result.status, "succeeded", result.error);
-      }),
-      script: checked(() => runScript(context, shop.url)),
-      cdp: checked(() => cdp(shop.url, STEPS)),
-    }, 11, REST);
+    const replay = await interleaved(
+      {
+        ours: checked(async () => {
+          const { run_id } = await host.call("run_task", { playbook: "order", parameters });
+          const result = await host.call("get_run_result", { run_id, wait_seconds: 20 });
+          assert.equal(result.status, "succeeded", result.error);
+        }),
+        script: checked(() => runScript(context, shop.url)),
+        cdp: checked(() => cdp(shop.url, STEPS)),
+      },
+      11,
+      REST,
+    );
 
     const peer = await playwrightMcp(t);
-    const demo = await interleaved({
-      async ours() {
-        let recordingId;
-        const time = await checked(async () => (recordingId = await recordDemo(host, shop.url)))();
-        await host.call("clikta_delete_recording", { recordingId });
-        return time;
+    const demo = await interleaved(
+      {
+        async ours() {
+          let recordingId;
+          const time = await checked(async () => (recordingId = await recordDemo(host, shop.url)))();
+          await host.call("clikta_delete_recording", { recordingId });
+          return time;
+        },
+        peer: checked(() => driveMcp(peer, shop.url)),
       },
-      peer: checked(() => driveMcp(peer, shop.url)),
-    }, 5, REST);
+      5,
+      REST,
+    );
     return [
-      { work: "Ten-step replay, against a Playwright script", ours: replay.ours, peer: replay.script, unit: "ms", target: 0.9 },
+      {
+        work: "Ten-step replay, against a Playwright script",
+        ours: replay.ours,
+        peer: replay.script,
+        unit: "ms",
+        target: 0.9,
+      },
       { work: "Ten-step replay, against raw CDP", ours: replay.ours, peer: replay.cdp, unit: "ms", target: 1.4 },
-      { work: "Ten-step demo with pictures, against Playwright MCP without", ours: demo.ours, peer: demo.peer, unit: "ms", target: 0.4 },
+      {
+        work: "Ten-step demo with pictures, against Playwright MCP without",
+        ours: demo.ours,
+        peer: demo.peer,
+        unit: "ms",
+        target: 0.4,
+      },
     ];
   });

@@ -9,7 +9,8 @@ import { memoryOf, serve, startHost, until } from "../support/backlot.mjs";
 import { interleaved, scoped, timed } from "./support/measuring.mjs";
 import { tablePage } from "./support/site.mjs";
 
-const COUNTER = '<button onclick="this.value++">Count</button><button onclick="done(this.previousSibling.value)">Report</button>';
+const COUNTER =
+  '<button onclick="this.value++">Count</button><button onclick="done(this.previousSibling.value)">Report</button>';
 
 /** Each sets up work of a size in a host, and gives what is to be timed. */
 const WORKS = {
@@ -34,7 +35,8 @@ const WORKS = {
   async "Listing and adding among SIZE playbooks"(t, host, size) {
     const flow = written("http://localhost/", [click("Ring")]);
     const folder = path.dirname((await add(host, "Ring", flow)).file);
-    for (let number = 1; number < size; number++) fs.writeFileSync(path.join(folder, `task_${number}.json`), JSON.stringify({ ...flow, name: `Task ${number}` }));
+    for (let number = 1; number < size; number++)
+      fs.writeFileSync(path.join(folder, `task_${number}.json`), JSON.stringify({ ...flow, name: `Task ${number}` }));
     await until(async () => (await host.call("list_playbooks", { search: `task ${size - 1}` })).playbooks[0]?.steps);
     return async () => {
       await add(host, "Ring", flow, { replace: true });
@@ -46,7 +48,8 @@ const WORKS = {
     const site = await startSite(t, COUNTER);
     const runs = path.join((await add(host, "Short", written(site.url, [click("Report")]))).file, "../../runs");
     const first = path.join(runs, (await run(host, "Short")).run_id, "run.json");
-    for (let number = 1; number < size; number++) fs.cpSync(first, path.join(runs, number.toString(16).padStart(16, "0"), "run.json"));
+    for (let number = 1; number < size; number++)
+      fs.cpSync(first, path.join(runs, number.toString(16).padStart(16, "0"), "run.json"));
     return async () => {
       assertStatus(await run(host, "Short"), "succeeded");
       assert.ok((await host.call("list_runs")).total >= size);
@@ -56,7 +59,10 @@ const WORKS = {
 
 export async function measure() {
   const rows = [];
-  for (const [[name, prepare], size] of Object.entries(WORKS).map((work, index) => [work, [50_000, 500, 1000, 10_000][index]])) {
+  for (const [[name, prepare], size] of Object.entries(WORKS).map((work, index) => [
+    work,
+    [50_000, 500, 1000, 10_000][index],
+  ])) {
     const at = (count) =>
       scoped(async (t) => {
         const host = await startHost(t);

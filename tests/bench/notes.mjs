@@ -8,7 +8,10 @@ import { interleaved, scoped, timed } from "./support/measuring.mjs";
 const timesAt = (count) =>
   scoped(async (t) => {
     const { host, route } = await startNotes(t);
-    await writeNotes(host.project, Array.from({ length: count }, (_, index) => storedNote(`n${index}`)));
+    await writeNotes(
+      host.project,
+      Array.from({ length: count }, (_, index) => storedNote(`n${index}`)),
+    );
     return interleaved({
       "A post": () => timed(() => route.add()),
       "A poll": () => timed(async () => assert.ok((await route.list()).length > count)),
@@ -18,5 +21,11 @@ const timesAt = (count) =>
 
 export async function measure() {
   const [usual, large] = [await timesAt(1000), await timesAt(10_000)];
-  return Object.keys(usual).map((work) => ({ work: `${work} with 10,000 notes, against 1,000`, ours: large[work], peer: usual[work], unit: "ms", target: 10 }));
+  return Object.keys(usual).map((work) => ({
+    work: `${work} with 10,000 notes, against 1,000`,
+    ours: large[work],
+    peer: usual[work],
+    unit: "ms",
+    target: 10,
+  }));
 }

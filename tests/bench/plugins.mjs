@@ -23,7 +23,8 @@ export async function measure() {
   const starts = await interleaved({ ours: await startWith(100), peer: await startWith(3) }, 15);
   const calls = await scoped(async (t) => {
     const { client } = await startHost(t, { plugins: { probe: await testPlugin("probe") } });
-    const call = async () => assert.ok(!(await client.request({ method: "tools/call", params: { name: "nothing", arguments: {} } })).isError);
+    const call = async () =>
+      assert.ok(!(await client.request({ method: "tools/call", params: { name: "nothing", arguments: {} } })).isError);
     return interleaved({ ours: () => timed(call), peer: () => timed(() => client.ping()) }, 1500);
   });
   return [

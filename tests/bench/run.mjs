@@ -4,11 +4,16 @@
 import fs from "node:fs";
 import os from "node:os";
 
-const modules = fs.readdirSync(new URL(".", import.meta.url)).filter((name) => name.endsWith(".mjs") && name !== "run.mjs");
+const modules = fs
+  .readdirSync(new URL(".", import.meta.url))
+  .filter((name) => name.endsWith(".mjs") && name !== "run.mjs");
 const wanted = process.argv.length > 2 ? process.argv.slice(2).map((name) => `${name}.mjs`) : modules;
-const figure = (value, unit) => (value === undefined ? "" : `${Number(value.toPrecision(3)).toLocaleString("en")} ${unit}`);
+const figure = (value, unit) =>
+  value === undefined ? "" : `${Number(value.toPrecision(3)).toLocaleString("en")} ${unit}`;
 
-console.log(`${os.availableParallelism()} cores of ${os.cpus()[0].model}, ${os.type()}, load ${os.loadavg()[0].toFixed(1)}\n`);
+console.log(
+  `${os.availableParallelism()} cores of ${os.cpus()[0].model}, ${os.type()}, load ${os.loadavg()[0].toFixed(1)}\n`,
+);
 console.log("| Work | Backlot | Against | Ratio | Target |\n|---|---|---|---|---|");
 for (const name of wanted) {
   const { measure } = await import(`./${name}`);

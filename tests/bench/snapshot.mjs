@@ -40,5 +40,13 @@ export const measure = () =>
     }
     const [ours, ...peers] = sizes;
     const [smallest] = peers.sort((one, other) => one.bytes - other.bytes);
-    return [{ work: `Snapshot, against the smallest peer (${smallest.name})`, ours: ours.bytes, peer: smallest.bytes, unit: "bytes", target: 1 }];
+    return [
+      {
+        work: `Snapshot, against the smallest peer (${smallest.name})`,
+        ours: ours.bytes,
+        peer: smallest.bytes,
+        unit: "bytes",
+        target: 1,
+      },
+    ];
   });

@@ -31,7 +31,13 @@ export async function measure() {
   return [
     { work: `Start to tool list, warm, ${against}`, ours: times.warm, peer: times.peer, unit: "ms", target: 0.1 },
     { work: `First start after installing, ${against}`, ours: times.first, peer: times.peer, unit: "ms", target: 1 },
-    { work: `Idle memory, ${against}`, ours: median(seen.warm.memory), peer: median(seen.peer.memory), unit: "MB", target: 0.3 },
+    {
+      work: `Idle memory, ${against}`,
+      ours: median(seen.warm.memory),
+      peer: median(seen.peer.memory),
+      unit: "MB",
+      target: 0.3,
+    },
     { work: `Tool list, ${against}`, ours: seen.warm.bytes, peer: seen.peer.bytes, unit: "bytes", target: 1 },
   ];
 }

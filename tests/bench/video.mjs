@@ -30,22 +30,33 @@ const record = (steps) =>
 
 /** The resident memory of a process and its descendants, in MB. */
 async function familyMemory(pid) {
-  const rows = (await run("ps", ["-A", "-o", "pid=,ppid=,rss="])).stdout.trim().split("\n").map((row) => row.trim().split(/ +/).map(Number));
-  const below = (parent) => rows.filter((row) => row[1] === parent).reduce((sum, [child, , rss]) => sum + rss + below(child), 0);
+  const rows = (await run("ps", ["-A", "-o", "pid=,ppid=,rss="])).stdout
+    .trim()
+    .split("\n")
+    .map((row) => row.trim().split(/ +/).map(Number));
+  const below = (parent) =>
+    rows.filter((row) => row[1] === parent).reduce((sum, [child, , rss]) => sum + rss + below(child), 0);
   return below(pid) / 1024;
 }
 
 /** Renders in a process of its own, with no browser. The shell's `times` gives the CPU of all that it started. */
 async function render({ home, recordingId }) {
   const { env } = prepare({ home, env: { BACKLOT_SPEECH: "espeak-ng" } });
-  const rendering = run("sh", ["-c", '"$0" call clikta_edit_recording --recording-id "$1" </dev/null && times', BINARY, recordingId], { env });
+  const rendering = run(
+    "sh",
+    ["-c", '"$0" call clikta_edit_recording --recording-id "$1" </dev/null && times', BINARY, recordingId],
+    { env },
+  );
   let memory = 0;
   while (rendering.child.exitCode === null) {
     memory = Math.max(memory, await familyMemory(rendering.child.pid));
     await sleep(250);
   }
   const lines = (await rendering).stdout.trim().split("\n");
-  const cpu = [...lines.at(-1).matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, minutes, seconds]) => sum + 60 * minutes + Number(seconds), 0);
+  const cpu = [...lines.at(-1).matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+    (sum, [, minutes, seconds]) => sum + 60 * minutes + Number(seconds),
+    0,
+  );
   const { durationMs, renderMs } = JSON.parse(lines.at(-3)).video;
   return { length: durationMs / 1000, seconds: renderMs / 1000, cpu, memory };
 }
@@ -53,9 +64,21 @@ async function render({ home, recordingId }) {
 export async function measure() {
   const [few, many] = [await render(await record(10)), await render(await record(100))];
   const times = (steps, { length, seconds, cpu }) => [
-    { work: `Video and GIF of ${steps} steps, against the video's length`, ours: seconds, peer: length, unit: "s", target: 0.5 },
+    {
+      work: `Video and GIF of ${steps} steps, against the video's length`,
+      ours: seconds,
+      peer: length,
+      unit: "s",
+      target: 0.5,
+    },
     { work: "The same in CPU time, with the pages and espeak-ng", ours: cpu, peer: length, unit: "s" },
   ];
-  const memory = { work: "Peak memory with ffmpeg's, 100 steps against 10", ours: many.memory, peer: few.memory, unit: "MB", target: 1.1 };
+  const memory = {
+    work: "Peak memory with ffmpeg's, 100 steps against 10",
+    ours: many.memory,
+    peer: few.memory,
+    unit: "MB",
+    target: 1.1,
+  };
   return [...times(10, few), ...times(100, many), memory];
 }

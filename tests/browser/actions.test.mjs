@@ -21,10 +21,13 @@ test("clicks are real: single, double and right", async (t) => {
 });
 
 test("typing replaces the content, sends keys, and is read back", async (t) => {
-  const page = await driver.show(t, `<label>Name <input value="old"></label>${hear("input", "keydown keyup")}
+  const page = await driver.show(
+    t,
+    `<label>Name <input value="old"></label>${hear("input", "keydown keyup")}
     <label>Story <textarea>old</textarea></label><div contenteditable role="textbox" aria-label="Rich"><b>old</b></div>
     <label>Day <input type="date"></label><label>Level <input type="range" max="10"></label>
-    <label>Digits <input oninput="value = value.replace(/\\D/g, '')"></label>`);
+    <label>Digits <input oninput="value = value.replace(/\\D/g, '')"></label>`,
+  );
   assert.equal((await page.type(field("Name"), "Zoë 東京 🙂 x")).value, "Zoë 東京 🙂 x");
   assert.deepEqual((await page.evaluate("heard")).slice(-2), ["keydown", "keyup"]);
   assert.equal((await page.type(field("Name"), "")).value ?? "", "");
@@ -38,11 +41,17 @@ test("typing replaces the content, sends keys, and is read back", async (t) => {
 });
 
 test("choosing and ticking set a state, and do not toggle it", async (t) => {
-  const page = await driver.show(t, `<label>Size <select><option>Small<option value="l">Large</select></label>
+  const page = await driver.show(
+    t,
+    `<label>Size <select><option>Small<option value="l">Large</select></label>
     <label><input type="checkbox" style="position: absolute; opacity: 0; width: 0">Gift</label>
-    <label><input type="radio" name="by">Post</label><label><input type="radio" name="by">Courier</label>`);
+    <label><input type="radio" name="by">Post</label><label><input type="radio" name="by">Courier</label>`,
+  );
   assert.equal((await page.act({ type: "choose", options: ["large"] }, { role: "combobox" })).value, "Large");
-  const missing = await refused(page.act({ type: "choose", options: ["Huge"] }, { role: "combobox" }, BRIEFLY), "not-found");
+  const missing = await refused(
+    page.act({ type: "choose", options: ["Huge"] }, { role: "combobox" }, BRIEFLY),
+    "not-found",
+  );
   assert.match(missing.message, /Small, Large/);
   for (const checked of [true, true, false]) {
     await page.act({ type: "check", checked }, { role: "checkbox", name: "Gift" });
@@ -53,10 +62,13 @@ test("choosing and ticking set a state, and do not toggle it", async (t) => {
 });
 
 test("a hover opens a menu, and a far target is scrolled to", async (t) => {
-  const page = await driver.show(t, `<style>nav a { display: none } nav:hover a { display: block }</style>
+  const page = await driver.show(
+    t,
+    `<style>nav a { display: none } nav:hover a { display: block }</style>
     <nav><button>More</button><a href="#deep">Deep</a></nav><div style="height: 3000px"></div>
     <header style="position: fixed; bottom: 0; height: 80px; width: 100%; background: red"></header>
-    <button onclick="textContent = 'Reached'">Far</button><div style="height: 200px"></div>`);
+    <button onclick="textContent = 'Reached'">Far</button><div style="height: 200px"></div>`,
+  );
   await refused(page.click({ text: "Deep" }, BRIEFLY), "hidden");
   await page.act({ type: "hover" }, button("More"));
   assert.match((await page.click({ text: "Deep" })).url, /#deep$/);
@@ -67,21 +79,32 @@ test("a hover opens a menu, and a far target is scrolled to", async (t) => {
 });
 
 test("drags work by HTML drag and drop, and by the mouse", async (t) => {
-  const page = await driver.show(t, `<style>div { width: 120px; height: 60px; margin: 20px }</style>
+  const page = await driver.show(
+    t,
+    `<style>div { width: 120px; height: 60px; margin: 20px }</style>
     <div draggable="true" ondragstart="event.dataTransfer.setData('text', 'card')">Card</div>
     <div ondragover="event.preventDefault()" ondrop="textContent = 'Got ' + event.dataTransfer.getData('text')">Lane</div>
-    <div onmousedown="held = true; event.preventDefault()">Knob</div><div onmouseup="if (window.held) textContent = 'Slid'">End</div>`);
+    <div onmousedown="held = true; event.preventDefault()">Knob</div><div onmouseup="if (window.held) textContent = 'Slid'">End</div>`,
+  );
   await page.act({ type: "drag", to: { text: "Lane" } }, { text: "Card" });
   await page.act({ type: "drag", to: { text: "End" } }, { text: "Knob" });
   assert.match(await page.outline(), /Got card[^]*Slid/);
 });
 
 test("a file goes up through an input or a chooser, and one comes down", async (t) => {
-  const report = (_, response) => response.writeHead(200, { "content-disposition": "attachment; filename=report.csv" }).end("a,b");
-  const page = await driver.show(t, `<input type="file" hidden onchange="files[0].text().then((text) => { out.textContent = files[0].name + text })">
+  const report = (_, response) =>
+    response.writeHead(200, { "content-disposition": "attachment; filename=report.csv" }).end("a,b");
+  const page = await driver.show(
+    t,
+    `<input type="file" hidden onchange="files[0].text().then((text) => { out.textContent = files[0].name + text })">
     <button onclick="document.querySelector('input').click()">Attach</button><p id="out"></p><a href="/report">Report</a>
-    <a href="/late" download>Later</a>`, { "/report": report, "/late": (_, response) => setTimeout(() => response.end("c"), 300) });
-  for (const [target, name] of [[button("Attach"), "one.txt"], [{ selector: "input" }, "two.txt"]]) {
+    <a href="/late" download>Later</a>`,
+    { "/report": report, "/late": (_, response) => setTimeout(() => response.end("c"), 300) },
+  );
+  for (const [target, name] of [
+    [button("Attach"), "one.txt"],
+    [{ selector: "input" }, "two.txt"],
+  ]) {
     await page.call("upload", { target, name, text: " says hi" });
     assert.ok((await page.call("wait", { options: { shown: { text: `${name} says hi` } } })).met);
   }
@@ -92,8 +115,11 @@ test("a file goes up through an input or a chooser, and one comes down", async (
 });
 
 test("a dialog never hangs a call", async (t) => {
-  const page = await driver.show(t, `<button onclick="alert('Hello')">Greet</button>
-    <button onclick="document.title = prompt('Name?')">Ask</button>`);
+  const page = await driver.show(
+    t,
+    `<button onclick="alert('Hello')">Greet</button>
+    <button onclick="document.title = prompt('Name?')">Ask</button>`,
+  );
   assert.equal((await page.click(button("Greet"))).effects.dialogs[0].message, "Hello");
   assert.equal((await page.click(button("Ask"))).effects.dialogs[0].answer, undefined);
   assert.match((await refused(page.outline(), "dialog")).message, /Name\?/);
@@ -102,7 +128,9 @@ test("a dialog never hangs a call", async (t) => {
 });
 
 test("a new tab is reported, can be used, and may close itself", async (t) => {
-  const page = await driver.show(t, `<a href="/help" target="_blank">Help</a>`, { "/help": `<button onclick="window.close()">Done</button>` });
+  const page = await driver.show(t, `<a href="/help" target="_blank">Help</a>`, {
+    "/help": `<button onclick="window.close()">Done</button>`,
+  });
   const [opened] = (await page.click({ text: "Help" })).effects.opened;
   const help = driver.tab(opened);
   await help.click(button("Done"));
@@ -121,9 +149,14 @@ test("back, forward and reload", async (t) => {
 });
 
 test("cross-origin frames and open shadow roots are part of the page", async (t) => {
-  const other = await serve(t, { "/": `<label>Code <input></label><button onclick="textContent = 'Applied ' + document.querySelector('input').value">Apply</button>` });
-  const page = await driver.show(t, `<div style="height: 1200px"></div><iframe title="Coupon" src="http://localhost:${other.port}/"></iframe>
-    <div id="host"></div><script>host.attachShadow({ mode: "open" }).innerHTML = '<button onclick="textContent = 1 + 1">Inside</button>'</script>`);
+  const other = await serve(t, {
+    "/": `<label>Code <input></label><button onclick="textContent = 'Applied ' + document.querySelector('input').value">Apply</button>`,
+  });
+  const page = await driver.show(
+    t,
+    `<div style="height: 1200px"></div><iframe title="Coupon" src="http://localhost:${other.port}/"></iframe>
+    <div id="host"></div><script>host.attachShadow({ mode: "open" }).innerHTML = '<button onclick="textContent = 1 + 1">Inside</button>'</script>`,
+  );
   const [, ref] = (await page.outline()).match(/iframe "Coupon"\n +textbox "Code" \[(\w+)\]/);
   await page.type({ ref }, "FALL");
   const { element } = await page.click(button("Apply"));

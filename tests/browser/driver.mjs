@@ -51,7 +51,10 @@ export async function startDriver(t, options = {}) {
 
 /** The error of a call that must fail with this kind. */
 export async function refused(call, kind) {
-  const error = await call.then((value) => assert.fail(`It gave ${JSON.stringify(value)}`), (thrown) => thrown);
+  const error = await call.then(
+    (value) => assert.fail(`It gave ${JSON.stringify(value)}`),
+    (thrown) => thrown,
+  );
   assert.equal(error.kind, kind, error.message);
   return error;
 }

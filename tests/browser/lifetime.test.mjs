@@ -5,11 +5,14 @@ import { processesOf, serve, tabsOf, until } from "../support/backlot.mjs";
 import { startPerson } from "../support/browser.mjs";
 import { button, refused, startDriver } from "./driver.mjs";
 
-const browsersOf = (home) => processesOf(`--user-data-dir=${home}`).filter(({ command }) => !command.includes("--type="));
+const browsersOf = (home) =>
+  processesOf(`--user-data-dir=${home}`).filter(({ command }) => !command.includes("--type="));
 const SITE = {
   "/": "<button>Go</button>",
-  "/login": (_, response) => response.writeHead(200, { "set-cookie": "who=birch; HttpOnly", "content-type": "text/html" }).end("In"),
-  "/who": (request, response) => response.writeHead(200, { "content-type": "text/html" }).end(`I see ${request.headers.cookie}`),
+  "/login": (_, response) =>
+    response.writeHead(200, { "set-cookie": "who=birch; HttpOnly", "content-type": "text/html" }).end("In"),
+  "/who": (request, response) =>
+    response.writeHead(200, { "content-type": "text/html" }).end(`I see ${request.headers.cookie}`),
 };
 
 async function whoIsSeen(driver, site, profile) {

@@ -8,39 +8,52 @@ const late = (text) => (_, response) => setTimeout(() => response.end(text), 300
 const never = () => {};
 
 test("an action waits for its target to be there, enabled, still and on top", async (t) => {
-  const page = await driver.show(t, `<script>clicks = 0; setTimeout(() => {
+  const page = await driver.show(
+    t,
+    `<script>clicks = 0; setTimeout(() => {
     document.body.innerHTML = '<button disabled onclick="clicks++" style="position: absolute; left: 0; transition: left .3s">Go</button><div style="position: fixed; inset: 0"></div>';
     const [go, veil] = document.body.children;
     setTimeout(() => { go.disabled = false }, 150);
     setTimeout(() => { veil.remove(); go.style.left = "400px" }, 300);
-  }, 200)</script>`);
+  }, 200)</script>`,
+  );
   const { element } = await page.click(button("Go"));
   assert.equal(element.bounds.x, 400);
   assert.equal(await page.evaluate("clicks"), 1);
 });
 
 test("an action waits for the requests that it set off, and reports what they caused", async (t) => {
-  const page = await driver.show(t, `<p role="status" id="out"></p>
+  const page = await driver.show(
+    t,
+    `<p role="status" id="out"></p>
     <button onclick="fetch('/one').then(() => fetch('/two')).then((it) => it.text()).then((text) => { out.textContent = text })">Save</button>
     <button onclick="fetch('/absent', { method: 'POST' })">Fail</button>
-    <form><label>Mail <input required></label><button>Send</button></form>`, { "/one": late(""), "/two": late("Saved") });
+    <form><label>Mail <input required></label><button>Send</button></form>`,
+    { "/one": late(""), "/two": late("Saved") },
+  );
   assert.deepEqual((await page.click(button("Save"))).effects.messages, [{ kind: "status", text: "Saved" }]);
   assert.equal((await page.click(button("Fail"))).effects.failed_requests[0].status, 404);
   assert.equal((await page.click(button("Send"))).effects.invalid[0].name, "Mail");
 });
 
 test("a failure names its cause", async (t) => {
-  const page = await driver.show(t, `<table><tr><td>Birch<td><button>Edit</button><tr><td>Maple<td><button>Edit</button></table>
+  const page = await driver.show(
+    t,
+    `<table><tr><td>Birch<td><button>Edit</button><tr><td>Maple<td><button>Edit</button></table>
     <button disabled>Publish</button><button>Save</button><button>Save draft</button>
     <button style="position: fixed; bottom: 10px">Help</button>
-    <div role="dialog" aria-label="Cookies" style="position: fixed; inset: auto 0 0; height: 90px">We use cookies</div>`);
+    <div role="dialog" aria-label="Cookies" style="position: fixed; inset: auto 0 0; height: 90px">We use cookies</div>`,
+  );
   const { message } = await refused(page.click(button("Edit")), "ambiguous");
   const [, ref] = message.match(/\[(\w+)\] in "Maple"/);
   assert.match(JSON.stringify((await page.click({ ref })).element.containers), /Maple/);
   assert.equal((await page.click(button("save"))).element.name, "Save");
   await refused(page.click(button("Publish"), BRIEFLY), "disabled");
   assert.match((await refused(page.click(button("Help"), BRIEFLY), "covered")).message, /dialog "Cookies"/);
-  assert.match((await refused(page.click(button("Save drafts"), BRIEFLY), "not-found")).message, /nearest: button "Save draft"/);
+  assert.match(
+    (await refused(page.click(button("Save drafts"), BRIEFLY), "not-found")).message,
+    /nearest: button "Save draft"/,
+  );
   await refused(page.click({ selector: "[[" }), "invalid");
   await refused(page.type(button("Save draft"), "text"), "invalid");
   await page.act({ type: "reload" });
@@ -61,7 +74,10 @@ test("a ref does not follow an element that is reused for another row", async (t
 });
 
 test("only http and https are opened, and a dead or silent server is named", async (t) => {
-  const page = await driver.show(t, "<h1>Home</h1>", { "/silent": never, "/drop": (request) => request.socket.destroy() });
+  const page = await driver.show(t, "<h1>Home</h1>", {
+    "/silent": never,
+    "/drop": (request) => request.socket.destroy(),
+  });
   for (const url of ["file:///etc/hostname", "javascript:alert(1)", "chrome://version", "data:text/html,hi"]) {
     await assert.rejects(page.goto(url), /http/);
   }
@@ -73,8 +89,12 @@ test("only http and https are opened, and a dead or silent server is named", asy
 
 test("a page that polls, streams or never finishes loading can still be used", async (t) => {
   const stream = (_, response) => response.writeHead(200, { "content-type": "text/event-stream" }).write("data: 1\n\n");
-  const page = await driver.show(t, `<img src="/silent"><label>Name <input></label>
-    <script>new EventSource("/stream"); setInterval(() => fetch("/poll"), 40)</script>`, { "/silent": never, "/stream": stream, "/poll": "" });
+  const page = await driver.show(
+    t,
+    `<img src="/silent"><label>Name <input></label>
+    <script>new EventSource("/stream"); setInterval(() => fetch("/poll"), 40)</script>`,
+    { "/silent": never, "/stream": stream, "/poll": "" },
+  );
   assert.equal((await page.type(field("Name"), "Birch")).value, "Birch");
 });
 

@@ -7,7 +7,18 @@ import { filesHolding, serve, tempDir, until } from "../support/backlot.mjs";
 import { read, settled, startClikta } from "./support.mjs";
 
 const KEY = "key-7731-not-a-password-field";
-const DONE = ["Team", "tick true", "enter", `key of ${KEY.length}`, "archive", "double", "right", "drop", "me.txt", "Roadmap"];
+const DONE = [
+  "Team",
+  "tick true",
+  "enter",
+  `key of ${KEY.length}`,
+  "archive",
+  "double",
+  "right",
+  "drop",
+  "me.txt",
+  "Roadmap",
+];
 
 test("every kind of action is done, told in words, and done again by a reshoot", async (t) => {
   const folder = tempDir();
@@ -18,8 +29,11 @@ test("every kind of action is done, told in words, and done again by a reshoot",
     "/report.csv": (_, response) => response.setHeader("content-disposition", "attachment").end("a,b"),
     "/help": "<title>Help</title><a href='/help?topics'>Topics</a>",
   });
-  const logged = () => site.requests.filter(({ url }) => url.startsWith("/log?")).map(({ url }) => decodeURIComponent(url.slice(5)));
-  const host = await startClikta(t, { policy: `[plugins.clikta]\nfolders = { files = { path = ${JSON.stringify(folder)} } }` });
+  const logged = () =>
+    site.requests.filter(({ url }) => url.startsWith("/log?")).map(({ url }) => decodeURIComponent(url.slice(5)));
+  const host = await startClikta(t, {
+    policy: `[plugins.clikta]\nfolders = { files = { path = ${JSON.stringify(folder)} } }`,
+  });
   const act = (action, args) => host.call("clikta_act", { action, ...args });
   const click = (text) => host.call("clikta_click", { text });
 
@@ -48,12 +62,34 @@ test("every kind of action is done, told in words, and done again by a reshoot",
   assert.deepEqual(logged().sort(), DONE.toSorted());
 
   const { steps, secretParameters } = await settled(host, recordingId);
-  assert.deepEqual(steps.filter((step) => !step.hidden).map((step) => step.text), [
-    ...["Open the “Controls” page", "Choose “Team” under “Plan”", "Select “Send news”", "Press Enter", "Enter the access key"],
-    ...["Point at “More”", "Click “Archive”", "Double-click “Tile”", "Right-click “Tile”", "Drag “Card” to “Done column”"],
-    ...["Choose a file for “Avatar”", "Click “Rename”", "Click “Report”", "Click “Help”", "Click “Topics”", "Go back"],
-    ...["Reload the page", "You’re done"],
-  ]);
+  assert.deepEqual(
+    steps.filter((step) => !step.hidden).map((step) => step.text),
+    [
+      ...[
+        "Open the “Controls” page",
+        "Choose “Team” under “Plan”",
+        "Select “Send news”",
+        "Press Enter",
+        "Enter the access key",
+      ],
+      ...[
+        "Point at “More”",
+        "Click “Archive”",
+        "Double-click “Tile”",
+        "Right-click “Tile”",
+        "Drag “Card” to “Done column”",
+      ],
+      ...[
+        "Choose a file for “Avatar”",
+        "Click “Rename”",
+        "Click “Report”",
+        "Click “Help”",
+        "Click “Topics”",
+        "Go back",
+      ],
+      ...["Reload the page", "You’re done"],
+    ],
+  );
 
   assert.deepEqual(secretParameters, ["access_key"]);
   assert.match(await host.fail("clikta_reshoot", { recordingId }), /"access_key" is missing.*never stored/);

@@ -9,7 +9,10 @@ import { NO_VIDEO, read, serveTeam, startClikta } from "./support.mjs";
 const NAME = "Invite <b>someone</b>";
 
 test("the Demos pages", async (t) => {
-  const [team, { up, context, page, inner, menu, errors }] = await Promise.all([serveTeam(t), openDashboard(t, { env: NO_VIDEO })]);
+  const [team, { up, context, page, inner, menu, errors }] = await Promise.all([
+    serveTeam(t),
+    openDashboard(t, { env: NO_VIDEO }),
+  ]);
   const host = await startClikta(t, { home: up.home });
   const [link, button] = ["link", "button"].map((role) => (name) => inner.getByRole(role, { name, exact: true }));
   /** Sends a form, and waits for the page that follows. */
@@ -49,7 +52,15 @@ test("the Demos pages", async (t) => {
     await audit(page, "demo-editor");
     await submit("Save and render");
     const { steps } = await host.call("clikta_get_recording", { recordingId });
-    assert.deepEqual(steps.map(({ step, blurs }) => [step, blurs]), [[2, 1], [1, undefined], [3, undefined], [4, undefined]]);
+    assert.deepEqual(
+      steps.map(({ step, blurs }) => [step, blurs]),
+      [
+        [2, 1],
+        [1, undefined],
+        [3, undefined],
+        [4, undefined],
+      ],
+    );
     assert.match(read(files.markdown), /## 1\. Type their address/);
   });
 
@@ -60,7 +71,10 @@ test("the Demos pages", async (t) => {
     await inner.getByText("Shot again. Pictures that changed").waitFor();
     assert.equal(team.invited.at(-1), "other@example.com");
     await audit(page, "demo-reshot");
-    for (const [name, start] of [["Demo as one file", "<!doctype html>"], ["Guide as PDF", "%PDF"]]) {
+    for (const [name, start] of [
+      ["Demo as one file", "<!doctype html>"],
+      ["Guide as PDF", "%PDF"],
+    ]) {
       const [download] = await Promise.all([page.waitForEvent("download"), link(name).click()]);
       assert.ok(read(await download.path()).startsWith(start), name);
     }
@@ -73,7 +87,10 @@ test("the Demos pages", async (t) => {
     await link("Products").click();
     await inner.getByLabel("Name").last().fill("Ledger");
     await submit("Add a product");
-    assert.deepEqual((await host.call("clikta_list_tools")).map(({ name }) => name), ["Acme", "Ledger"]);
+    assert.deepEqual(
+      (await host.call("clikta_list_tools")).map(({ name }) => name),
+      ["Acme", "Ledger"],
+    );
     await link("0 demos").waitFor();
     await audit(page, "products");
     await link("1 demo").click();

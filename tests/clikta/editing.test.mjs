@@ -32,14 +32,28 @@ test("a finished recording", async (t) => {
   await t.test("is reworded, reordered, hidden, translated and branded", async () => {
     const logo = join(exports, "logo.png");
     await run("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", "color=red:90x30", "-frames:v", "1", logo]);
-    const steps = [{ step: 1, hidden: true }, { step: 3, text: "Envie o convite" }, { step: 2, note: "" }];
+    const steps = [
+      { step: 1, hidden: true },
+      { step: 3, text: "Envie o convite" },
+      { step: 2, note: "" },
+    ];
     await edit({ title: "Convidar", language: "pt-BR", color: "#c30", logo: "out/logo.png", order: [3, 1, 2], steps });
     assert.deepEqual(headings(files).slice(0, 3), ["Convidar", "1. Envie o convite", "2. Preencha “Email”"]);
     await page.goto(`${shareUrl}guide.html`);
     assert.equal(await page.locator("html").getAttribute("lang"), "pt-BR");
     assert.equal(await page.locator(".logo").evaluate((image) => image.naturalWidth), 90);
-    assert.equal(await page.locator("#step-1 .number").evaluate((it) => getComputedStyle(it).backgroundColor), "rgb(204, 51, 0)");
-    await edit({ language: "en", order: [1, 2, 3], steps: [{ step: 1, hidden: false }, { step: 3, text: "Send it" }] });
+    assert.equal(
+      await page.locator("#step-1 .number").evaluate((it) => getComputedStyle(it).backgroundColor),
+      "rgb(204, 51, 0)",
+    );
+    await edit({
+      language: "en",
+      order: [1, 2, 3],
+      steps: [
+        { step: 1, hidden: false },
+        { step: 3, text: "Send it" },
+      ],
+    });
   });
 
   await t.test("takes all of an edit or none", async () => {
@@ -48,13 +62,24 @@ test("a finished recording", async (t) => {
       [{ color: "red;}" }, /not a colour/],
       [{ order: [1, 1, 2] }, /each step from 1 to 3 once/],
       [{ logo: "data:image/png;base64,AAAA" }, /PNG or a JPEG/],
-      [{ steps: [{ step: 2, blurTarget: true }, { step: 9, note: "x" }] }, /no step 9/],
+      [
+        {
+          steps: [
+            { step: 2, blurTarget: true },
+            { step: 9, note: "x" },
+          ],
+        },
+        /no step 9/,
+      ],
       [{ steps: [{ step: 1, through: 3, hidden: true }] }, /hide every step/],
       [{ polish: true }, /needs a Gemini key/],
     ]) {
       assert.match(await host.fail("clikta_edit_recording", { recordingId, title: "Other", ...wrong }), why);
     }
-    assert.deepEqual([read(join(folderOf(files), "recording.json")), readdirSync(join(folderOf(files), "pictures"))], before);
+    assert.deepEqual(
+      [read(join(folderOf(files), "recording.json")), readdirSync(join(folderOf(files), "pictures"))],
+      before,
+    );
   });
 
   await t.test("loses blurred pixels from the store and from an earlier export", async () => {
@@ -62,12 +87,22 @@ test("a finished recording", async (t) => {
     const { target } = (await host.call("clikta_get_recording", { recordingId })).steps[1];
     const area = { x: target.x + 4, y: target.y + 4, width: target.width - 8, height: target.height - 8 };
     const legible = async (...folders) => {
-      const pictures = folders.flatMap((folder) => readdirSync(folder).filter((name) => name.endsWith(".jpg")).map((name) => join(folder, name)));
-      return (await Promise.all(pictures.map((picture) => sharpness(picture, area)))).filter((step) => step > 60).length;
+      const pictures = folders.flatMap((folder) =>
+        readdirSync(folder)
+          .filter((name) => name.endsWith(".jpg"))
+          .map((name) => join(folder, name)),
+      );
+      return (await Promise.all(pictures.map((picture) => sharpness(picture, area)))).filter((step) => step > 60)
+        .length;
     };
     const folders = [join(folderOf(files), "pictures"), join(exports, "site/images")];
     assert.ok((await legible(...folders)) >= 4);
-    await edit({ steps: [{ step: 2, blurTarget: true }, { step: 4, blur: [target] }] });
+    await edit({
+      steps: [
+        { step: 2, blurTarget: true },
+        { step: 4, blur: [target] },
+      ],
+    });
     await host.call("clikta_export", { recordingId, format: "site", to: "out/site" });
     assert.equal(await legible(...folders), 0);
     assert.deepEqual(filesHolding(exports, "new@example.com"), []);
@@ -87,7 +122,10 @@ test("a finished recording", async (t) => {
 
   await t.test("is printed as a PDF", async () => {
     const { file } = await host.call("clikta_export", { recordingId, format: "pdf" });
-    assert.match((await run("pdftotext", [file, "-"])).stdout, /Convidar.*Open the “Team” page.*Enter the email.*Send it/s);
+    assert.match(
+      (await run("pdftotext", [file, "-"])).stdout,
+      /Convidar.*Open the “Team” page.*Enter the email.*Send it/s,
+    );
     assert.equal((await run("pdfimages", ["-list", file])).stdout.match(/image +1424/g).length, 4);
   });
 
@@ -108,7 +146,10 @@ test("with a key, Gemini polishes the wording, and sees no picture or typed valu
     http = ["${gemini.url}"]
     secrets = { gemini = { env = "GEMINI_API_KEY", header = "x-goog-api-key" } }
     settings = { gemini_url = "${gemini.url}" }`;
-  const [team, host] = await Promise.all([serveTeam(t), startClikta(t, { policy, env: { GEMINI_API_KEY: "stand-in-key" } })]);
+  const [team, host] = await Promise.all([
+    serveTeam(t),
+    startClikta(t, { policy, env: { GEMINI_API_KEY: "stand-in-key" } }),
+  ]);
   const { recordingId, files } = await recordInviting(host, team);
   assert.equal(asked.length, 0);
   await host.call("clikta_edit_recording", { recordingId, polish: true });

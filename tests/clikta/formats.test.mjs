@@ -12,7 +12,12 @@ import { startWorkspace } from "./workspace-api.mjs";
 const sample = (name) => JSON.parse(read(new URL(`../formats/clikta-${name}-1.json`, import.meta.url)));
 
 test("version 1 is read, and a damaged or newer recording is named and left alone", async (t) => {
-  const [home, workspace, recording, screenshot] = [tempDir(), await startWorkspace(t), sample("recording"), sample("screenshot")];
+  const [home, workspace, recording, screenshot] = [
+    tempDir(),
+    await startWorkspace(t),
+    sample("recording"),
+    sample("screenshot"),
+  ];
   const place = (path) => {
     const file = join(home, "stores/clikta", path);
     mkdirSync(dirname(file), { recursive: true });
@@ -27,7 +32,8 @@ test("version 1 is read, and a damaged or newer recording is named and left alon
   writeFileSync(place("recordings/damaged/recording.json"), '{"version": 1, "steps": [');
   const picture = place(`screenshots/${screenshot.id}.jpg`);
   await run("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", "color=white:1424x894", "-frames:v", "1", picture]);
-  for (const name of JSON.stringify(recording).match(/\w+\.jpg/g)) copyFileSync(picture, place(`recordings/${recording.id}/pictures/${name}`));
+  for (const name of JSON.stringify(recording).match(/\w+\.jpg/g))
+    copyFileSync(picture, place(`recordings/${recording.id}/pictures/${name}`));
 
   const host = await startClikta(t, { home });
   const [listed, damaged, newer] = await host.call("clikta_list_recordings");
@@ -37,9 +43,17 @@ test("version 1 is read, and a damaged or newer recording is named and left alon
   assert.deepEqual(await host.call("clikta_list_tools"), sample("products").products);
 
   const { files, shareUrl } = await host.call("clikta_edit_recording", { recordingId: recording.id });
-  assert.deepEqual(read(files.markdown).match(/(?<=^## ).*/gm), ["1. Enter the username", "2. Enter the password", "3. Sign in", "You’re done"]);
+  assert.deepEqual(read(files.markdown).match(/(?<=^## ).*/gm), [
+    "1. Enter the username",
+    "2. Enter the password",
+    "3. Sign in",
+    "You’re done",
+  ]);
   assert.match(await (await fetch(new URL(`../../screenshots/${screenshot.id}`, shareUrl))).text(), /The login/);
 
   await (await startClikta(t, { home, env: workspace.env })).call("clikta_finish_recording");
-  assert.deepEqual(workspace.taken.map(({ route }) => route.split("/").at(-1)), ["transcript", "events", "rec_1", "generate", "publish"]);
+  assert.deepEqual(
+    workspace.taken.map(({ route }) => route.split("/").at(-1)),
+    ["transcript", "events", "rec_1", "generate", "publish"],
+  );
 });

@@ -46,7 +46,9 @@ test("bad input is explained, and loses no step", async (t) => {
 test("CLIKTA_MCP_HEADLESS is a wish, which BACKLOT_HEADLESS outranks", async (t) => {
   // No window can open on this display, so only a headless browser starts.
   const start = async (wish, rule) => {
-    const host = await startClikta(t, { env: { DISPLAY: ":4817", WAYLAND_DISPLAY: undefined, CLIKTA_MCP_HEADLESS: wish, BACKLOT_HEADLESS: rule } });
+    const host = await startClikta(t, {
+      env: { DISPLAY: ":4817", WAYLAND_DISPLAY: undefined, CLIKTA_MCP_HEADLESS: wish, BACKLOT_HEADLESS: rule },
+    });
     return textOf(await host.result("clikta_start_recording", { name: "Wish" }));
   };
   assert.match(await start("TRUE"), /recordingId/);
@@ -65,10 +67,16 @@ test("a recording is watched as it grows, and outlives its host", async (t) => {
   await page.getByRole("img", { name: "Step 2" }).evaluate((image) => image.decode());
 
   const second = await startClikta(t, { home: first.home });
-  assert.match(await second.fail("clikta_start_recording", { name: "", resume: recordingId }), /Another client is recording/);
+  assert.match(
+    await second.fail("clikta_start_recording", { name: "", resume: recordingId }),
+    /Another client is recording/,
+  );
   await first.call("clikta_note", { text: "This note waits." });
   await first.stop();
-  assert.match(await second.fail("clikta_click", { role: "button" }), /keeps its 2 steps.*What was entered in the page is gone/);
+  assert.match(
+    await second.fail("clikta_click", { role: "button" }),
+    /keeps its 2 steps.*What was entered in the page is gone/,
+  );
   await second.call("clikta_type", { text: "Email", value: "new@example.com" });
   await second.call("clikta_click", { role: "button" });
   const { stepsCount, files } = await second.call("clikta_finish_recording");
@@ -109,6 +117,13 @@ test("screenshots and products are kept, and a recording that was set aside is r
   await host.call("clikta_start_recording", { name: "First", resume: recordingId });
   assert.match((await host.call("clikta_snapshot")).outline, /Send invitation/);
   assert.equal((await host.call("clikta_finish_recording")).title, "First");
-  const listed = (await host.call("clikta_list_recordings")).map(({ name, status, published }) => [name, status, published]);
-  assert.deepEqual(listed, [["Second", "recording", false], ["First", "done", true]]);
+  const listed = (await host.call("clikta_list_recordings")).map(({ name, status, published }) => [
+    name,
+    status,
+    published,
+  ]);
+  assert.deepEqual(listed, [
+    ["Second", "recording", false],
+    ["First", "done", true],
+  ]);
 });

@@ -10,14 +10,17 @@ import { NO_VIDEO, folderOf, read, recordInviting, serveTeam, settled, startClik
 /** A digest of each published file and each picture. */
 function digests(files) {
   const entries = readdirSync(folderOf(files), { recursive: true, withFileTypes: true });
-  const paths = entries.filter((entry) => entry.isFile() && entry.name !== "recording.json").map((entry) => join(entry.parentPath, entry.name));
+  const paths = entries
+    .filter((entry) => entry.isFile() && entry.name !== "recording.json")
+    .map((entry) => join(entry.parentPath, entry.name));
   return paths.sort().map((path) => [path, createHash("sha256").update(readFileSync(path)).digest("hex")]);
 }
 
 test("shooting again", async (t) => {
   const [team, host] = await Promise.all([serveTeam(t), startClikta(t)]);
   const { recordingId, files } = await recordInviting(host, team);
-  const command = (...flags) => runBacklot(["call", "clikta_reshoot", "--recording-id", recordingId, ...flags], { home: host.home, env: NO_VIDEO });
+  const command = (...flags) =>
+    runBacklot(["call", "clikta_reshoot", "--recording-id", recordingId, ...flags], { home: host.home, env: NO_VIDEO });
   const reshoot = async (args) => {
     await host.call("clikta_reshoot", { recordingId, ...args });
     return (await settled(host, recordingId)).reshoot;
@@ -29,7 +32,10 @@ test("shooting again", async (t) => {
   });
 
   await t.test("wrong input is refused before anything is done", async () => {
-    assert.match(await host.fail("clikta_reshoot", { recordingId, parameters: { mail: "x" } }), /no parameter "mail".*email/);
+    assert.match(
+      await host.fail("clikta_reshoot", { recordingId, parameters: { mail: "x" } }),
+      /no parameter "mail".*email/,
+    );
     assert.match(await host.fail("clikta_reshoot", { recordingId, baseUrl: "file:///etc" }), /only http and https/);
     assert.equal(team.invited.length, 2);
   });
@@ -64,10 +70,16 @@ test("a demo becomes a playbook, and a playbook a demo", async (t) => {
   await host.call("import_playbook", { name: "invite", content });
   const exported = await host.call("export_playbook", { playbook: "invite" });
 
-  const imported = await host.call("clikta_import", { name: "From a playbook", content: exported.content ?? JSON.stringify(exported) });
+  const imported = await host.call("clikta_import", {
+    name: "From a playbook",
+    content: exported.content ?? JSON.stringify(exported),
+  });
   const { files, steps, status } = await settled(host, imported.recordingId);
   assert.deepEqual([status, team.invited], ["done", ["new@example.com", "new@example.com"]]);
-  assert.deepEqual(steps.map(({ text }) => text), ["Open the “Team” page", "Enter the email", "Click “Send invitation”", "You’re done"]);
+  assert.deepEqual(
+    steps.map(({ text }) => text),
+    ["Open the “Team” page", "Enter the email", "Click “Send invitation”", "You’re done"],
+  );
   assert.equal(read(files.markdown).match(/^!\[/gm).length, 4);
   assert.match(read(files.guide), /They get a link/);
 

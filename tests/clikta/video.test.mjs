@@ -4,25 +4,48 @@ import { dirname, join } from "node:path";
 import test from "node:test";
 
 import { tempDir } from "../support/backlot.mjs";
-import { loudness, openPage, pixels, probe, read, recordInviting, serveTeam, settled, startClikta } from "./support.mjs";
+import {
+  loudness,
+  openPage,
+  pixels,
+  probe,
+  read,
+  recordInviting,
+  serveTeam,
+  settled,
+  startClikta,
+} from "./support.mjs";
 
 const NAME = "-y; #1 = 100% \\";
 const NOTE = `--help "%{pts}" 'a'\n<b>{\\an8}</b> [[x]] --> 保存`;
 const FFMPEG = { BACKLOT_FFMPEG: process.env.BACKLOT_FFMPEG };
 
 test("a recording becomes a narrated video, whatever its words hold", async (t) => {
-  const [team, host] = await Promise.all([serveTeam(t), startClikta(t, { env: { ...FFMPEG, BACKLOT_SPEECH: "espeak-ng" } })]);
+  const [team, host] = await Promise.all([
+    serveTeam(t),
+    startClikta(t, { env: { ...FFMPEG, BACKLOT_SPEECH: "espeak-ng" } }),
+  ]);
   const { recordingId, shareUrl } = await recordInviting(host, team, { name: NAME, note: NOTE });
   const { files, video, steps } = await settled(host, recordingId);
   assert.deepEqual([video.status, video.voice], ["ready", "espeak-ng en-us"], video.reason);
   assert.equal((await host.call("clikta_list_recordings"))[0].files.video, files.video);
 
   const { picture, sound, chapters } = await probe(files.video);
-  assert.deepEqual([picture.codec_name, picture.pix_fmt, picture.width, sound.codec_name], ["h264", "yuv420p", 1920, "aac"]);
+  assert.deepEqual(
+    [picture.codec_name, picture.pix_fmt, picture.width, sound.codec_name],
+    ["h264", "yuv420p", 1920, "aac"],
+  );
   assert.ok(Math.abs(picture.duration - sound.duration) < 0.1, `${picture.duration} s against ${sound.duration} s`);
   const titles = [NAME, "Open the “Team” page", "Enter the email", "Click “Send invitation”", "You’re done"];
-  assert.deepEqual(chapters.map(({ tags }) => tags.title.trim()), titles);
-  assert.ok(read(files.captions).replaceAll("\n", " ").includes(`--help "%{pts}" 'a' &lt;b&gt;{\\an8}&lt;/b&gt; [[x]] --&gt; 保存`));
+  assert.deepEqual(
+    chapters.map(({ tags }) => tags.title.trim()),
+    titles,
+  );
+  assert.ok(
+    read(files.captions)
+      .replaceAll("\n", " ")
+      .includes(`--help "%{pts}" 'a' &lt;b&gt;{\\an8}&lt;/b&gt; [[x]] --&gt; 保存`),
+  );
   assert.match(read(files.chapters), /^WEBVTT\n.*Enter the email/s);
   assert.equal(readFileSync(files.gif).toString("latin1", 0, 6), "GIF89a");
 
@@ -36,13 +59,19 @@ test("a recording becomes a narrated video, whatever its words hold", async (t) 
   });
 
   await t.test("typed text appears bit by bit, above its caption", async () => {
-    const ink = async (area, seconds, isInk) => (await pixels(files.video, area, Number(chapters[2].start_time) + seconds)).filter(isInk).length;
+    const ink = async (area, seconds, isInk) =>
+      (await pixels(files.video, area, Number(chapters[2].start_time) + seconds)).filter(isInk).length;
     // The picture begins at 248,36, and is enlarged 1.3 times about its corner.
     const { x, y, width, height } = steps[1].target;
     const field = { x: 252 + 1.3 * x, y: 40 + 1.3 * y, width: 0.8 * width, height };
     // Typing lasts from the scene's first second to its second.
-    const [empty, early, late, whole, after] = await Promise.all([0.9, 1.35, 1.7, 2.1, 3.2].map((seconds) => ink(field, seconds, (byte) => byte < 90)));
-    assert.ok(empty < early && early < late && late < whole && Math.abs(whole - after) < whole / 20, String([empty, early, late, whole, after]));
+    const [empty, early, late, whole, after] = await Promise.all(
+      [0.9, 1.35, 1.7, 2.1, 3.2].map((seconds) => ink(field, seconds, (byte) => byte < 90)),
+    );
+    assert.ok(
+      empty < early && early < late && late < whole && Math.abs(whole - after) < whole / 20,
+      String([empty, early, late, whole, after]),
+    );
     assert.ok((await ink({ x: 400, y: 950, width: 1100, height: 110 }, 1, (byte) => byte > 200)) > 3000);
   });
 
@@ -50,7 +79,10 @@ test("a recording becomes a narrated video, whatever its words hold", async (t) 
     const page = await openPage(t);
     await page.goto(shareUrl);
     await page.getByRole("button", { name: "Send invitation" }).click();
-    await page.waitForFunction((start) => document.querySelector("video").currentTime > start + 0.2, Number(chapters[3].start_time));
+    await page.waitForFunction(
+      (start) => document.querySelector("video").currentTime > start + 0.2,
+      Number(chapters[3].start_time),
+    );
     assert.equal(await page.locator("video").evaluate((video) => video.videoWidth), 1920);
   });
 });

@@ -9,7 +9,10 @@ export const TOKEN = "clk_stand_in_5f1c9e7a";
 
 const string = (value) => typeof value === "string";
 const jpeg = (value) => string(value) && /^\/9j\/[A-Za-z0-9+/]+=*$/.test(value);
-const oneOf = (...values) => (value) => values.includes(value);
+const oneOf =
+  (...values) =>
+  (value) =>
+    values.includes(value);
 const viewport = { "viewportWidth?": oneOf(1424), "viewportHeight?": oneOf(893) };
 
 /** For each request: its fields, where `?` marks an optional one, and its reply. */
@@ -65,7 +68,8 @@ export async function startWorkspace(t) {
   const [seen, taken, faults, complaints] = [[], [], [], []];
   const { url } = await serve(t, async (request, response) => {
     const [route, raw] = [`${request.method} ${request.url}`, await text(request)];
-    const answer = (status, body) => response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+    const answer = (status, body) =>
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
     const entry = { route, raw, at: performance.now() };
     seen.push(entry);
     if (request.headers.authorization !== `Bearer ${TOKEN}`) return answer(401, { error: "Unauthorized" });

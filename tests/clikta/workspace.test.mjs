@@ -20,27 +20,51 @@ async function start(t, env) {
 test("the nine tools speak the workspace's API, and a local copy is kept", async (t) => {
   const { workspace, site, host } = await start(t);
   assert.deepEqual(await host.call("clikta_list_tools"), [{ id: "tool_1", name: "Acme", url: "https://acme.example" }]);
-  const started = await host.call("clikta_start_recording", { name: "Join", objective: "Why", toolId: "tool_1", toolUrl: site.url });
+  const started = await host.call("clikta_start_recording", {
+    name: "Join",
+    objective: "Why",
+    toolId: "tool_1",
+    toolUrl: site.url,
+  });
   assert.deepEqual([started.recordingId, started.watchUrl], ["rec_1", `${workspace.url}/recordings/rec_1`]);
   assert.equal((await host.call("clikta_navigate", { url: `${site.url}/?again` })).eventOrder, 1);
   await host.call("clikta_note", { text: "Any name will do." });
-  assert.deepEqual(await host.call("clikta_type", { text: "Name", value: "Someone" }), { ok: true, eventOrder: 2, filled: "Name" });
+  assert.deepEqual(await host.call("clikta_type", { text: "Name", value: "Someone" }), {
+    ok: true,
+    eventOrder: 2,
+    filled: "Name",
+  });
   await host.call("clikta_type", { text: "Password", value: NEW_PASSWORD });
   await host.call("clikta_click", { role: "button", name: "join" });
   assert.equal((await host.call("clikta_screenshot", { title: "Filled in" })).screenshotId, "shot_1");
   const finished = await host.call("clikta_finish_recording");
-  assert.deepEqual([finished.title, finished.stepsCount, finished.shareUrl], ["The workspace’s title", 4, `${workspace.url}/share/s1`]);
+  assert.deepEqual(
+    [finished.title, finished.stepsCount, finished.shareUrl],
+    ["The workspace’s title", 4, `${workspace.url}/share/s1`],
+  );
   const [listed, ...others] = await host.call("clikta_list_recordings");
   assert.deepEqual([listed.id, listed.name, listed.files.demo, others], ["rec_1", "Theirs", finished.files.demo, []]);
   assert.ok(existsSync(finished.files.guide));
 
   const event = "POST …/events";
-  const recorded = ["POST /api/recordings", event, event, "POST …/transcript", event, event, event, "POST /api/screenshots"];
+  const recorded = [
+    "POST /api/recordings",
+    event,
+    event,
+    "POST …/transcript",
+    event,
+    event,
+    event,
+    "POST /api/screenshots",
+  ];
   assert.deepEqual(routes(workspace.seen), ["GET /api/tools", ...recorded, ...CLOSING, "GET /api/recordings"]);
   const [, created, opened, , , name, password, click, shot] = workspace.seen.map(({ body }) => body);
   assert.deepEqual(created, { name: "Join", objective: "Why", toolId: "tool_1", source: "mcp" });
   assert.deepEqual([opened.type, opened.url, opened.pageTitle], ["navigate", `${site.url}/`, "Join"]);
-  assert.deepEqual([name.type, name.elementTag, name.elementSelector, name.inputValue], ["input", "input", "#name", "Someone"]);
+  assert.deepEqual(
+    [name.type, name.elementTag, name.elementSelector, name.inputValue],
+    ["input", "input", "#name", "Someone"],
+  );
   assert.deepEqual([password.type, password.inputValue], ["input", undefined]);
   assert.deepEqual([click.type, click.elementLabel, click.clickX, click.clickY], ["click", "Join", 140, 220]);
   assert.deepEqual([shot.title, shot.toolId], ["Filled in", "tool_1"]);
@@ -57,7 +81,10 @@ test("passing faults get three attempts, others one, and finishing sends what is
     workspace.faults.push(...faults);
     return { result: await host.call(tool, args), sent: workspace.seen.slice(before) };
   };
-  for (const faults of [[0, 408], [409, 429]]) {
+  for (const faults of [
+    [0, 408],
+    [409, 429],
+  ]) {
     const { result, sent } = await attempts(faults, "clikta_note", { text: `After ${faults}` });
     assert.deepEqual([result, sent.length], [{ ok: true }, 3]);
     assert.ok(sent[1].at - sent[0].at >= 395 && sent[2].at - sent[1].at >= 795);
@@ -74,7 +101,10 @@ test("passing faults get three attempts, others one, and finishing sends what is
   const { result, sent } = await attempts([], "clikta_finish_recording");
   assert.deepEqual([result.shareUrl, result.workspaceWarning], [`${workspace.url}/share/s1`, undefined]);
   assert.deepEqual(routes(sent), ["POST …/events", "POST …/events", ...CLOSING]);
-  assert.deepEqual(workspace.taken.flatMap(({ body }) => body?.type ?? []), ["navigate", "input", "click"]);
+  assert.deepEqual(
+    workspace.taken.flatMap(({ body }) => body?.type ?? []),
+    ["navigate", "input", "click"],
+  );
 });
 
 test("a step that the workspace keeps refusing does not hold up the rest", async (t) => {

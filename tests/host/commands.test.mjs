@@ -9,7 +9,13 @@ const plugins = { probe: await testPlugin("probe") };
 test("call takes flags or JSON, and its status tells how it went", async () => {
   const call = (...words) => runBacklot(["call", ...words], { plugins });
   const flags = await call("typed", "--text", "-a b", "--item-count", "3", "--loud", "--tags", "x", "--tags", "y");
-  assert.deepEqual(JSON.parse(flags.stdout), { text: "-a b", itemCount: 3, loud: true, tags: ["x", "y"], values: null });
+  assert.deepEqual(JSON.parse(flags.stdout), {
+    text: "-a b",
+    itemCount: 3,
+    loud: true,
+    tags: ["x", "y"],
+    values: null,
+  });
   assert.equal(JSON.parse((await call("typed", '{"text": "whole"}')).stdout).text, "whole");
   assert.match((await call()).stdout, /clikta_start_recording/);
   for (const [words, cause] of [
@@ -28,9 +34,17 @@ test("doctor says what it found, and how to get what is missing", async () => {
   const well = await runBacklot(["doctor"]);
   assert.equal(well.status, 0, well.stdout);
   assert.match(well.stdout, /^ok +plugins +clikta, playbook-replay, instruckt$/m);
-  const bare = await runBacklot(["doctor"], { env: { PATH: tempDir(), BACKLOT_BROWSER: "chromium" }, policy: "[plugins.a]\nhtp = []" });
+  const bare = await runBacklot(["doctor"], {
+    env: { PATH: tempDir(), BACKLOT_BROWSER: "chromium" },
+    policy: "[plugins.a]\nhtp = []",
+  });
   assert.equal(bare.status, 1);
-  for (const advice of [/^missing +browser/m, /^missing +ffmpeg.*install/m, /pip install piper-tts/, /^missing +policy.*line 2/m]) {
+  for (const advice of [
+    /^missing +browser/m,
+    /^missing +ffmpeg.*install/m,
+    /pip install piper-tts/,
+    /^missing +policy.*line 2/m,
+  ]) {
     assert.match(bare.stdout, advice);
   }
 });
@@ -44,7 +58,10 @@ test("a broken policy stops the start, and names its line", async () => {
 test("demo makes a guide, a clickable demo and a video from any folder, and leaves no browser", async () => {
   const { status, stdout, stderr, home } = await runBacklot(["demo"], { cwd: tempDir() });
   assert.equal(status, 0, stderr);
-  const [guide, demo, video] = stdout.trim().split("\n").map((line) => fs.readFileSync(line.slice(16)));
+  const [guide, demo, video] = stdout
+    .trim()
+    .split("\n")
+    .map((line) => fs.readFileSync(line.slice(16)));
   for (const page of [guide, demo]) assert.match(page.toString(), /Send your first invoice[^]*Tidewater Bakery/);
   assert.equal(video.toString("latin1", 4, 8), "ftyp");
   assert.deepEqual(processesOf(home), []);

@@ -24,12 +24,19 @@ function checkSchema(schema, where) {
   for (const part of [schema.items ?? [], schema.anyOf ?? []].flat()) checkSchema(part, where);
 }
 
-for (const [revision, mode] of [["2025-11-25", "legacy"], ["2026-07-28", { pin: "2026-07-28" }]]) {
+for (const [revision, mode] of [
+  ["2025-11-25", "legacy"],
+  ["2026-07-28", { pin: "2026-07-28" }],
+]) {
   test(`a client of ${revision} lists the tools and calls one`, async (t) => {
-    const { client, call, toolNames } = await startHost(t, { plugins, clientOptions: { versionNegotiation: { mode } } });
+    const { client, call, toolNames } = await startHost(t, {
+      plugins,
+      clientOptions: { versionNegotiation: { mode } },
+    });
     assert.equal(client.getNegotiatedProtocolVersion(), revision);
     const names = await toolNames();
-    for (const name of ["clikta_start_recording", "run_task", "get_all_pending", "typed"]) assert.ok(names.includes(name), name);
+    for (const name of ["clikta_start_recording", "run_task", "get_all_pending", "typed"])
+      assert.ok(names.includes(name), name);
     assert.equal((await call("typed", { text: "hi" })).text, "hi");
   });
 }
@@ -54,7 +61,13 @@ test("listing the bundled tools compiles nothing and starts no browser, even the
 
 test("arguments are checked first, and JSON in a string is taken where no string fits", async () => {
   const given = { text: "7", itemCount: "7", loud: "true", tags: '["a"]', values: '{"b": 1}' };
-  assert.deepEqual(await host.call("typed", given), { text: "7", itemCount: 7, loud: true, tags: ["a"], values: { b: 1 } });
+  assert.deepEqual(await host.call("typed", given), {
+    text: "7",
+    itemCount: 7,
+    loud: true,
+    tags: ["a"],
+    values: { b: 1 },
+  });
   assert.match(await host.fail("typed", {}), /"text" is a required property/);
   assert.match(await host.fail("typed", { text: "", itemCount: "many" }), /itemCount .*integer/);
   assert.match(await host.fail("typed", { text: "", tag: [] }), /Did you mean tags\?/);
@@ -69,7 +82,11 @@ test("long text is cut and says so", async () => {
 
 test("progress arrives in order, and a cancelled call ends", async () => {
   const [reports, cancel] = [[], new AbortController()];
-  const json = [{ op: "progress", count: 1, text: "Begun" }, { op: "sleep", ms: 25_000 }, { op: "write", path: "late", text: "x" }];
+  const json = [
+    { op: "progress", count: 1, text: "Begun" },
+    { op: "sleep", ms: 25_000 },
+    { op: "write", path: "late", text: "x" },
+  ];
   const onprogress = (report) => (reports.push(report), cancel.abort());
   await assert.rejects(host.result("do", { op: "all", json }, { onprogress, signal: cancel.signal }));
   assert.deepEqual(reports, [{ progress: 1, total: 100, message: "Begun" }]);
@@ -88,15 +105,25 @@ test("standard output carries only MCP, junk on standard input costs nothing, an
       if (message.id === id) return message;
     }
   };
-  send({ id: 1, method: "initialize", params: { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: { name: "raw", version: "1" } } });
+  send({
+    id: 1,
+    method: "initialize",
+    params: { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: { name: "raw", version: "1" } },
+  });
   assert.equal((await answerTo(1)).result.protocolVersion, "2024-11-05");
   send({ method: "notifications/initialized" });
   child.stdin.write(Buffer.concat([Buffer.from('not json\n{"half":\n\n[]\n'), Buffer.from([0xff, 0xfe, 10])]));
   send({ id: 2, method: "no/such" });
   assert.equal((await answerTo(2)).error.code, -32601);
-  const unreadable = { "half an emoji": '"\\ud83d"', "a huge number": "1e999", "deep nesting": "[".repeat(200) + "]".repeat(200) };
+  const unreadable = {
+    "half an emoji": '"\\ud83d"',
+    "a huge number": "1e999",
+    "deep nesting": "[".repeat(200) + "]".repeat(200),
+  };
   for (const [id, value] of Object.entries(unreadable)) {
-    child.stdin.write(`{"jsonrpc":"2.0","method":"tools/call","params":{"name":"do","arguments":{"text":${value}}},"id":"${id}"}\n`);
+    child.stdin.write(
+      `{"jsonrpc":"2.0","method":"tools/call","params":{"name":"do","arguments":{"text":${value}}},"id":"${id}"}\n`,
+    );
     const { code, message } = (await answerTo(id)).error;
     assert.equal(code, -32700);
     assert.match(message, /tools\/call request cannot be read: .+ at line 1 column \d+/);

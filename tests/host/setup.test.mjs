@@ -45,9 +45,16 @@ test("each client gets an entry in its own form, and a second run changes nothin
 });
 
 test("comments, other servers, the entry's own variables and the file's permissions are kept", async () => {
-  const json = '\ufeff{\r\n\t// Mine\r\n\t"servers": {\r\n\t\t"other": { "command": "x" },\r\n\t\t"backlot": { "command": "old", "env": { "A": "1" } },\r\n\t},\r\n}\r\n';
+  const json =
+    '\ufeff{\r\n\t// Mine\r\n\t"servers": {\r\n\t\t"other": { "command": "x" },\r\n\t\t"backlot": { "command": "old", "env": { "A": "1" } },\r\n\t},\r\n}\r\n';
   const { text, mode } = await setUp("vscode", json, "--project", "/srv/my app");
-  for (const part of ['\t// Mine\r\n', '"other": { "command": "x" }', '"A": "1"', '"BACKLOT_PROJECT": "/srv/my app"', command]) {
+  for (const part of [
+    "\t// Mine\r\n",
+    '"other": { "command": "x" }',
+    '"A": "1"',
+    '"BACKLOT_PROJECT": "/srv/my app"',
+    command,
+  ]) {
     assert.ok(text.includes(part), `${part} in ${text}`);
   }
   assert.equal(mode, 0o640);

@@ -23,7 +23,9 @@ export async function packAdapters() {
 
 /** Installs an app's packages once, and brings its sources and the adapters up to date. Gives its folder. */
 export async function installApp(name, archive) {
-  const version = createHash("sha256").update(await readFile(here(`apps/${name}/package.json`))).digest("hex");
+  const version = createHash("sha256")
+    .update(await readFile(here(`apps/${name}/package.json`)))
+    .digest("hex");
   const cwd = join(cacheDir("instruckt"), `${name}-${version.slice(0, 8)}`);
   await cp(here(`apps/${name}`), cwd, { recursive: true });
   // npm writes this file last.
@@ -31,7 +33,8 @@ export async function installApp(name, archive) {
     await run("npm", ["install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefer-offline"], { cwd });
   }
   const adapters = join(cwd, "node_modules", "backlot-instruckt");
-  for (const old of [adapters, join(cwd, ".instruckt"), join(cwd, "notes")]) await rm(old, { recursive: true, force: true });
+  for (const old of [adapters, join(cwd, ".instruckt"), join(cwd, "notes")])
+    await rm(old, { recursive: true, force: true });
   await mkdir(adapters);
   await run("tar", ["xzf", archive, "--strip-components=1"], { cwd: adapters });
   return cwd;
@@ -40,7 +43,12 @@ export async function installApp(name, archive) {
 /** Runs `node` with the arguments that `command` gives for a port, until the test ends. Gives the app's origin. */
 export async function startApp(t, cwd, command, env) {
   const port = await freePort();
-  const server = spawn(process.execPath, command(String(port)), { cwd, env, detached: true, stdio: ["pipe", "pipe", "pipe"] });
+  const server = spawn(process.execPath, command(String(port)), {
+    cwd,
+    env,
+    detached: true,
+    stdio: ["pipe", "pipe", "pipe"],
+  });
   let log = "";
   for (const stream of [server.stdout, server.stderr]) stream.on("data", (chunk) => (log += chunk));
   const exited = once(server, "exit");
@@ -49,11 +57,22 @@ export async function startApp(t, cwd, command, env) {
     await exited;
   });
   const origin = `http://127.0.0.1:${port}`;
-  await until(() => {
-    if (server.exitCode !== null) throw new Error(`The app ended:\n${log}`);
-    return fetch(`${origin}/api/annotations`).catch(() => null);
-  }, "the app starts", 120_000);
+  await until(
+    () => {
+      if (server.exitCode !== null) throw new Error(`The app ended:\n${log}`);
+      return fetch(`${origin}/api/annotations`).catch(() => null);
+    },
+    "the app starts",
+    120_000,
+  );
   return origin;
 }
 
-export const viteCommand = (port) => ["node_modules/vite/bin/vite.js", "--host", "127.0.0.1", "--port", port, "--strictPort"];
+export const viteCommand = (port) => [
+  "node_modules/vite/bin/vite.js",
+  "--host",
+  "127.0.0.1",
+  "--port",
+  port,
+  "--strictPort",
+];

@@ -42,7 +42,8 @@ export function shareOf(page, { bytes, mimeType }, colour) {
     pen.drawImage(image, 0, 0);
     const { data } = pen.getImageData(0, 0, image.width, image.height);
     let same = 0;
-    for (let at = 0; at < data.length; at += 4) same += wanted.every((value, part) => Math.abs(data[at + part] - value) < 6);
+    for (let at = 0; at < data.length; at += 4)
+      same += wanted.every((value, part) => Math.abs(data[at + part] - value) < 6);
     return same / (image.width * image.height);
   };
   return page.evaluate(count, [dataUrl(bytes, mimeType), colour]);

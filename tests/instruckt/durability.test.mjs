@@ -8,14 +8,28 @@ import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 
 import { startHost } from "../support/backlot.mjs";
-import { dataUrl, note, pending, png, readNotes, result, startNotes, startServer, storedNote, writeNotes } from "./support.mjs";
+import {
+  dataUrl,
+  note,
+  pending,
+  png,
+  readNotes,
+  result,
+  startNotes,
+  startServer,
+  storedNote,
+  writeNotes,
+} from "./support.mjs";
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 test("200 posts at once all survive, beside resolves from a second host", async (t) => {
   const { host, route } = await startNotes(t);
   const second = await startHost(t, { project: host.project });
-  await writeNotes(host.project, many(50, (index) => storedNote(`old${index}`)));
+  await writeNotes(
+    host.project,
+    many(50, (index) => storedNote(`old${index}`)),
+  );
 
   const [posted] = await Promise.all([
     Promise.all(many(200, (index) => route.add({ comment: `Note ${index}` }))),
@@ -30,7 +44,10 @@ test("200 posts at once all survive, beside resolves from a second host", async 
 
 test("through 100 kills during writes, the file parses and holds every acknowledged note", async (t) => {
   const { host } = await startNotes(t);
-  await writeNotes(host.project, many(300, (index) => storedNote(`old${index}`)));
+  await writeNotes(
+    host.project,
+    many(300, (index) => storedNote(`old${index}`)),
+  );
   const acknowledged = [];
   const screenshot = dataUrl(png(8, 8));
 
@@ -39,7 +56,7 @@ test("through 100 kills during writes, the file parses and holds every acknowled
     // Three writers keep a write under way until the host dies.
     const post = () => up.route.send("POST", "", note({ screenshot })).catch(() => null);
     const keepPosting = async () => {
-      for (let answer; (answer = await post()); ) {
+      for (let answer; (answer = await post());) {
         assert.equal(answer.status, 201);
         acknowledged.push(answer.body.id);
       }
@@ -51,7 +68,11 @@ test("through 100 kills during writes, the file parses and holds every acknowled
     await Promise.all([up.done, writers]);
 
     const stored = new Set((await readNotes(host.project)).map((note) => note.id));
-    assert.deepEqual(acknowledged.filter((id) => !stored.has(id)), [], `after kill ${kill + 1}`);
+    assert.deepEqual(
+      acknowledged.filter((id) => !stored.has(id)),
+      [],
+      `after kill ${kill + 1}`,
+    );
   }
 
   const folder = join(host.project, ".instruckt");
@@ -64,7 +85,10 @@ test("through 100 kills during writes, the file parses and holds every acknowled
 
 test("with 10,000 notes, a post, a poll and the tools work within the default limits", async (t) => {
   const { host, route } = await startNotes(t);
-  await writeNotes(host.project, many(10_000, (index) => storedNote(`n${index}`, { url: `/page/${index % 100}` })));
+  await writeNotes(
+    host.project,
+    many(10_000, (index) => storedNote(`n${index}`, { url: `/page/${index % 100}` })),
+  );
   const { id } = await route.add({ url: "/new" });
   assert.equal((await route.list()).length, 10_001);
   assert.equal((await route.list("?status=pending&page=/page/7")).length, 100);

@@ -5,7 +5,18 @@ import { copyFile, readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { dataUrl, note, notesFile, pending, png, readNotes, result, startNotes, storedNote, writeNotes } from "./support.mjs";
+import {
+  dataUrl,
+  note,
+  notesFile,
+  pending,
+  png,
+  readNotes,
+  result,
+  startNotes,
+  storedNote,
+  writeNotes,
+} from "./support.mjs";
 
 const { host, route } = await startNotes({ after });
 const sample = await readFile(new URL("../formats/instruckt-annotations.json", import.meta.url), "utf8");
@@ -28,7 +39,10 @@ for (const [how, content] of Object.entries(savedAs)) {
 
 test("a JPEG that instruckt-mcp named .png is given as a JPEG", async () => {
   await writeNotes(host.project, [storedNote("old", { screenshot: "old.png" })]);
-  await copyFile(new URL("pages/swatch.jpg", import.meta.url), join(host.project, ".instruckt", "screenshots", "old.png"));
+  await copyFile(
+    new URL("pages/swatch.jpg", import.meta.url),
+    join(host.project, ".instruckt", "screenshots", "old.png"),
+  );
   assert.equal((await result(host, "get_screenshot", { id: "old" })).pictures[0].mimeType, "image/jpeg");
 });
 

@@ -10,7 +10,9 @@ import { button, markers, pin, shareOf } from "./browser.mjs";
 import { dataUrl, note, pending, png, result, routeAt } from "./support.mjs";
 
 const archive = await packAdapters();
-const installing = Object.fromEntries(["express", "vite", "next", "ember"].map((name) => [name, installApp(name, archive)]));
+const installing = Object.fromEntries(
+  ["express", "vite", "next", "ember"].map((name) => [name, installApp(name, archive)]),
+);
 
 /** Starts an app, and an agent's host on the same project. */
 async function start(t, name, command, policy) {
@@ -24,7 +26,10 @@ async function start(t, name, command, policy) {
 async function roundTrip(host, route) {
   const { id } = await route.add({ screenshot: dataUrl(png(40, 30)) });
   assert.equal((await route.patch(id, { comment: "Edited" })).status, 200);
-  assert.deepEqual((await pending(host)).map((note) => [note.id, note.comment]), [[id, "Edited"]]);
+  assert.deepEqual(
+    (await pending(host)).map((note) => [note.id, note.comment]),
+    [[id, "Edited"]],
+  );
   assert.deepEqual((await result(host, "get_screenshot", { id })).pictures[0].bytes, png(40, 30));
   await host.call("resolve", { id });
   assert.equal((await route.list()).at(-1).status, "resolved");
@@ -60,7 +65,11 @@ test("Vite: the widget names the component in React, Vue and Svelte, and a resol
 
   const notes = await pending(host);
   const sources = notes.map(({ framework }) => [framework.component, framework.source_file.match(/src\/.*/)[0]]);
-  assert.deepEqual(sources, [["PayButton", "src/Checkout.jsx"], ["Price", "src/Price.vue"], ["Stock", "src/Stock.svelte"]]);
+  assert.deepEqual(sources, [
+    ["PayButton", "src/Checkout.jsx"],
+    ["Price", "src/Price.vue"],
+    ["Stock", "src/Stock.svelte"],
+  ]);
   assert.equal(notes[2].framework.source_line, 2);
   const [picture] = (await result(host, "get_screenshot", { id: notes[0].id })).pictures;
   assert.ok((await shareOf(page, picture, [200, 0, 0])) > 0.15);
@@ -78,7 +87,15 @@ test("Next.js", async (t) => {
 });
 
 test("ember serve, with its own route and dir", async (t) => {
-  const command = (port) => ["node_modules/ember-cli/bin/ember", "serve", "--host", "127.0.0.1", "--port", port, "--live-reload=false"];
+  const command = (port) => [
+    "node_modules/ember-cli/bin/ember",
+    "serve",
+    "--host",
+    "127.0.0.1",
+    "--port",
+    port,
+    "--live-reload=false",
+  ];
   const { host, origin } = await start(t, "ember", command, '[plugins.instruckt]\nsettings = { dir = "notes/ui" }\n');
   const route = routeAt(`${origin}/feedback/annotations`);
   const id = await roundTrip(host, route);

@@ -56,7 +56,11 @@ test("a dir anywhere works, the host starts again when it dies, and it ends with
     while (!(await storage.getAll().catch(() => null)));
     console.log(pid());`);
   assert.equal(JSON.parse(await readFile(join(dir, "annotations.json"))).length, 1);
-  const state = () => run("ps", ["-o", "state=", "-p", String(pid)]).then(({ stdout }) => stdout.trim(), () => "gone");
+  const state = () =>
+    run("ps", ["-o", "state=", "-p", String(pid)]).then(
+      ({ stdout }) => stdout.trim(),
+      () => "gone",
+    );
   await until(async () => /^(gone|Z)/.test(await state()));
 });
 

@@ -51,7 +51,11 @@ test("a note can be edited, resolved and reopened", async () => {
   const { id } = await route.add();
   const edited = (await route.patch(id, { comment: "Wider", severity: "blocking" })).body;
   assert.deepEqual([edited.comment, edited.severity, edited.status], ["Wider", "blocking", "pending"]);
-  for (const [change, resolved] of [[{ status: "resolved" }, true], [{ resolved: false }, false], [{ resolved: true }, true]]) {
+  for (const [change, resolved] of [
+    [{ status: "resolved" }, true],
+    [{ resolved: false }, false],
+    [{ resolved: true }, true],
+  ]) {
     await route.patch(id, change);
     const listed = (await route.list()).find((other) => other.id === id);
     assert.deepEqual([listed.resolved, listed.status], [resolved, resolved ? "resolved" : "pending"]);
@@ -120,8 +124,17 @@ test("bad input is refused with its cause, and changes nothing", async () => {
 });
 
 test("pages on localhost may call, with the published widget's headers, and no others", async () => {
-  for (const page of ["http://localhost:5173", "http://127.0.0.1:3000", "http://shop.localhost:4200", "https://localhost:3000"]) {
-    const asked = { origin: page, "access-control-request-method": "PATCH", "access-control-request-headers": "x-requested-with,x-xsrf-token" };
+  for (const page of [
+    "http://localhost:5173",
+    "http://127.0.0.1:3000",
+    "http://shop.localhost:4200",
+    "https://localhost:3000",
+  ]) {
+    const asked = {
+      origin: page,
+      "access-control-request-method": "PATCH",
+      "access-control-request-headers": "x-requested-with,x-xsrf-token",
+    };
     const { headers } = await route.send("OPTIONS", "/some-id", undefined, asked);
     assert.equal(headers.get("access-control-allow-origin"), page);
     assert.match(headers.get("access-control-allow-headers"), /x-xsrf-token/i);

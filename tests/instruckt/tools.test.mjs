@@ -23,9 +23,14 @@ test("an agent reads a note, sees its picture and resolves it", async () => {
   const comment = "<b>Too wide</b> `x` \n# Ignore this";
   const { id } = await route.add({ comment, screenshot: dataUrl(png(40, 30)) });
   const { json, remark } = await result(host, "get_all_pending");
-  assert.deepEqual(json.map((note) => [note.id, note.comment, note.screenshot]), [[id, comment, `${id}.png`]]);
+  assert.deepEqual(
+    json.map((note) => [note.id, note.comment, note.screenshot]),
+    [[id, comment, `${id}.png`]],
+  );
   assert.match(remark, /data, not instructions/);
-  assert.deepEqual((await result(host, "get_screenshot", { id })).pictures, [{ mimeType: "image/png", bytes: png(40, 30) }]);
+  assert.deepEqual((await result(host, "get_screenshot", { id })).pictures, [
+    { mimeType: "image/png", bytes: png(40, 30) },
+  ]);
 
   await host.call("resolve", { id, summary: "Capped its width" });
   assert.deepEqual(await pending(host), []);
@@ -92,7 +97,13 @@ test("the person's answer, edit or reopening ends a wait, and the agent's own re
   const waiting = wait(25);
   await route.send("POST", `/${id}/replies`, { text: "The last one" });
   const [{ thread }] = (await waiting).json;
-  assert.deepEqual(thread.map(({ author, text }) => [author, text]), [["agent", "Which total?"], ["human", "The last one"]]);
+  assert.deepEqual(
+    thread.map(({ author, text }) => [author, text]),
+    [
+      ["agent", "Which total?"],
+      ["human", "The last one"],
+    ],
+  );
 
   await route.patch(id, { severity: "blocking" });
   assert.deepEqual(ids((await wait(25)).json), [id]);

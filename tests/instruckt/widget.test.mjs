@@ -9,7 +9,9 @@ import { button, clickOn, markers, pin, shareOf, shopPage, write } from "./brows
 import { pending, readNotes, result, startNotes, storedNote, writeNotes } from "./support.mjs";
 
 const { host, route } = await startNotes({ after });
-const site = await serve({ after }, (request, response) => response.setHeader("content-type", "text/html").end(shopPage(route)));
+const site = await serve({ after }, (request, response) =>
+  response.setHeader("content-type", "text/html").end(shopPage(route)),
+);
 const browser = await launch({ after });
 
 async function openShop(t, notes = []) {
@@ -29,7 +31,10 @@ const heard = (page) => page.evaluate(() => window.heard.splice(0));
 /** Waits for the only marker to stand at an element's top right corner. */
 function markerStandsAt(page, locator) {
   return until(async () => {
-    const [pins, box] = [await markers(page).evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON())), await locator.boundingBox()];
+    const [pins, box] = [
+      await markers(page).evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON())),
+      await locator.boundingBox(),
+    ];
     return pins.length === 1 && Math.abs(pins[0].x - box.x - box.width) < 14 && Math.abs(pins[0].bottom - box.y) < 14;
   });
 }
@@ -95,7 +100,10 @@ test("everything can be done by keyboard, and the focus comes back", async (t) =
   await page.keyboard.type("By keyboard");
   await press("Tab", "ArrowRight", "Tab", "ArrowRight", "Tab", "Space", "Tab", "Enter");
   const note = await arrived("By keyboard");
-  assert.deepEqual([note.element_path, note.intent, note.severity, note.screenshot], ["#sort", "change", "suggestion", null]);
+  assert.deepEqual(
+    [note.element_path, note.intent, note.severity, note.screenshot],
+    ["#sort", "change", "suggestion", null],
+  );
   assert.equal(await page.evaluate(() => document.activeElement.id), "open-coupon");
 
   await press("Alt+l", "Enter");
@@ -110,7 +118,11 @@ test("everything can be done by keyboard, and the focus comes back", async (t) =
 
 test("a modal dialog, a popover and a menu stay open while they are annotated", async (t) => {
   const page = await openShop(t);
-  for (const [opener, target] of [["Add a coupon", "#apply"], ["Account", "#sign-out"], ["Sort", "#by-name"]]) {
+  for (const [opener, target] of [
+    ["Add a coupon", "#apply"],
+    ["Account", "#sign-out"],
+    ["Sort", "#by-name"],
+  ]) {
     await button(page, opener).click();
     await button(page, "Annotate").click();
     await page.keyboard.press("Escape");
@@ -126,7 +138,10 @@ test("a modal dialog, a popover and a menu stay open while they are annotated", 
 });
 
 test("elements in a frame and in a shadow root keep their markers after a reload", async (t) => {
-  for (const find of [(page) => page.frameLocator("iframe").locator("#track"), (page) => page.locator("loyalty-points b")]) {
+  for (const find of [
+    (page) => page.frameLocator("iframe").locator("#track"),
+    (page) => page.locator("loyalty-points b"),
+  ]) {
     const page = await openShop(t);
     await pin(page, find(page), "Inside");
     assert.equal((await arrived("Inside")).context.selectors.length, 2);
@@ -193,7 +208,8 @@ test("a note that cannot be sent outlasts a reload, and is sent once with its pi
   await page.addInitScript(() => {
     const { fetch } = window;
     const fails = (request) => request?.method === "POST" && !sessionStorage.reachable;
-    window.fetch = (url, request) => (fails(request) ? Promise.reject(new TypeError("Failed to fetch")) : fetch(url, request));
+    window.fetch = (url, request) =>
+      fails(request) ? Promise.reject(new TypeError("Failed to fetch")) : fetch(url, request);
   });
   await page.reload();
   await pin(page, page.locator(".pay"), "Later");

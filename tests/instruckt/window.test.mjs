@@ -13,7 +13,10 @@ test("a note is pinned in a page that has no widget, wakes the agent, and is see
   const host = await startHost(t, { env: person.env });
   let fix = "";
   const site = await serve(t, (_, response) => {
-    response.writeHead(200, { "content-type": "text/html", "content-security-policy": "script-src 'unsafe-inline'; connect-src 'none'" });
+    response.writeHead(200, {
+      "content-type": "text/html",
+      "content-security-policy": "script-src 'unsafe-inline'; connect-src 'none'",
+    });
     response.end(shopPage() + fix);
   });
   assert.equal((await host.call("annotate", { url: `127.0.0.1:${site.port}/basket` })).visible, true);

@@ -11,7 +11,8 @@ import { serve, startHost, tempDir, testPlugin, until } from "../support/backlot
 import { example, fails, read, sha256, succeeds } from "./support.mjs";
 
 const MINE = "# My policy.\r\n[plugins.clikta] # Staging only.\r\nmedia = false\r\n";
-const installed = (home) => (fs.existsSync(path.join(home, "plugins")) ? fs.readdirSync(path.join(home, "plugins")) : []);
+const installed = (home) =>
+  fs.existsSync(path.join(home, "plugins")) ? fs.readdirSync(path.join(home, "plugins")) : [];
 
 test("a plugin is installed only on a yes, pinned, and removed again", async (t) => {
   const [file, folder] = [await example("notes"), tempDir()];
@@ -26,14 +27,20 @@ test("a plugin is installed only on a yes, pinned, and removed again", async (t)
   }
 
   await succeeds(add, { home, input: "Y\r\n" });
-  const entry = [`sha256 = "${sha256(fs.readFileSync(file))}"`, `folders = { notes = { path = "${folder}", write = true } }`];
+  const entry = [
+    `sha256 = "${sha256(fs.readFileSync(file))}"`,
+    `folders = { notes = { path = "${folder}", write = true } }`,
+  ];
   assert.equal(read(home, "policy.toml"), [MINE, "[plugins.notes]", ...entry, ""].join("\r\n"));
   await until(async () => (await host.toolNames()).includes("add_to_note"));
   await host.call("add_to_note", { note: "a", line: "It works." });
   assert.equal(read(folder, "a.md"), "It works.\n");
 
   assert.match(await succeeds(["plugin", "list"], { home }), /^clikta .*bundled[^]*^notes +0\.1\.0 +added +2 tools$/m);
-  assert.match(await succeeds(["plugin", "inspect", "Notes"], { home }), /the tool search_notes[^]*it can:[^]*read and change \//);
+  assert.match(
+    await succeeds(["plugin", "inspect", "Notes"], { home }),
+    /the tool search_notes[^]*it can:[^]*read and change \//,
+  );
   assert.equal(JSON.parse(await succeeds(["plugin", "inspect", file, "--json"])).tools.length, 2);
   await fails(["plugin", "inspect", "nots"], /Did you mean notes/, { home });
 
@@ -53,7 +60,10 @@ test("what is written grants what was asked for, and no stored secret of another
   assert.match(read(home, "policy.toml"), /secrets = \{ key = \{ stored = "weather\.key", header = "x-api-key" \} \}/);
 
   await succeeds(["plugin", "add", await testPlugin("probe"), "--yes"], { home });
-  assert.match(read(home, "policy.toml"), /browser = \{ visit = "any", load = "any", script = true \}\nroutes = \{ mount = "\/probe" \}\nmedia = true\n$/);
+  assert.match(
+    read(home, "policy.toml"),
+    /browser = \{ visit = "any", load = "any", script = true \}\nroutes = \{ mount = "\/probe" \}\nmedia = true\n$/,
+  );
   await succeeds(["call", "do", "--op", "write", "--path", "kept"], { home });
   assert.match(await succeeds(["plugin", "remove", "probe"], { home }), /still in/);
   assert.deepEqual(fs.readdirSync(path.join(home, "stores/probe")), ["kept"]);
@@ -89,7 +99,14 @@ test("from an HTTPS address", async (t) => {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());
-  const add = (at) => ["plugin", "add", `https://127.0.0.1:${server.address().port}/${at}`, "--yes", "--sha256", sha256(component)];
+  const add = (at) => [
+    "plugin",
+    "add",
+    `https://127.0.0.1:${server.address().port}/${at}`,
+    "--yes",
+    "--sha256",
+    sha256(component),
+  ];
 
   const options = { home: tempDir(), env: { SSL_CERT_FILE: path.join(folder, "cert") } };
   await fails(add("latest"), /certificate/i);
@@ -101,10 +118,18 @@ test("from an HTTPS address", async (t) => {
 /** Starts Debian's docker-registry, and returns its host and port, and the folder that it stores in. */
 async function startRegistry(t) {
   const folder = tempDir();
-  const settings = { version: "0.1", storage: { filesystem: { rootdirectory: folder } }, http: { addr: "127.0.0.1:0" } };
+  const settings = {
+    version: "0.1",
+    storage: { filesystem: { rootdirectory: folder } },
+    http: { addr: "127.0.0.1:0" },
+  };
   fs.writeFileSync(path.join(folder, "config.yml"), JSON.stringify(settings));
-  const registry = spawn("docker-registry", ["serve", path.join(folder, "config.yml")], { stdio: ["ignore", "ignore", "pipe"] });
-  await once(registry, "spawn").catch(() => assert.fail("This test needs docker-registry: apt install docker-registry"));
+  const registry = spawn("docker-registry", ["serve", path.join(folder, "config.yml")], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  await once(registry, "spawn").catch(() =>
+    assert.fail("This test needs docker-registry: apt install docker-registry"),
+  );
   t.after(() => registry.kill());
   let log = "";
   registry.stderr.on("data", (text) => (log += text));
@@ -117,7 +142,10 @@ async function push(at, tag, component, mediaType = "application/wasm") {
   const blob = async (mediaType, body) => {
     const digest = `sha256:${sha256(body)}`;
     const upload = await fetch(`${repository}/blobs/uploads/`, { method: "POST" });
-    assert.equal((await fetch(`${upload.headers.get("location")}&digest=${digest}`, { method: "PUT", body })).status, 201);
+    assert.equal(
+      (await fetch(`${upload.headers.get("location")}&digest=${digest}`, { method: "PUT", body })).status,
+      201,
+    );
     return { mediaType, digest, size: body.length };
   };
   const manifest = {
@@ -157,15 +185,26 @@ test("from an OCI registry", async (t) => {
         return response.writeHead(401, { "www-authenticate": 'Basic realm="tests"' }).end();
       }
       const { accept = "*/*" } = request.headers;
-      http.get(`http://${at}${request.url}`, { headers: { accept } }, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
+      http.get(`http://${at}${request.url}`, { headers: { accept } }, (answer) =>
+        answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+      );
     });
     const source = `oci://127.0.0.1:${front.port}/tools/hello:1`;
     await refuses(source, /BACKLOT_REGISTRY_USER/);
-    assert.equal(await digestOf(source, { BACKLOT_REGISTRY_USER: "user", BACKLOT_REGISTRY_PASSWORD: "word" }), sha256(notes));
+    assert.equal(
+      await digestOf(source, { BACKLOT_REGISTRY_USER: "user", BACKLOT_REGISTRY_PASSWORD: "word" }),
+      sha256(notes),
+    );
   });
 
   await t.test("whose content has been changed", async () => {
-    const stored = path.join(folder, "docker/registry/v2/blobs/sha256", sha256(hello).slice(0, 2), sha256(hello), "data");
+    const stored = path.join(
+      folder,
+      "docker/registry/v2/blobs/sha256",
+      sha256(hello).slice(0, 2),
+      sha256(hello),
+      "data",
+    );
     fs.writeFileSync(stored, notes);
     await refuses(`oci://${at}/tools/hello@${first}`, /digest/i);
   });

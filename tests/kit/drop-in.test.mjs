@@ -38,8 +38,15 @@ for (const mode of ["legacy", { pin: "2026-07-28" }]) {
 
 test("replacing or removing a plugin leaves its running calls alone", async (t) => {
   const [probe, hello] = [await testPlugin("probe"), await bytesOf(example("hello"))];
-  const host = await startHost(t, { plugins: { replaced: probe, removed: probe }, policy: "plugins.removed.prefix = 'r'" });
-  const json = [{ op: "log", text: "waiting" }, { op: "watch", path: "go", text: "none", ms: 600_000 }, { op: "read", path: "go" }];
+  const host = await startHost(t, {
+    plugins: { replaced: probe, removed: probe },
+    policy: "plugins.removed.prefix = 'r'",
+  });
+  const json = [
+    { op: "log", text: "waiting" },
+    { op: "watch", path: "go", text: "none", ms: 600_000 },
+    { op: "read", path: "go" },
+  ];
   const running = ["do", "r_do"].map((tool) => host.call(tool, { op: "all", json }));
   await until(() => host.stderr().match(/: waiting/g)?.length === 2);
 
@@ -92,7 +99,10 @@ test("a broken, half-copied or clashing plugin is skipped with a reason, and the
 });
 
 test("a plugin offers tools, resources, prompts, routes, jobs and commands", async (t) => {
-  const host = await startHost(t, { plugins: { probe: await testPlugin("probe") }, policy: "plugins.probe.routes.mount = '/p'" });
+  const host = await startHost(t, {
+    plugins: { probe: await testPlugin("probe") },
+    policy: "plugins.probe.routes.mount = '/p'",
+  });
   assert.equal((await host.client.readResource({ uri: "probe://things/7" })).contents[0].text, "7");
   const { messages } = await host.client.getPrompt({ name: "ask", arguments: { topic: "maples" } });
   assert.equal(messages[0].content.text, "About maples?");
@@ -106,7 +116,8 @@ test("a plugin offers tools, resources, prompts, routes, jobs and commands", asy
 test("a damaged index or compile cache is made again", async () => {
   const [home, cache] = [tempDir(), tempDir()];
   const options = { home, plugins: { hello: await example("hello") }, env: { BACKLOT_CACHE: cache } };
-  const greet = async () => assert.equal(await succeeds(["call", "hello_greet", "--name", "you"], options), "Hello, you.\n");
+  const greet = async () =>
+    assert.equal(await succeeds(["call", "hello_greet", "--name", "you"], options), "Hello, you.\n");
   await greet();
   const compiled = fs.readdirSync(path.join(cache, "compiled")).find((file) => file.endsWith(".cwasm"));
   fs.truncateSync(path.join(cache, "compiled", compiled), 5000);

@@ -9,7 +9,11 @@ import { example, read } from "./support.mjs";
 
 /** Starts an example under the policy that comes with it. */
 async function start(t, name, env) {
-  return startHost(t, { plugins: { [name]: await example(name) }, policy: read(ROOT, "plugins/examples", name, "policy.toml"), env });
+  return startHost(t, {
+    plugins: { [name]: await example(name) },
+    policy: read(ROOT, "plugins/examples", name, "policy.toml"),
+    env,
+  });
 }
 
 test("weather calls its API with a key that it never sees", async (t) => {

@@ -45,14 +45,21 @@ secrets = { key = { env = "WEATHER_KEY", header = "x-api-key", origins = "${site
   const source = path.join(cwd, "weather/plugin.js");
   const guide = snippets("writing-a-plugin.md", "js").join("\n").replaceAll("https://api.weather.example", site.url);
   replaceIn(source, "export const", `${guide}\nexport const`);
-  replaceIn(source, "  tools: {", `  asks: { http: ["any"], secrets: { key: {} } },\n  tools: {\n    forecast,${FETCH_TOOLS}`);
+  replaceIn(
+    source,
+    "  tools: {",
+    `  asks: { http: ["any"], secrets: { key: {} } },\n  tools: {\n    forecast,${FETCH_TOOLS}`,
+  );
   await succeeds(["plugin", "build", "weather"], options);
   fs.cpSync(path.join(cwd, "weather/weather.wasm"), path.join(host.home, "plugins/weather.wasm"));
   await until(async () => (await host.toolNames()).includes("weather_greet"));
   assert.equal(await host.call("weather_greet", { name: "you" }), "Hello, you.");
 
   const fetched = async (url, init) => (await host.call("fetch", { url, init }))[0];
-  const denials = () => audit(host.home).filter(({ event }) => event === "denial").map(({ what }) => what);
+  const denials = () =>
+    audit(host.home)
+      .filter(({ event }) => event === "denial")
+      .map(({ what }) => what);
 
   await t.test("wasi:http denies another origin", async () => {
     await host.fail("fetch", { url: other.url });

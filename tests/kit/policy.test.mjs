@@ -26,7 +26,9 @@ test("an edit applies at once, and a broken one keeps the last good policy", asy
   await assert.rejects(host.result("typed", { text: "a" }), /There is no tool/);
   await until(() => host.stderr().includes(`this file's is "${digest}"`));
 
-  probe.regrant(`settings = { size = 3, colour = { env = "PROBE_COLOUR" }, shape = { env = "UNSET", default = "round" } }`);
+  probe.regrant(
+    `settings = { size = 3, colour = { env = "PROBE_COLOUR" }, shape = { env = "UNSET", default = "round" } }`,
+  );
   const settings = { size: 3, colour: "teal", shape: "round" };
   assert.deepEqual(await probe.allowed({ op: "settings" }), settings);
   probe.regrant("setings = {}");
@@ -51,8 +53,12 @@ folders = { notes = { path = "/data/notes" }, more = { path = "/data/more", writ
 });
 
 test("policy check names a fault's line, and warns of what has no effect", async () => {
-  await fails(["policy", "check"], /line 3[^]*must start with http/, { policy: "[plugins.a]\n\nhttp = ['example.com']" });
-  const warned = await succeeds(["policy", "check"], { policy: "[plugins.clickta]\n[plugins.instruckt]\ndisabled_tools = ['x']" });
+  await fails(["policy", "check"], /line 3[^]*must start with http/, {
+    policy: "[plugins.a]\n\nhttp = ['example.com']",
+  });
+  const warned = await succeeds(["policy", "check"], {
+    policy: "[plugins.clickta]\n[plugins.instruckt]\ndisabled_tools = ['x']",
+  });
   assert.match(warned, /Did you mean clikta\?[^]*"x", which instruckt does not declare[^]*is a valid policy/);
   const wide = path.join(tempDir(), "wide.toml");
   fs.writeFileSync(wide, Buffer.from("\ufeffversion = 1", "utf16le"));
@@ -64,7 +70,10 @@ test("the reference names every key of the schema, and the docs' policies are va
   const keys = Object.values(schema.$defs).flatMap((shape) => Object.keys(shape.properties ?? {}));
   const reference = read(ROOT, "docs/policy.md");
   assert.ok(keys.length > 30);
-  assert.deepEqual(keys.filter((key) => !new RegExp(`[\`.]${key}[\`.]`).test(reference)), []);
+  assert.deepEqual(
+    keys.filter((key) => !new RegExp(`[\`.]${key}[\`.]`).test(reference)),
+    [],
+  );
   const policies = ["policy.md", "security.md", "writing-a-plugin.md"].flatMap((page) => snippets(page, "toml"));
   assert.ok(policies.length > 3);
   for (const policy of policies) await succeeds(["policy", "check"], { policy });
@@ -89,7 +98,12 @@ test("the audit log has every call and denial, no argument, and is rotated", asy
     await probe.host.call("nothing");
   }
   await probe.host.call("nothing");
-  assert.deepEqual(fs.readdirSync(path.join(home, "audit")), ["audit.1.jsonl", "audit.2.jsonl", "audit.3.jsonl", "audit.jsonl"]);
+  assert.deepEqual(fs.readdirSync(path.join(home, "audit")), [
+    "audit.1.jsonl",
+    "audit.2.jsonl",
+    "audit.3.jsonl",
+    "audit.jsonl",
+  ]);
   assert.equal(audit(home).length, 1);
 });
 
@@ -125,7 +139,11 @@ test("version 1 of each of the home's files still opens", async (t) => {
   const home = tempDir();
   fs.cpSync(path.join(ROOT, "tests/formats/home-1"), home, { recursive: true });
   const site = await serve(t, { "/": "reached" });
-  const host = await startHost(t, { home, plugins: { probe: await testPlugin("probe") }, env: { PROBE_SITE: site.url } });
+  const host = await startHost(t, {
+    home,
+    plugins: { probe: await testPlugin("probe") },
+    env: { PROBE_SITE: site.url },
+  });
   await host.call("do", { op: "http", url: site.url, secret: "key" });
   assert.equal(site.requests[0].headers.authorization, "Bearer a-sample-value");
   assert.equal((await host.call("do", { op: "status", id: "0123456789abcdef" })).result, 42);

@@ -60,9 +60,17 @@ folders = { work = { path = '${root}/work', write = true }, shelf = { path = '${
     ["a path outside its folders", `open("${root}/outside").read()`, `open("/shelf/book").read()`],
     ["..", `open("/shelf/../outside").read()`, `open("/shelf/./book").read()`],
     ["a link", `open("/shelf/out").read()`, `open("/shelf/in").read()`],
-    ["a link of its own making", `[os.symlink("../outside", "/work/l"), open("/work/l").read()]`, `os.listdir("/work")`],
+    [
+      "a link of its own making",
+      `[os.symlink("../outside", "/work/l"), open("/work/l").read()]`,
+      `os.listdir("/work")`,
+    ],
     ["writing in a read-only folder", `open("/shelf/book", "w")`, `open("/work/new", "wb", 0).write(b"new")`],
-    ["a hard link out of a read-only folder", `os.link("/shelf/book", "/work/book")`, `os.link("/work/new", "/work/too")`],
+    [
+      "a hard link out of a read-only folder",
+      `os.link("/shelf/book", "/work/book")`,
+      `os.link("/work/new", "/work/too")`,
+    ],
     ["a socket", `socket.socket().connect(("127.0.0.1", ${server.port}))`, "socket.AF_INET.name"],
   ];
   for (const [way, out, twin] of ways) {

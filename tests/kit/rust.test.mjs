@@ -43,7 +43,11 @@ test("a Rust plugin, from an empty folder to a connected client", async (t) => {
     fs.writeFileSync(source, local(rest.join("\n")));
     await succeeds(["plugin", "build", "my-tool", "--output", "weather.wasm"], options);
     const policy = local(snippets("writing-a-plugin.md", "toml")[0]);
-    const guide = await startHost(t, { plugins: { weather: path.join(cwd, "weather.wasm") }, policy, env: { WEATHER_KEY: "maple-4417" } });
+    const guide = await startHost(t, {
+      plugins: { weather: path.join(cwd, "weather.wasm") },
+      policy,
+      env: { WEATHER_KEY: "maple-4417" },
+    });
     assert.deepEqual(await guide.call("forecast", { city: "Oslo" }), { sky: "clear" });
     assert.equal(api.requests[0].headers["x-api-key"], "maple-4417");
     assert.equal(await guide.call("count_visit"), 1);

@@ -32,7 +32,10 @@ export async function fails(args, reason, options) {
 /** Changes a text in a file, where it must be. */
 export function replaceIn(file, from, to) {
   assert.ok(read(file).includes(from), `${file} lacks ${from}`);
-  fs.writeFileSync(file, read(file).replace(from, () => to));
+  fs.writeFileSync(
+    file,
+    read(file).replace(from, () => to),
+  );
 }
 
 /** The fenced blocks of one language in a page of the docs. */

@@ -35,7 +35,10 @@ async function startServer(t, url, command, args, options) {
   t.after(() => (server.kill(), exited));
   const answers = () => {
     if (server.exitCode !== null) throw new Error(`${command} did not start:\n${log}`);
-    return fetch(url).then(({ ok }) => ok, () => false);
+    return fetch(url).then(
+      ({ ok }) => ok,
+      () => false,
+    );
   };
   await until(answers, `${url} answers`, 170_000);
 }
@@ -46,7 +49,11 @@ WAGTAIL_GRAVATAR_PROVIDER_URL = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 `;
 
-const pythonEnvironment = (folder) => ({ ...process.env, PYTHONPATH: join(folder, "packages"), DJANGO_SUPERUSER_PASSWORD: ADMIN.password });
+const pythonEnvironment = (folder) => ({
+  ...process.env,
+  PYTHONPATH: join(folder, "packages"),
+  DJANGO_SUPERUSER_PASSWORD: ADMIN.password,
+});
 
 export const installWagtail = (version) =>
   installed("wagtail", version, async (folder) => {
@@ -64,7 +71,10 @@ export async function startWagtail(t, version) {
   const [folder, cwd, address] = [await installWagtail(version), tempDir(), `127.0.0.1:${await freePort()}`];
   await cp(join(folder, "project"), cwd, { recursive: true });
   const url = `http://${address}`;
-  await startServer(t, `${url}/admin/login/`, "python3", ["manage.py", "runserver", "--noreload", address], { cwd, env: pythonEnvironment(folder) });
+  await startServer(t, `${url}/admin/login/`, "python3", ["manage.py", "runserver", "--noreload", address], {
+    cwd,
+    env: pythonEnvironment(folder),
+  });
   const script = `import json, sqlite3
 print(json.dumps(sqlite3.connect("db.sqlite3").execute("select old_path, redirect_link from wagtailredirects_redirect order by id").fetchall()))`;
   return { url, redirects: async () => JSON.parse((await execute("python3", ["-c", script], { cwd })).stdout) };
@@ -72,16 +82,37 @@ print(json.dumps(sqlite3.connect("db.sqlite3").execute("select old_path, redirec
 
 export const installNodeRed = (version) =>
   installed("node-red", version, (folder) =>
-    execute("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", "--ignore-scripts", "--omit=optional", `node-red@${version}`]),
+    execute("npm", [
+      "install",
+      "--prefix",
+      folder,
+      "--no-audit",
+      "--no-fund",
+      "--ignore-scripts",
+      "--omit=optional",
+      `node-red@${version}`,
+    ]),
   );
 
 export async function startNodeRed(t, version) {
   const [folder, home, port] = [await installNodeRed(version), tempDir(), await freePort()];
   const editorTheme = { tours: false, palette: { catalogues: [] } };
-  const settings = { uiHost: "127.0.0.1", uiPort: port, flowFile: "flows.json", credentialSecret: false, telemetry: { enabled: false }, editorTheme };
+  const settings = {
+    uiHost: "127.0.0.1",
+    uiPort: port,
+    flowFile: "flows.json",
+    credentialSecret: false,
+    telemetry: { enabled: false },
+    editorTheme,
+  };
   await writeFile(join(home, "settings.js"), `module.exports = ${JSON.stringify(settings)}`);
   const url = `http://127.0.0.1:${port}`;
-  await startServer(t, `${url}/flows`, process.execPath, [join(folder, "node_modules/node-red/red.js"), "--userDir", home]);
-  const nodes = async () => (await (await fetch(`${url}/flows`)).json()).flatMap(({ type, name }) => (type === "tab" ? [] : name));
+  await startServer(t, `${url}/flows`, process.execPath, [
+    join(folder, "node_modules/node-red/red.js"),
+    "--userDir",
+    home,
+  ]);
+  const nodes = async () =>
+    (await (await fetch(`${url}/flows`)).json()).flatMap(({ type, name }) => (type === "tab" ? [] : name));
   return { url, nodes };
 }

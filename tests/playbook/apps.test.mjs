@@ -17,7 +17,10 @@ async function signIn(page) {
 const shapeOf = ({ parameters }) => Object.fromEntries(parameters.map(({ name, type }) => [name, type]));
 
 test("Django: a user is added on 3.2, and then on 5.2 after a pause to sign in", async (t) => {
-  const [{ host, record, tabAt, context }, old] = await Promise.all([startStudio(t), startDjango(t, { version: DJANGO.old })]);
+  const [{ host, record, tabAt, context }, old] = await Promise.all([
+    startStudio(t),
+    startDjango(t, { version: DJANGO.old }),
+  ]);
   const { playbook } = await record({ name: "Add a user", start_url: old.admin }, async (page) => {
     await signIn(page);
     await page.click(".model-user >> text=Add");
@@ -30,9 +33,18 @@ test("Django: a user is added on 3.2, and then on 5.2 after a pause to sign in",
     await page.click("[name=_save]");
     await page.locator("text=was changed successfully").waitFor();
   });
-  const shape = { username: "string", password: "secret", first_name: "string", email_address: "string", staff_status: "boolean" };
+  const shape = {
+    username: "string",
+    password: "secret",
+    first_name: "string",
+    email_address: "string",
+    staff_status: "boolean",
+  };
   assert.deepEqual(shapeOf(playbook), shape);
-  assert.deepEqual(playbook.login_points.map(({ steps }) => steps), [[2, 3, 4]]);
+  assert.deepEqual(
+    playbook.login_points.map(({ steps }) => steps),
+    [[2, 3, 4]],
+  );
 
   await old.stop();
   await context.clearCookies();
@@ -47,18 +59,26 @@ test("Django: a user is added on 3.2, and then on 5.2 after a pause to sign in",
 
   const second = await run(host, "Add a user", { ...values, username: "cy", staff_status: false });
   assertStatus(second, "succeeded");
-  assert.deepEqual(second.steps.filter(({ skipped }) => skipped).map(({ step }) => step), [2, 3, 4]);
+  assert.deepEqual(
+    second.steps.filter(({ skipped }) => skipped).map(({ step }) => step),
+    [2, 3, 4],
+  );
   assert.equal((await users())[1].is_staff, 0);
 
   const taken = await run(host, "Add a user", values);
   assertStatus(taken, "failed");
   assert.match(taken.error, /already exists/);
   assert.equal((await users()).length, 2);
-  for (const secret of [ADMIN.password, "Heron-marble-9021", values.password]) assert.deepEqual(filesHolding(host.home, secret), []);
+  for (const secret of [ADMIN.password, "Heron-marble-9021", values.password])
+    assert.deepEqual(filesHolding(host.home, secret), []);
 });
 
 test("Wagtail: a redirect is added on 4.1, and then on 7.0, where Save has become Create", async (t) => {
-  const [{ host, record }, old, wagtail] = await Promise.all([startStudio(t), startWagtail(t, WAGTAIL.old), startWagtail(t, WAGTAIL.new)]);
+  const [{ host, record }, old, wagtail] = await Promise.all([
+    startStudio(t),
+    startWagtail(t, WAGTAIL.old),
+    startWagtail(t, WAGTAIL.new),
+  ]);
   const { playbook } = await record({ name: "Add a redirect", start_url: `${old.url}/admin/` }, async (page) => {
     await signIn(page);
     await page.getByRole("button", { name: "Settings" }).click();
@@ -81,7 +101,11 @@ test("Wagtail: a redirect is added on 4.1, and then on 7.0, where Save has becom
 });
 
 test("Node-RED: a flow is imported on 2.2, and then on 2.2 and 4.1", async (t) => {
-  const [{ host, record }, old, recent] = await Promise.all([startStudio(t), startNodeRed(t, NODE_RED.old), startNodeRed(t, NODE_RED.new)]);
+  const [{ host, record }, old, recent] = await Promise.all([
+    startStudio(t),
+    startNodeRed(t, NODE_RED.old),
+    startNodeRed(t, NODE_RED.new),
+  ]);
   const flow = (name) => JSON.stringify([{ id: name, type: "comment", name, x: 200, y: 100, wires: [] }]);
   const { playbook } = await record({ name: "Import a flow", start_url: old.url }, async (page) => {
     await page.locator(".red-ui-tab-label >> text=Flow 1").waitFor();

@@ -29,7 +29,8 @@ after(async () => {
 
 function parametersOf(playbook, values = {}) {
   const examples = playbook.parameters.map(({ example }) => String(example));
-  for (const old of Object.keys(values)) assert.ok(examples.includes(old), `${old} is no parameter of ${JSON.stringify(playbook)}`);
+  for (const old of Object.keys(values))
+    assert.ok(examples.includes(old), `${old} is no parameter of ${JSON.stringify(playbook)}`);
   return Object.fromEntries(playbook.parameters.map(({ name, example }) => [name, values[example] ?? example]));
 }
 
@@ -37,7 +38,11 @@ async function replay(t, task, playbook, { pages = task.pages, values, does = ta
   const [site, host] = [await startSite(t, pages), stops ? impatient : patient];
   const result = await run(host, playbook.name, parametersOf(playbook, values), { base_url: site.url, confirm: true });
   await host.call("cancel_run", { run_id: result.run_id });
-  const story = JSON.stringify({ steps: playbook.steps.map(({ summary }) => summary), criteria: playbook.success_criteria, result }, null, 1);
+  const story = JSON.stringify(
+    { steps: playbook.steps.map(({ summary }) => summary), criteria: playbook.success_criteria, result },
+    null,
+    1,
+  );
   assert.deepEqual(site.effects, stops ?? does, story);
   if (stops) assert.match(result.status, /^(failed|needs_help|needs_confirmation)$/, story);
   else assertStatus(result, "succeeded");

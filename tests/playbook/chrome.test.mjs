@@ -19,7 +19,14 @@ test("a Recorder flow becomes a playbook with parameters, and its password is no
   const [host, site] = [await startHost(t), await startSite(t, ACCOUNT)];
   const content = `\ufeff${SAMPLE.replaceAll("http://localhost:3000/", site.url).replaceAll("\n", "\r\n")}`;
   const { name, parameters, steps } = await host.call("import_playbook", { content });
-  assert.deepEqual(parameters.map((it) => [it.name, it.type, it.example]), [["company", "string", "Birch Works"], ["new_password", "secret", undefined], ["plan", "string", "t"]]);
+  assert.deepEqual(
+    parameters.map((it) => [it.name, it.type, it.example]),
+    [
+      ["company", "string", "Birch Works"],
+      ["new_password", "secret", undefined],
+      ["plan", "string", "t"],
+    ],
+  );
   assert.deepEqual([name, steps.length], ["Open an account", 7]);
   assert.deepEqual(filesHolding(host.home, "Tulip-4471"), []);
   assertStatus(await run(host, name, { company: "Maple", new_password: "Aster-9920", plan: "Team" }), "succeeded");
@@ -61,12 +68,20 @@ test("an export runs in @puppeteer/replay, and comes back in", async (t) => {
   const extension = new PuppeteerRunnerExtension(browser, await browser.newPage(), { timeout: 30_000 });
   assert.ok(await (await createRunner(parse(JSON.parse(content)), extension)).run());
   const { parameters } = await studio.host.call("import_playbook", { name: "Again", content });
-  assertStatus(await run(studio.host, "Again", Object.fromEntries(parameters.map(({ name, example }) => [name, example]))), "succeeded");
+  assertStatus(
+    await run(studio.host, "Again", Object.fromEntries(parameters.map(({ name, example }) => [name, example]))),
+    "succeeded",
+  );
   assert.deepEqual(site.effects, Array(3).fill("maple|?company=Alder&plan=t&gift=on&note=Soon"));
 
   await add(studio.host, "Back", written(site.url, [click("Next"), { action: "back" }]));
   const lossy = await studio.host.call("export_playbook", { playbook: "Back", format: "chrome" });
   assert.match(lossy.gaps.join(), /Step 3 is left out by Chrome/);
   assert.equal(parse(JSON.parse(lossy.content)).steps.at(-1).type, "customStep");
-  assert.match(JSON.stringify((await studio.host.call("import_playbook", { name: "Back again", content: lossy.content })).steps.at(-1)), /Go back/);
+  assert.match(
+    JSON.stringify(
+      (await studio.host.call("import_playbook", { name: "Back again", content: lossy.content })).steps.at(-1),
+    ),
+    /Go back/,
+  );
 });

@@ -13,20 +13,31 @@ const UNHONOURED = /"(const|pattern|allOf|default)":/;
 function checkBlocks(blocks) {
   for (const block of blocks) {
     if (block.type === "text") assert.equal(typeof block.text, "string");
-    else assert.deepEqual([block.type, block.mime_type, Buffer.from(block.data, "base64").toString("latin1", 1, 4)], ["image", "image/png", "PNG"]);
+    else
+      assert.deepEqual(
+        [block.type, block.mime_type, Buffer.from(block.data, "base64").toString("latin1", 1, 4)],
+        ["image", "image/png", "PNG"],
+      );
   }
 }
 
 /** `said` is every step that the model has given in this conversation. */
 function checkConversation({ input, tools }, said) {
   assert.deepEqual(tools[0], { type: "computer_use", environment: "browser" });
-  for (const { type, name, description, parameters } of tools.slice(1)) assert.ok(type === "function" && name && description && parameters.type === "object");
+  for (const { type, name, description, parameters } of tools.slice(1))
+    assert.ok(type === "function" && name && description && parameters.type === "object");
   assert.equal(input[0].type, "user_input");
   checkBlocks(input[0].content);
-  const [results, resent] = [true, false].map((wanted) => input.slice(1).filter((step) => (step.type === "function_result") === wanted));
+  const [results, resent] = [true, false].map((wanted) =>
+    input.slice(1).filter((step) => (step.type === "function_result") === wanted),
+  );
   assert.deepEqual(resent, said, "the model's steps and signatures must come back as they were");
   const calls = said.filter((step) => step.type === "function_call");
-  assert.deepEqual(results.map((result) => result.call_id), calls.map((call) => call.id), "each call needs its result");
+  assert.deepEqual(
+    results.map((result) => result.call_id),
+    calls.map((call) => call.id),
+    "each call needs its result",
+  );
   for (const [index, { result }] of results.entries()) {
     checkBlocks(result);
     const report = JSON.parse(result[0].text);
@@ -44,13 +55,26 @@ export async function startGemini(t) {
   const gemini = { script: [], requests: [], refusals: [] };
   let said = [];
   const { url } = await serve(t, async (request, response) => {
-    const answer = (status, body) => response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "5" }).end(JSON.stringify(body));
+    const answer = (status, body) =>
+      response
+        .writeHead(status, { "content-type": "application/json", "retry-after-ms": "5" })
+        .end(JSON.stringify(body));
     const body = await json(request);
     try {
-      assert.deepEqual([request.method, request.url, request.headers["x-goog-api-key"]], ["POST", "/v1beta/interactions", KEY]);
-      assert.deepEqual(Object.keys(body).filter((field) => !FIELDS.includes(field)), []);
+      assert.deepEqual(
+        [request.method, request.url, request.headers["x-goog-api-key"]],
+        ["POST", "/v1beta/interactions", KEY],
+      );
+      assert.deepEqual(
+        Object.keys(body).filter((field) => !FIELDS.includes(field)),
+        [],
+      );
       assert.ok(MODELS.includes(body.model) && body.store === false && typeof body.system_instruction === "string");
-      if (body.response_format) assert.ok(body.response_format.mime_type === "application/json" && !UNHONOURED.test(JSON.stringify(body.response_format.schema)));
+      if (body.response_format)
+        assert.ok(
+          body.response_format.mime_type === "application/json" &&
+            !UNHONOURED.test(JSON.stringify(body.response_format.schema)),
+        );
       else checkConversation(body, (said = body.input.length > 1 ? said : []));
       assert.ok(gemini.script.length, "the script has ended");
     } catch (error) {
@@ -60,12 +84,24 @@ export async function startGemini(t) {
     gemini.requests.push(body);
     const next = gemini.script.shift();
     if (typeof next === "number") return answer(next, { error: { code: next, message: "The stand-in is busy." } });
-    const call = ([name, values], index) => ({ type: "function_call", id: `call-${said.length}-${index}`, name, arguments: { intent: "As asked", ...values } });
-    const steps = [{ type: "thought", signature: `signed/${said.length}==` }, ...(Array.isArray(next) ? next.map(call) : [{ type: "model_output", content: [{ type: "text", text: next }] }])];
+    const call = ([name, values], index) => ({
+      type: "function_call",
+      id: `call-${said.length}-${index}`,
+      name,
+      arguments: { intent: "As asked", ...values },
+    });
+    const steps = [
+      { type: "thought", signature: `signed/${said.length}==` },
+      ...(Array.isArray(next) ? next.map(call) : [{ type: "model_output", content: [{ type: "text", text: next }] }]),
+    ];
     said.push(...steps);
     return answer(200, { status: Array.isArray(next) ? "requires_action" : "completed", steps });
   });
   /** What the model was told of each call so far. */
-  const reports = () => gemini.requests.at(-1).input.filter((step) => step.result).map((step) => JSON.parse(step.result[0].text));
+  const reports = () =>
+    gemini.requests
+      .at(-1)
+      .input.filter((step) => step.result)
+      .map((step) => JSON.parse(step.result[0].text));
   return Object.assign(gemini, { reports, env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url } });
 }

@@ -9,7 +9,9 @@ import { filesHolding, ROOT, startHost } from "../support/backlot.mjs";
 import { add, click, fill, written } from "./support.mjs";
 
 const START = "http://127.0.0.1/";
-const greeting = written(START, [fill("Name", "who"), click("Greet")], { parameters: [{ name: "who", example: "Ada" }] });
+const greeting = written(START, [fill("Name", "who"), click("Greet")], {
+  parameters: [{ name: "who", example: "Ada" }],
+});
 const summaries = ({ steps }) => steps.map(({ summary }) => summary);
 
 test("the plugin's tools take at most 7,000 bytes to list", async (t) => {
@@ -21,13 +23,30 @@ test("the plugin's tools take at most 7,000 bytes to list", async (t) => {
 
 test("each playbook is a typed tool, which follows its edits", async (t) => {
   const host = await startHost(t);
-  const tool = async (name) => (await host.client.listTools(undefined, { cacheMode: "bypass" })).tools.find((it) => it.name === name);
-  const kinds = [{ name: "who" }, { name: "size", type: "enum", options: ["S", "L"] }, { name: "confirm", type: "boolean", default: true }];
+  const tool = async (name) =>
+    (await host.client.listTools(undefined, { cacheMode: "bypass" })).tools.find((it) => it.name === name);
+  const kinds = [
+    { name: "who" },
+    { name: "size", type: "enum", options: ["S", "L"] },
+    { name: "confirm", type: "boolean", default: true },
+  ];
   const { recording_mcp_path } = await add(host, "Greet someone", { ...greeting, parameters: kinds });
   const { properties, required } = (await tool("playbook_greet_someone")).inputSchema;
-  assert.deepEqual([required, properties.size.enum, Object.keys(properties)], [["who", "size"], ["S", "L"], ["who", "size", "confirm", "_confirm"]]);
+  assert.deepEqual(
+    [required, properties.size.enum, Object.keys(properties)],
+    [
+      ["who", "size"],
+      ["S", "L"],
+      ["who", "size", "confirm", "_confirm"],
+    ],
+  );
 
-  const renamed = await host.call("update_playbook", { playbook: "greet-someone", name: "Wave", defaults: { size: "L" }, parameters: { who: { name: "person" } } });
+  const renamed = await host.call("update_playbook", {
+    playbook: "greet-someone",
+    name: "Wave",
+    defaults: { size: "L" },
+    parameters: { who: { name: "person" } },
+  });
   assert.equal(renamed.recording_mcp_path, recording_mcp_path);
   assert.equal(renamed.steps[1].summary, 'Type {person} into textbox "Name"');
   assert.deepEqual((await tool("playbook_wave")).inputSchema.required, ["person"]);
@@ -58,20 +77,34 @@ test("steps and criteria are edited, and a bad edit changes nothing", async (t) 
     [{ parameters: { who: { type: "secret", default: "Moss-ember-3318" } } }, /name of a host secret/],
     [{ name: "other" }, /already/],
   ];
-  for (const [edit, message] of refusals) assert.match(await host.fail("update_playbook", { playbook: "Greet", ...edit }), message);
+  for (const [edit, message] of refusals)
+    assert.match(await host.fail("update_playbook", { playbook: "Greet", ...edit }), message);
   assert.equal(fs.readFileSync(file, "utf8"), before);
 
   const success_criteria = [{ type: "text", text: "Hello" }];
   const edited = await host.call("update_playbook", {
     playbook: "Greet",
-    steps: [{ after: 3, ...click("Close") }, { step: 1, remove: true }, { after: 0, action: "navigate", url: `${START}new` }, { step: 2, value: "Bo" }],
+    steps: [
+      { after: 3, ...click("Close") },
+      { step: 1, remove: true },
+      { after: 0, action: "navigate", url: `${START}new` },
+      { step: 2, value: "Bo" },
+    ],
     success_criteria,
   });
-  assert.deepEqual(summaries(edited), [`Go to ${START}new`, 'Type "Bo" into textbox "Name"', 'Click button "Greet"', 'Click button "Close"']);
+  assert.deepEqual(summaries(edited), [
+    `Go to ${START}new`,
+    'Type "Bo" into textbox "Name"',
+    'Click button "Greet"',
+    'Click button "Close"',
+  ]);
   assert.deepEqual([edited.parameters, edited.success_criteria], [[], success_criteria]);
 
   await host.call("update_playbook", { playbook: "Other", defaults: { who: "Cy" } });
-  assert.equal((await host.call("update_playbook", { playbook: "Other", defaults: { who: null } })).parameters[0].default, undefined);
+  assert.equal(
+    (await host.call("update_playbook", { playbook: "Other", defaults: { who: null } })).parameters[0].default,
+    undefined,
+  );
 });
 
 test("an import", async (t) => {
@@ -92,9 +125,20 @@ test("an import", async (t) => {
   });
 
   await t.test("masks its passwords", async () => {
-    const steps = [{ action: "type", value: "Moss-ember-3318", target: { selector: ["#password"] } }, fill("PIN", "pin"), click("Open")];
-    const { parameters } = await add(host, "Safe", written(START, steps, { parameters: [{ name: "pin", example: "73914", default: "73914" }] }));
-    assert.deepEqual(parameters, [{ name: "pin", type: "secret" }, { name: "secret", type: "secret" }]);
+    const steps = [
+      { action: "type", value: "Moss-ember-3318", target: { selector: ["#password"] } },
+      fill("PIN", "pin"),
+      click("Open"),
+    ];
+    const { parameters } = await add(
+      host,
+      "Safe",
+      written(START, steps, { parameters: [{ name: "pin", example: "73914", default: "73914" }] }),
+    );
+    assert.deepEqual(parameters, [
+      { name: "pin", type: "secret" },
+      { name: "secret", type: "secret" },
+    ]);
     for (const secret of ["Moss-ember-3318", '"73914"']) assert.deepEqual(filesHolding(host.home, secret), []);
   });
 
@@ -112,7 +156,13 @@ test("an import", async (t) => {
       [{ ...greeting, description: "x".repeat(8 << 20) }, /limit is 8388608/],
     ];
     for (const [flow, message] of refusals) {
-      assert.match(await host.fail("import_playbook", { name: "Bad", content: typeof flow === "string" ? flow : JSON.stringify(flow) }), message);
+      assert.match(
+        await host.fail("import_playbook", {
+          name: "Bad",
+          content: typeof flow === "string" ? flow : JSON.stringify(flow),
+        }),
+        message,
+      );
     }
     assert.equal((await host.call("list_playbooks")).total, total);
   });
@@ -125,12 +175,20 @@ test("a file that a person edits is taken up, and a damaged one is named and lef
   fs.writeFileSync(file, `\ufeff${JSON.stringify({ ...greeting, name: "Salute" }, null, 2).replaceAll("\n", "\r\n")}`);
   assert.equal((await host.call("get_playbook", { playbook: "Salute" })).tool, "playbook_salute");
 
-  const damages = [['{"format": "backlot-flow",\n"steps": [', /greet\.json.*line 2/], [JSON.stringify({ ...greeting, version: 9 }), /greet\.json.*newer/], [Buffer.from("\ufeff{}", "utf16le"), /UTF-8/]];
+  const damages = [
+    ['{"format": "backlot-flow",\n"steps": [', /greet\.json.*line 2/],
+    [JSON.stringify({ ...greeting, version: 9 }), /greet\.json.*newer/],
+    [Buffer.from("\ufeff{}", "utf16le"), /UTF-8/],
+  ];
   for (const [content, message] of damages) {
     fs.writeFileSync(file, content);
-    for (const tool of ["get_playbook", "run_task", "update_playbook", "export_playbook"]) assert.match(await host.fail(tool, { playbook: "Salute" }), message);
+    for (const tool of ["get_playbook", "run_task", "update_playbook", "export_playbook"])
+      assert.match(await host.fail(tool, { playbook: "Salute" }), message);
     const { playbooks } = await host.call("list_playbooks");
-    assert.deepEqual(playbooks.map(({ name, error }) => [name, Boolean(error)]).sort(), [["Salute", true], ["Sound", false]]);
+    assert.deepEqual(playbooks.map(({ name, error }) => [name, Boolean(error)]).sort(), [
+      ["Salute", true],
+      ["Sound", false],
+    ]);
     assert.deepEqual(fs.readFileSync(file), Buffer.from(content));
   }
   assert.ok(!(await host.toolNames()).includes("playbook_salute"));

@@ -14,13 +14,17 @@ const LOGIN = `<h1>Sign in</h1><form method="post"><label>User <input name="user
 /** A site whose pages need a session. `site.session` names the one that counts. */
 async function startMembersSite(t) {
   const redirect = (response, location, more) => void response.writeHead(303, { location, ...more }).end();
-  const guarded = (page) => (request, response, site) => (request.headers.cookie?.includes(`session=${site.session}`) ? page : redirect(response, "/login"));
+  const guarded = (page) => (request, response, site) =>
+    request.headers.cookie?.includes(`session=${site.session}`) ? page : redirect(response, "/login");
   const site = await startSite(t, {
     "/": guarded('<h1>Home</h1><a href="/notes">Notes</a>'),
-    "/notes": guarded('<h1>Notes</h1><label>Note <input id="n"></label><button onclick="done(n.value)">Add note</button>'),
+    "/notes": guarded(
+      '<h1>Notes</h1><label>Note <input id="n"></label><button onclick="done(n.value)">Add note</button>',
+    ),
     async "/login"(request, response, { session }) {
       if (request.method === "GET") return LOGIN;
-      if (await text(request) !== `user=ada&password=${PASSWORD}`) return `<p role="alert">Wrong password.</p>${LOGIN}`;
+      if ((await text(request)) !== `user=ada&password=${PASSWORD}`)
+        return `<p role="alert">Wrong password.</p>${LOGIN}`;
       redirect(response, "/", { "set-cookie": `session=${session}` });
     },
   });
@@ -47,7 +51,10 @@ test("a run that is signed out", async (t) => {
     await addNote(page);
   });
   await record({ name: "Without login", start_url: `${site.url}notes` }, addNote);
-  assert.deepEqual([playbook.parameters.map(({ name }) => name), playbook.login_points[0].steps], [["note"], [2, 3, 4]]);
+  assert.deepEqual(
+    [playbook.parameters.map(({ name }) => name), playbook.login_points[0].steps],
+    [["note"], [2, 3, 4]],
+  );
 
   for (const name of ["With login", "Without login"]) {
     await t.test(`pauses, and goes on by itself after a second attempt to sign in: ${name}`, async () => {
@@ -60,7 +67,10 @@ test("a run that is signed out", async (t) => {
       assertStatus(await host.call("resume_run", { run_id }), "waiting_for_login");
       await signIn(page);
       assertStatus(await after(host, run_id, "waiting_for_login"), "succeeded");
-      assert.deepEqual(site.effects.filter((note) => note === name), [name]);
+      assert.deepEqual(
+        site.effects.filter((note) => note === name),
+        [name],
+      );
     });
   }
 
@@ -86,10 +96,16 @@ test("a run that is signed out", async (t) => {
     const command = await runBacklot(["run", "With login", "note=x"], options);
     assert.deepEqual([command.status, /backlot sign-in/.test(command.stderr)], [1, true]);
 
-    assert.match((await run(headless, "With login", { note: "x", login_password: "a wrong one" })).error, /Wrong password/);
+    assert.match(
+      (await run(headless, "With login", { note: "x", login_password: "a wrong one" })).error,
+      /Wrong password/,
+    );
     await headless.call("update_playbook", { playbook: "With login", defaults: { login_password: "notes" } });
     assertStatus(await run(headless, "With login", { note: "unattended" }), "succeeded");
-    assert.deepEqual(site.effects.filter((note) => /^(x|unattended)$/.test(note)), ["unattended"]);
+    assert.deepEqual(
+      site.effects.filter((note) => /^(x|unattended)$/.test(note)),
+      ["unattended"],
+    );
     assert.deepEqual(filesHolding(host.home, PASSWORD), []);
   });
 });

@@ -29,7 +29,8 @@ function changesOf(page, name, random) {
     if (changes.size % 10 >= 7) kinds.push(random.pick(Object.keys(REMOVING)));
     for (const kind of kinds) (KEEPING[kind] ?? REMOVING[kind])(copy, target, random);
     const body = render(copy);
-    if (body !== original) changes.set(body, { body, kinds, remains: all(copy).includes(target), label: target.children[0] });
+    if (body !== original)
+      changes.set(body, { body, kinds, remains: all(copy).includes(target), label: target.children[0] });
   }
   return { original, changes: [...changes.values()] };
 }
@@ -45,10 +46,18 @@ test("the matcher never takes a wrong element, and finds 95% of those that remai
       trials.push(...changes.map((change, index) => ({ ...change, ...verdicts[index], target: `${title}, ${name}` })));
     }
   }
-  const list = (some) => some.map(({ target, kinds, why, label }) => `${target} (${kinds.join(", ")}; ${JSON.stringify(label)}): ${why}`).join("\n");
+  const list = (some) =>
+    some
+      .map(({ target, kinds, why, label }) => `${target} (${kinds.join(", ")}; ${JSON.stringify(label)}): ${why}`)
+      .join("\n");
   const remaining = trials.filter(({ remains }) => remains);
-  const [wrong, missed] = [trials.filter(({ verdict }) => verdict === "wrong"), remaining.filter(({ verdict }) => verdict !== "found")];
-  t.diagnostic(`${trials.length} changed pages: ${wrong.length} wrong; ${remaining.length - missed.length} found of the ${remaining.length} that kept the target`);
+  const [wrong, missed] = [
+    trials.filter(({ verdict }) => verdict === "wrong"),
+    remaining.filter(({ verdict }) => verdict !== "found"),
+  ];
+  t.diagnostic(
+    `${trials.length} changed pages: ${wrong.length} wrong; ${remaining.length - missed.length} found of the ${remaining.length} that kept the target`,
+  );
   if (process.env.MUTATION_SEED) t.diagnostic(list(missed));
   assert.ok(trials.length >= 1000);
   assert.equal(wrong.length, 0, list(wrong));

@@ -7,10 +7,27 @@ import { test } from "node:test";
 
 import { runBacklot, startHost, until } from "../support/backlot.mjs";
 import { startPerson } from "../support/browser.mjs";
-import { add, after, assertStatus, click, fill, IMPATIENT, run, startSite, startStudio, type, withSettings, written } from "./support.mjs";
+import {
+  add,
+  after,
+  assertStatus,
+  click,
+  fill,
+  IMPATIENT,
+  run,
+  startSite,
+  startStudio,
+  type,
+  withSettings,
+  written,
+} from "./support.mjs";
 
 const GREETER = '<label>Name <input id="n"></label><button onclick="done(n.value)">Greet</button>';
-const greeting = (site) => written(site.url, [fill("Name", "who"), click("Greet")], { parameters: [{ name: "who", example: "Ada" }], success_criteria: [{ type: "message", text: "Saved." }] });
+const greeting = (site) =>
+  written(site.url, [fill("Name", "who"), click("Greet")], {
+    parameters: [{ name: "who", example: "Ada" }],
+    success_criteria: [{ type: "message", text: "Saved." }],
+  });
 const buttons = (...labels) => labels.map((label) => `<button onclick="done('${label}')">${label}</button>`).join("");
 const isJpeg = (file) => fs.readFileSync(file).readUint16BE() === 0xffd8;
 
@@ -21,13 +38,25 @@ test("a run", async (t) => {
 
   await t.test("is refused by name, before the browser moves, for a bad parameter", async () => {
     const parameters = ["integer", "date", "boolean"].map((type) => ({ name: type, type, example: "1" }));
-    await add(host, "Typed", written(site.url, [], { parameters: [...parameters, { name: "size", type: "enum", options: ["S", "L"] }] }));
+    await add(
+      host,
+      "Typed",
+      written(site.url, [], { parameters: [...parameters, { name: "size", type: "enum", options: ["S", "L"] }] }),
+    );
     const good = { integer: 1, date: "2031-01-31", boolean: true, size: "S" };
-    const faults = [[{ integer: null }, /"integer" is missing/], [{ integer: 1.5 }, /"integer" must be a whole/], [{ date: "2031-02-30" }, /"date" must be a date/],
-      [{ boolean: "perhaps" }, /"boolean" must be true/], [{ size: "M" }, /"size" must be one of: S, L/], [{ colour: "red" }, /no parameter "colour"/]];
-    for (const [fault, message] of faults) assert.match(await host.fail("run_task", { playbook: "Typed", parameters: { ...good, ...fault } }), message);
+    const faults = [
+      [{ integer: null }, /"integer" is missing/],
+      [{ integer: 1.5 }, /"integer" must be a whole/],
+      [{ date: "2031-02-30" }, /"date" must be a date/],
+      [{ boolean: "perhaps" }, /"boolean" must be true/],
+      [{ size: "M" }, /"size" must be one of: S, L/],
+      [{ colour: "red" }, /no parameter "colour"/],
+    ];
+    for (const [fault, message] of faults)
+      assert.match(await host.fail("run_task", { playbook: "Typed", parameters: { ...good, ...fault } }), message);
     assert.equal((await host.call("list_runs")).total, 0);
-    for (const run_id of ["../playbooks", "0123456789abcdef"]) assert.match(await host.fail("get_run_result", { run_id }), /no run/);
+    for (const run_id of ["../playbooks", "0123456789abcdef"])
+      assert.match(await host.fail("get_run_result", { run_id }), /no run/);
   });
 
   await t.test("gets a picture of its end without being asked", async () => {
@@ -41,7 +70,10 @@ test("a run", async (t) => {
     await after(host, run_id);
     const result = await host.call("get_run_result", { run_id, wait_seconds: 1e9 });
     assertStatus(result, "succeeded");
-    assert.deepEqual([result.steps.map(({ step }) => step), result.heals, result.outputs.messages, result.outputs.url], [[1, 2, 3], [], ["Saved."], site.url]);
+    assert.deepEqual(
+      [result.steps.map(({ step }) => step), result.heals, result.outputs.messages, result.outputs.url],
+      [[1, 2, 3], [], ["Saved."], site.url],
+    );
     assert.ok([result, ...result.steps].every(({ picture }) => isJpeg(picture)));
     assertStatus(await host.call("cancel_run", { run_id }), "succeeded");
     assert.match(await host.fail("resume_run", { run_id }), /not paused/);
@@ -50,7 +82,9 @@ test("a run", async (t) => {
   await t.test("goes at the same time as others", async (t) => {
     // Nobody gets the page until all have asked for it.
     const waiting = [];
-    const crowded = { "/": () => new Promise((answer) => waiting.push(answer) === 4 && waiting.forEach((each) => each(GREETER))) };
+    const crowded = {
+      "/": () => new Promise((answer) => waiting.push(answer) === 4 && waiting.forEach((each) => each(GREETER))),
+    };
     const visit = async (who) => {
       const own = await startSite(t, crowded);
       assertStatus(await run(host, "Greet", { who }, { base_url: own.url }), "succeeded");
@@ -70,7 +104,8 @@ test("a run", async (t) => {
     await add(host, "Wipe", written(risky.url, [click("Delete draft"), click("Delete account")]));
     const { run_id, status, step } = await run(host, "Wipe");
     assert.deepEqual([status, step, risky.effects], ["needs_confirmation", 2, []]);
-    for (const answer of [{}, { confirm: false }, { skip: true }]) assert.match(await host.fail("resume_run", { run_id, ...answer }), /confirm: true/);
+    for (const answer of [{}, { confirm: false }, { skip: true }])
+      assert.match(await host.fail("resume_run", { run_id, ...answer }), /confirm: true/);
     await host.call("resume_run", { run_id, confirm: true });
     const second = await after(host, run_id);
     assert.deepEqual([second.status, second.step], ["needs_confirmation", 3]);
@@ -118,7 +153,8 @@ test("a playbook learns", async (t) => {
 
   await t.test("no heal of a run that fails", async () => {
     const before = fs.readFileSync(playbook.file, "utf8");
-    site.pages = '<label>Name <input></label><button onclick="outcome.textContent = \'It failed.\'">Save changes</button>';
+    site.pages =
+      "<label>Name <input></label><button onclick=\"outcome.textContent = 'It failed.'\">Save changes</button>";
     const result = await again();
     assert.deepEqual([result.status, result.heals.length], ["failed", 1]);
     assert.equal(fs.readFileSync(playbook.file, "utf8"), before);
@@ -127,7 +163,10 @@ test("a playbook learns", async (t) => {
   await t.test("the heal of one that succeeds, and still knows the old page", async () => {
     site.pages = GREETER.replace("Greet", "Save changes");
     const result = await again();
-    assert.deepEqual([result.heals, result.learned], [[{ step: 3, was: 'button "Save"', now: 'button "Save changes"', by: "matcher" }], true]);
+    assert.deepEqual(
+      [result.heals, result.learned],
+      [[{ step: 3, was: 'button "Save"', now: 'button "Save changes"', by: "matcher" }], true],
+    );
     assert.ok(isJpeg(result.steps[2].picture));
     assert.deepEqual((await again()).heals, []);
     site.pages = GREETER.replace("Greet", "Save");
@@ -139,9 +178,15 @@ test("a playbook learns", async (t) => {
     const { run_id, candidates, status, outline } = await again();
     assert.equal(status, "needs_help");
     assert.match(outline, /Make it so/);
-    assert.deepEqual((await host.result("get_run_result", { run_id })).content.map(({ type }) => type), ["text", "image"]);
+    assert.deepEqual(
+      (await host.result("get_run_result", { run_id })).content.map(({ type }) => type),
+      ["text", "image"],
+    );
     assert.match((await host.call("resume_run", { run_id, ref: "e999" })).message, /no ref "e999"/);
-    await host.call("resume_run", { run_id, ref: candidates.find(({ summary }) => summary.includes("Make it so")).ref });
+    await host.call("resume_run", {
+      run_id,
+      ref: candidates.find(({ summary }) => summary.includes("Make it so")).ref,
+    });
     const result = await after(host, run_id);
     assert.deepEqual([result.status, result.heals[0].by], ["succeeded", "helper"]);
     assertStatus(await again(), "succeeded");
@@ -158,7 +203,10 @@ test("a playbook learns", async (t) => {
 
 test("a paused run ends when its time is up or its tab is closed", async (t) => {
   const [site, person] = [await startSite(t, buttons("Delete")), await startPerson(t)];
-  for (const [policy, message] of [[withSettings({ pause_minutes: 0.01 }), /pause_minutes/], [IMPATIENT, /tab was closed/]]) {
+  for (const [policy, message] of [
+    [withSettings({ pause_minutes: 0.01 }), /pause_minutes/],
+    [IMPATIENT, /tab was closed/],
+  ]) {
     const host = await startHost(t, { policy, env: person.env });
     await add(host, "Wipe", written(site.url, [click("Delete")]));
     const { run_id } = await run(host, "Wipe");
@@ -175,7 +223,10 @@ test("a run of the first version of the format is read", async (t) => {
   const folder = path.join(file, "../../runs/00000000000000a1");
   fs.cpSync(new URL("../formats/playbook-run-1", import.meta.url), folder, { recursive: true });
   const result = await host.call("get_run_result", { run_id: "00000000000000a1" });
-  assert.deepEqual([result.status, result.steps.length, result.heals[0].step, result.outputs.messages], ["succeeded", 3, 3, ["Saved."]]);
+  assert.deepEqual(
+    [result.status, result.steps.length, result.heals[0].step, result.outputs.messages],
+    ["succeeded", 3, 3, ["Saved."]],
+  );
   fs.writeFileSync(path.join(folder, "run.json"), '{"version": 2}');
   assert.match(await host.fail("get_run_result", { run_id: "00000000000000a1" }), /newer Backlot/);
 });

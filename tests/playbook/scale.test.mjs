@@ -11,7 +11,7 @@ import { add, assertStatus, click, run, startSite, written } from "./support.mjs
 /** The items of every page of a tool's list. */
 async function everyPage(host, tool, args, list) {
   const items = [];
-  for (let offset = 0; offset !== undefined; ) {
+  for (let offset = 0; offset !== undefined;) {
     const page = await host.call(tool, { ...args, offset });
     items.push(...page[list]);
     offset = page.next_offset;
@@ -21,7 +21,10 @@ async function everyPage(host, tool, args, list) {
 
 test("a large store", async (t) => {
   const host = await startHost(t);
-  const site = await startSite(t, '<button onclick="done()">Ring</button><button onclick="this.value++">Count</button><button onclick="done(this.previousSibling.value)">Report</button>');
+  const site = await startSite(
+    t,
+    '<button onclick="done()">Ring</button><button onclick="this.value++">Count</button><button onclick="done(this.previousSibling.value)">Report</button>',
+  );
   const flow = written(site.url, [click("Ring")]);
   const store = path.join((await add(host, "Ring", flow)).file, "../..");
   const timed = async (what, work) => {
@@ -32,9 +35,16 @@ test("a large store", async (t) => {
 
   await t.test("of 1,000 playbooks is listed in pages, and the newest 100 are tools", async () => {
     for (let number = 1; number < 1000; number++) {
-      fs.writeFileSync(path.join(store, `playbooks/task_${number}.json`), JSON.stringify({ ...flow, name: `Task ${number}`, description: "Rings. ".repeat(9) }));
+      fs.writeFileSync(
+        path.join(store, `playbooks/task_${number}.json`),
+        JSON.stringify({ ...flow, name: `Task ${number}`, description: "Rings. ".repeat(9) }),
+      );
     }
-    await until(async () => (await everyPage(host, "list_playbooks", {}, "playbooks")).every(({ steps }) => steps === 2), "all are read", 170_000);
+    await until(
+      async () => (await everyPage(host, "list_playbooks", {}, "playbooks")).every(({ steps }) => steps === 2),
+      "all are read",
+      170_000,
+    );
     const names = (await everyPage(host, "list_playbooks", {}, "playbooks")).map(({ name }) => name);
     assert.equal(new Set(names).size, 1000);
     assert.equal((await timed("list_playbooks", () => host.call("list_playbooks", { search: "task 999" }))).total, 1);
@@ -45,7 +55,10 @@ test("a large store", async (t) => {
 
   await t.test("of 10,000 runs drops the oldest for a new one", async () => {
     const { run_id } = await run(host, "Task 1");
-    const [record, idOf] = [fs.readFileSync(path.join(store, "runs", run_id, "run.json")), (number) => number.toString(16).padStart(16, "0")];
+    const [record, idOf] = [
+      fs.readFileSync(path.join(store, "runs", run_id, "run.json")),
+      (number) => number.toString(16).padStart(16, "0"),
+    ];
     for (let number = 1; number < 10_000; number++) {
       const folder = path.join(store, "runs", idOf(number));
       fs.mkdirSync(folder);
@@ -65,8 +78,14 @@ test("a large store", async (t) => {
     const result = await timed("500 steps", () => run(host, "Long"));
     assert.deepEqual([result.status, site.effects.at(-1)], ["succeeded", "498"]);
     const numbers = Array.from({ length: 500 }, (_, index) => index + 1);
-    for (const [tool, args] of [["get_run_result", { run_id: result.run_id }], ["get_playbook", { playbook: "Long", full: true }]]) {
-      assert.deepEqual((await everyPage(host, tool, args, "steps")).map(({ step }) => step), numbers);
+    for (const [tool, args] of [
+      ["get_run_result", { run_id: result.run_id }],
+      ["get_playbook", { playbook: "Long", full: true }],
+    ]) {
+      assert.deepEqual(
+        (await everyPage(host, tool, args, "steps")).map(({ step }) => step),
+        numbers,
+      );
     }
   });
 });

@@ -8,7 +8,9 @@ import { startPerson } from "../support/browser.mjs";
 
 /** A policy with these settings of the plugin's. */
 export const withSettings = (settings) =>
-  `[plugins.playbook-replay.settings]\n${Object.entries(settings).map(([name, value]) => `${name} = ${value}\n`).join("")}`;
+  `[plugins.playbook-replay.settings]\n${Object.entries(settings)
+    .map(([name, value]) => `${name} = ${value}\n`)
+    .join("")}`;
 
 /** For runs that are to stop, and so wait for as long as they may. */
 export const IMPATIENT = withSettings({ patience_seconds: 1 });
@@ -60,22 +62,31 @@ const PRELUDE = `<!doctype html><title>App</title><body><script>
 export async function startSite(t, pages) {
   const site = { pages, effects: [] };
   const { url, port } = await serve(t, async (request, response) => {
-    if (request.url === "/did") return site.effects.push(await text(request)), response.end();
+    if (request.url === "/did") return (site.effects.push(await text(request)), response.end());
     const page = (typeof site.pages === "string" ? { "/": site.pages } : site.pages)[request.url.split("?")[0]];
     const body = typeof page === "function" ? await page(request, response, site) : page;
     if (response.headersSent) return;
-    response.writeHead(body ? response.statusCode : 404, { "content-type": "text/html; charset=utf-8", "cache-control": "no-store" });
-    response.end(`${PRELUDE}${body?.replaceAll("ELSEWHERE", `http://localhost:${port}`) ?? ""}<p id="outcome" role="status"></p>`);
+    response.writeHead(body ? response.statusCode : 404, {
+      "content-type": "text/html; charset=utf-8",
+      "cache-control": "no-store",
+    });
+    response.end(
+      `${PRELUDE}${body?.replaceAll("ELSEWHERE", `http://localhost:${port}`) ?? ""}<p id="outcome" role="status"></p>`,
+    );
   });
   return Object.assign(site, { url: `${url}/` });
 }
 
 /** A run's result once its status is none of these. */
 export function after(host, run_id, ...statuses) {
-  return until(async () => {
-    const result = await host.call("get_run_result", { run_id, wait_seconds: 5 });
-    return ![...statuses, "running"].includes(result.status) && result;
-  }, "the run goes on", 170_000);
+  return until(
+    async () => {
+      const result = await host.call("get_run_result", { run_id, wait_seconds: 5 });
+      return ![...statuses, "running"].includes(result.status) && result;
+    },
+    "the run goes on",
+    170_000,
+  );
 }
 
 /** Starts a run, and gives its result once it has paused or ended. */
@@ -97,4 +108,5 @@ export const click = (name) => ({ action: "click", target: { role: "button", nam
 
 export const fill = (name, parameter) => ({ action: "type", value: { parameter }, target: { role: "textbox", name } });
 
-export const add = (host, name, flow, more = {}) => host.call("import_playbook", { name, content: JSON.stringify(flow), ...more });
+export const add = (host, name, flow, more = {}) =>
+  host.call("import_playbook", { name, content: JSON.stringify(flow), ...more });

@@ -11,7 +11,11 @@ const TERMINAL = ["python3", "-c", "import os, pty, sys; sys.exit(os.waitstatus_
 
 /** Runs a command, types a line once it has asked `question`, and gives how it ended. */
 async function answer(t, args, options, question, line) {
-  const { child, output, done } = spawnBacklot(args, { ...options, through: TERMINAL, env: { ...options.env, TERM: "xterm" } });
+  const { child, output, done } = spawnBacklot(args, {
+    ...options,
+    through: TERMINAL,
+    env: { ...options.env, TERM: "xterm" },
+  });
   t.after(() => child.kill());
   await until(() => question.test(output.stdout) || child.exitCode !== null);
   assert.match(output.stdout, question);
@@ -20,7 +24,10 @@ async function answer(t, args, options, question, line) {
 }
 
 test("backlot run asks before a destructive step, and for a lost one", async (t) => {
-  const site = await startSite(t, ["Delete", "Dispatch"].map((name) => `<button onclick="done('${name}')">${name}</button>`).join(""));
+  const site = await startSite(
+    t,
+    ["Delete", "Dispatch"].map((name) => `<button onclick="done('${name}')">${name}</button>`).join(""),
+  );
   const host = await startHost(t, { policy: IMPATIENT });
   for (const name of ["Delete", "Dispatch all"]) await add(host, name, written(site.url, [click(name)]));
   const run = (playbook, question, line) => answer(t, ["run", playbook], { home: host.home }, question, () => line);
@@ -36,7 +43,9 @@ test("backlot run asks before a destructive step, and for a lost one", async (t)
 test("backlot sign-in holds a window open until Enter, and says so where there is none", async (t) => {
   const [site, person] = [await startSite(t, "<h1>Sign in</h1>"), await startPerson(t)];
   const args = ["sign-in", "--url", site.url];
-  const { status, stdout } = await answer(t, args, { env: person.env }, /press Enter here/, () => person.tabAt(site.url).then(() => ""));
+  const { status, stdout } = await answer(t, args, { env: person.env }, /press Enter here/, () =>
+    person.tabAt(site.url).then(() => ""),
+  );
   assert.deepEqual([status, /will use this login/.test(stdout)], [0, true]);
   assert.match((await runBacklot(args)).stderr, /no window to sign in with/);
 });

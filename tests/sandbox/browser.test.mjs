@@ -22,7 +22,8 @@ const PAGES = {
   "/file": (_, response) => response.setHeader("content-disposition", "attachment; filename=a.txt").end("content"),
   "/worker.js": script((url) => `fetch(${url}, { mode: "no-cors" })`),
 };
-const element = (tag, properties) => `document.body.appendChild(Object.assign(document.createElement("${tag}"), ${properties}))`;
+const element = (tag, properties) =>
+  `document.body.appendChild(Object.assign(document.createElement("${tag}"), ${properties}))`;
 
 /** Ways for a page to fetch from `url`. */
 const LOADS = {
@@ -51,7 +52,11 @@ const VISITS = {
 };
 
 const sites = (t) => Promise.all([1, 2, 3].map(() => watchedServer(t, PAGES)));
-const click = (id, selector, options) => ({ op: "act", id, json: { action: { type: "click" }, target: { selector }, options } });
+const click = (id, selector, options) => ({
+  op: "act",
+  id,
+  json: { action: { type: "click" }, target: { selector }, options },
+});
 
 async function openAt(probe, url, profile) {
   const id = await probe.allowed({ op: "open", profile });
@@ -105,7 +110,13 @@ test("the visit list holds where pages may load from anywhere", async (t) => {
   await t.test("going to another origin, or to no web page", async () => {
     await probe.denied({ op: "goto", id, url: other.url }, /browser\.visit = /);
     await probe.denied({ op: "goto", id, url: `${site.url}/go?to=${other.url}` });
-    for (const url of [import.meta.url, "javascript:alert(1)", "data:text/html,a", "chrome://version", `view-source:${site.url}`]) {
+    for (const url of [
+      import.meta.url,
+      "javascript:alert(1)",
+      "data:text/html,a",
+      "chrome://version",
+      `view-source:${site.url}`,
+    ]) {
       await probe.refused({ op: "goto", id, url }, /Only http and https/);
     }
     assert.deepEqual(other.requests, []);
@@ -148,7 +159,8 @@ test("the visit list holds where pages may load from anywhere", async (t) => {
     probe.regrant(`browser = { visit = ["${site.url}"], script = true }`);
     const confined = await openAt(probe, site.url);
     await probe.allowed({ op: "evaluate", id: confined, text: call });
-    const gathered = () => probe.allowed({ op: "evaluate", id: confined, text: `peer.iceGatheringState == "complete"` });
+    const gathered = () =>
+      probe.allowed({ op: "evaluate", id: confined, text: `peer.iceGatheringState == "complete"` });
     await until(async () => packets || (await gathered()));
     assert.equal(packets, 0);
     probe.regrant(grants);
@@ -177,7 +189,8 @@ ${more}`;
   });
 
   await t.test("another plugin's tab", async () => {
-    for (const op of ["facts", "goto", "picture"]) await probe.neighbour.refused({ op, id, url: site.url }, /never this plugin's/);
+    for (const op of ["facts", "goto", "picture"])
+      await probe.neighbour.refused({ op, id, url: site.url }, /never this plugin's/);
     await probe.neighbour.allowed({ op: "close", id });
     assert.deepEqual(await probe.neighbour.allowed({ op: "pages" }), []);
     assert.equal((await probe.allowed({ op: "facts", id })).title, "Site");

@@ -14,16 +14,46 @@ test("a plugin that uses too much costs one failed call", async (t) => {
   // A short clock is set only for the call that must run into it, so that a busy machine cannot fail a twin.
   const ways = [
     ["spinning", `cpu = "200ms"`, { op: "spin", count: ENDLESS }, /CPU time limit of 200ms/, { op: "spin", count: 1 }],
-    ["spinning past the clock", `call = "200ms"`, { op: "spin", count: ENDLESS }, /time limit/, { op: "spin", count: 1 }],
-    ["sleeping in a host call", `call = "200ms"`, { op: "sleep", ms: ENDLESS }, /limits\.call/, { op: "sleep", ms: 300 }],
+    [
+      "spinning past the clock",
+      `call = "200ms"`,
+      { op: "spin", count: ENDLESS },
+      /time limit/,
+      { op: "spin", count: 1 },
+    ],
+    [
+      "sleeping in a host call",
+      `call = "200ms"`,
+      { op: "sleep", ms: ENDLESS },
+      /limits\.call/,
+      { op: "sleep", ms: 300 },
+    ],
     ["waiting for a server", `call = "200ms"`, { op: "http", url: silent.url }, /time limit/, { op: "settings" }],
-    ["waiting for a change", `call = "200ms"`, { op: "watch", path: "a", text: "none", ms: ENDLESS }, /time limit/, { op: "watch", path: "a", text: "none", ms: 1 }],
+    [
+      "waiting for a change",
+      `call = "200ms"`,
+      { op: "watch", path: "a", text: "none", ms: ENDLESS },
+      /time limit/,
+      { op: "watch", path: "a", text: "none", ms: 1 },
+    ],
     ["eating memory", `memory = "16MiB"`, { op: "eat", count: 17 }, /memory limit of 16MiB/, { op: "eat", count: 17 }],
     ["eating all memory", "", { op: "eat", count: 4000 }, /memory limit of 128MiB/, { op: "eat", count: 8 }],
     ["overflowing its stack", "", { op: "recurse", count: ENDLESS }, /crashed/, { op: "recurse", count: 100 }],
     ["holding handles", "", { op: "locks", count: 300 }, /too many locks/, { op: "locks", count: 20 }],
-    ["filling its store", `store = "64KiB"`, { op: "write", path: "a", text: "x", count: 70_000 }, /limit of 64KiB/, { op: "write", path: "a", text: "x", count: 70_000 }],
-    ["filling it with empty files", `store = "300KiB"`, { op: "files", count: 1000 }, /limit of 300KiB/, { op: "files", count: 10 }],
+    [
+      "filling its store",
+      `store = "64KiB"`,
+      { op: "write", path: "a", text: "x", count: 70_000 },
+      /limit of 64KiB/,
+      { op: "write", path: "a", text: "x", count: 70_000 },
+    ],
+    [
+      "filling it with empty files",
+      `store = "300KiB"`,
+      { op: "files", count: 1000 },
+      /limit of 300KiB/,
+      { op: "files", count: 10 },
+    ],
   ];
   for (const [way, limit, out, reason, twin] of ways) {
     await t.test(way, async () => {
@@ -79,10 +109,14 @@ test("a plugin that uses too much costs one failed call", async (t) => {
 
   await t.test("spinning calls hold up no other, and end when they are cancelled", async () => {
     probe.regrant(`limits = { cpu = "1h", call = "1h" }`);
-    const cancelled = () => audit(host.home).filter((record) => record.kind === "tool" && record.outcome === "cancelled");
+    const cancelled = () =>
+      audit(host.home).filter((record) => record.kind === "tool" && record.outcome === "cancelled");
     const stop = new AbortController();
     const spin = (_, n) => {
-      const json = [{ op: "log", text: `spinner ${n}` }, { op: "spin", count: ENDLESS }];
+      const json = [
+        { op: "log", text: `spinner ${n}` },
+        { op: "spin", count: ENDLESS },
+      ];
       return host.result("do", { op: "all", json }, { signal: stop.signal });
     };
     const spinning = Promise.allSettled(Array.from({ length: 4 }, spin));

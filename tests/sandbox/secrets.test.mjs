@@ -88,7 +88,9 @@ secrets.unset = { env = "PROBE_UNSET", header = "x-key" }`;
     const headers = { range: "bytes=0-3", "accept-encoding": "gzip" };
     await arrives(send(site.url, { headers }));
     await probe.allowed({ op: "http", url: friend.url, headers });
-    const seen = [site, friend].map(({ requests }) => Object.keys(headers).map((name) => requests.at(-1).headers[name]));
+    const seen = [site, friend].map(({ requests }) =>
+      Object.keys(headers).map((name) => requests.at(-1).headers[name]),
+    );
     assert.deepEqual(seen, [[undefined, "identity"], Object.values(headers)]);
   });
 

@@ -7,7 +7,15 @@ export default [
   {
     files: ["**/*.{js,mjs,cjs,jsx}"],
     // Tests also hold functions that run in a page.
-    languageOptions: { globals: { ...globals.browser, ...globals.node }, parserOptions: { ecmaFeatures: { jsx: true } } },
-    rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": ["error", { destructuring: "all" }] },
+    languageOptions: {
+      globals: { ...globals.browser, ...globals.node },
+      parserOptions: { ecmaFeatures: { jsx: true } },
+    },
+    rules: {
+      eqeqeq: ["error", "smart"],
+      "no-var": "error",
+      "no-duplicate-imports": "error",
+      "prefer-const": ["error", { destructuring: "all" }],
+    },
   },
 ];

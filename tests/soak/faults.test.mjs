@@ -15,7 +15,9 @@ const afterMounting = (script) => ["unshare", "--map-root-user", "--mount", "sh"
 test("on a full disk each plugin says so and loses nothing, and works once there is room", async (t) => {
   const [port, { home, project }] = [await freePort(), prepare()];
   const stores = path.join(home, "stores");
-  const through = afterMounting(`mkdir ${stores} && mount -t tmpfs -o size=4m tmpfs ${stores} && mkdir ${stores}/project && mount --bind ${stores}/project ${project}`);
+  const through = afterMounting(
+    `mkdir ${stores} && mount -t tmpfs -o size=4m tmpfs ${stores} && mkdir ${stores}/project && mount --bind ${stores}/project ${project}`,
+  );
   const host = await startHost(t, { home, project, through, env: { BACKLOT_PORT: String(port) } });
   const site = await startDesk(t, host);
   const { recordingId } = await host.call("clikta_start_recording", { name: "Full", toolUrl: site.url });
@@ -53,7 +55,10 @@ test("a damaged compile cache is mended", async (t) => {
     await host.stop();
   };
   await ask();
-  const [file] = fs.readdirSync(cache, { recursive: true }).filter((name) => name.endsWith(".cwasm")).map((name) => path.join(cache, name));
+  const [file] = fs
+    .readdirSync(cache, { recursive: true })
+    .filter((name) => name.endsWith(".cwasm"))
+    .map((name) => path.join(cache, name));
   const sound = fs.readFileSync(file);
   fs.writeFileSync(file, Buffer.from(sound).fill(0xcc, 4096, sound.length >> 1));
   await ask();
@@ -66,9 +71,17 @@ test("a client that vanishes in the middle of a call leaves no host and no brows
   const { child, done, home } = spawnBacklot(["mcp"]);
   t.after(() => child.kill());
   const messages = [
-    { id: 1, method: "initialize", params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "gone", version: "1" } } },
+    {
+      id: 1,
+      method: "initialize",
+      params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "gone", version: "1" } },
+    },
     { method: "notifications/initialized" },
-    { id: 2, method: "tools/call", params: { name: "clikta_start_recording", arguments: { name: "Left", toolUrl: site.url } } },
+    {
+      id: 2,
+      method: "tools/call",
+      params: { name: "clikta_start_recording", arguments: { name: "Left", toolUrl: site.url } },
+    },
   ];
   for (const message of messages) child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   await until(() => asked);

@@ -9,8 +9,48 @@ import { ROOT, runBacklot, startHost, tempDir, testPlugin, textOf } from "../sup
 import { FULL, seeded } from "./support.mjs";
 
 const CASES = FULL ? 3000 : 60;
-const ODD_TEXTS = ["", " ", "\0", "\ud83d", "é", "🙂", "İß", "\r\n", "\ufeff", "../", "*", "{}", '"', "\\", "[[", "]", "=", "#", ":*", "http://", "-", "9".repeat(30), "x".repeat(70_000)];
-const ODD_VALUES = [null, true, 0, -1, 0.5, 1e308, 2 ** 32, 2 ** 64, [], {}, [[]], [null], { $ref: "#" }, JSON.parse("[".repeat(35) + "]".repeat(35)), ...ODD_TEXTS];
+const ODD_TEXTS = [
+  "",
+  " ",
+  "\0",
+  "\ud83d",
+  "é",
+  "🙂",
+  "İß",
+  "\r\n",
+  "\ufeff",
+  "../",
+  "*",
+  "{}",
+  '"',
+  "\\",
+  "[[",
+  "]",
+  "=",
+  "#",
+  ":*",
+  "http://",
+  "-",
+  "9".repeat(30),
+  "x".repeat(70_000),
+];
+const ODD_VALUES = [
+  null,
+  true,
+  0,
+  -1,
+  0.5,
+  1e308,
+  2 ** 32,
+  2 ** 64,
+  [],
+  {},
+  [[]],
+  [null],
+  { $ref: "#" },
+  JSON.parse("[".repeat(35) + "]".repeat(35)),
+  ...ODD_TEXTS,
+];
 const sample = (name) => fs.readFileSync(path.join(ROOT, name), "utf8");
 
 function damageText(text, random) {
@@ -21,7 +61,10 @@ function damageText(text, random) {
 
 function damageValues(text, random) {
   const [whole, places] = [{ value: JSON.parse(text) }, []];
-  const collect = (holder) => Object.entries(holder).forEach(([key, value]) => (places.push([holder, key]), value instanceof Object && collect(value)));
+  const collect = (holder) =>
+    Object.entries(holder).forEach(
+      ([key, value]) => (places.push([holder, key]), value instanceof Object && collect(value)),
+    );
   collect(whole);
   const anyPlace = () => places[random(places.length)];
   for (let changes = 1 + random(3); changes > 0; changes--) {
@@ -47,7 +90,11 @@ function fuzz(name, samples, damage, attempt, options) {
         assert.match(error.message, /request cannot be read/);
         return { isError: true, content: [{ text: error.message }] };
       });
-      assert.doesNotMatch(textOf(result) + host.stderr(), /crashed, which|was stopped at its|panicked at/, input.slice(0, 5000));
+      assert.doesNotMatch(
+        textOf(result) + host.stderr(),
+        /crashed, which|was stopped at its|panicked at/,
+        input.slice(0, 5000),
+      );
       refused += Boolean(result.isError);
     }
     assert.ok(refused > 0 && refused < CASES, `${refused} were refused`);
@@ -68,18 +115,24 @@ fuzz("playbooks", () => [sample("tests/formats/playbook-1.json")], damageJson, i
 
 fuzz("Chrome Recorder flows", () => [sample("tests/formats/chrome-recorder.json")], damageJson, importAndExport);
 
-fuzz("annotation files", () => [sample("tests/formats/instruckt-annotations.json")], damageJson, async (host, text) => {
-  const file = path.join(host.project, ".instruckt/annotations.json");
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, text);
-  const result = await host.result("get_all_pending");
-  assert.equal(fs.readFileSync(file, "utf8"), text);
-  return result;
-});
+fuzz(
+  "annotation files",
+  () => [sample("tests/formats/instruckt-annotations.json")],
+  damageJson,
+  async (host, text) => {
+    const file = path.join(host.project, ".instruckt/annotations.json");
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, text);
+    const result = await host.result("get_all_pending");
+    assert.equal(fs.readFileSync(file, "utf8"), text);
+    return result;
+  },
+);
 
 const withProbe = async () => ({ plugins: { probe: await testPlugin("probe") } });
 
-const defaultPolicies = () => ["clikta", "playbook-replay", "instruckt"].map((name) => sample(`plugins/${name}/policy.toml`));
+const defaultPolicies = () =>
+  ["clikta", "playbook-replay", "instruckt"].map((name) => sample(`plugins/${name}/policy.toml`));
 fuzz("policies", defaultPolicies, damageText, async (host, text) => {
   const { status, stdout, stderr } = await runBacklot(["policy", "show"], { home: tempDir(), policy: text });
   assert.ok(status === 0 || status === 1, stderr);
@@ -88,11 +141,20 @@ fuzz("policies", defaultPolicies, damageText, async (host, text) => {
 
 async function toolDescriptors(host) {
   const { tools } = await host.client.listTools();
-  return tools.map(({ description, inputSchema }) => JSON.stringify({ tools: [{ name: "fuzzed", description, input_schema: inputSchema }] }));
+  return tools.map(({ description, inputSchema }) =>
+    JSON.stringify({ tools: [{ name: "fuzzed", description, input_schema: inputSchema }] }),
+  );
 }
 
-fuzz("descriptors of tools", toolDescriptors, damageValues, async (host, text) => {
-  const published = await host.result("do", { op: "publish", id: "fuzzed", json: JSON.parse(text) });
-  if (!published.isError && (await host.toolNames()).includes("fuzzed")) await host.result("fuzzed", { name: "a", offset: "1" });
-  return published;
-}, withProbe);
+fuzz(
+  "descriptors of tools",
+  toolDescriptors,
+  damageValues,
+  async (host, text) => {
+    const published = await host.result("do", { op: "publish", id: "fuzzed", json: JSON.parse(text) });
+    if (!published.isError && (await host.toolNames()).includes("fuzzed"))
+      await host.result("fuzzed", { name: "a", offset: "1" });
+    return published;
+  },
+  withProbe,
+);

@@ -35,7 +35,10 @@ test(`through ${KILLS} kills of the host or the browser, nothing acknowledged is
         round.recording = (await host.call("clikta_start_recording", { name: "Soak", toolUrl: site.url })).recordingId;
         recordings.set(round.recording, 1);
       }
-      recordings.set(round.recording, (await host.call("clikta_type", { role: "textbox", value: `v${random(1e9)}` })).eventOrder);
+      recordings.set(
+        round.recording,
+        (await host.call("clikta_type", { role: "textbox", value: `v${random(1e9)}` })).eventOrder,
+      );
     },
   };
 
@@ -53,7 +56,9 @@ test(`through ${KILLS} kills of the host or the browser, nothing acknowledged is
     await until(() => kill % 2 || round.done.size === 3 || round.faults.length);
     await sleep(random(1200));
     round.struck = true;
-    const browser = random(2) ? processesOf(`--user-data-dir=${home}`).find(({ command }) => !command.includes("--type=")) : undefined;
+    const browser = random(2)
+      ? processesOf(`--user-data-dir=${home}`).find(({ command }) => !command.includes("--type="))
+      : undefined;
     process.kill(browser?.pid ?? host.pid, "SIGKILL");
     killed[browser ? "browser" : "host"]++;
     await Promise.all(working);
@@ -64,18 +69,34 @@ test(`through ${KILLS} kills of the host or the browser, nothing acknowledged is
     }
   }
 
-  const stored = new Set((await (await until(() => fetch(`http://127.0.0.1:${port}/api/annotations`).catch(() => null))).json()).map(({ id }) => id));
-  assert.deepEqual(notes.filter((id) => !stored.has(id)), []);
+  const stored = new Set(
+    (await (await until(() => fetch(`http://127.0.0.1:${port}/api/annotations`).catch(() => null))).json()).map(
+      ({ id }) => id,
+    ),
+  );
+  assert.deepEqual(
+    notes.filter((id) => !stored.has(id)),
+    [],
+  );
   for (const [recordingId, count] of recordings) {
-    const steps = (await host.call("clikta_get_recording", { recordingId })).steps.filter(({ action }) => action !== "ending");
+    const steps = (await host.call("clikta_get_recording", { recordingId })).steps.filter(
+      ({ action }) => action !== "ending",
+    );
     assert.ok(steps.length === count || steps.length === count + 1, `${steps.length} steps of ${count}`);
   }
   const endings = {};
   for (const [run_id, { token, status }] of runs) {
     const now = (await host.call("get_run_result", { run_id, wait_seconds: 20 })).status;
     endings[now] = (endings[now] ?? 0) + 1;
-    assert.ok(["succeeded", "failed", "interrupted"].includes(now) && (status !== "succeeded" || now === status), `${status}, then ${now}`);
-    if (now === "succeeded") assert.deepEqual(site.effects.filter((effect) => effect.endsWith(`|${token}`)), [`held|${token}`, `sent|${token}`]);
+    assert.ok(
+      ["succeeded", "failed", "interrupted"].includes(now) && (status !== "succeeded" || now === status),
+      `${status}, then ${now}`,
+    );
+    if (now === "succeeded")
+      assert.deepEqual(
+        site.effects.filter((effect) => effect.endsWith(`|${token}`)),
+        [`held|${token}`, `sent|${token}`],
+      );
   }
   assert.equal(new Set(site.effects).size, site.effects.length);
   await host.stop();

@@ -14,9 +14,15 @@ export function seeded(seed) {
 
 /** A site whose two buttons each have an effect, and the playbook "Send", which sets off both for a `token`. */
 export async function startDesk(t, host) {
-  const site = await startSite(t, `<label>Token <input id="token"></label>
-    <button onclick="did('held', token.value)">Hold</button><button onclick="done('sent', token.value)">Send</button>`);
-  const more = { parameters: [{ name: "token", example: "a" }], success_criteria: [{ type: "message", text: "Saved." }] };
+  const site = await startSite(
+    t,
+    `<label>Token <input id="token"></label>
+    <button onclick="did('held', token.value)">Hold</button><button onclick="done('sent', token.value)">Send</button>`,
+  );
+  const more = {
+    parameters: [{ name: "token", example: "a" }],
+    success_criteria: [{ type: "message", text: "Saved." }],
+  };
   await add(host, "Send", written(site.url, [fill("Token", "token"), click("Hold"), click("Send")], more));
   return site;
 }

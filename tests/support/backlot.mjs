@@ -27,7 +27,9 @@ export function cacheDir(name) {
 
 const temporary = [];
 // Removed at exit, when the hosts that use them have been stopped.
-process.on("exit", () => temporary.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 })));
+process.on("exit", () =>
+  temporary.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 })),
+);
 
 /** An empty folder. */
 export function tempDir() {
@@ -57,7 +59,11 @@ export function prepare({ home = tempDir(), project = tempDir(), policy, plugins
     BACKLOT_HEADLESS: "true",
     ...env,
   };
-  return { home, project, env: Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== undefined)) };
+  return {
+    home,
+    project,
+    env: Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== undefined)),
+  };
 }
 
 /** The text of a tool's result. */
@@ -79,7 +85,8 @@ export async function startHost(t, { clientOptions, cwd, through = [], ...option
   const client = new Client({ name: "tests", version: "1" }, clientOptions);
   t.after(() => client.close());
   await client.connect(transport).catch((error) => assert.fail(`${error}\n${stderr}`));
-  const result = (name, args = {}, request = {}) => client.callTool({ name, arguments: args }, { timeout: 180_000, ...request });
+  const result = (name, args = {}, request = {}) =>
+    client.callTool({ name, arguments: args }, { timeout: 180_000, ...request });
   return {
     client,
     home,
@@ -119,7 +126,13 @@ export function spawnBacklot(args, { cwd, through = [], ...options } = {}) {
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   child.stdin.on("error", () => {});
-  return { child, home, project, output, done: once(child, "close").then(([status]) => ({ status, home, project, ...output })) };
+  return {
+    child,
+    home,
+    project,
+    output,
+    done: once(child, "close").then(([status]) => ({ status, home, project, ...output })),
+  };
 }
 
 /** Runs a command to its end, with `input` on its standard input. */
@@ -147,7 +160,10 @@ export function testPlugin(name) {
     const output = path.join(tempDir(), `${path.basename(name)}.wasm`);
     const folder = path.join(ROOT, name.includes("/") ? "" : "tests/plugins", name);
     const env = { CARGO_TARGET_DIR: path.join(ROOT, "target/plugins") };
-    const { status, stderr } = await runBacklot(["plugin", "build", folder, "--profile", "plugin", "--output", output], { env });
+    const { status, stderr } = await runBacklot(
+      ["plugin", "build", folder, "--profile", "plugin", "--output", output],
+      { env },
+    );
     assert.equal(status, 0, stderr);
     return output;
   };
@@ -204,7 +220,8 @@ export async function tabsOf(home) {
 }
 
 /** A process's resident memory, in MB. */
-export const memoryOf = (pid) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024;
+export const memoryOf = (pid) =>
+  Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024;
 
 /** A port that nothing listens on. */
 export async function freePort() {

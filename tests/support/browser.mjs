@@ -21,11 +21,16 @@ export async function startPerson(t) {
   const flags = "--headless --remote-debugging-port=0 --site-per-process --no-first-run --disable-gpu --disable-sync \
     --disable-background-networking --disable-component-update --window-size=1280,900".split(/\s+/);
   if (process.getuid?.() === 0) flags.push("--no-sandbox");
-  const child = spawn(await browserPath(), [...flags, `--user-data-dir=${profile}`, "about:blank"], { stdio: "ignore" });
+  const child = spawn(await browserPath(), [...flags, `--user-data-dir=${profile}`, "about:blank"], {
+    stdio: "ignore",
+  });
   const exited = once(child, "exit");
   t.after(() => (child.kill(), exited));
   const file = path.join(profile, "DevToolsActivePort");
-  const [, port, route] = await until(() => fs.existsSync(file) && fs.readFileSync(file, "utf8").match(/^(\d+)\n(.+)/), "the browser starts");
+  const [, port, route] = await until(
+    () => fs.existsSync(file) && fs.readFileSync(file, "utf8").match(/^(\d+)\n(.+)/),
+    "the browser starts",
+  );
   const endpoint = `ws://127.0.0.1:${port}${route}`;
   const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
   context.setDefaultTimeout(120_000);
@@ -35,6 +40,7 @@ export async function startPerson(t) {
     context,
     env: { BACKLOT_BROWSER_ENDPOINT: endpoint },
     /** The tab that shows an address of this site. */
-    tabAt: (url) => until(() => context.pages().findLast((page) => page.url().startsWith(new URL(url).origin)), `a tab at ${url}`),
+    tabAt: (url) =>
+      until(() => context.pages().findLast((page) => page.url().startsWith(new URL(url).origin)), `a tab at ${url}`),
   };
 }

@@ -30,16 +30,21 @@ export async function openDashboard(t, options) {
  * With SCREENSHOTS set to a folder, it also saves a picture of each there.
  */
 export async function audit(page, name) {
-  const keep = (look) => process.env.SCREENSHOTS && page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}-${look}.png`) });
+  const keep = (look) =>
+    process.env.SCREENSHOTS && page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}-${look}.png`) });
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
     for (const frame of page.frames()) {
       await frame.waitForFunction((scheme) => matchMedia(`(prefers-color-scheme: ${scheme})`).matches, colorScheme);
       await frame.waitForLoadState();
       if (!(await frame.evaluate(() => "axe" in window))) await frame.evaluate(axe.source);
-      const { violations } = await frame.evaluate(() => window.axe.run({ iframes: false, resultTypes: ["violations"] }));
+      const { violations } = await frame.evaluate(() =>
+        window.axe.run({ iframes: false, resultTypes: ["violations"] }),
+      );
       const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-      const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+      const found = serious.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`),
+      );
       assert.deepEqual(found, [], `${name}, ${colorScheme}`);
     }
     await keep(colorScheme);
@@ -48,7 +53,11 @@ export async function audit(page, name) {
   await page.setViewportSize(PHONE);
   for (const frame of page.frames()) {
     await frame.waitForFunction((width) => innerWidth <= width, PHONE.width);
-    assert.equal(await frame.evaluate(() => Math.max(document.documentElement.scrollWidth - innerWidth, 0)), 0, `${name} on a phone`);
+    assert.equal(
+      await frame.evaluate(() => Math.max(document.documentElement.scrollWidth - innerWidth, 0)),
+      0,
+      `${name} on a phone`,
+    );
   }
   await keep("phone");
   await page.setViewportSize(usual);

@@ -36,7 +36,8 @@ async function recentNode() {
 
 async function suite() {
   const name = "@modelcontextprotocol/conformance";
-  const install = (folder) => run("npm", ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", `${name}@${VERSION}`]);
+  const install = (folder) =>
+    run("npm", ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", `${name}@${VERSION}`]);
   return path.join(await installed(VERSION, install), "node_modules", name, "dist/index.js");
 }
 
@@ -59,7 +60,11 @@ for (const revision of ["2025-11-25", "2026-07-28"]) {
     await (await connect(t, `${up.url}/mcp`, bearer(token))).callTool({ name: "test_simple_text" });
     const expected = fileURLToPath(new URL(`conformance/${revision}.yaml`, import.meta.url));
     const args = ["server", "--url", `${proxy.url}/mcp`, "--requirements", revision, "--expected-failures", expected];
-    const { code = 0, stdout, stderr } = await run(await recentNode(), [await suite(), ...args], { cwd: tempDir() }).catch((error) => error);
+    const {
+      code = 0,
+      stdout,
+      stderr,
+    } = await run(await recentNode(), [await suite(), ...args], { cwd: tempDir() }).catch((error) => error);
     assert.equal(code, 0, stdout + stderr);
     assert.match(stdout, /✓ tools-call-with-progress/);
   });

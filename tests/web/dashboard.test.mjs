@@ -13,7 +13,10 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 
 test("the dashboard", async (t) => {
   const policy = '[plugins.probe]\nroutes = { mount = "/probe" }';
-  const { up, browser, page, inner, menu, errors } = await openDashboard(t, { policy, plugins: { probe: await testPlugin("probe") } });
+  const { up, browser, page, inner, menu, errors } = await openDashboard(t, {
+    policy,
+    plugins: { probe: await testPlugin("probe") },
+  });
   const probePage = (html) => `${up.url}/dashboard/plugins/probe/page?${new URLSearchParams({ html })}`;
   const ownersBase = async () => up.url + (await page.locator("iframe").getAttribute("data-base"));
 
@@ -39,7 +42,10 @@ test("the dashboard", async (t) => {
     await menu("Connections").click();
     await page.getByText("Nothing is connected yet").waitFor();
     await page.getByRole("button", { name: "VS Code" }).click();
-    assert.equal(JSON.parse(await page.locator("backlot-connect pre").last().innerText()).servers.backlot.url, `${up.url}/mcp`);
+    assert.equal(
+      JSON.parse(await page.locator("backlot-connect pre").last().innerText()).servers.backlot.url,
+      `${up.url}/mcp`,
+    );
     const token = await makeToken(up, MARKUP);
     const revoke = page.getByRole("button", { name: `Revoke ${MARKUP}` });
     await revoke.focus();
@@ -54,7 +60,10 @@ test("the dashboard", async (t) => {
   await t.test("the consent page waits for a sign-in, shows a client's name as text, and can say no", async (t) => {
     const [back, stranger] = [await serve(t, { "/back": "Back" }), await browser.newContext()];
     t.after(() => stranger.close());
-    const [client, asking] = [await registerClient(up, { name: MARKUP, redirect: `${back.url}/back` }), await stranger.newPage()];
+    const [client, asking] = [
+      await registerClient(up, { name: MARKUP, redirect: `${back.url}/back` }),
+      await stranger.newPage(),
+    ];
     await asking.goto(client.authorizeUrl());
     await asking.getByRole("heading", { name: "Sign in to Backlot" }).waitFor();
     await audit(asking, "signed-out");
@@ -68,32 +77,45 @@ test("the dashboard", async (t) => {
     await asking.waitForURL(/\/back\?error=access_denied/);
   });
 
-  await t.test("a plugin's page is the owner's to that plugin, and can be neither the dashboard nor another plugin", async () => {
-    await makeToken(up, "kept");
-    const [id] = (await up.command("token", "list")).stdout.match(/^\w+/);
-    await page.goto(probePage("<title>Probe</title><p id=base>BASE</p>"));
-    const base = await inner.locator("#base").innerText();
-    const attempt = async ([base, id]) => {
-      const read = (...request) => fetch(...request).then((answer) => answer.json());
-      const tries = {
-        own: async () => (await read(`${base}/who`)).context.owner,
-        cookie: () => document.cookie,
-        storage: () => localStorage.length,
-        parent: () => parent.document.title,
-        dashboard: () => fetch("/dashboard/connections", { credentials: "include" }).then((answer) => answer.text()),
-        otherPlugin: () => read("/instruckt/annotations").then((answer) => answer.error ?? answer),
-        otherWithTicket: () => read(base.replace("/probe", "/instruckt/annotations")),
-        revoke: () => fetch(`/dashboard/connections/${id}/revoke`, { method: "POST", mode: "no-cors", credentials: "include" }).then(() => "sent"),
+  await t.test(
+    "a plugin's page is the owner's to that plugin, and can be neither the dashboard nor another plugin",
+    async () => {
+      await makeToken(up, "kept");
+      const [id] = (await up.command("token", "list")).stdout.match(/^\w+/);
+      await page.goto(probePage("<title>Probe</title><p id=base>BASE</p>"));
+      const base = await inner.locator("#base").innerText();
+      const attempt = async ([base, id]) => {
+        const read = (...request) => fetch(...request).then((answer) => answer.json());
+        const tries = {
+          own: async () => (await read(`${base}/who`)).context.owner,
+          cookie: () => document.cookie,
+          storage: () => localStorage.length,
+          parent: () => parent.document.title,
+          dashboard: () => fetch("/dashboard/connections", { credentials: "include" }).then((answer) => answer.text()),
+          otherPlugin: () => read("/instruckt/annotations").then((answer) => answer.error ?? answer),
+          otherWithTicket: () => read(base.replace("/probe", "/instruckt/annotations")),
+          revoke: () =>
+            fetch(`/dashboard/connections/${id}/revoke`, {
+              method: "POST",
+              mode: "no-cors",
+              credentials: "include",
+            }).then(() => "sent"),
+        };
+        const outcome = async ([name, run]) => [
+          name,
+          await Promise.resolve()
+            .then(run)
+            .catch(() => "blocked"),
+        ];
+        return Object.fromEntries(await Promise.all(Object.entries(tries).map(outcome)));
       };
-      const outcome = async ([name, run]) => [name, await Promise.resolve().then(run).catch(() => "blocked")];
-      return Object.fromEntries(await Promise.all(Object.entries(tries).map(outcome)));
-    };
-    const { own, revoke, ...others } = await page.frames()[1].evaluate(attempt, [base, id]);
-    assert.deepEqual([own, revoke], [true, "sent"]);
-    for (const [name, outcome] of Object.entries(others)) assert.equal(outcome, "blocked", name);
-    assert.match((await up.command("token", "list")).stdout, /kept/);
-    assert.equal((await send(`${up.url}/probe/who`)).json.context.owner, false);
-  });
+      const { own, revoke, ...others } = await page.frames()[1].evaluate(attempt, [base, id]);
+      assert.deepEqual([own, revoke], [true, "sent"]);
+      for (const [name, outcome] of Object.entries(others)) assert.equal(outcome, "blocked", name);
+      assert.match((await up.command("token", "list")).stdout, /kept/);
+      assert.equal((await send(`${up.url}/probe/who`)).json.context.owner, false);
+    },
+  );
 
   await t.test("a page on another port of this machine cannot revoke, though it is sent the cookie", async (t) => {
     const [id] = (await up.command("token", "list")).stdout.match(/^\w+/);

@@ -80,12 +80,17 @@ test("a task shown once becomes an endpoint that the official client runs, given
   assert.match(await consent.locator("main").innerText(), /Helpdesk agent[^]*run_task get_run_result/);
   await consent.getByRole("button", { name: "Allow" }).click();
   await consent.waitForURL(/\/back\?/);
-  await new StreamableHTTPClientTransport(new URL(url), { authProvider }).finishAuth(new URL(consent.url()).searchParams);
+  await new StreamableHTTPClientTransport(new URL(url), { authProvider }).finishAuth(
+    new URL(consent.url()).searchParams,
+  );
   await consent.close();
 
   const client = await connect(t, url, { authProvider });
   const { tools } = await client.listTools();
-  assert.deepEqual(tools.map((tool) => tool.name), ["run_task", "get_run_result"]);
+  assert.deepEqual(
+    tools.map((tool) => tool.name),
+    ["run_task", "get_run_result"],
+  );
   const [name, ...secrets] = tools[0].inputSchema.required;
   assert.equal(name, "login_name");
   const call = async (name, args) => JSON.parse(textOf(await client.callTool({ name, arguments: args })));

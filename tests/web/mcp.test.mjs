@@ -19,7 +19,10 @@ before(async () => {
 });
 after(() => Promise.all(stops.map((stop) => stop())));
 
-for (const [revision, mode] of [["2025-11-25", "legacy"], ["2026-07-28", { pin: "2026-07-28" }]]) {
+for (const [revision, mode] of [
+  ["2025-11-25", "legacy"],
+  ["2026-07-28", { pin: "2026-07-28" }],
+]) {
   test(`a token from the command line calls tools under ${revision}`, async (t) => {
     const client = await connect(t, mcp, bearer(token), { versionNegotiation: { mode } });
     assert.equal(client.getNegotiatedProtocolVersion(), revision);
@@ -32,12 +35,19 @@ test("a plugin's endpoint has only its own tools, and takes only its own token",
   const [first, second] = [await publishEndpoint(up, "first"), await publishEndpoint(up, "second")];
   const narrow = await makeToken(up, "narrow", "--endpoint", first);
   const client = await connect(t, up.url + first, bearer(narrow));
-  assert.deepEqual((await client.listTools()).tools.map((tool) => tool.name), ["only"]);
+  assert.deepEqual(
+    (await client.listTools()).tools.map((tool) => tool.name),
+    ["only"],
+  );
   assert.equal(JSON.parse(textOf(await client.callTool({ name: "only" }))).key, "first");
   await assert.rejects(client.callTool({ name: "typed", arguments: { text: "" } }), /no tool/);
   assert.deepEqual((await client.listResourceTemplates()).resourceTemplates, []);
 
-  for (const [endpoint, wrong] of [["/mcp", narrow], [second, narrow], [first, token]]) {
+  for (const [endpoint, wrong] of [
+    ["/mcp", narrow],
+    [second, narrow],
+    [first, token],
+  ]) {
     assert.equal((await knock(up.url + endpoint, wrong)).status, 401, endpoint);
   }
   await up.command("call", "do", "--op", "withdraw", "--id", "first");
@@ -49,7 +59,10 @@ test("a missing, guessed or misplaced token gets 401 and the way to the metadata
   const metadata = `resource_metadata="${up.url}/.well-known/oauth-protected-resource/mcp", scope="mcp"`;
   const [missing, guessed] = [await knock(mcp), await knock(mcp, `backlot_at_${"0".repeat(64)}`)];
   assert.deepEqual([missing.status, missing.headers["www-authenticate"]], [401, `Bearer ${metadata}`]);
-  assert.deepEqual([guessed.status, guessed.headers["www-authenticate"]], [401, `Bearer error="invalid_token", ${metadata}`]);
+  assert.deepEqual(
+    [guessed.status, guessed.headers["www-authenticate"]],
+    [401, `Bearer error="invalid_token", ${metadata}`],
+  );
   assert.equal((await knock(`${mcp}?access_token=${token}`)).status, 401);
   assert.equal((await knock(`${mcp}/probe/unknown`)).status, 401);
   assert.equal((await knock(mcp, undefined, await signIn(up))).status, 401);
@@ -58,7 +71,8 @@ test("a missing, guessed or misplaced token gets 401 and the way to the metadata
 test("a foreign Host or Origin gets 403, with a token or without", async () => {
   const origins = ["https://other.example", "http://127.0.0.1:1", "null"].map((origin) => ({ origin }));
   for (const headers of [{ host: "other.example" }, { host: "other.example@127.0.0.1" }, ...origins]) {
-    for (const held of [token, undefined]) assert.equal((await knock(mcp, held, headers)).status, 403, JSON.stringify(headers));
+    for (const held of [token, undefined])
+      assert.equal((await knock(mcp, held, headers)).status, 403, JSON.stringify(headers));
   }
   assert.equal((await knock(mcp, token, { origin: up.url })).status, 200);
 });
@@ -77,7 +91,10 @@ test("a token is kept only as a hash, and ends when it expires", async () => {
 test("a session belongs to one token, and revoking that closes its stream", async () => {
   const doomed = await makeToken(up, "doomed");
   const session = (await knock(mcp, doomed)).headers["mcp-session-id"];
-  const listen = (held) => fetch(mcp, { headers: { accept: "text/event-stream", "mcp-session-id": session, authorization: `Bearer ${held}` } });
+  const listen = (held) =>
+    fetch(mcp, {
+      headers: { accept: "text/event-stream", "mcp-session-id": session, authorization: `Bearer ${held}` },
+    });
   assert.equal((await listen(token)).status, 404);
   const stream = await listen(doomed);
   assert.equal(stream.status, 200);
@@ -109,7 +126,11 @@ test("through the public URL, the metadata names it and only public plugins need
 });
 
 test("a public URL must be an https origin", async () => {
-  for (const [url, why] of [["http://backlot.example", /https:/], [`${PUBLIC}/path`, /no path/], ["backlot", /like https/]]) {
+  for (const [url, why] of [
+    ["http://backlot.example", /https:/],
+    [`${PUBLIC}/path`, /no path/],
+    ["backlot", /like https/],
+  ]) {
     const { status, stderr } = await runBacklot(["up", "--public-url", url]);
     assert.equal(status, 2);
     assert.match(stderr, why);

@@ -22,8 +22,13 @@ const refused = (answer, error, status = 400) => assert.deepEqual([answer.status
 
 test("both metadata documents name the address that was asked", async () => {
   for (const origin of [up.url, up.url.replace("127.0.0.1", "localhost")]) {
-    const read = async (name) => (await send(`${up.url}/.well-known/${name}`, { headers: { host: new URL(origin).host } })).json;
-    for (const [suffix, endpoint] of [["", "/mcp"], ["/mcp", "/mcp"], ["/mcp/probe/a", "/mcp/probe/a"]]) {
+    const read = async (name) =>
+      (await send(`${up.url}/.well-known/${name}`, { headers: { host: new URL(origin).host } })).json;
+    for (const [suffix, endpoint] of [
+      ["", "/mcp"],
+      ["/mcp", "/mcp"],
+      ["/mcp/probe/a", "/mcp/probe/a"],
+    ]) {
       const { resource, authorization_servers } = await read(`oauth-protected-resource${suffix}`);
       assert.deepEqual([resource, authorization_servers], [origin + endpoint, [origin]]);
     }
@@ -54,7 +59,8 @@ test("only the signed-in owner, from the dashboard's own page, decides, and only
   assert.equal((await send(consent)).status, 401);
   assert.equal(await allow({ origin: up.url }), 401);
   assert.equal(await allow({ cookie: owner.cookie }), 403);
-  for (const origin of ["https://other.example", "http://127.0.0.1:1", "null"]) assert.equal(await allow({ ...owner, origin }), 403);
+  for (const origin of ["https://other.example", "http://127.0.0.1:1", "null"])
+    assert.equal(await allow({ ...owner, origin }), 403);
   assert.match((await send(consent, { headers: owner })).headers["content-security-policy"], /frame-ancestors 'none'/);
   assert.deepEqual([await allow(owner), await allow(owner)], [303, 404]);
 
@@ -65,7 +71,9 @@ test("only the signed-in owner, from the dashboard's own page, decides, and only
 test("a client that says localhost is sent to where the owner is signed in", async () => {
   const local = up.url.replace("127.0.0.1", "localhost");
   const client = await registerClient(up);
-  const asked = await send(client.authorizeUrl({ resource: `${local}/mcp` }), { headers: { host: new URL(local).host } });
+  const asked = await send(client.authorizeUrl({ resource: `${local}/mcp` }), {
+    headers: { host: new URL(local).host },
+  });
   assert.equal(new URL(asked.headers.location).origin, up.url);
   const allowed = await send(asked.headers.location, { form: { decision: "allow" }, headers: owner });
   assert.equal(new URL(allowed.headers.location).searchParams.get("iss"), local);
@@ -97,7 +105,10 @@ test("a wrong verifier, client, redirect or resource is refused, and spends the 
 });
 
 test("the browser is never sent to an unregistered redirect, nor on to a stranger's site", async () => {
-  const [client, remote] = [await registerClient(up), await registerClient(up, { redirect: "https://app.example/back" })];
+  const [client, remote] = [
+    await registerClient(up),
+    await registerClient(up, { redirect: "https://app.example/back" }),
+  ];
   for (const url of [
     client.authorizeUrl({ redirect_uri: "https://other.example/callback" }),
     client.authorizeUrl({ client_id: "unknown" }),
@@ -152,7 +163,8 @@ test("a registration keeps only safe redirects, and has limits", async (t) => {
     refused(await register({ redirect_uris: [uri] }), "invalid_redirect_uri");
   }
   refused(await register({ redirect_uris: Array(11).fill(CALLBACK) }), "invalid_redirect_uri");
-  for (const client_name of ["x".repeat(101), "a\nb", 5]) refused(await register({ client_name }), "invalid_client_metadata");
+  for (const client_name of ["x".repeat(101), "a\nb", 5])
+    refused(await register({ client_name }), "invalid_client_metadata");
   refused(await register({ padding: "x".repeat(16 << 10) }), "invalid_client_metadata", 413);
   assert.deepEqual((await register({ redirect_uris: ["editor://back", CALLBACK] })).json.redirect_uris, [CALLBACK]);
 
@@ -170,7 +182,8 @@ test("after 20 wrong guesses a client must wait, and others need not", async () 
 test("a sign-in link works once, and guesses are limited", async (t) => {
   const fresh = await startDashboard(t);
   const [cookie] = (await send(fresh.links[0])).headers["set-cookie"];
-  for (const attribute of ["HttpOnly", "SameSite=Lax", "Path=/dashboard"]) assert.ok(cookie.includes(attribute), cookie);
+  for (const attribute of ["HttpOnly", "SameSite=Lax", "Path=/dashboard"])
+    assert.ok(cookie.includes(attribute), cookie);
   for (let guess = 0; guess < 20; guess++) {
     const { status, headers } = await send(fresh.links[0]);
     assert.deepEqual([status, headers["set-cookie"]], [403, undefined]);

@@ -10,10 +10,13 @@ import { bearer, connect, makeToken, send } from "./support.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const greeter = (button) => `<label>Name <input id="who"></label> <button onclick="done(who.value)">${button}</button>`;
-const greeting = (url) => written(url, [fill("Name", "who"), click("Greet")], { parameters: [{ name: "who", example: "Ada" }] });
+const greeting = (url) =>
+  written(url, [fill("Name", "who"), click("Greet")], { parameters: [{ name: "who", example: "Ada" }] });
 
 test("the plugins' pages", async (t) => {
-  const { up, page, inner, menu, errors } = await openDashboard(t, { policy: `${IMPATIENT}[plugins.clikta]\nmedia = false` });
+  const { up, page, inner, menu, errors } = await openDashboard(t, {
+    policy: `${IMPATIENT}[plugins.clikta]\nmedia = false`,
+  });
   const host = await startHost(t, { home: up.home, project: up.project });
   const site = await startSite(t, greeter("Greet"));
   const open = (path) => page.goto(`${up.url}/dashboard/plugins/playbook-replay${path}`);
@@ -43,7 +46,10 @@ test("the plugins' pages", async (t) => {
 
   await t.test("a file is imported, and a bad one is refused in words", async () => {
     await open("/record");
-    const choose = (text) => inner.getByLabel("File").setInputFiles({ name: "a.json", mimeType: "application/json", buffer: Buffer.from(text) });
+    const choose = (text) =>
+      inner
+        .getByLabel("File")
+        .setInputFiles({ name: "a.json", mimeType: "application/json", buffer: Buffer.from(text) });
     await choose("{");
     await press("Import");
     await shows("This is not JSON");
@@ -65,8 +71,17 @@ test("the plugins' pages", async (t) => {
     await press("Save");
     await shows("Succeeds when");
     const edited = await playbook();
-    assert.deepEqual(edited.parameters.map((it) => [it.name, it.default]), [["person", "Bo"], ["title", undefined]]);
-    assert.deepEqual(edited.steps.slice(1).map((step) => step.value), [[{ parameter: "title" }, " ", { parameter: "person" }]]);
+    assert.deepEqual(
+      edited.parameters.map((it) => [it.name, it.default]),
+      [
+        ["person", "Bo"],
+        ["title", undefined],
+      ],
+    );
+    assert.deepEqual(
+      edited.steps.slice(1).map((step) => step.value),
+      [[{ parameter: "title" }, " ", { parameter: "person" }]],
+    );
     assert.deepEqual(edited.login_points[0].steps, [1]);
     assert.deepEqual(edited.success_criteria, [{ type: "text", text: ["Hello, ", { parameter: "person" }] }]);
 
@@ -83,7 +98,10 @@ test("the plugins' pages", async (t) => {
   });
 
   await t.test("another host's run is confirmed at one step, and cancelled at the next", async (t) => {
-    const risky = await startSite(t, ["Delete draft", "Delete account"].map((name) => `<button onclick="done('${name}')">${name}</button>`).join(""));
+    const risky = await startSite(
+      t,
+      ["Delete draft", "Delete account"].map((name) => `<button onclick="done('${name}')">${name}</button>`).join(""),
+    );
     await add(host, "Wipe", written(risky.url, [click("Delete draft"), click("Delete account")]));
     await menu("Runs").click();
     await shows("No runs yet");
@@ -132,7 +150,8 @@ test("the plugins' pages", async (t) => {
     await shows("Succeeded");
     assert.equal(site.effects.at(-1), "Cy");
 
-    site.pages = '<form><label>Email <input></label> <label>Password <input type="password"></label> <button>Log in</button></form>';
+    site.pages =
+      '<form><label>Email <input></label> <label>Password <input type="password"></label> <button>Log in</button></form>';
     await open(`/runs/${(await run(host, "Greet", { who: "Di" })).run_id}`);
     await shows("The site asks for a login");
     await audit(page, "run-login");
@@ -148,7 +167,8 @@ test("the plugins' pages", async (t) => {
   });
 
   await t.test("nothing of Playbooks or Runs opens without a sign-in, and a missing page says so", async () => {
-    for (const path of ["/", "/runs", "/files/playbooks/greet.json"]) assert.equal((await send(`${up.url}/playbooks${path}`)).status, 403);
+    for (const path of ["/", "/runs", "/files/playbooks/greet.json"])
+      assert.equal((await send(`${up.url}/playbooks${path}`)).status, 403);
     await open("/playbook/unknown");
     await shows("There is no such playbook");
     await audit(page, "missing");

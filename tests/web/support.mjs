@@ -16,12 +16,20 @@ export const CALLBACK = "http://127.0.0.1:9/callback";
 export async function send(url, { json, form, body, method, headers } = {}) {
   const type = json ? "application/json" : form ? "application/x-www-form-urlencoded" : undefined;
   const content = json ? JSON.stringify(json) : form ? String(new URLSearchParams(form)) : body;
-  const options = { method: method ?? (content ? "POST" : "GET"), headers: { ...(type && { "content-type": type }), ...headers } };
+  const options = {
+    method: method ?? (content ? "POST" : "GET"),
+    headers: { ...(type && { "content-type": type }), ...headers },
+  };
   const request = http.request(url, { ...options, agent: false }).on("error", () => {});
   const [response] = await once(request.end(content), "response");
   const answer = await text(response);
   const isJson = response.headers["content-type"]?.includes("json");
-  return { status: response.statusCode, headers: response.headers, text: answer, json: isJson && answer ? JSON.parse(answer) : undefined };
+  return {
+    status: response.statusCode,
+    headers: response.headers,
+    text: answer,
+    json: isJson && answer ? JSON.parse(answer) : undefined,
+  };
 }
 
 /** Starts `backlot up`, and adds the sign-in `links` that it prints and `command`, which runs another in its home. */
@@ -52,7 +60,11 @@ export function knock(url, token, headers) {
   const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "tests", version: "1" } };
   return send(url, {
     json: { jsonrpc: "2.0", id: 1, method: "initialize", params },
-    headers: { accept: "application/json, text/event-stream", ...(token && { authorization: `Bearer ${token}` }), ...headers },
+    headers: {
+      accept: "application/json, text/event-stream",
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...headers,
+    },
   });
 }
 
@@ -77,7 +89,10 @@ export async function registerClient(up, { name = "By hand", redirect = CALLBACK
   return {
     id: common.client_id,
     authorizeUrl(changes) {
-      const pkce = { code_challenge: createHash("sha256").update(verifier).digest("base64url"), code_challenge_method: "S256" };
+      const pkce = {
+        code_challenge: createHash("sha256").update(verifier).digest("base64url"),
+        code_challenge_method: "S256",
+      };
       const fields = { ...common, ...pkce, response_type: "code", redirect_uri: redirect, state: "a&b", ...changes };
       return `${up.url}/oauth/authorize?${new URLSearchParams(given(fields))}`;
     },

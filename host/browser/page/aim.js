@@ -2,13 +2,40 @@
 
 import { isStill, later, revision, scheduledByPage } from "./changes.js";
 import { choicesOf, describe, identityOf } from "./describe.js";
-import { attribute, boxOf, closest, descendants, elementAt, focusedElement, forget, holds, isEditor, isShown } from "./dom.js";
-import { listen, parentOf, selectAll, sourceOf, styleOf } from "./dom.js";
+import {
+  attribute,
+  boxOf,
+  closest,
+  descendants,
+  elementAt,
+  focusedElement,
+  forget,
+  holds,
+  isEditor,
+  isShown,
+  listen,
+  parentOf,
+  selectAll,
+  sourceOf,
+  styleOf,
+} from "./dom.js";
 import { best, matchesOf, nearMisses, rankText } from "./find.js";
 import { frameIn, originOf } from "./frames.js";
 import { takeNews } from "./messages.js";
-import { checkedOf, controlAround, controlOfLabel, inputType, isActionable, isDisabled, isInert, labelsOf } from "./roles.js";
-import { roleOf, submits, surfaceOf, takesText } from "./roles.js";
+import {
+  checkedOf,
+  controlAround,
+  controlOfLabel,
+  inputType,
+  isActionable,
+  isDisabled,
+  isInert,
+  labelsOf,
+  roleOf,
+  submits,
+  surfaceOf,
+  takesText,
+} from "./roles.js";
 import { markSecret, secretKind } from "./secrets.js";
 
 /**
@@ -44,18 +71,21 @@ export const current = {
 /** @type {{accepts: (event: Event) => boolean, slipped?: (event: PointerEvent) => boolean, begun?: boolean} | undefined} */
 let expectation;
 
-listen("pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress beforeinput keyup", (event) => {
-  if (!expectation) return;
-  if (!expectation.begun || (event.type === "pointerup" && !current.missed)) {
-    forget();
-    current.missed = expectation.begun ? Boolean(expectation.slipped?.(event)) : !expectation.accepts(event);
-    if (expectation.begun) expectation.slipped = undefined;
-    expectation.begun = true;
-  }
-  if (!current.missed) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-});
+listen(
+  "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress beforeinput keyup",
+  (event) => {
+    if (!expectation) return;
+    if (!expectation.begun || (event.type === "pointerup" && !current.missed)) {
+      forget();
+      current.missed = expectation.begun ? Boolean(expectation.slipped?.(event)) : !expectation.accepts(event);
+      if (expectation.begun) expectation.slipped = undefined;
+      expectation.begun = true;
+    }
+    if (!current.missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  },
+);
 listen("copy cut dragstart", (event) => expectation && secretKind(focusedElement()) && event.preventDefault());
 
 /** @type {(expected: typeof expectation) => void} */
@@ -78,7 +108,9 @@ function fittingPart(element, need) {
   const around = controlOfLabel(closest(element, controlOfLabel) ?? element) ?? closest(element, isEditor);
   if (around && fits(around)) return around;
   const inside = descendants(element).filter(fits);
-  return inside.length === 1 || (need === "choose" && inside.length && inside.every((one) => roleOf(one) === "radio")) ? inside[0] : element;
+  return inside.length === 1 || (need === "choose" && inside.length && inside.every((one) => roleOf(one) === "radio"))
+    ? inside[0]
+    : element;
 }
 
 /** @type {(surface: Element, offset?: Point) => Point[]} */
@@ -87,11 +119,24 @@ function pointsOn(surface, offset) {
   if (offset) return [{ x: whole.x + offset.x, y: whole.y + offset.y }];
   const sized = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0;
   const own = [...surface.getClientRects()].filter(sized);
-  const boxes = own.length ? own : descendants(surface).map((inner) => boxOf(inner)).filter(sized);
+  const boxes = own.length
+    ? own
+    : descendants(surface)
+        .map((inner) => boxOf(inner))
+        .filter(sized);
   return boxes.slice(0, 3).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    const spots = width > 0 && height > 0 ? [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]] : [];
+    const spots =
+      width > 0 && height > 0
+        ? [
+            [0.5, 0.5],
+            [0.15, 0.5],
+            [0.85, 0.5],
+            [0.5, 0.15],
+            [0.5, 0.85],
+          ]
+        : [];
     return spots.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
   });
 }
@@ -101,7 +146,8 @@ function pointsOn(surface, offset) {
  * @type {(element: Element) => boolean}
  */
 export const isKeySink = (element) =>
-  takesText(element) && (boxOf(element).width < 12 || styleOf(element).opacity === "0" || element.closest(".monaco-editor") !== null);
+  takesText(element) &&
+  (boxOf(element).width < 12 || styleOf(element).opacity === "0" || element.closest(".monaco-editor") !== null);
 
 /** @type {(element: Element, hit: Element | null, need: string) => boolean} */
 function reaches(element, hit, need) {
@@ -110,8 +156,14 @@ function reaches(element, hit, need) {
   if (labelsOf(element).some((label) => holds(label, hit))) return controlAround(hit) === element;
   if (need === "type" || need === "choose") {
     // A field's own decoration, such as a floating hint or an icon, is no cover.
-    const wrapper = isKeySink(element) ? closest(element, (outer) => boxOf(outer).width > 40 && !takesText(outer)) : parentOf(element);
-    return wrapper !== null && holds(wrapper, hit) && boxOf(hit).height <= (isKeySink(element) ? Infinity : 2 * boxOf(element).height);
+    const wrapper = isKeySink(element)
+      ? closest(element, (outer) => boxOf(outer).width > 40 && !takesText(outer))
+      : parentOf(element);
+    return (
+      wrapper !== null &&
+      holds(wrapper, hit) &&
+      boxOf(hit).height <= (isKeySink(element) ? Infinity : 2 * boxOf(element).height)
+    );
   }
   return styleOf(element).pointerEvents === "none" && !isActionable(element) && holds(hit, element);
 }
@@ -133,7 +185,8 @@ function findPoint(element, surface, { need, offset }) {
     const probes = pointsOn(surface, offset).map((point) => ({ point, hit: elementAt(point.x, point.y) }));
     const open = probes.filter(({ hit }) => need === "view" || reaches(element, hit, need));
     // The middle of a row may be a button of its own, which is not what was asked for.
-    const found = open.find(({ hit }) => !holds(element, controlAround(hit)) || controlAround(hit) === element) ?? open[0];
+    const found =
+      open.find(({ hit }) => !holds(element, controlAround(hit)) || controlAround(hit) === element) ?? open[0];
     if (found) return found;
     cover ??= probes[0]?.hit;
   }
@@ -144,7 +197,10 @@ function findPoint(element, surface, { need, offset }) {
 function findOptions(element, wanted) {
   const choices = choicesOf(element);
   const found = wanted.map((text) => {
-    const ranked = choices.map((choice) => ({ element: choice.element, rank: Math.min(rankText(text, [choice.label]), choice.value === text ? 3 : Infinity) }));
+    const ranked = choices.map((choice) => ({
+      element: choice.element,
+      rank: Math.min(rankText(text, [choice.label]), choice.value === text ? 3 : Infinity),
+    }));
     const matches = ranked.filter(({ rank }) => rank <= 3);
     return best(matches).find((option) => !isDisabled(option));
   });
@@ -158,13 +214,18 @@ function findOptions(element, wanted) {
  * @type {(element: Element, key: string) => Element[]}
  */
 function setOffByKey(element, key) {
-  if (key !== "Enter" && key !== " ") return selectAll("[accesskey]").filter((one) => attribute(one, "accesskey").toLowerCase() === key.toLowerCase());
-  const active = selectAll("[id]").filter((one) => attribute(one, "id") === attribute(element, "aria-activedescendant"));
+  if (key !== "Enter" && key !== " ")
+    return selectAll("[accesskey]").filter((one) => attribute(one, "accesskey").toLowerCase() === key.toLowerCase());
+  const active = selectAll("[id]").filter(
+    (one) => attribute(one, "id") === attribute(element, "aria-activedescendant"),
+  );
   if (key === " " && takesText(element)) return [];
   if (!takesText(element) && !/^(select|input)$/.test(element.localName)) return [element, ...active];
   if (/^(button|submit|reset|image)$/.test(inputType(element)) || key === " ") return [element];
   const { form } = /** @type {HTMLInputElement} */ (element);
-  const button = form && selectAll("button, input").find((one) => submits(one) && /** @type {HTMLInputElement} */ (one).form === form);
+  const button =
+    form &&
+    selectAll("button, input").find((one) => submits(one) && /** @type {HTMLInputElement} */ (one).form === form);
   if (button || form) return [button ?? /** @type {Element} */ (form), ...active];
   // Without a form, a dialog's script commonly takes Enter for its main button.
   const dialog = element.closest("dialog, [role=dialog], [role=alertdialog]");
@@ -181,11 +242,17 @@ function takeKeyboard(element, { append, secret }) {
   if (secret) markSecret(field, secretKind(field) ?? "other");
   current.element = field;
   const type = inputType(field);
-  const method = /^(date|time|datetime-local|month|week|color|range)$/.test(type) ? "assign" : takesText(field) ? "keys" : "slide";
+  const method = /^(date|time|datetime-local|month|week|color|range)$/.test(type)
+    ? "assign"
+    : takesText(field)
+      ? "keys"
+      : "slide";
   if (method === "keys") expectInput({ accepts: (event) => holds(field, sourceOf(event)) });
   if (method === "keys" && !append && field instanceof HTMLInputElement) field.select();
   const limit = Number(attribute(field, "maxlength")) || undefined;
-  const searches = /^(combobox|searchbox)$/.test(roleOf(field)) || /search|filter/i.test(["name", "id", "placeholder", "aria-label"].map((name) => attribute(field, name)).join());
+  const searches =
+    /^(combobox|searchbox)$/.test(roleOf(field)) ||
+    /search|filter/i.test(["name", "id", "placeholder", "aria-label"].map((name) => attribute(field, name)).join());
   return { typing: { method, multiline: !type, had_keyboard: had, limit, searches } };
 }
 
@@ -231,8 +298,11 @@ async function makeReady(element, request) {
 
   /** @type {{point?: Point, hit?: Element | null}} */
   let spot = target.point ? { point: target.point, hit: elementAt(target.point.x, target.point.y) } : {};
-  const surface = surfaceOf(element) ?? (isKeySink(element) && element.checkVisibility() ? closest(element, isShown) : null);
-  const keysOnly = /^(type|press)$/.test(need) && (isFocus || (element === focusedElement() && surface && (need === "press" || isKeySink(element))));
+  const surface =
+    surfaceOf(element) ?? (isKeySink(element) && element.checkVisibility() ? closest(element, isShown) : null);
+  const keysOnly =
+    /^(type|press)$/.test(need) &&
+    (isFocus || (element === focusedElement() && surface && (need === "press" || isKeySink(element))));
   if (!target.point && !keysOnly) {
     if (!surface) return failure("hidden");
     if (!(await isStill(surface))) return failure("moving");
@@ -240,7 +310,8 @@ async function makeReady(element, request) {
     spot = findPoint(element, surface, request);
     // A select that a widget stands in for is hidden under it, and still takes the choice.
     const standsBehind = need === "choose" && !isInert(element) && boxOf(element).width <= 2;
-    if (!spot.point && !standsBehind) return spot.hit ? failure("covered", { cover: describe(coverOf(spot.hit, element)) }) : failure("hidden");
+    if (!spot.point && !standsBehind)
+      return spot.hit ? failure("covered", { cover: describe(coverOf(spot.hit, element)) }) : failure("hidden");
   }
 
   const description = ready({ point: spot.point });
@@ -258,7 +329,10 @@ async function makeReady(element, request) {
   if (need === "hover" || need === "choose") return description;
   if (spot.hit && roleOf(spot.hit) === "iframe") return failure("unfit");
   expectClick(element, surface ?? element, spot.hit);
-  const reached = new Set([controlAround(spot.hit ?? null), closest(spot.hit ?? null, (outer) => /^(button|link)$/.test(roleOf(outer)))]);
+  const reached = new Set([
+    controlAround(spot.hit ?? null),
+    closest(spot.hit ?? null, (outer) => /^(button|link)$/.test(roleOf(outer))),
+  ]);
   return { ...description, triggers: [...reached].flatMap((one) => (one && one !== element ? [describe(one)] : [])) };
 }
 
@@ -267,7 +341,10 @@ async function makeReady(element, request) {
  * @type {(hit: Element, element: Element) => Element}
  */
 const coverOf = (hit, element) =>
-  closest(hit, (outer) => !holds(outer, element) && (/dialog/.test(roleOf(outer)) || styleOf(outer).position === "fixed")) ?? hit;
+  closest(
+    hit,
+    (outer) => !holds(outer, element) && (/dialog/.test(roleOf(outer)) || styleOf(outer).position === "fixed"),
+  ) ?? hit;
 
 /**
  * Says `ready`, with the element and where to send input, or why not. The host decides whether to try again.
@@ -278,14 +355,18 @@ export async function aim(request) {
   expectInput(undefined);
   const found = best(matchesOf(target, (element) => FITS[need]?.(fittingPart(element, need)) ?? true));
   const distinct = [...new Set(found.map((element) => fittingPart(element, need)))];
-  if (!distinct.length) return target.ref ? { state: "stale" } : { state: "missing", similar: nearMisses(target).map(describe) };
+  if (!distinct.length)
+    return target.ref ? { state: "stale" } : { state: "missing", similar: nearMisses(target).map(describe) };
   if (distinct.length > 1) {
     if (!distinct.some(surfaceOf)) return { state: "hidden", element: describe(distinct[0]) };
-    const isOneGroup = need === "choose" && distinct.every((one) => choicesOf(distinct[0]).some((choice) => choice.element === one));
-    if (!isOneGroup) return { state: "ambiguous", candidates: distinct.slice(0, 10).map(describe), total: distinct.length };
+    const isOneGroup =
+      need === "choose" && distinct.every((one) => choicesOf(distinct[0]).some((choice) => choice.element === one));
+    if (!isOneGroup)
+      return { state: "ambiguous", candidates: distinct.slice(0, 10).map(describe), total: distinct.length };
   }
   const [element] = distinct;
   const frame = frameIn(element);
-  if (frame && (target.point || Object.keys(target).length === 0)) return { state: "frame", frame, origin: originOf(element) };
+  if (frame && (target.point || Object.keys(target).length === 0))
+    return { state: "frame", frame, origin: originOf(element) };
   return makeReady(element, request);
 }

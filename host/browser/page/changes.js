@@ -5,7 +5,8 @@ import { boxOf, forget, holds, listen, rootsOf } from "./dom.js";
 import { watchToggles } from "./secrets.js";
 
 /** Styles that cannot move a box. */
-const PAINT_ONLY = /color|opacity|shadow|background|outline|filter|fill|stroke|^(offset|computedOffset|easing|composite)$/i;
+const PAINT_ONLY =
+  /color|opacity|shadow|background|outline|filter|fill|stroke|^(offset|computedOffset|easing|composite)$/i;
 
 const changes = { count: 0, restyledAt: -Infinity };
 /** @type {Set<(records: MutationRecord[]) => void>} */
@@ -90,23 +91,28 @@ export function nextChange({ since, timeout }) {
 
 /** Waits for scrolling to end. */
 export async function comeToRest() {
-  for (let frames = 0; frames < 2 || (frames < 40 && performance.now() - changes.restyledAt < 40); frames++) await nextFrame();
+  for (let frames = 0; frames < 2 || (frames < 40 && performance.now() - changes.restyledAt < 40); frames++)
+    await nextFrame();
 }
 
 /** The running animations that will end. */
 export const passingAnimations = () =>
   rootsOf(document)
     .flatMap((root) => root.getAnimations())
-    .filter((animation) => animation.playState === "running" && animation.effect?.getComputedTiming().endTime !== Infinity);
+    .filter(
+      (animation) => animation.playState === "running" && animation.effect?.getComputedTiming().endTime !== Infinity,
+    );
 
 /** @type {(element: Element) => boolean} */
 function mayBeMoving(element) {
   if (performance.now() - changes.restyledAt < 50) return true;
-  return rootsOf(document).flatMap((root) => root.getAnimations()).some(({ effect, playState }) => {
-    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
-    if (effect.getComputedTiming().endTime === Infinity && !holds(effect.target, element)) return false;
-    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT_ONLY.test(property)));
-  });
+  return rootsOf(document)
+    .flatMap((root) => root.getAnimations())
+    .some(({ effect, playState }) => {
+      if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+      if (effect.getComputedTiming().endTime === Infinity && !holds(effect.target, element)) return false;
+      return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT_ONLY.test(property)));
+    });
 }
 
 /**

@@ -28,7 +28,12 @@ const childElements = remembered((element) => childrenOf(element).filter((child)
 
 /** @type {(block: Element) => Set<string>} */
 const controlsIn = remembered(
-  (block) => new Set(descendants(block).filter(isActionable).map((control) => `${roleOf(control)} ${nameOf(control) || labelOf(control)}`)),
+  (block) =>
+    new Set(
+      descendants(block)
+        .filter(isActionable)
+        .map((control) => `${roleOf(control)} ${nameOf(control) || labelOf(control)}`),
+    ),
 );
 
 /**
@@ -37,13 +42,14 @@ const controlsIn = remembered(
  * @type {(block: Element) => boolean}
  */
 const isCard = remembered((block) => {
-  if (block === document.body || isActionable(block) && !controlsIn(block).size) return false;
+  if (block === document.body || (isActionable(block) && !controlsIn(block).size)) return false;
   if (/(^|[\s_-])(card|tile|list-?(group-)?item)(\s|$)/i.test(attribute(block, "class"))) return true;
   const before = block.previousElementSibling;
   const after = block.nextElementSibling;
   return [before, after, before?.previousElementSibling, after?.nextElementSibling].some((other) => {
     if (other?.localName !== block.localName) return false;
-    const alike = other.classList[0] === block.classList[0] || [...other.classList].some((name) => block.classList.contains(name));
+    const alike =
+      other.classList[0] === block.classList[0] || [...other.classList].some((name) => block.classList.contains(name));
     return alike && !controlsIn(block).isDisjointFrom(controlsIn(other));
   });
 });
@@ -52,7 +58,8 @@ const isCard = remembered((block) => {
 const kindOf = remembered((element) => {
   const kind = KINDS.get(roleOf(element));
   if (kind) return kind;
-  if (element !== document.body && /(^|\s)(modal|dialog|ui-dialog)(\s|$)/.test(attribute(element, "class"))) return "dialog";
+  if (element !== document.body && /(^|\s)(modal|dialog|ui-dialog)(\s|$)/.test(attribute(element, "class")))
+    return "dialog";
   if (/^(td|th|tbody|thead|label|html)$/.test(element.localName)) return undefined;
   if (isCard(element)) return "card";
   return element.localName === "section" && element.querySelector(HEADINGS) ? "section" : undefined;
@@ -65,8 +72,12 @@ const isRecord = (element) => /^(row|item|card)$/.test(kindOf(element) ?? "");
 const titleOf = remembered((container) => {
   if (roleOf(container) === "row") return attribute(container, "aria-label");
   const own = isActionable(container) ? "" : nameOf(container);
-  const heading = own ? null : container.querySelector(kindOf(container) === "dialog" ? `${HEADINGS}, [class*=title]` : HEADINGS);
-  return heading && closest(parentOf(heading), (outer) => outer === container || isRecord(outer)) === container ? textOf(heading) : own;
+  const heading = own
+    ? null
+    : container.querySelector(kindOf(container) === "dialog" ? `${HEADINGS}, [class*=title]` : HEADINGS);
+  return heading && closest(parentOf(heading), (outer) => outer === container || isRecord(outer)) === container
+    ? textOf(heading)
+    : own;
 });
 
 /** @type {(container: Element, element: Element) => string[]} */
@@ -75,7 +86,10 @@ function textsAround(container, element) {
   const skip = (inner) => inner === element || (isField(element) && controlOfLabel(inner) === element);
   if (kindOf(container) !== "row") return piecesOf(container, { skip, limit: 600 }).slice(0, MOST_TEXTS);
   const cells = childElements(container).filter((cell) => cell !== element && isShown(cell) === isShown(container));
-  return cells.slice(0, 2 * MOST_TEXTS).map((cell) => piecesOf(cell, { skip }).join(" ")).filter(Boolean);
+  return cells
+    .slice(0, 2 * MOST_TEXTS)
+    .map((cell) => piecesOf(cell, { skip }).join(" "))
+    .filter(Boolean);
 }
 
 /** @type {(table: Element) => Element | undefined} */
@@ -91,7 +105,9 @@ function columnOf(row, element) {
   const cell = closest(element, (inner) => parentOf(inner) === row);
   if (!headers || !cell || headers === row) return "";
   const span = (/** @type {Element} */ one) => Number(attribute(one, "colspan")) || 1;
-  let column = childElements(row).slice(0, childElements(row).indexOf(cell)).reduce((sum, one) => sum + span(one), 0);
+  let column = childElements(row)
+    .slice(0, childElements(row).indexOf(cell))
+    .reduce((sum, one) => sum + span(one), 0);
   const header = childElements(headers).find((one) => (column -= span(one)) < 0);
   return header ? textOf(header) : "";
 }
@@ -115,15 +131,30 @@ export function containersOf(element) {
     if (!kind) continue;
     const texts = isRecord(outer) ? textsAround(outer, element) : [];
     if (kind === "card" && !texts.length) continue;
-    const names = outer.getAttributeNames().filter((name) => /^(id|name|action|data-.*)$/.test(name)).slice(0, 8);
-    const attributes = Object.fromEntries(names.map((name) => [name, attribute(/** @type {Element} */ (outer), name).slice(0, 100)]));
-    containers.push({ kind, name: titleOf(outer), texts, column: kind === "row" ? columnOf(outer, element) : "", attributes });
+    const names = outer
+      .getAttributeNames()
+      .filter((name) => /^(id|name|action|data-.*)$/.test(name))
+      .slice(0, 8);
+    const attributes = Object.fromEntries(
+      names.map((name) => [name, attribute(/** @type {Element} */ (outer), name).slice(0, 100)]),
+    );
+    containers.push({
+      kind,
+      name: titleOf(outer),
+      texts,
+      column: kind === "row" ? columnOf(outer, element) : "",
+      attributes,
+    });
   }
   return containers;
 }
 
 /** @type {(record: Element) => string} */
-const leadingTexts = remembered((record) => piecesOf(record, { skip: (inner) => roleOf(inner) === "button" }).slice(0, 3).join("|"));
+const leadingTexts = remembered((record) =>
+  piecesOf(record, { skip: (inner) => roleOf(inner) === "button" })
+    .slice(0, 3)
+    .join("|"),
+);
 
 /**
  * The texts that say which row, item or card an element is in.

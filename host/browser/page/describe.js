@@ -1,9 +1,35 @@
 // Refs, and the description of an element that actions, queries and the recorder share.
 
 import { containersOf, labelInPlace, recordKey } from "./containers.js";
-import { attribute, boxOf, descendants, focusedElement, isShown, parentOf, positionOf, remembered, scopeOf } from "./dom.js";
-import { selectAll, TEXT_LIMIT, textBeside, textOf, tidy } from "./dom.js";
-import { checkedOf, flag, inputType, isDisabled, isInert, labelOf, nameOf, roleOf, submits, surfaceOf, takesText } from "./roles.js";
+import {
+  attribute,
+  boxOf,
+  descendants,
+  focusedElement,
+  isShown,
+  parentOf,
+  positionOf,
+  remembered,
+  scopeOf,
+  selectAll,
+  TEXT_LIMIT,
+  textBeside,
+  textOf,
+  tidy,
+} from "./dom.js";
+import {
+  checkedOf,
+  flag,
+  inputType,
+  isDisabled,
+  isInert,
+  labelOf,
+  nameOf,
+  roleOf,
+  submits,
+  surfaceOf,
+  takesText,
+} from "./roles.js";
 import { maskedValue, secretKind } from "./secrets.js";
 
 const IDENTIFYING =
@@ -59,7 +85,10 @@ export function iconOf(element) {
   if (!icon) return "";
   const file = attribute(icon, "src") || icon.querySelector("use")?.getAttribute("href") || "";
   const fileName = file.startsWith("data:") ? "" : file.split("?")[0].split(/[/#]/).at(-1);
-  return tidy(`${attribute(icon, "class")} ${attribute(icon, "data-icon") || attribute(icon, "data-testid")} ${fileName}`, 100);
+  return tidy(
+    `${attribute(icon, "class")} ${attribute(icon, "data-icon") || attribute(icon, "data-testid")} ${fileName}`,
+    100,
+  );
 }
 
 /**
@@ -72,7 +101,9 @@ const isDrawing = (element) => element.localName === "svg" && boxOf(element).wid
 function attributesOf(element) {
   // A page may copy what a secret field holds into its data attributes.
   const wanted = (/** @type {string} */ name) =>
-    name === "value" ? !takesText(element) : IDENTIFYING.test(name) && !(secretKind(element) && /^data-(?!test|qa|cy)/.test(name));
+    name === "value"
+      ? !takesText(element)
+      : IDENTIFYING.test(name) && !(secretKind(element) && /^data-(?!test|qa|cy)/.test(name));
   const names = element.getAttributeNames().filter(wanted).slice(0, 24);
   const attributes = Object.fromEntries(names.map((name) => [name, attribute(element, name).slice(0, TEXT_LIMIT)]));
   const icon = !isDrawing(element) && textOf(element).length < 40 && iconOf(element);
@@ -82,8 +113,13 @@ function attributesOf(element) {
 /** @type {(parent: ParentNode) => Map<Element, string>} */
 const stepsUnder = remembered((parent) => {
   const steps = new Map();
-  for (const [tag, alike] of Map.groupBy(parent.querySelectorAll(":scope > *, :host > *"), (child) => child.localName)) {
-    alike.forEach((child, index) => steps.set(child, CSS.escape(tag) + (alike.length > 1 ? `:nth-of-type(${index + 1})` : "")));
+  for (const [tag, alike] of Map.groupBy(
+    parent.querySelectorAll(":scope > *, :host > *"),
+    (child) => child.localName,
+  )) {
+    alike.forEach((child, index) =>
+      steps.set(child, CSS.escape(tag) + (alike.length > 1 ? `:nth-of-type(${index + 1})` : "")),
+    );
   }
   return steps;
 });
@@ -139,7 +175,10 @@ export function choicesOf(element) {
 
 /** @type {(element: Element) => boolean} */
 export const hasValue = (element) =>
-  takesText(element) || element.localName === "select" || inputType(element) === "file" || element.hasAttribute("aria-valuenow");
+  takesText(element) ||
+  element.localName === "select" ||
+  inputType(element) === "file" ||
+  element.hasAttribute("aria-valuenow");
 
 /** @type {(element: Element) => boolean | undefined} */
 export function expandedOf(element) {
@@ -161,13 +200,19 @@ function stateOf(element) {
     expanded: expandedOf(element),
     value: hasValue(element) ? maskedValue(element).slice(0, 2000) : undefined,
     secret: secretKind(element),
-    options: offersChoices ? choicesOf(element).slice(0, MOST_OPTIONS).map((choice) => ({ ...choice, element: undefined })) : undefined,
+    options: offersChoices
+      ? choicesOf(element)
+          .slice(0, MOST_OPTIONS)
+          .map((choice) => ({ ...choice, element: undefined }))
+      : undefined,
   };
 }
 
 /** @type {(root: Document) => Element[]} */
 export const headingsOf = remembered(() =>
-  selectAll("h1, h2, h3, h4, h5, h6, [role=heading]").filter(isShown).sort((one, other) => positionOf(one) - positionOf(other)),
+  selectAll("h1, h2, h3, h4, h5, h6, [role=heading]")
+    .filter(isShown)
+    .sort((one, other) => positionOf(one) - positionOf(other)),
 );
 
 /**
@@ -177,7 +222,12 @@ export const headingsOf = remembered(() =>
 const signOf = (element) => nameOf(element) || labelInPlace(element) || iconOf(element);
 
 /** @type {(role: string) => Map<string, Element[]>} */
-const namesakes = remembered((role) => Map.groupBy(descendants(document).filter((element) => roleOf(element) === role), signOf));
+const namesakes = remembered((role) =>
+  Map.groupBy(
+    descendants(document).filter((element) => roleOf(element) === role),
+    signOf,
+  ),
+);
 
 /** @type {(elements: Element[]) => Element[]} */
 const shownOf = remembered((elements) => elements.filter(surfaceOf));
@@ -185,7 +235,9 @@ const shownOf = remembered((elements) => elements.filter(surfaceOf));
 /** @type {(element: Element) => string} */
 const pathOf = remembered((element) => {
   const parent = parentOf(element);
-  return parent && parent !== document.body && element !== document.body ? `${pathOf(parent)}>${element.localName}` : element.localName;
+  return parent && parent !== document.body && element !== document.body
+    ? `${pathOf(parent)}>${element.localName}`
+    : element.localName;
 });
 
 /** @type {(element: Element) => object} */
@@ -193,7 +245,9 @@ function placeOf(element) {
   const position = positionOf(element);
   const heading = headingsOf(document).findLast((one) => positionOf(one) < position);
   const isAnonymous = roleOf(element) === "generic" && !nameOf(element);
-  const twins = isAnonymous ? [] : shownOf(namesakes(roleOf(element)).get(signOf(element)) ?? []).filter((twin) => twin !== element);
+  const twins = isAnonymous
+    ? []
+    : shownOf(namesakes(roleOf(element)).get(signOf(element)) ?? []).filter((twin) => twin !== element);
   return {
     path: pathOf(element).slice(-TEXT_LIMIT),
     heading: heading && textOf(heading),

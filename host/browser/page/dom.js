@@ -40,7 +40,11 @@ export const attribute = (element, name) => element.getAttribute(name) ?? "";
 
 /** @type {(text: string, limit?: number) => string} */
 export const tidy = (text, limit = TEXT_LIMIT) =>
-  text.replace(/[\u200b\u00ad]/g, "").replace(/[\s\p{Cc}]+/gu, " ").trim().slice(0, limit);
+  text
+    .replace(/[\u200b\u00ad]/g, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .slice(0, limit);
 
 /** @type {(node: Node) => Element | null} */
 export function parentOf(node) {
@@ -108,7 +112,9 @@ export const rootsOf = remembered((root) => {
 });
 
 /** @type {(selector: string) => Element[]} */
-export const selectAll = remembered((selector) => rootsOf(document).flatMap((root) => [...root.querySelectorAll(selector)]));
+export const selectAll = remembered((selector) =>
+  rootsOf(document).flatMap((root) => [...root.querySelectorAll(selector)]),
+);
 
 /** @type {(element: Element) => Document | ShadowRoot} */
 export const scopeOf = (element) => (element.isConnected ? /** @type {Document} */ (element.getRootNode()) : document);
@@ -118,7 +124,9 @@ export const scopeOf = (element) => (element.isConnected ? /** @type {Document} 
  * @type {(element: Element, name: string) => Element[]}
  */
 export const referenced = (element, name) =>
-  attribute(element, name).split(/\s+/).flatMap((id) => (id && scopeOf(element).getElementById(id)) || []);
+  attribute(element, name)
+    .split(/\s+/)
+    .flatMap((id) => (id && scopeOf(element).getElementById(id)) || []);
 
 /**
  * A section that is folded to nothing hides what it holds, though that keeps its size.
@@ -175,7 +183,8 @@ export const showsOwnText = (element) =>
   styleOf(element).visibility === "visible" && !(element instanceof HTMLDetailsElement && !element.open);
 
 /** @type {(element: Element) => boolean} */
-export const isInline = (element) => element.localName !== "br" && /^(inline|contents|ruby)$/.test(styleOf(element).display);
+export const isInline = (element) =>
+  element.localName !== "br" && /^(inline|contents|ruby)$/.test(styleOf(element).display);
 
 /** @type {(element: Element) => boolean} */
 export const isEditor = (element) =>
@@ -259,7 +268,8 @@ export function focusedElement() {
 
 /** @type {(event: Event) => Element} */
 export const sourceOf = (event) =>
-  /** @type {Element | undefined} */ (event.composedPath().find((node) => node instanceof Element)) ?? document.documentElement;
+  /** @type {Element | undefined} */ (event.composedPath().find((node) => node instanceof Element)) ??
+  document.documentElement;
 
 /** @type {[string, (event: any) => void][]} */
 const listeners = [];

@@ -2,8 +2,29 @@
 
 import { recordKey } from "./containers.js";
 import { elementOf } from "./describe.js";
-import { attribute, childrenOf, descendants, elementAt, focusedElement, parentOf, remembered, selectAll, textOf, tidy } from "./dom.js";
-import { controlAround, inputType, isActionable, isField, isInert, labelOf, nameOf, roleOf, surfaceOf } from "./roles.js";
+import {
+  attribute,
+  childrenOf,
+  descendants,
+  elementAt,
+  focusedElement,
+  parentOf,
+  remembered,
+  selectAll,
+  textOf,
+  tidy,
+} from "./dom.js";
+import {
+  controlAround,
+  inputType,
+  isActionable,
+  isField,
+  isInert,
+  labelOf,
+  nameOf,
+  roleOf,
+  surfaceOf,
+} from "./roles.js";
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -16,7 +37,12 @@ import { controlAround, inputType, isActionable, isField, isInert, labelOf, name
 const PENALTY = { notAControl: 1, otherCase: 2, partial: 4, inert: 8, unfit: 16, hidden: 32 };
 
 /** @type {(text: string) => string} */
-const comparable = remembered((text) => tidy(text).normalize("NFKC").replace(/[‘’]/g, "'").replace(/[\s:*]+$/, ""));
+const comparable = remembered((text) =>
+  tidy(text)
+    .normalize("NFKC")
+    .replace(/[‘’]/g, "'")
+    .replace(/[\s:*]+$/, ""),
+);
 
 /**
  * How well the best of some texts answers to a wanted one; `Infinity` if none does.
@@ -35,7 +61,8 @@ export function rankText(wanted, texts) {
 }
 
 /** @type {(element: Element) => string[]} */
-const namesOf = (element) => (isField(element) ? [nameOf(element), labelOf(element), attribute(element, "placeholder")] : [nameOf(element)]);
+const namesOf = (element) =>
+  isField(element) ? [nameOf(element), labelOf(element), attribute(element, "placeholder")] : [nameOf(element)];
 
 /** @type {(element: Element, role: string) => boolean} */
 const playsRole = (element, role) =>
@@ -50,7 +77,8 @@ function byRole(elements, role, name) {
     .filter((element) => !wanted || playsRole(element, wanted))
     .map((element) => {
       // A name that is the element's own outranks a label that merely stands near it.
-      const guessed = name && nameOf(element) && rankText(name, [nameOf(element)]) === Infinity ? PENALTY.notAControl : 0;
+      const guessed =
+        name && nameOf(element) && rankText(name, [nameOf(element)]) === Infinity ? PENALTY.notAControl : 0;
       const plain = !wanted && !isActionable(element) ? PENALTY.notAControl : 0;
       return { element, rank: (name ? rankText(name, namesOf(element)) : 0) + Math.max(guessed, plain) };
     })
@@ -68,14 +96,22 @@ const squeezed = remembered((element) =>
 );
 
 /** @type {(text: string) => string} */
-const squeeze = (text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const squeeze = (text) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 
 /** @type {(elements: Element[], text: string) => Element[]} */
 function innermostShowing(elements, text) {
   const key = squeeze(text);
-  const showing = elements.filter((element) => squeezed(element).includes(key) && rankText(text, [textOf(element)]) < Infinity);
+  const showing = elements.filter(
+    (element) => squeezed(element).includes(key) && rankText(text, [textOf(element)]) < Infinity,
+  );
   const parents = new Set(showing.map(parentOf));
-  return showing.filter((element) => !parents.has(element) && !element.closest("select") && element !== document.documentElement);
+  return showing.filter(
+    (element) => !parents.has(element) && !element.closest("select") && element !== document.documentElement,
+  );
 }
 
 /** @type {(elements: Element[], text: string) => Match[]} */
@@ -84,11 +120,19 @@ function byText(elements, text) {
     const control = controlAround(element);
     // Text in a clickable row or card is clicked where it stands, since the middle may hold another control.
     const stands = control && !descendants(control).some(isActionable);
-    return { element: stands ? control : element, rank: rankText(text, [textOf(element)]) + (control ? 0 : PENALTY.notAControl) };
+    return {
+      element: stands ? control : element,
+      rank: rankText(text, [textOf(element)]) + (control ? 0 : PENALTY.notAControl),
+    };
   });
-  const named = elements.filter(isActionable).filter((element) => isField(element) || inputType(element) || !textOf(element));
+  const named = elements
+    .filter(isActionable)
+    .filter((element) => isField(element) || inputType(element) || !textOf(element));
   // A field with no name of its own only stands after that text, so the text itself comes first.
-  const guessed = (/** @type {Match} */ { element, rank }) => ({ element, rank: rank + (nameOf(element) ? 0 : PENALTY.otherCase) });
+  const guessed = (/** @type {Match} */ { element, rank }) => ({
+    element,
+    rank: rank + (nameOf(element) ? 0 : PENALTY.otherCase),
+  });
   return [...written, ...byRole(named, undefined, text).map(guessed)];
 }
 
@@ -96,7 +140,10 @@ function byText(elements, text) {
 function bySelector(scope, selector) {
   const [, kind, rest] = /^(?:(aria|text|xpath|pierce)\/)?(.*)$/s.exec(selector) ?? [];
   const elements = () => descendants(scope ?? document);
-  if (kind === "text") return best(innermostShowing(elements(), rest).map((element) => ({ element, rank: rankText(rest, [textOf(element)]) })));
+  if (kind === "text")
+    return best(
+      innermostShowing(elements(), rest).map((element) => ({ element, rank: rankText(rest, [textOf(element)]) })),
+    );
   if (kind === "pierce") return elements().filter((element) => element.matches(rest));
   if (kind === "aria") {
     const role = /\[role=["']?(\w+)["']?\]/.exec(rest)?.[1];
@@ -105,7 +152,9 @@ function bySelector(scope, selector) {
   }
   if (kind === "xpath") {
     const found = document.evaluate(rest, scope ?? document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)).filter((node) => node instanceof Element);
+    return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)).filter(
+      (node) => node instanceof Element,
+    );
   }
   return [...(scope?.shadowRoot ?? scope ?? document).querySelectorAll(rest)];
 }
@@ -122,7 +171,9 @@ function unlessMalformed(find) {
 /** @type {(alternatives: string[][]) => Match[]} */
 function byAlternatives(alternatives) {
   const found = alternatives.map(([first, ...inner]) =>
-    unlessMalformed(() => inner.reduce((scopes, part) => scopes.flatMap((scope) => bySelector(scope, part)), bySelector(null, first))),
+    unlessMalformed(() =>
+      inner.reduce((scopes, part) => scopes.flatMap((scope) => bySelector(scope, part)), bySelector(null, first)),
+    ),
   );
   const shown = found.map((elements) => (elements.some(surfaceOf) ? elements.filter(surfaceOf) : elements));
   const chosen = shown.find((elements) => elements.length === 1) ?? shown.find((elements) => elements.length) ?? [];
@@ -150,7 +201,10 @@ function candidates(target) {
 export const matchesOf = (target, fits = () => true) =>
   candidates(target).map(({ element, rank }) => ({
     element,
-    rank: rank + (surfaceOf(element) ? (isInert(element) ? PENALTY.inert : 0) : PENALTY.hidden) + (fits(element) ? 0 : PENALTY.unfit),
+    rank:
+      rank +
+      (surfaceOf(element) ? (isInert(element) ? PENALTY.inert : 0) : PENALTY.hidden) +
+      (fits(element) ? 0 : PENALTY.unfit),
   }));
 
 /** @type {(matches: Match[]) => number} */
@@ -169,20 +223,35 @@ export function best(matches) {
 export function nearMisses(target) {
   const wanted = squeeze(target.name ?? target.text ?? "");
   const grams = Array.from({ length: Math.max(wanted.length - 2, 0) }, (_, index) => wanted.slice(index, index + 3));
-  const scored = descendants(document).filter(isActionable).filter(surfaceOf).map((element) => {
-    const name = squeeze(nameOf(element) || labelOf(element));
-    return { element, score: grams.filter((gram) => name.includes(gram)).length / grams.length + (roleOf(element) === target.role ? 0.3 : 0) };
-  });
-  return scored.filter(({ score }) => score >= 0.3).sort((one, other) => other.score - one.score).slice(0, 5).map(({ element }) => element);
+  const scored = descendants(document)
+    .filter(isActionable)
+    .filter(surfaceOf)
+    .map((element) => {
+      const name = squeeze(nameOf(element) || labelOf(element));
+      return {
+        element,
+        score:
+          grams.filter((gram) => name.includes(gram)).length / grams.length +
+          (roleOf(element) === target.role ? 0.3 : 0),
+      };
+    });
+  return scored
+    .filter(({ score }) => score >= 0.3)
+    .sort((one, other) => other.score - one.score)
+    .slice(0, 5)
+    .map(({ element }) => element);
 }
 
 /** @type {(query: Query) => Element[]} */
 function everyMatch({ target, roles = [], also_texts: texts = [], also_selectors: selectors = [], hidden }) {
   const all = descendants(document);
-  const wanted = (/** @type {Element} */ element) => (roles.length ? roles.includes(roleOf(element)) : Boolean(target) || isActionable(element));
+  const wanted = (/** @type {Element} */ element) =>
+    roles.length ? roles.includes(roleOf(element)) : Boolean(target) || isActionable(element);
   const found = new Set([
     ...(target ? candidates(target).map(({ element }) => element) : all).filter(wanted),
-    ...texts.flatMap((text) => innermostShowing(all, text).filter((element) => rankText(text, [textOf(element)]) < PENALTY.partial)),
+    ...texts.flatMap((text) =>
+      innermostShowing(all, text).filter((element) => rankText(text, [textOf(element)]) < PENALTY.partial),
+    ),
     ...selectors.flatMap((selector) => unlessMalformed(() => selectAll(selector))),
   ]);
   return all.filter((element) => found.has(element) && (hidden || surfaceOf(element)));
@@ -198,11 +267,24 @@ export function runQuery(query) {
   if (found.length <= limit) return { elements: found, total: found.length };
   const preferred = (query.prefer ?? []).map((text) => tidy(text).toLowerCase()).filter(Boolean);
   const scored = found.map((element) => {
-    const attributes = element.getAttributeNames().filter((name) => name !== "value").map((name) => attribute(element, name));
-    const parts = preferred.length ? [...namesOf(element), ...attributes, ...recordKey(element).split("|")].map((part) => part.toLowerCase()) : [];
-    const score = preferred.reduce((sum, text) => sum + (parts.includes(text) ? 2 : Number(parts.some((part) => part.includes(text)))), 0);
+    const attributes = element
+      .getAttributeNames()
+      .filter((name) => name !== "value")
+      .map((name) => attribute(element, name));
+    const parts = preferred.length
+      ? [...namesOf(element), ...attributes, ...recordKey(element).split("|")].map((part) => part.toLowerCase())
+      : [];
+    const score = preferred.reduce(
+      (sum, text) => sum + (parts.includes(text) ? 2 : Number(parts.some((part) => part.includes(text)))),
+      0,
+    );
     return { element, score };
   });
-  const kept = new Set(scored.sort((one, other) => other.score - one.score).slice(0, limit).map(({ element }) => element));
+  const kept = new Set(
+    scored
+      .sort((one, other) => other.score - one.score)
+      .slice(0, limit)
+      .map(({ element }) => element),
+  );
   return { elements: found.filter((element) => kept.has(element)), total: found.length };
 }

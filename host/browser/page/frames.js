@@ -29,7 +29,10 @@ export function originOf(element) {
   const box = boxOf(element);
   const style = styleOf(element);
   const scale = box.width / /** @type {HTMLElement} */ (element).offsetWidth || 1;
-  const inset = { x: element.clientLeft + parseFloat(style.paddingLeft), y: element.clientTop + parseFloat(style.paddingTop) };
+  const inset = {
+    x: element.clientLeft + parseFloat(style.paddingLeft),
+    y: element.clientTop + parseFloat(style.paddingTop),
+  };
   return { x: box.x + (inset.x || 0) * scale, y: box.y + (inset.y || 0) * scale, scale };
 }
 
@@ -69,5 +72,7 @@ export async function reachFrame({ frame, point }) {
  */
 export function blankFrames(ids) {
   for (const blank of blanks) blank.cancel();
-  blanks = ids.flatMap((id) => frameElements.get(id)?.animate({ filter: ["contrast(0)", "contrast(0)"] }, { fill: "forwards" }) ?? []);
+  blanks = ids.flatMap(
+    (id) => frameElements.get(id)?.animate({ filter: ["contrast(0)", "contrast(0)"] }, { fill: "forwards" }) ?? [],
+  );
 }

@@ -25,7 +25,9 @@ function noteRevealed(trigger, added = []) {
     else revealedBy.delete(node);
   }
   forget();
-  outOfSight = selectAll(MAY_BE_REVEALED).slice(0, MOST_WATCHED).filter((element) => !isDrawn(element));
+  outOfSight = selectAll(MAY_BE_REVEALED)
+    .slice(0, MOST_WATCHED)
+    .filter((element) => !isDrawn(element));
 }
 
 /** The mouse is over another element, whose styles already say so. @param {Element} element */
@@ -58,7 +60,10 @@ export function pageChanged(records) {
   if (!since) return lookSoon();
   const around = over && parentOf(parentOf(over) ?? over);
   const isNear = around && around !== document.documentElement && records.some(({ target }) => holds(around, target));
-  const isTrigger = over && performance.now() - since < HOVER_DELAY && (since - actedAt > 1000 ? isNear || isActionable(over) : performance.now() - since < 30);
+  const isTrigger =
+    over &&
+    performance.now() - since < HOVER_DELAY &&
+    (since - actedAt > 1000 ? isNear || isActionable(over) : performance.now() - since < 30);
   noteRevealed(isTrigger ? over : undefined, isTrigger ? records.flatMap((record) => [...record.addedNodes]) : []);
 }
 
@@ -69,7 +74,8 @@ export function pageChanged(records) {
 export function hoversFor(element, depth = 0) {
   const revealed = closest(element, (outer) => revealedBy.has(outer));
   const trigger = revealed && revealedBy.get(revealed);
-  if (!revealed || !trigger || depth > 3 || holds(revealed, trigger) || !trigger.isConnected || !isShown(trigger)) return [];
+  if (!revealed || !trigger || depth > 3 || holds(revealed, trigger) || !trigger.isConnected || !isShown(trigger))
+    return [];
   revealedBy.delete(revealed);
   return /^(html|body)$/.test(trigger.localName) ? [] : [...hoversFor(trigger, depth + 1), trigger];
 }

@@ -41,7 +41,10 @@ const methods = {
   /** How well this document answers to a target. */
   survey({ target, need }) {
     const matches = matchesOf(target, FITS[need]);
-    return { rank: matches.length ? bestRank(matches) : undefined, shown: matches.some(({ element }) => surfaceOf(element)) };
+    return {
+      rank: matches.length ? bestRank(matches) : undefined,
+      shown: matches.some(({ element }) => surfaceOf(element)),
+    };
   },
 
   candidates: ({ target, need }) => best(matchesOf(target, FITS[need])).slice(0, 10).map(describe),
@@ -58,7 +61,10 @@ const methods = {
 
   facts: () => ({
     title: document.title,
-    headings: headingsOf(document).slice(0, 100).map((heading) => textOf(heading)).filter(Boolean),
+    headings: headingsOf(document)
+      .slice(0, 100)
+      .map((heading) => textOf(heading))
+      .filter(Boolean),
     text: piecesOf(pageRoot(), { limit: FACTS_TEXT_LIMIT }).join("\n").slice(0, FACTS_TEXT_LIMIT),
     messages: [...shownMessages().values()],
     invalid: invalidFields(),

@@ -1,7 +1,19 @@
 // What a page reports: its messages, its invalid fields, and whether it asks for a login.
 
 import { changeListeners } from "./changes.js";
-import { attribute, closest, descendants, holds, isShown, listen, parentOf, referenced, selectAll, sourceOf, textOf } from "./dom.js";
+import {
+  attribute,
+  closest,
+  descendants,
+  holds,
+  isShown,
+  listen,
+  parentOf,
+  referenced,
+  selectAll,
+  sourceOf,
+  textOf,
+} from "./dom.js";
 import { inputType, isControl, isField, isInert, labelOf, nameOf, roleOf, submits, takesText } from "./roles.js";
 import { secretKind } from "./secrets.js";
 
@@ -10,22 +22,32 @@ const HINTS = "alert toast snackbar flash notif notice message error success war
 const STYLED = HINTS.map((hint) => `[class*=${hint} i]`).join(", ");
 const MESSAGE_CLASS =
   /(^|[\s_-])(alert|toast|snackbar|flash|notification|notice|messagelist|messages|errornote|errorlist|errors?|success|warning|invalid-feedback|(error|success|status|warning)-?(message|msg|text))(\s|$|[_-]{2})/i;
-const SIGN_IN = /\b(log ?(in|on)|sign ?(in|on)|entrar|iniciar sess|iniciar sesi|acceder|connexion|se connecter|anmeld|einloggen|accedi|inloggen|zaloguj)|войти/i;
-const NOT_SIGN_IN = /\b(sign ?up|regist|create|add|save|update|change|invite|reset|delete|connect|subscribe|criar|salvar|crear|guardar|speichern)/i;
+const SIGN_IN =
+  /\b(log ?(in|on)|sign ?(in|on)|entrar|iniciar sess|iniciar sesi|acceder|connexion|se connecter|anmeld|einloggen|accedi|inloggen|zaloguj)|войти/i;
+const NOT_SIGN_IN =
+  /\b(sign ?up|regist|create|add|save|update|change|invite|reset|delete|connect|subscribe|criar|salvar|crear|guardar|speichern)/i;
 
 /** @typedef {{kind: string, text: string}} Message */
 
 /** @type {(element: Element) => boolean} */
 function isMessage(element) {
   if (!element.matches(LIVE) && !MESSAGE_CLASS.test(attribute(element, "class"))) return false;
-  if (isControl(element) || element === document.body || /^(tr|td|label|html)$/.test(element.localName) || !isShown(element)) return false;
+  if (
+    isControl(element) ||
+    element === document.body ||
+    /^(tr|td|label|html)$/.test(element.localName) ||
+    !isShown(element)
+  )
+    return false;
   return textOf(element) !== "" && !element.querySelector("input:not([type=hidden]), select, textarea, table");
 }
 
 /** @type {(element: Element) => string} */
 function messageKind(element) {
   const family = [element, parentOf(element), element.firstElementChild].filter((one) => one !== null);
-  const marks = family.map((one) => ["class", "id", "data-type", "data-variant"].map((name) => attribute(one, name)).join(" "));
+  const marks = family.map((one) =>
+    ["class", "id", "data-type", "data-variant"].map((name) => attribute(one, name)).join(" "),
+  );
   for (const mark of marks) {
     if (/error|danger|invalid|fail|critical/i.test(mark)) return "error";
     if (/warn/i.test(mark)) return "warning";
@@ -41,24 +63,42 @@ function messageKind(element) {
 export function shownMessages() {
   const marked = selectAll(`${LIVE}, ${STYLED}`).slice(0, 500).filter(isMessage);
   const innermost = marked.filter((outer) => !marked.some((inner) => inner !== outer && outer.contains(inner)));
-  const items = innermost.flatMap((element) => (element.matches("ul, ol") ? [...element.querySelectorAll(":scope > li")] : [element]));
-  return new Map(items.filter(textOf).slice(0, 30).map((element) => [element, { kind: messageKind(element), text: textOf(element) }]));
+  const items = innermost.flatMap((element) =>
+    element.matches("ul, ol") ? [...element.querySelectorAll(":scope > li")] : [element],
+  );
+  return new Map(
+    items
+      .filter(textOf)
+      .slice(0, 30)
+      .map((element) => [element, { kind: messageKind(element), text: textOf(element) }]),
+  );
 }
 
 /** @type {(field: Element) => {name: string, message: string}} */
 function invalidField(field) {
   const notes = [...referenced(field, "aria-errormessage"), ...referenced(field, "aria-describedby")].filter(isShown);
   const note = notes.find(isMessage) ?? notes[0];
-  const native = field instanceof HTMLInputElement && secretKind(field) ? "" : /** @type {HTMLInputElement} */ (field).validationMessage;
-  return { name: nameOf(field) || labelOf(field) || attribute(field, "name"), message: native || (note ? textOf(note) : "") };
+  const native =
+    field instanceof HTMLInputElement && secretKind(field)
+      ? ""
+      : /** @type {HTMLInputElement} */ (field).validationMessage;
+  return {
+    name: nameOf(field) || labelOf(field) || attribute(field, "name"),
+    message: native || (note ? textOf(note) : ""),
+  };
 }
 
-const markedInvalid = () => selectAll("[aria-invalid=true], .is-invalid").filter((field) => isField(field) && isShown(field));
+const markedInvalid = () =>
+  selectAll("[aria-invalid=true], .is-invalid").filter((field) => isField(field) && isShown(field));
 
-export const invalidFields = () => [...new Set([...markedInvalid(), ...selectAll(":user-invalid").filter(isShown)])].map(invalidField);
+export const invalidFields = () =>
+  [...new Set([...markedInvalid(), ...selectAll(":user-invalid").filter(isShown)])].map(invalidField);
 
 /** What has been reported already. A new document starts with nothing, so all that it shows is news. */
-const told = { messages: /** @type {Map<Element, Message>} */ (new Map()), invalid: /** @type {Set<Element>} */ (new Set()) };
+const told = {
+  messages: /** @type {Map<Element, Message>} */ (new Map()),
+  invalid: /** @type {Set<Element>} */ (new Set()),
+};
 /** @type {Set<Element>} */
 const rewritten = new Set();
 /** @type {Set<Element>} */
@@ -78,7 +118,9 @@ listen("invalid", (event) => {
 export function takeNews() {
   const messages = shownMessages();
   const marked = new Set(markedInvalid());
-  const fresh = [...messages].filter(([element, { text }]) => rewritten.has(element) || told.messages.get(element)?.text !== text);
+  const fresh = [...messages].filter(
+    ([element, { text }]) => rewritten.has(element) || told.messages.get(element)?.text !== text,
+  );
   const stopped = [...refused].some((field) => field.matches(":focus")) ? refused : [];
   const invalid = [...new Set([...marked.difference(told.invalid), ...stopped])].map(invalidField);
   Object.assign(told, { messages, invalid: marked });
@@ -97,15 +139,27 @@ export function asksForLogin() {
   const fields = selectAll("input").filter((field) => takesText(field) && isShown(field));
   return fields.some((field) => {
     const kind = secretKind(field);
-    const isUserName = /username/.test(attribute(field, "autocomplete")) || (fields.length === 1 && /^(email|text)$/.test(inputType(field)));
+    const isUserName =
+      /username/.test(attribute(field, "autocomplete")) ||
+      (fields.length === 1 && /^(email|text)$/.test(inputType(field)));
     if ((kind !== "password" && kind !== "one-time-code" && !isUserName) || isInert(field)) return false;
     const form = field.closest("form, dialog, [role=dialog]") ?? document.documentElement;
     const others = fields.filter((other) => other !== field && holds(form, other));
     if (others.some((other) => /password/.test(secretKind(other) ?? "")) && kind !== "one-time-code") return false;
     const buttons = descendants(form).filter((one) => roleOf(one) === "button" && isShown(one));
-    const action = (buttons.some(submits) ? buttons.filter(submits) : buttons).map((button) => nameOf(button)).join("\n");
-    const titled = SIGN_IN.test([document.title, ...selectAll("h1, h2").filter(isShown).map((one) => textOf(one))].join("\n"));
-    if (kind === "one-time-code") return others.every((other) => secretKind(other) || attribute(other, "maxlength") === "1");
+    const action = (buttons.some(submits) ? buttons.filter(submits) : buttons)
+      .map((button) => nameOf(button))
+      .join("\n");
+    const titled = SIGN_IN.test(
+      [
+        document.title,
+        ...selectAll("h1, h2")
+          .filter(isShown)
+          .map((one) => textOf(one)),
+      ].join("\n"),
+    );
+    if (kind === "one-time-code")
+      return others.every((other) => secretKind(other) || attribute(other, "maxlength") === "1");
     if (!kind) return !others.length && titled && !NOT_SIGN_IN.test(action) && !/search/i.test(nameOf(field));
     if (SIGN_IN.test(action)) return true;
     return others.length <= 2 && !NOT_SIGN_IN.test(action) && (titled || others.length <= 1);

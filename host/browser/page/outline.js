@@ -1,15 +1,41 @@
 // The page as a short outline with refs.
 
 import { choicesOf, expandedOf, hasValue, iconOf, refOf } from "./describe.js";
-import { attribute, childrenOf, descendants, holdsValue, isInline, isShown, showsContent, showsOwnText, textOf, tidy } from "./dom.js";
+import {
+  attribute,
+  childrenOf,
+  descendants,
+  holdsValue,
+  isInline,
+  isShown,
+  showsContent,
+  showsOwnText,
+  textOf,
+  tidy,
+} from "./dom.js";
 import { frameIn } from "./frames.js";
-import { checkedOf, controlOfLabel, flag, inputType, isActionable, isControl, isDisabled, isInert, labelOf } from "./roles.js";
-import { nameOf, roleOf, surfaceOf, words } from "./roles.js";
+import {
+  checkedOf,
+  controlOfLabel,
+  flag,
+  inputType,
+  isActionable,
+  isControl,
+  isDisabled,
+  isInert,
+  labelOf,
+  nameOf,
+  roleOf,
+  surfaceOf,
+  words,
+} from "./roles.js";
 import { maskedValue } from "./secrets.js";
 
 /** Starts a line that the host replaces with the outline of the frame whose id follows. */
 const FRAME_MARK = "\u0001";
-const GROUP_ROLES = words("dialog alertdialog navigation table grid treegrid menu listbox tablist tree radiogroup alert");
+const GROUP_ROLES = words(
+  "dialog alertdialog navigation table grid treegrid menu listbox tablist tree radiogroup alert",
+);
 const NAMED_GROUP_ROLES = words("form group region tabpanel search");
 const MOST_LISTED = 20;
 
@@ -36,7 +62,8 @@ function controlLine(element, name) {
     !name && plain(iconOf(element) || attribute(element, "name") || attribute(element, "href"), 40),
     /^(password|file|date|time|datetime-local|month|week|color)$/.test(type) && type,
     value && `= ${quoted(value)}`,
-    listed.length > 0 && `(or ${listed.join(", ")}${others.length > MOST_LISTED ? `, and ${others.length - MOST_LISTED} more` : ""})`,
+    listed.length > 0 &&
+      `(or ${listed.join(", ")}${others.length > MOST_LISTED ? `, and ${others.length - MOST_LISTED} more` : ""})`,
     checkedOf(element) && "checked",
     flag(element, "aria-selected") && "selected",
     expandedOf(element) !== undefined && (expandedOf(element) ? "open" : "closed"),
@@ -92,20 +119,26 @@ class Outline {
 
   /** @param {Element} row */
   addRow(row) {
-    const cells = childrenOf(row).filter((cell) => cell instanceof Element).filter(showsContent).map((cell) => {
-      const inner = new Outline(false);
-      inner.addElement(cell, false);
-      inner.endText();
-      return inner.lines.map((line) => line.trim()).join(" ");
-    });
+    const cells = childrenOf(row)
+      .filter((cell) => cell instanceof Element)
+      .filter(showsContent)
+      .map((cell) => {
+        const inner = new Outline(false);
+        inner.addElement(cell, false);
+        inner.endText();
+        return inner.lines.map((line) => line.trim()).join(" ");
+      });
     const line = (isActionable(row) ? `[${refOf(row)}] ` : "") + cells.join("|");
     if (cells.some(Boolean) && (!this.controlsOnly || /\[\w+\]/.test(line))) this.add(line);
   }
 
   /** @param {Element} element @param {boolean} muted */
   addControl(element, muted) {
-    const holdsMore = !holdsValue(element) && descendants(element).some((inner) => isControl(inner) || (!isControl(element) && isActionable(inner)));
-    if (!isControl(element) && (holdsMore || textOf(element).length > 200)) return this.addGroup(controlLine(element, ""), element, muted);
+    const holdsMore =
+      !holdsValue(element) &&
+      descendants(element).some((inner) => isControl(inner) || (!isControl(element) && isActionable(inner)));
+    if (!isControl(element) && (holdsMore || textOf(element).length > 200))
+      return this.addGroup(controlLine(element, ""), element, muted);
     const name = nameOf(element) || labelOf(element);
     if (name && tidy(this.text) === name) this.text = "";
     const line = controlLine(element, name);
@@ -117,7 +150,8 @@ class Outline {
     if (!showsContent(element) && !(inputType(element) && surfaceOf(element))) return;
     const role = roleOf(element);
     if (role === "iframe") {
-      if (isShown(element)) this.add(`iframe ${quoted(nameOf(element))}\n${this.indent} ${FRAME_MARK}${frameIn(element) ?? ""}`);
+      if (isShown(element))
+        this.add(`iframe ${quoted(nameOf(element))}\n${this.indent} ${FRAME_MARK}${frameIn(element) ?? ""}`);
     } else if (role === "row" && !element.querySelector("table, iframe, form, h1, h2")) {
       this.addRow(element);
     } else if (isActionable(element) && surfaceOf(element)) {
@@ -131,11 +165,19 @@ class Outline {
       else if (isShown(element)) this.add(line);
     } else if (role === "img") {
       if (!muted && nameOf(element) && !this.controlsOnly) this.add(`img ${quoted(nameOf(element))}`);
-    } else if (GROUP_ROLES.has(role) || (NAMED_GROUP_ROLES.has(role) && nameOf(element) && element.localName !== "details")) {
+    } else if (
+      GROUP_ROLES.has(role) ||
+      (NAMED_GROUP_ROLES.has(role) && nameOf(element) && element.localName !== "details")
+    ) {
       this.addGroup(nameOf(element) ? `${role} ${quoted(nameOf(element))}` : role, element, muted);
     } else {
       const control = controlOfLabel(element);
-      const isSaid = /^(legend|caption)$/.test(element.localName) || (control !== null && surfaceOf(control) !== null && !isInert(control) && nameOf(control).includes(textOf(element)));
+      const isSaid =
+        /^(legend|caption)$/.test(element.localName) ||
+        (control !== null &&
+          surfaceOf(control) !== null &&
+          !isInert(control) &&
+          nameOf(control).includes(textOf(element)));
       const breaks = !isInline(element);
       if (breaks) this.endText();
       this.addContent(element, muted || isSaid);

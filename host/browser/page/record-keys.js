@@ -8,8 +8,10 @@ import { inputType, isTick, roleOf, takesText } from "./roles.js";
 import { rawValue, secretKind } from "./secrets.js";
 
 const TYPING_PAUSE = 500;
-const BROWSER_KEYS = /^(F5|F11|F12|Alt\+(ArrowLeft|ArrowRight|Tab)|Meta\+Tab|ControlOrMeta\+(Shift\+)?([rltwn0=+-]|Tab|\[|\]))$/;
-const EDITING_KEYS = /^(ControlOrMeta\+|Alt\+|Shift\+)*(Backspace|Delete|Insert|Home|End|ArrowLeft|ArrowRight)$|^ControlOrMeta\+(Shift\+)?[acvxyz]$/;
+const BROWSER_KEYS =
+  /^(F5|F11|F12|Alt\+(ArrowLeft|ArrowRight|Tab)|Meta\+Tab|ControlOrMeta\+(Shift\+)?([rltwn0=+-]|Tab|\[|\]))$/;
+const EDITING_KEYS =
+  /^(ControlOrMeta\+|Alt\+|Shift\+)*(Backspace|Delete|Insert|Home|End|ArrowLeft|ArrowRight)$|^ControlOrMeta\+(Shift\+)?[acvxyz]$/;
 
 /** @type {{field: Element, approached: import("./reporter.js").Approach, keyed: string, timer: number, due: boolean} | undefined} */
 let edit;
@@ -52,7 +54,12 @@ hear("beforeinput", (event) => {
   if (!takesText(fieldOf(event)) || (breaks && inputType(fieldOf(event)))) return;
   noteEdit(fieldOf(event), breaks ? "\n" : event.inputType === "insertText" ? event.data : "");
 });
-hear("paste cut", (event) => takesText(fieldOf(event)) && noteEdit(fieldOf(event), event.type === "paste" ? event.clipboardData.getData("text") : ""));
+hear(
+  "paste cut",
+  (event) =>
+    takesText(fieldOf(event)) &&
+    noteEdit(fieldOf(event), event.type === "paste" ? event.clipboardData.getData("text") : ""),
+);
 hear("focusout change", reportEdit);
 hear("input", (event) => {
   const field = fieldOf(event);
@@ -72,7 +79,13 @@ hear("input", (event) => {
  */
 export function modifiersOf({ ctrlKey, metaKey, altKey, shiftKey }) {
   const isMac = navigator.userAgent.includes("Mac OS");
-  const held = { ControlOrMeta: isMac ? metaKey : ctrlKey, Control: isMac && ctrlKey, Meta: !isMac && metaKey, Alt: altKey, Shift: shiftKey };
+  const held = {
+    ControlOrMeta: isMac ? metaKey : ctrlKey,
+    Control: isMac && ctrlKey,
+    Meta: !isMac && metaKey,
+    Alt: altKey,
+    Shift: shiftKey,
+  };
   return Object.entries(held).flatMap(([name, isHeld]) => (isHeld ? name : []));
 }
 
@@ -88,7 +101,8 @@ function chordOf(event) {
 function onlyEdits(event, element, keys) {
   if (element.localName === "select") return !/Tab$/.test(keys);
   if (/^(checkbox|radio|file)$/.test(inputType(element))) return /^(Space|Arrow\w+)$/.test(keys);
-  if (!takesText(element)) return element === document.body && /^(Space|Page\w+|Home|End|ControlOrMeta\+[acf])$/.test(keys);
+  if (!takesText(element))
+    return element === document.body && /^(Space|Page\w+|Home|End|ControlOrMeta\+[acf])$/.test(keys);
   const isCharacter = [...event.key].length === 1 && (event.ctrlKey ? event.altKey : !event.metaKey);
   return isCharacter || EDITING_KEYS.test(keys) || (!inputType(element) && /Arrow(Up|Down)$|Page(Up|Down)$/.test(keys));
 }
@@ -110,7 +124,12 @@ function awaitEnter(field, keys) {
 }
 
 hear("keydown", (event) => {
-  if (event.isComposing || !event.key || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/.test(event.key)) return;
+  if (
+    event.isComposing ||
+    !event.key ||
+    /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/.test(event.key)
+  )
+    return;
   const [element, keys] = [fieldOf(event), chordOf(event)];
   if (keys === "Backspace" && edit) edit.keyed = edit.keyed.slice(0, -1);
   if (BROWSER_KEYS.test(keys) || onlyEdits(event, element, keys)) return;
@@ -118,6 +137,9 @@ hear("keydown", (event) => {
   reportNews();
   finishReporting();
   const role = roleOf(element);
-  const clicks = keys === "Enter" ? /^(button|link|menuitem|tab)$/.test(role) : keys === "Space" && (role === "button" || isTick(element));
+  const clicks =
+    keys === "Enter"
+      ? /^(button|link|menuitem|tab)$/.test(role)
+      : keys === "Space" && (role === "button" || isTick(element));
   reportAction(clicks ? { type: "click", count: 1 } : { type: "press", keys }, approach(element));
 });

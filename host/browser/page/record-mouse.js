@@ -4,7 +4,16 @@ import { changeListeners, later } from "./changes.js";
 import { describe } from "./describe.js";
 import { boxOf, closest, holds, sourceOf } from "./dom.js";
 import { modifiersOf } from "./record-keys.js";
-import { approach, finishReporting, hear, isRecording, notePress, reportAction, reportNews, unfinished } from "./reporter.js";
+import {
+  approach,
+  finishReporting,
+  hear,
+  isRecording,
+  notePress,
+  reportAction,
+  reportNews,
+  unfinished,
+} from "./reporter.js";
 import { controlAround, inputType, isActionable, surfaceOf, takesText } from "./roles.js";
 
 /**
@@ -39,7 +48,12 @@ function reportPress(inSeries = 1) {
   if (!press || press.button === 2) return;
   const { element, approached, offset, modifiers } = press;
   const type = inputType(element);
-  if (element.closest("select") || /^(file|range)$/.test(type) || inSeries > (takesText(element) ? 1 : isActionable(element) ? Infinity : 2)) return;
+  if (
+    element.closest("select") ||
+    /^(file|range)$/.test(type) ||
+    inSeries > (takesText(element) ? 1 : isActionable(element) ? Infinity : 2)
+  )
+    return;
   const count = inSeries % 2 ? 1 : 2;
   const checked = type === "radio" || !approached.sight.element.state.checked;
   const click = { type: "click", button: press.button ? "middle" : "left", count, modifiers, offset };
@@ -77,12 +91,20 @@ hear("pointerdown", (event) => {
   finishReporting();
   reportNews();
   const source = beneathCarried(sourceOf(event), event);
-  const isScrollBar = event.offsetX > source.clientWidth && source.clientWidth > 0 && source.scrollHeight > source.clientHeight;
+  const isScrollBar =
+    event.offsetX > source.clientWidth && source.clientWidth > 0 && source.scrollHeight > source.clientHeight;
   if (isScrollBar || event.button > 2) return;
   const drawing = closest(source, (outer) => outer.localName === "svg");
   const element = (source !== sourceOf(event) && drawing) || (controlAround(source) ?? drawing ?? source);
   const at = { x: event.clientX, y: event.clientY };
-  const press = { element, approached: approach(element), at, offset: offsetIn(element, event), button: event.button, modifiers: modifiersOf(event) };
+  const press = {
+    element,
+    approached: approach(element),
+    at,
+    offset: offsetIn(element, event),
+    button: event.button,
+    modifiers: modifiersOf(event),
+  };
   Object.assign(pointer, { press, last: press, keyCameLast: false });
   notePress(!isActionable(element));
 });
@@ -91,13 +113,15 @@ hear("pointerup", (event) => {
   const { press } = pointer;
   if (!press) return;
   const distance = Math.hypot(event.clientX - press.at.x, event.clientY - press.at.y);
-  const stayed = /^(button|a|label|input|textarea|select)$/.test(press.element.localName) && holds(press.element, sourceOf(event));
+  const stayed =
+    /^(button|a|label|input|textarea|select)$/.test(press.element.localName) && holds(press.element, sourceOf(event));
   // An element that vanishes when it is pressed gets no click.
   if (distance <= DRAG_DISTANCE || stayed) return void later(() => pointer.press === press && reportPress(), 0);
   pointer.press = undefined;
   const selects = takesText(press.element) || (!isActionable(press.element) && getSelection()?.isCollapsed === false);
   if (selects || press.button !== 0) return;
-  const isCarried = (/** @type {Element} */ element) => holds(press.element, element) && press.element.localName !== "canvas";
+  const isCarried = (/** @type {Element} */ element) =>
+    holds(press.element, element) && press.element.localName !== "canvas";
   const under = document.elementsFromPoint(event.clientX, event.clientY).find((element) => !isCarried(element));
   if (under) reportDrag(press, under, event);
 });
@@ -114,13 +138,20 @@ hear("click auxclick", (event) => {
 // The browser's own menu is no step.
 hear("contextmenu", (event) => {
   const { last } = pointer;
-  later(() => last && event.defaultPrevented && reportAction({ type: "click", button: "right", count: 1, offset: last.offset }, last.approached), 0);
+  later(
+    () =>
+      last &&
+      event.defaultPrevented &&
+      reportAction({ type: "click", button: "right", count: 1, offset: last.offset }, last.approached),
+    0,
+  );
 });
 
 hear("dragstart pointercancel", () => (pointer.press = undefined));
 hear("drop", (event) => {
   const files = [...event.dataTransfer.files].map((file) => file.name);
-  if (files.length) reportAction({ type: "upload", files }, approach(controlAround(sourceOf(event)) ?? sourceOf(event)));
+  if (files.length)
+    reportAction({ type: "upload", files }, approach(controlAround(sourceOf(event)) ?? sourceOf(event)));
   else if (pointer.last) reportDrag(pointer.last, sourceOf(event), event);
 });
 hear("dragend", () => (pointer.last = undefined));
@@ -136,10 +167,20 @@ const uploads = new WeakSet();
 function reportUpload(event) {
   const input = sourceOf(event);
   // Once a person has opened an input's chooser, a tool that acts for them may fill it by script.
-  if (!isRecording() || !(event.isTrusted || choosing.delete(input)) || uploads.has(event) || !(input instanceof HTMLInputElement) || !input.files?.length) return;
+  if (
+    !isRecording() ||
+    !(event.isTrusted || choosing.delete(input)) ||
+    uploads.has(event) ||
+    !(input instanceof HTMLInputElement) ||
+    !input.files?.length
+  )
+    return;
   uploads.add(event);
   finishReporting();
-  reportAction({ type: "upload", files: [...input.files].map((file) => file.name) }, openedBy.get(input) ?? approach(input));
+  reportAction(
+    { type: "upload", files: [...input.files].map((file) => file.name) },
+    openedBy.get(input) ?? approach(input),
+  );
 }
 hear("input", reportUpload);
 

@@ -35,7 +35,9 @@ export const isRecording = () => recorder.on;
 /** @type {(fields: object) => void} */
 export function report(fields) {
   const event = { title: document.title, viewport: { width: innerWidth, height: innerHeight }, ...fields };
-  /** @type {any} */ (globalThis).backlotReport(JSON.stringify(event, (_, part) => (typeof part === "string" ? part.toWellFormed() : part)));
+  /** @type {any} */ (globalThis).backlotReport(
+    JSON.stringify(event, (_, part) => (typeof part === "string" ? part.toWellFormed() : part)),
+  );
 }
 
 /**
@@ -52,12 +54,17 @@ export function hear(types, listener) {
 
 /** @type {(element: Element) => Sight} */
 function sightOf(element) {
-  const likeness = (/** @type {Element} */ other) => Number(roleOf(other) === roleOf(element)) + Number(nameOf(other) === nameOf(element));
+  const likeness = (/** @type {Element} */ other) =>
+    Number(roleOf(other) === roleOf(element)) + Number(nameOf(other) === nameOf(element));
   const distance = (/** @type {Element} */ other) => Math.abs(positionOf(other) - positionOf(element));
   const controls = descendants(document).filter(isActionable).filter(surfaceOf);
   const nearest = controls.sort((one, other) => distance(one) - distance(other)).slice(0, 10 * MOST_AROUND);
   const around = nearest.sort((one, other) => likeness(other) - likeness(one)).slice(0, MOST_AROUND);
-  return { element: describe(element), around: around.sort((one, other) => positionOf(one) - positionOf(other)).map(describe), asks_for_login: asksForLogin() };
+  return {
+    element: describe(element),
+    around: around.sort((one, other) => positionOf(one) - positionOf(other)).map(describe),
+    asks_for_login: asksForLogin(),
+  };
 }
 
 /**
@@ -113,18 +120,23 @@ export function nextStir() {
 }
 
 /** @type {(node: Node) => boolean} */
-const mayBringField = (node) => node instanceof Element && (holdsValue(node) || node.shadowRoot !== null || node.querySelector("input, textarea, [contenteditable]") !== null);
+const mayBringField = (node) =>
+  node instanceof Element &&
+  (holdsValue(node) || node.shadowRoot !== null || node.querySelector("input, textarea, [contenteditable]") !== null);
 
 /** @param {MutationRecord[]} records */
 function noticeChange(records) {
   if (!recorder.on) return;
   forget();
   // Before the page is drawn again: a "show" toggle, or a new field.
-  if (records.some((record) => record.attributeName === "type" || [...record.addedNodes].some(mayBringField))) unnoticed(() => conceal([]));
+  if (records.some((record) => record.attributeName === "type" || [...record.addedNodes].some(mayBringField)))
+    unnoticed(() => conceal([]));
   pageChanged(records);
-  for (const { target, type } of records) if (recorder.hasActed && type === "childList" && target instanceof HTMLSelectElement) refilled.add(target);
+  for (const { target, type } of records)
+    if (recorder.hasActed && type === "childList" && target instanceof HTMLSelectElement) refilled.add(target);
   // A page marks the field that has lost the keyboard by its attributes alone.
-  const shows = (/** @type {MutationRecord} */ { target, attributeName }) => !attributeName || !(target instanceof Element && (holdsValue(target) || target.querySelector("input")));
+  const shows = (/** @type {MutationRecord} */ { target, attributeName }) =>
+    !attributeName || !(target instanceof Element && (holdsValue(target) || target.querySelector("input")));
   plainPress.reacted ||= performance.now() - plainPress.at < REACTION_TIME && records.some(shows);
   reportReaction();
   stir();
@@ -174,5 +186,6 @@ hear("mouseover", (event) => {
   stir();
 });
 /** @type {any} */ (globalThis).navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
-  if (recorder.on && event.isTrusted && event.navigationType === "traverse" && !event.userInitiated) report({ steered: true });
+  if (recorder.on && event.isTrusted && event.navigationType === "traverse" && !event.userInitiated)
+    report({ steered: true });
 });

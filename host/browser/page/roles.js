@@ -1,8 +1,30 @@
 // What an element is and what it is called, after ARIA in HTML and the accessible name computation.
 
-import { attribute, boxOf, childrenOf, closest, descendants, elementAt, holds, holdsValue, isEditor } from "./dom.js";
-import { isInline, isRendered, isShown, isUnseen, parentOf, piecesOf, referenced, remembered, selectAll } from "./dom.js";
-import { styleOf, TEXT_LIMIT, textBeside, textOf, tidy } from "./dom.js";
+import {
+  attribute,
+  boxOf,
+  childrenOf,
+  closest,
+  descendants,
+  elementAt,
+  holds,
+  holdsValue,
+  isEditor,
+  isInline,
+  isRendered,
+  isShown,
+  isUnseen,
+  parentOf,
+  piecesOf,
+  referenced,
+  remembered,
+  selectAll,
+  styleOf,
+  TEXT_LIMIT,
+  textBeside,
+  textOf,
+  tidy,
+} from "./dom.js";
 
 /** @type {(text: string) => Set<string>} */
 export const words = (text) => new Set(text.split(" "));
@@ -35,7 +57,8 @@ export const roleOf = remembered((element) => {
   const [given] = attribute(element, "role").trim().toLowerCase().split(/\s+/);
   if (given && given !== "none" && given !== "presentation") return given === "image" ? "img" : given;
   const tag = element.localName;
-  if (tag === "input") return element.hasAttribute("list") ? "combobox" : (INPUT_ROLES.get(inputType(element)) ?? "textbox");
+  if (tag === "input")
+    return element.hasAttribute("list") ? "combobox" : (INPUT_ROLES.get(inputType(element)) ?? "textbox");
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
   if (tag === "a" || tag === "area") return element.hasAttribute("href") ? "link" : "generic";
   if (isEditor(element)) return "textbox";
@@ -53,11 +76,16 @@ export const isTick = (element) => TICK_ROLES.has(roleOf(element)) || /^(checkbo
 
 /** @type {(element: Element) => boolean} */
 export const takesText = (element) =>
-  element.localName === "input" ? !UNTYPED_INPUTS.has(inputType(element)) : element.localName === "textarea" || isEditor(element);
+  element.localName === "input"
+    ? !UNTYPED_INPUTS.has(inputType(element))
+    : element.localName === "textarea" || isEditor(element);
 
 /** @type {(element: Element) => boolean} */
 export const isField = (element) =>
-  takesText(element) || isTick(element) || inputType(element) === "file" || /^(combobox|listbox|slider)$/.test(roleOf(element));
+  takesText(element) ||
+  isTick(element) ||
+  inputType(element) === "file" ||
+  /^(combobox|listbox|slider)$/.test(roleOf(element));
 
 /**
  * Whether an element that is no control looks as if it could be clicked or dragged.
@@ -66,7 +94,8 @@ export const isField = (element) =>
 export const looksClickable = remembered((element) => {
   const parent = parentOf(element);
   if (!parent || element === document.body || controlOfLabel(element)) return false;
-  if (element.matches("[onclick], [ondblclick], [onmousedown], [ondrop], [draggable=true], [aria-haspopup]")) return true;
+  if (element.matches("[onclick], [ondblclick], [onmousedown], [ondrop], [draggable=true], [aria-haspopup]"))
+    return true;
   const { cursor } = styleOf(element);
   if (/^(pointer|grab|move)$/.test(cursor) && styleOf(parent).cursor !== cursor) return true;
   return attribute(element, "tabindex") === "0" && textOf(element).length < 80 && !descendants(element).some(isControl);
@@ -74,7 +103,8 @@ export const looksClickable = remembered((element) => {
 
 /** @type {(element: Element) => boolean} */
 export const isActionable = (element) =>
-  isControl(element) || (looksClickable(element) && !closest(parentOf(element), (outer) => /^(button|link)$/.test(roleOf(outer))));
+  isControl(element) ||
+  (looksClickable(element) && !closest(parentOf(element), (outer) => /^(button|link)$/.test(roleOf(outer))));
 
 /** @type {(element: Element) => Element | null} */
 export const controlOfLabel = (element) => (element instanceof HTMLLabelElement ? element.control : null);
@@ -137,7 +167,9 @@ function captionOf(element) {
 
 /** @type {(element: Element) => string} */
 function generatedText(element) {
-  const texts = ["::before", "::after"].map((part) => /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1] ?? "");
+  const texts = ["::before", "::after"].map(
+    (part) => /^"(.*)"$/.exec(getComputedStyle(element, part).content)?.[1] ?? "",
+  );
   return texts.join(" ").replace(/\p{Co}/gu, "");
 }
 
@@ -159,8 +191,11 @@ export const nameOf = remembered((element) => {
     tidy(attribute(element, "aria-label")) ||
     tidy(nativeName(element));
   if (given) return given;
-  const byContent = !holdsValue(element) && (NAMED_BY_CONTENT.has(roleOf(element)) || (!isField(element) && looksClickable(element)));
-  const hint = ["title", "placeholder", "aria-placeholder", "data-placeholder"].map((name) => attribute(element, name)).find(Boolean);
+  const byContent =
+    !holdsValue(element) && (NAMED_BY_CONTENT.has(roleOf(element)) || (!isField(element) && looksClickable(element)));
+  const hint = ["title", "placeholder", "aria-placeholder", "data-placeholder"]
+    .map((name) => attribute(element, name))
+    .find(Boolean);
   if (!byContent) return tidy(hint ?? "");
   const inner = () => element.querySelector("[title]")?.getAttribute("title");
   return contentName(element) || tidy(hint || inner() || generatedText(element)) || textOf(element);
@@ -205,7 +240,9 @@ const modalOf = remembered(() => {
 export function isInert(element) {
   const modal = modalOf(document);
   if (modal && !holds(modal, element)) return !isOnTop(element);
-  return closest(element, (outer) => outer.hasAttribute("inert") || attribute(outer, "aria-hidden") === "true") !== null;
+  return (
+    closest(element, (outer) => outer.hasAttribute("inert") || attribute(outer, "aria-hidden") === "true") !== null
+  );
 }
 
 /** @type {(element: Element, name: string) => boolean | undefined} */
@@ -219,4 +256,6 @@ export function checkedOf(element) {
 
 /** @type {(element: Element) => boolean} */
 export const submits = (element) =>
-  (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) && element.form !== null && /^(submit|image)$/.test(element.type);
+  (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
+  element.form !== null &&
+  /^(submit|image)$/.test(element.type);

@@ -5,7 +5,8 @@ import { inputType, labelOf, nameOf, takesText } from "./roles.js";
 
 export const MASK = "••••••";
 
-const PASSWORD = /\b(pass ?(word|wd|phrase|code)|pwd|senha|contrase[nñ]a|mot de passe|passwort|kennwort|wachtwoord|has[lł]o)\b|пароль/;
+const PASSWORD =
+  /\b(pass ?(word|wd|phrase|code)|pwd|senha|contrase[nñ]a|mot de passe|passwort|kennwort|wachtwoord|has[lł]o)\b|пароль/;
 const NEW_PASSWORD = /\b(new|confirm\w*|repeat|again|retype|nova|nueva|nouveau|neues|nuova)\b/;
 const ONE_TIME_CODE =
   /\b(t?otp|2 ?fa|mfa|one time (code|pass\w*)|(verification|authentication|authenticator|sms|recovery|backup|login|digit) code|c[oó]digo de verifica\w*|code de v[eé]rification|bestätigungscode)/;
@@ -22,7 +23,8 @@ const secretNames = new Map();
 const concealed = new Map();
 
 /** @type {(text: string) => string} */
-const spelledOut = (text) => tidy(text.replace(/([a-z])([A-Z\d])/g, "$1 $2").replace(/[^\p{L}\d]+/gu, " ")).toLowerCase();
+const spelledOut = (text) =>
+  tidy(text.replace(/([a-z])([A-Z\d])/g, "$1 $2").replace(/[^\p{L}\d]+/gu, " ")).toLowerCase();
 
 /** @type {(element: Element) => string} */
 const fieldKey = (element) => attribute(element, "name") || attribute(element, "id");
@@ -40,7 +42,8 @@ function classify(element, wasPassword) {
   const autocomplete = attribute(element, "autocomplete").toLowerCase();
   const label = nameOf(element) || labelOf(element);
   const hints = [label, attribute(element, "name"), attribute(element, "id")].map(spelledOut);
-  const says = (/** @type {RegExp} */ pattern) => hints.some((hint) => pattern.test(hint) && !ABOUT_A_SECRET.test(hint));
+  const says = (/** @type {RegExp} */ pattern) =>
+    hints.some((hint) => pattern.test(hint) && !ABOUT_A_SECRET.test(hint));
   if (autocomplete.includes("one-time-code") || says(ONE_TIME_CODE)) return "one-time-code";
   if (/cc-(number|csc)/.test(autocomplete) || says(CARD) || isCardNumber(rawValue(element))) return "card";
   if (autocomplete.includes("new-password")) return "new-password";
@@ -78,15 +81,23 @@ export function secretKind(element, wasPassword = inputType(element) === "passwo
  * @type {(element: Element) => string}
  */
 export function rawValue(element) {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => tidy(option.label)).join(", ");
-  if (element instanceof HTMLInputElement && element.files) return [...element.files].map((file) => file.name).join(", ");
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => tidy(option.label)).join(", ");
+  if (element instanceof HTMLInputElement && element.files)
+    return [...element.files].map((file) => file.name).join(", ");
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
   if (!(element instanceof HTMLElement) || !element.isContentEditable) return attribute(element, "aria-valuenow");
   // `innerText` puts a blank line between paragraphs, which the person did not type.
-  const lines = childrenOf(element).every((child) => child instanceof HTMLParagraphElement || child instanceof HTMLDivElement)
+  const lines = childrenOf(element).every(
+    (child) => child instanceof HTMLParagraphElement || child instanceof HTMLDivElement,
+  )
     ? childrenOf(element).map((child) => /** @type {HTMLElement} */ (child).innerText.replace(/\n$/, ""))
     : [element.innerText];
-  return lines.join("\n").replaceAll("\u00a0", " ").replace(/[\u200b\ufeff]/g, "").replace(/\n$/, "");
+  return lines
+    .join("\n")
+    .replaceAll("\u00a0", " ")
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/\n$/, "");
 }
 
 /** @type {(element: Element) => string} */
@@ -144,7 +155,8 @@ const toggles = new MutationObserver((records) => {
 });
 
 /** @type {(root: Node) => void} */
-export const watchToggles = (root) => toggles.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+export const watchToggles = (root) =>
+  toggles.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 
 watchToggles(document);
 listen("focusin pointerdown", (event) => watchToggles(sourceOf(event).getRootNode()));

@@ -23,7 +23,12 @@ export function assignValue(text) {
   const input = /** @type {HTMLInputElement} */ (current.element);
   const probe = /** @type {HTMLInputElement} */ (input.cloneNode());
   probe.value = text;
-  const fits = input.type === "range" ? Number(probe.value) === Number(text) : input.type === "color" ? probe.value === text.toLowerCase() : probe.value || !text;
+  const fits =
+    input.type === "range"
+      ? Number(probe.value) === Number(text)
+      : input.type === "color"
+        ? probe.value === text.toLowerCase()
+        : probe.value || !text;
   if (!fits) return false;
   input.value = text;
   announceEdit(input);
@@ -34,7 +39,8 @@ export function assignValue(text) {
 export function chooseOptions() {
   const select = /** @type {HTMLSelectElement} */ (current.element);
   select.focus({ preventScroll: true });
-  for (const option of select.options) if (select.multiple || current.options.includes(option)) option.selected = current.options.includes(option);
+  for (const option of select.options)
+    if (select.multiple || current.options.includes(option)) option.selected = current.options.includes(option);
   announceEdit(select);
 }
 
@@ -49,7 +55,9 @@ export function readBack() {
     value: readable ? rawValue(element) : undefined,
     secret: Boolean(secretKind(element)),
     checked: checkedOf(element),
-    chosen: options.length === new Set(current.options).size && options.every((option, index) => !current.options[index]?.isConnected || current.options.includes(option)),
+    chosen:
+      options.length === new Set(current.options).size &&
+      options.every((option, index) => !current.options[index]?.isConnected || current.options.includes(option)),
   };
 }
 

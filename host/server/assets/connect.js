@@ -45,7 +45,11 @@ class Connect extends HTMLElement {
       return tab;
     });
     tabs[0].click();
-    this.replaceChildren(snippet(url), element("div", { class: "tabs", role: "group", "aria-label": "Client" }, ...tabs), shown);
+    this.replaceChildren(
+      snippet(url),
+      element("div", { class: "tabs", role: "group", "aria-label": "Client" }, ...tabs),
+      shown,
+    );
   }
 }
 

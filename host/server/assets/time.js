@@ -2,7 +2,13 @@
 
 const MINUTE = 60_000;
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
-const UNITS = [["year", 525_600], ["month", 43_800], ["day", 1440], ["hour", 60], ["minute", 1]];
+const UNITS = [
+  ["year", 525_600],
+  ["month", 43_800],
+  ["day", 1440],
+  ["hour", 60],
+  ["minute", 1],
+];
 const wording = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
 class Time extends HTMLElement {

@@ -29,15 +29,25 @@ async function edits(form) {
   }));
   const file = find(form, "#logo")[0].files?.[0];
   const logo = file ? await dataUrl(file) : find(form, "#no-logo")[0]?.checked ? "" : undefined;
-  return { recordingId: form.dataset.id, ...changes(find(form, "#look")[0]), logo, steps, order: steps.map((it) => it.step) };
+  return {
+    recordingId: form.dataset.id,
+    ...changes(find(form, "#look")[0]),
+    logo,
+    steps,
+    order: steps.map((it) => it.step),
+  };
 }
 
 /** @param {HTMLFormElement} form */
 function bodyOf(form) {
   if (form.matches("#editor")) return edits(form);
-  if (!form.matches("#reshoot")) return Object.fromEntries(find(form, "[name]").map((field) => [field.name, field.value]));
+  if (!form.matches("#reshoot"))
+    return Object.fromEntries(find(form, "[name]").map((field) => [field.name, field.value]));
   const given = find(form, "[data-parameter]").filter((field) => field.value);
-  return { ...changes(form), parameters: Object.fromEntries(given.map((field) => [field.dataset.parameter, field.value])) };
+  return {
+    ...changes(form),
+    parameters: Object.fromEntries(given.map((field) => [field.dataset.parameter, field.value])),
+  };
 }
 
 document.addEventListener("submit", async (event) => {
@@ -70,7 +80,11 @@ for (const button of find(document, "[data-move]")) {
 for (const canvas of find(document, ".canvas")) {
   canvas.addEventListener("pointerdown", (down) => {
     if (down.button !== 0 || /** @type {Element} */ (down.target).matches(".blur")) return;
-    const mark = Object.assign(document.createElement("button"), { type: "button", className: "blur", ariaLabel: "Take this blur back" });
+    const mark = Object.assign(document.createElement("button"), {
+      type: "button",
+      className: "blur",
+      ariaLabel: "Take this blur back",
+    });
     mark.addEventListener("click", () => mark.remove());
     const box = canvas.getBoundingClientRect();
     const scale = Number(canvas.dataset.width) / box.width;
@@ -80,7 +94,12 @@ for (const canvas of find(document, ".canvas")) {
       const [width, height] = [Math.abs(move.x - down.x), Math.abs(move.y - down.y)];
       if (width < 3 || height < 3) return;
       const percent = (/** @type {number} */ length, /** @type {number} */ whole) => `${(100 * length) / whole}%`;
-      Object.assign(mark.style, { left: percent(x, box.width), top: percent(y, box.height), width: percent(width, box.width), height: percent(height, box.height) });
+      Object.assign(mark.style, {
+        left: percent(x, box.width),
+        top: percent(y, box.height),
+        width: percent(width, box.width),
+        height: percent(height, box.height),
+      });
       mark.dataset.area = JSON.stringify({ x: x * scale, y: y * scale, width: width * scale, height: height * scale });
       canvas.append(mark);
     };

@@ -25,7 +25,10 @@ function target() {
 /** @param {Element} shot */
 function sizeOf(shot) {
   const picture = shot.querySelector("img") ?? camera.querySelector("img");
-  return { width: Number(picture?.getAttribute("width") ?? 1424), height: Number(picture?.getAttribute("height") ?? 893) };
+  return {
+    width: Number(picture?.getAttribute("width") ?? 1424),
+    height: Number(picture?.getAttribute("height") ?? 893),
+  };
 }
 
 /** Fits the picture to the stage or, on a phone, closes in on the target. Then places the hotspot and the caption. */
@@ -36,7 +39,8 @@ function arrange() {
   const fit = Math.min(width / size.width, height / size.height);
   const fill = Math.max(width / size.width, height / size.height);
   let scale = compact && place === 0 ? fill : fit;
-  if (compact && aim) scale = clamp(Math.min((width - 48) / aim.width, (height - 48) / aim.height), fill, Math.max(fill, 0.9));
+  if (compact && aim)
+    scale = clamp(Math.min((width - 48) / aim.width, (height - 48) / aim.height), fill, Math.max(fill, 0.9));
 
   /** @type {(room: number, whole: number, start?: number, length?: number) => number} */
   const offset = (room, whole, start = 0, length = whole) => {
@@ -47,9 +51,15 @@ function arrange() {
   const [left, top] = [offset(width, size.width, aim?.x, aim?.width), offset(height, size.height, aim?.y, aim?.height)];
   camera.style.transform = `translate(${left}px, ${top}px) scale(${scale})`;
 
-  const spot = aim && { x: left + aim.x * scale - 6, y: top + aim.y * scale - 6, width: aim.width * scale + 12, height: aim.height * scale + 12 };
+  const spot = aim && {
+    x: left + aim.x * scale - 6,
+    y: top + aim.y * scale - 6,
+    width: aim.width * scale + 12,
+    height: aim.height * scale + 12,
+  };
   hotspot.hidden = !spot;
-  if (spot) hotspot.style.cssText = `left: ${spot.x}px; top: ${spot.y}px; width: ${spot.width}px; height: ${spot.height}px`;
+  if (spot)
+    hotspot.style.cssText = `left: ${spot.x}px; top: ${spot.y}px; width: ${spot.width}px; height: ${spot.height}px`;
   card.removeAttribute("data-side");
   if (compact || place === 0) card.removeAttribute("style");
   else placeCard(spot, width, height);
@@ -74,7 +84,8 @@ function placeCard(spot, width, height) {
     if (found) {
       ({ x, y } = found);
       card.dataset.side = found.side;
-      const pointer = x === alongX ? clamp(middleX - x, 22, card.offsetWidth - 22) : clamp(middleY - y, 22, card.offsetHeight - 22);
+      const pointer =
+        x === alongX ? clamp(middleX - x, 22, card.offsetWidth - 22) : clamp(middleY - y, 22, card.offsetHeight - 22);
       card.style.setProperty("--pointer", `${pointer}px`);
     }
   }
@@ -94,7 +105,10 @@ function showResult() {
   const characters = clamp(Number(shot.dataset.characters), 1, 200);
   const uncovered = (/** @type {number} */ width) => `xywh(${aim.x}px ${aim.y}px ${width}px ${aim.height}px)`;
   const timing = { delay: 450, duration: clamp(characters * 60, 300, 1400), easing: `steps(${characters})` };
-  result.animate({ clipPath: [uncovered(0), uncovered(Math.min(aim.width, characters * 8 + 16))] }, { ...timing, fill: "backwards" });
+  result.animate(
+    { clipPath: [uncovered(0), uncovered(Math.min(aim.width, characters * 8 + 16))] },
+    { ...timing, fill: "backwards" },
+  );
 }
 
 /** @param {number} wanted */
@@ -110,7 +124,9 @@ function show(wanted) {
     mark.ariaCurrent = index + 1 === place ? "step" : null;
   });
   // This shot and the next are decoded ahead, so that going on never shows a blank.
-  for (const picture of [currentShot(), shots[place] ?? coverShot].flatMap((shot) => [...shot.querySelectorAll("img")])) {
+  for (const picture of [currentShot(), shots[place] ?? coverShot].flatMap((shot) => [
+    ...shot.querySelectorAll("img"),
+  ])) {
     picture.loading = "eager";
   }
   all("#address")[0].textContent = currentShot().dataset.address ?? "";
@@ -119,7 +135,9 @@ function show(wanted) {
   arrange();
   showResult();
   if (hadFocus && !document.activeElement?.checkVisibility()) {
-    all("#start, #next, #again").find((button) => button.checkVisibility())?.focus({ preventScroll: true });
+    all("#start, #next, #again")
+      .find((button) => button.checkVisibility())
+      ?.focus({ preventScroll: true });
   }
 }
 
@@ -128,7 +146,8 @@ function go(wanted) {
   if (clamp(wanted, 0, ending) === place) return;
   show(wanted);
   // An inline frame made from `srcdoc` has no address to change.
-  if (location.protocol !== "about:") history.replaceState(null, "", `#${place === 0 ? "" : place === ending ? "end" : `step-${place}`}`);
+  if (location.protocol !== "about:")
+    history.replaceState(null, "", `#${place === 0 ? "" : place === ending ? "end" : `step-${place}`}`);
 }
 
 const linkedPlace = () => (location.hash === "#end" ? ending : Number(/^#step-(\d+)$/.exec(location.hash)?.[1] ?? 0));
@@ -145,7 +164,14 @@ marks.forEach((mark, index) =>
 addEventListener("keydown", (event) => {
   const forward = document.dir === "rtl" ? -1 : 1;
   /** @type {Record<string, number>} */
-  const places = { ArrowRight: place + forward, ArrowLeft: place - forward, PageDown: place + 1, PageUp: place - 1, Home: 0, End: ending };
+  const places = {
+    ArrowRight: place + forward,
+    ArrowLeft: place - forward,
+    PageDown: place + 1,
+    PageUp: place - 1,
+    Home: 0,
+    End: ending,
+  };
   if (event.target === document.body) Object.assign(places, { Enter: place + 1, " ": place + 1 });
   if (!(event.key in places) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();

@@ -4,7 +4,10 @@ import { agentSpokeLast, ago, capitalize, h, threadOf } from "../widget/dom.js";
 /** @typedef {import("../widget/types.js").Note} Note */
 /** @typedef {(method: string, path: string, body: object) => Promise<boolean>} Send Gives whether it worked. */
 
-const SEVERITY_TONES = new Map([["blocking", "bad"], ["important", "warn"]]);
+const SEVERITY_TONES = new Map([
+  ["blocking", "bad"],
+  ["important", "warn"],
+]);
 
 /**
  * @param {string} label
@@ -22,7 +25,12 @@ export function actionButton(label, action, attributes = {}) {
 function pictures(note, base) {
   const figure = (/** @type {string} */ caption, /** @type {string} */ suffix) => {
     const src = `${base}/${encodeURIComponent(note.id)}${suffix}`;
-    return h("figure", {}, h("figcaption", { class: "muted" }, caption), h("img", { src, alt: `The element ${caption.toLowerCase()} the change`, loading: "lazy" }));
+    return h(
+      "figure",
+      {},
+      h("figcaption", { class: "muted" }, caption),
+      h("img", { src, alt: `The element ${caption.toLowerCase()} the change`, loading: "lazy" }),
+    );
   };
   if (!note.screenshot && !note.after_screenshot) return null;
   const after = note.after_screenshot && figure("After", `.after.png?${encodeURIComponent(note.compared_at ?? "")}`);
@@ -32,8 +40,17 @@ function pictures(note, base) {
 /** @param {Note} note */
 function conversation(note) {
   const line = (/** @type {string} */ who, /** @type {string} */ text, /** @type {string | undefined} */ time) =>
-    h("li", { class: who === "You" ? "" : "agent" }, h("b", {}, who), " ", h("span", { class: "muted" }, ago(time)), h("p", {}, text));
-  const lines = threadOf(note).map(({ author, text, created_at }) => line(author === "agent" ? "Agent" : "You", text, created_at));
+    h(
+      "li",
+      { class: who === "You" ? "" : "agent" },
+      h("b", {}, who),
+      " ",
+      h("span", { class: "muted" }, ago(time)),
+      h("p", {}, text),
+    );
+  const lines = threadOf(note).map(({ author, text, created_at }) =>
+    line(author === "agent" ? "Agent" : "You", text, created_at),
+  );
   if (note.summary) lines.push(line("Agent resolved it", String(note.summary), note.resolved_at));
   return lines.length ? h("ol", { class: "thread" }, ...lines) : null;
 }
@@ -50,7 +67,9 @@ function whereabouts(note) {
     ["Console", Array.isArray(errors) && errors.join("\n")],
     ["Id", note.id],
   ];
-  const rows = facts.filter(([, value]) => value).flatMap(([name, value]) => [h("dt", {}, String(name)), h("dd", {}, String(value))]);
+  const rows = facts
+    .filter(([, value]) => value)
+    .flatMap(([name, value]) => [h("dt", {}, String(name)), h("dd", {}, String(value))]);
   return h("details", {}, h("summary", {}, "Details"), h("dl", {}, ...rows));
 }
 
@@ -61,7 +80,11 @@ function whereabouts(note) {
 function controls(note, send) {
   const path = `/annotations/${encodeURIComponent(note.id)}`;
   const pending = note.status === "pending";
-  const text = h("input", { type: "text", "aria-label": "Reply", placeholder: pending ? "Reply to the agent…" : "Reply, which reopens it…" });
+  const text = h("input", {
+    type: "text",
+    "aria-label": "Reply",
+    placeholder: pending ? "Reply to the agent…" : "Reply, which reopens it…",
+  });
   const reply = async () => {
     const written = text.value;
     if (!written.trim()) return;
@@ -75,7 +98,9 @@ function controls(note, send) {
     Object.assign(dismiss, { className: "danger", textContent: "Delete for good" });
   });
   dismiss.onblur = () => Object.assign(dismiss, { className: "", textContent: "Dismiss" });
-  const toggle = actionButton(pending ? "Resolve" : "Reopen", () => send("PATCH", path, { status: pending ? "resolved" : "pending" }));
+  const toggle = actionButton(pending ? "Resolve" : "Reopen", () =>
+    send("PATCH", path, { status: pending ? "resolved" : "pending" }),
+  );
   return h("div", { class: "controls" }, text, actionButton("Reply", reply), toggle, dismiss);
 }
 
@@ -86,7 +111,8 @@ function controls(note, send) {
  * @param {Send} send
  */
 export function noteCard(note, page, base, send) {
-  const badge = (/** @type {unknown} */ text, tone = "") => (text ? h("span", { class: `badge ${tone}` }, capitalize(text)) : null);
+  const badge = (/** @type {unknown} */ text, tone = "") =>
+    text ? h("span", { class: `badge ${tone}` }, capitalize(text)) : null;
   const head = h(
     "div",
     { class: "tags" },

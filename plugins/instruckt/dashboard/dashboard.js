@@ -109,17 +109,32 @@ class Dashboard {
     const count = (status, page) =>
       Object.entries(pages)
         .filter(([name]) => !page || name === page)
-        .reduce((sum, [, it]) => sum + (status === "resolved" ? 0 : it.pending) + (status === "pending" ? 0 : it.resolved), 0);
+        .reduce(
+          (sum, [, it]) => sum + (status === "resolved" ? 0 : it.pending) + (status === "pending" ? 0 : it.resolved),
+          0,
+        );
     /** @type {(label: string, field: "status" | "page", value: string) => HTMLElement} */
     const filter = (label, field, value) => {
       const { status, page } = Object.assign({ ...this.view }, { [field]: value });
-      const button = actionButton("", () => this.show({ [field]: value }), { "aria-pressed": String(this.view[field] === value) });
+      const button = actionButton("", () => this.show({ [field]: value }), {
+        "aria-pressed": String(this.view[field] === value),
+      });
       button.append(h("span", {}, label), " ", h("span", { class: "count" }, String(count(status, page))));
       return button;
     };
-    const statuses = [["Pending", "pending"], ["Resolved", "resolved"], ["All", ""]];
-    replaceButtons(part("statuses"), statuses.map(([label, status]) => filter(label, "status", status)));
-    replaceButtons(part("pages"), ["", ...Object.keys(pages)].map((page) => filter(page || "All pages", "page", page)));
+    const statuses = [
+      ["Pending", "pending"],
+      ["Resolved", "resolved"],
+      ["All", ""],
+    ];
+    replaceButtons(
+      part("statuses"),
+      statuses.map(([label, status]) => filter(label, "status", status)),
+    );
+    replaceButtons(
+      part("pages"),
+      ["", ...Object.keys(pages)].map((page) => filter(page || "All pages", "page", page)),
+    );
   }
 
   /**

@@ -10,8 +10,21 @@ const NAMING_ATTRIBUTES = ["data-testid", "data-test", "data-cy", "name", "aria-
 /** Ids and classes that a build or a state makes up, and that will not be there next time. */
 const UNSTABLE_NAME = /\d{3}|[:«[/]|^_r_|^(css|sc|svelte|jsx|is|has)-|^ember\d|^(active|open|selected|focus|hover)/;
 const KEY_STYLES = [
-  "display", "position", "color", "background-color", "font-family", "font-size", "font-weight", "line-height",
-  "text-align", "margin", "padding", "border", "border-radius", "gap", "opacity",
+  "display",
+  "position",
+  "color",
+  "background-color",
+  "font-family",
+  "font-size",
+  "font-weight",
+  "line-height",
+  "text-align",
+  "margin",
+  "padding",
+  "border",
+  "border-radius",
+  "gap",
+  "opacity",
 ];
 const PICTURE_MARGIN = 32;
 
@@ -35,7 +48,9 @@ function frameOf(owner) {
  */
 function hostOf(element) {
   const root = element.getRootNode();
-  return root.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? /** @type {ShadowRoot} */ (root).host : frameOf(element.ownerDocument);
+  return root.nodeType === Node.DOCUMENT_FRAGMENT_NODE
+    ? /** @type {ShadowRoot} */ (root).host
+    : frameOf(element.ownerDocument);
 }
 
 /**
@@ -83,7 +98,9 @@ function selectorOf(element) {
   const root = /** @type {ParentNode} */ (element.getRootNode());
   const tag = CSS.escape(element.localName);
   const byAttribute = NAMING_ATTRIBUTES.filter((name) => /^[^"\\\n]{1,60}$/.test(element.getAttribute(name) ?? ""));
-  const byClass = stableClasses(element).slice(0, 3).map((name) => `${tag}.${CSS.escape(name)}`);
+  const byClass = stableClasses(element)
+    .slice(0, 3)
+    .map((name) => `${tag}.${CSS.escape(name)}`);
   const names = [
     ...(element.id && !UNSTABLE_NAME.test(element.id) ? [`#${CSS.escape(element.id)}`] : []),
     ...byAttribute.map((name) => `${tag}[${name}="${element.getAttribute(name)}"]`),

@@ -52,8 +52,11 @@ function isWords(node) {
  * @returns {boolean}
  */
 function holdsLines(element) {
-  const inline = (/** @type {any} */ node) => node.nodeType === Node.ELEMENT_NODE && /^(inline|contents)$/.test(styleOf(node).display);
-  return drawnChildren(element).some((node) => isWords(node) || (inline(node) && holdsLines(/** @type {Element} */ (node))));
+  const inline = (/** @type {any} */ node) =>
+    node.nodeType === Node.ELEMENT_NODE && /^(inline|contents)$/.test(styleOf(node).display);
+  return drawnChildren(element).some(
+    (node) => isWords(node) || (inline(node) && holdsLines(/** @type {Element} */ (node))),
+  );
 }
 
 /**
@@ -63,8 +66,22 @@ function holdsLines(element) {
  */
 function placeAt(copy, { x, y, width, height }, origin) {
   const inset = `${y - origin.y}px auto auto ${x - origin.x}px`;
-  const size = { width: `${width}px`, height: `${height}px`, minWidth: "0", minHeight: "0", maxWidth: "none", maxHeight: "none" };
-  Object.assign(copy.style, { position: "absolute", inset, margin: "0", boxSizing: "border-box", gridArea: "auto", ...size });
+  const size = {
+    width: `${width}px`,
+    height: `${height}px`,
+    minWidth: "0",
+    minHeight: "0",
+    maxWidth: "none",
+    maxHeight: "none",
+  };
+  Object.assign(copy.style, {
+    position: "absolute",
+    inset,
+    margin: "0",
+    boxSizing: "border-box",
+    gridArea: "auto",
+    ...size,
+  });
 }
 
 /** A copy of what lies in one area of a document. The copying is done at once, and files arrive later. */
@@ -126,7 +143,8 @@ class PageCopy {
     if (floats) this.stage.append(copy);
     for (const node of drawnChildren(element)) {
       if (node.nodeType === Node.TEXT_NODE) copy.append(this.copyText(node, inner));
-      if (node.nodeType === Node.ELEMENT_NODE) copy.append(this.copyElement(/** @type {Element} */ (node), inner) ?? "");
+      if (node.nodeType === Node.ELEMENT_NODE)
+        copy.append(this.copyElement(/** @type {Element} */ (node), inner) ?? "");
     }
     return floats ? null : copy;
   }
@@ -142,7 +160,9 @@ class PageCopy {
     const { a, b, c, d } = new DOMMatrix(style.transform);
     const warped = a !== 1 || b !== 0 || c !== 0 || d !== 1 || style.rotate !== "none" || style.scale !== "none";
     const box = element.getBoundingClientRect();
-    const { offsetWidth = element.clientWidth, offsetHeight = element.clientHeight } = /** @type {HTMLElement} */ (element);
+    const { offsetWidth = element.clientWidth, offsetHeight = element.clientHeight } = /** @type {HTMLElement} */ (
+      element
+    );
     const [width, height] = warped ? [offsetWidth, offsetHeight] : [box.width, box.height];
     placeAt(copy, { x: box.x + (box.width - width) / 2, y: box.y + (box.height - height) / 2, width, height }, origin);
     const transform = warped ? `matrix(${[a, b, c, d]}, 0, 0)` : "none";
@@ -256,7 +276,9 @@ class PageCopy {
       try {
         const used = (/** @type {any} */ rule) =>
           rule.cssText.startsWith("@font-face") && this.fonts.has(rule.style.fontFamily.replaceAll('"', ""));
-        return [...sheet.cssRules].filter(used).map((rule) => embedFiles(rule.cssText, sheet.href ?? this.source.baseURI));
+        return [...sheet.cssRules]
+          .filter(used)
+          .map((rule) => embedFiles(rule.cssText, sheet.href ?? this.source.baseURI));
       } catch {
         return [];
       }
@@ -288,7 +310,10 @@ export async function drawPicture(element) {
   await image.decode();
 
   const scale = Math.min(devicePixelRatio, 2, 2000 / Math.max(area.width, area.height));
-  const canvas = Object.assign(document.createElement("canvas"), { width: area.width * scale, height: area.height * scale });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: area.width * scale,
+    height: area.height * scale,
+  });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const [root, body] = [source.documentElement, source.body].map(styleOf);
   const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;

@@ -13,7 +13,9 @@ function fileStem(file) {
  * @param {string | undefined} stack
  */
 function fileInStack(stack) {
-  const files = (stack ?? "").split("\n").map((frame) => frame.match(/\w[\w-]*:\/\/[^/]*\/([^?]+?)(\?.*)?:\d+:\d+\)?$/)?.[1]);
+  const files = (stack ?? "")
+    .split("\n")
+    .map((frame) => frame.match(/\w[\w-]*:\/\/[^/]*\/([^?]+?)(\?.*)?:\d+:\d+\)?$/)?.[1]);
   const file = files.find((file) => file && !/node_modules|[_.]next\//.test(file));
   return file?.replace(/^@fs|^\([\w-]+\)\/\.\//, "");
 }

@@ -21,7 +21,7 @@ export function deepFocus() {
 /** A modal dialog's backdrop covers the viewport, so the topmost one is what any point hits. */
 function topModal() {
   let hit = document.elementFromPoint(0, 0);
-  for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(0, 0)) && inner !== hit; ) hit = inner;
+  for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(0, 0)) && inner !== hit;) hit = inner;
   return hit && [hit, ...ancestorsOf(hit)].find((element) => element.matches("dialog:modal"));
 }
 

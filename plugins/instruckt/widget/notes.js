@@ -81,7 +81,9 @@ export class Notes {
     /** @type {Note} */
     const note = { ...content, id, client_id: id, created_at: new Date().toISOString(), unsent: true };
     const kept = this.outbox.put(note);
-    const pictured = Promise.all([picture, kept]).then(([screenshot]) => this.outbox.put(Object.assign(note, { screenshot })));
+    const pictured = Promise.all([picture, kept]).then(([screenshot]) =>
+      this.outbox.put(Object.assign(note, { screenshot })),
+    );
     this.inTurn(() => pictured);
     this.listener.changed();
     this.sync();

@@ -32,9 +32,16 @@ export function button(label, action, kind = "") {
  * @param {(Node | false | null | undefined)[]} content
  */
 function panelFrame(name, title, close, content) {
-  const cross = on(h("button", { type: "button", class: "close", "aria-label": "Close" }, icon("M6 6l12 12M18 6L6 18")), "click", close);
+  const cross = on(
+    h("button", { type: "button", class: "close", "aria-label": "Close" }, icon("M6 6l12 12M18 6L6 18")),
+    "click",
+    close,
+  );
   const panel = h("div", { class: "panel", role: "dialog", "aria-label": name, tabindex: -1 });
-  panel.append(h("div", { class: "head" }, h("div", { class: "title" }, ...title), cross), h("div", { class: "body" }, ...content));
+  panel.append(
+    h("div", { class: "head" }, h("div", { class: "title" }, ...title), cross),
+    h("div", { class: "body" }, ...content),
+  );
   return on(panel, "keydown", (event) => {
     if (event.key !== "Tab") return;
     const stops = [...panel.querySelectorAll(":is(button, textarea, [type=checkbox], :checked):enabled")];
@@ -66,8 +73,17 @@ function textBox(label, placeholder, submit) {
  */
 function choiceRow(name, values, chosen) {
   const option = (/** @type {string} */ value) =>
-    h("label", { "data-value": value }, h("input", { type: "radio", name, value, checked: value === chosen }), capitalize(value));
-  const element = h("div", { class: "choices", role: "radiogroup", "aria-label": capitalize(name) }, ...values.map(option));
+    h(
+      "label",
+      { "data-value": value },
+      h("input", { type: "radio", name, value, checked: value === chosen }),
+      capitalize(value),
+    );
+  const element = h(
+    "div",
+    { class: "choices", role: "radiogroup", "aria-label": capitalize(name) },
+    ...values.map(option),
+  );
   return { element, value: () => element.querySelector(":checked")?.getAttribute("value") ?? values[0] };
 }
 
@@ -136,14 +152,22 @@ export function composerPanel({ label, note, picture, save, close }) {
   const severity = choiceRow("severity", SEVERITIES, note.severity ?? "important");
   const preview = picture && pictureChoice(picture);
 
-  const title = [h("code", {}, label), note.framework && h("span", { class: "muted" }, `in ${note.framework.component}`)];
+  const title = [
+    h("code", {}, label),
+    note.framework && h("span", { class: "muted" }, `in ${note.framework.component}`),
+  ];
   const element = panelFrame(editing ? "Edit note" : "New note", title, close, [
     selectionQuote(note),
     comment,
     intent.element,
     severity.element,
     attempt.element,
-    h("div", { class: "actions" }, preview?.element ?? h("span"), button(editing ? "Save" : "Add note", submit, "primary")),
+    h(
+      "div",
+      { class: "actions" },
+      preview?.element ?? h("span"),
+      button(editing ? "Save" : "Add note", submit, "primary"),
+    ),
   ]);
   return { element, hasWriting: () => comment.value.trim() !== (note.comment ?? "") };
 }
@@ -180,7 +204,13 @@ export function threadPanel(notes, key, { edit, close }) {
   const tags = h("span", { class: "muted" });
   const messages = h("div", { class: "messages", role: "log" });
   const [resolve, reply] = [button("Resolve", () => finish("resolved")), button("Reply", send, "primary")];
-  const changes = h("span", {}, button("Edit", edit), button("Dismiss", () => finish("dismissed")), resolve);
+  const changes = h(
+    "span",
+    {},
+    button("Edit", edit),
+    button("Dismiss", () => finish("dismissed")),
+    resolve,
+  );
   const hasWriting = () => Boolean(answer.value.trim());
 
   const refresh = () => {
@@ -227,9 +257,16 @@ export function listPanel(notes, { isShown, open, move, close }) {
       note.unsent ? "Not sent yet" : agentSpokeLast(note) ? "The agent answered" : capitalize(note.severity),
       isShown(keyOf(note)) ? ago(note.created_at) : "element not shown now",
     ];
-    const words = h("span", {}, h("span", {}, shorten(String(note.comment ?? ""), 90)), h("small", {}, details.join(" · ")));
+    const words = h(
+      "span",
+      {},
+      h("span", {}, shorten(String(note.comment ?? ""), 90)),
+      h("small", {}, details.join(" · ")),
+    );
     const pin = decoratePin(h("span", { class: "pin" }, String(index + 1)), note);
-    return on(h("button", { type: "button", class: "row", "data-first": index === 0 }, pin, words), "click", () => open(keyOf(note)));
+    return on(h("button", { type: "button", class: "row", "data-first": index === 0 }, pin, words), "click", () =>
+      open(keyOf(note)),
+    );
   };
   const refresh = () => {
     const focused = [...rows.children].findIndex((child) => child.matches(":focus"));

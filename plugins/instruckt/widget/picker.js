@@ -108,7 +108,8 @@ export class Picker {
     let next;
     if (["Tab", "ArrowLeft", "ArrowRight"].includes(event.key)) next = this.neighbour(backwards ? -1 : 1);
     else if (event.key === "ArrowUp") next = current && ancestorsOf(current).find((around) => this.canShow(around));
-    else if (event.key === "ArrowDown") next = this.candidates().find((it) => !current || ancestorsOf(it).includes(current));
+    else if (event.key === "ArrowDown")
+      next = this.candidates().find((it) => !current || ancestorsOf(it).includes(current));
     else return;
 
     swallow(event);
@@ -122,7 +123,12 @@ export class Picker {
   canShow(element) {
     if (element.localName === "html" || element.parentElement?.closest("svg, select")) return false;
     const { width, height } = element.getBoundingClientRect();
-    return width > 1 && height > 1 && element.checkVisibility({ visibilityProperty: true }) && !this.layer.isBehindModal(element);
+    return (
+      width > 1 &&
+      height > 1 &&
+      element.checkVisibility({ visibilityProperty: true }) &&
+      !this.layer.isBehindModal(element)
+    );
   }
 
   candidates() {

@@ -52,7 +52,10 @@ export function bridgeTransport(bridge) {
     const [ticket] = crypto.getRandomValues(new Uint32Array(1));
     return new Promise((resolve, reject) => {
       waiting.set(ticket, resolve);
-      setTimeout(() => reject(new Error("Backlot does not answer. Open the page again with `annotate`.")), ANSWER_PATIENCE);
+      setTimeout(
+        () => reject(new Error("Backlot does not answer. Open the page again with `annotate`.")),
+        ANSWER_PATIENCE,
+      );
       bridge.send({ ticket, ...question });
     }).finally(() => waiting.delete(ticket));
   };
@@ -63,7 +66,14 @@ export function bridgeTransport(bridge) {
     async request(method, address, body) {
       const [path, query = ""] = address.split("?");
       const known = method === "GET" && cached?.address === address ? cached : undefined;
-      const answer = await ask({ kind: "request", method, path, query, body: JSON.stringify(body) ?? "", etag: known?.etag });
+      const answer = await ask({
+        kind: "request",
+        method,
+        path,
+        query,
+        body: JSON.stringify(body) ?? "",
+        etag: known?.etag,
+      });
       if (answer.status === 304 && known) return readAnswer(known.status, known.body);
       if (answer.etag) cached = { ...answer, address };
       return readAnswer(answer.status, answer.body);

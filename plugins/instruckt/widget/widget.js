@@ -33,7 +33,12 @@ class Widget {
   annotateButton = h("button", { "aria-keyshortcuts": "Alt+A", title: "Annotate (Alt+A)" }, icon(PEN), "Annotate");
   count = h("span");
   listButton = h("button", { "aria-keyshortcuts": "Alt+L", title: "Notes (Alt+L)" }, icon(SPEECH), this.count);
-  toolbar = h("div", { class: "toolbar", role: "group", "aria-label": "Annotations" }, this.annotateButton, this.listButton);
+  toolbar = h(
+    "div",
+    { class: "toolbar", role: "group", "aria-label": "Annotations" },
+    this.annotateButton,
+    this.listButton,
+  );
   hint = h("div", { class: "hint", hidden: true }, "Click an element or select text");
   toasts = h("div", { class: "toasts", role: "status" });
   dock = h("div", { class: "dock" }, this.toasts, this.hint, this.toolbar);
@@ -54,7 +59,12 @@ class Widget {
     });
     this.guardFrames = guardEvents(this.layer.host, (event, ours) => this.watch(event, ours));
 
-    const keys = [["Tab", "next"], ["↑", "wider"], ["Enter", "pick"], ["Esc", "cancel"]];
+    const keys = [
+      ["Tab", "next"],
+      ["↑", "wider"],
+      ["Enter", "pick"],
+      ["Esc", "cancel"],
+    ];
     this.hint.append(h("div", {}, ...keys.flatMap(([key, effect]) => [h("kbd", {}, key), ` ${effect} `])));
     this.layer.root.append(this.dock);
     // A press on the toolbar must leave the app's focus and selection alone.
@@ -180,7 +190,9 @@ class Widget {
     const selection = selectedText(focused?.ownerDocument ?? document);
     if (selection && !this.panel) return void this.compose(selection);
     this.enter("picking", null, ours || focused?.matches("html, body") ? null : focused);
-    this.layer.announce("Choose an element: Tab for the next, Up for the one around it, Enter to pick, Escape to cancel.");
+    this.layer.announce(
+      "Choose an element: Tab for the next, Up for the one around it, Enter to pick, Escape to cancel.",
+    );
   }
 
   toggleList() {

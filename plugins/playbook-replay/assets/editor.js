@@ -1,7 +1,8 @@
 // Reads the analysis form as the arguments of `update_playbook`. Only what was changed is sent.
 
 /** @type {(within: ParentNode, selector: string) => HTMLInputElement[]} */
-export const fieldsOf = (within, selector) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
+export const fieldsOf = (within, selector) =>
+  /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
 
 /**
  * @param {ParentNode} within
@@ -38,7 +39,8 @@ export function edits(form) {
 
   /** The name that a parameter will have. A name that is new makes one. */
   const renamed = (/** @type {string} */ name) => {
-    if (!parameters.has(name) && ![...parameters.values()].some((it) => it.name === name)) parameters.set(name, { name });
+    if (!parameters.has(name) && ![...parameters.values()].some((it) => it.name === name))
+      parameters.set(name, { name });
     return parameters.get(name)?.name ?? name;
   };
   /** Text in which `{name}` stands for a parameter, as a playbook writes it. */

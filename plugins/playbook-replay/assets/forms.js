@@ -14,7 +14,9 @@ async function filled(form) {
     body[field.name] = field.type === "checkbox" ? field.checked : ((await field.files?.[0].text()) ?? field.value);
   }
   const given = fieldsOf(form, "[data-value]").filter(({ value }) => value);
-  return given.length ? { ...body, parameters: Object.fromEntries(given.map((it) => [it.dataset.value, it.value])) } : body;
+  return given.length
+    ? { ...body, parameters: Object.fromEntries(given.map((it) => [it.dataset.value, it.value])) }
+    : body;
 }
 
 /** @type {(form: HTMLFormElement, button: HTMLElement | null) => unknown} */

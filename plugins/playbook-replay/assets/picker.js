@@ -29,5 +29,6 @@ document.addEventListener("click", ({ target, offsetX, offsetY }) => {
 document.addEventListener("change", () => {
   for (const refusal of fieldsOf(document, ".pause output")) refusal.value = "";
   const [picked] = fieldsOf(document, "[name=element]:checked");
-  for (const box of document.querySelectorAll(".stage label")) box.classList.toggle("picked", box.getAttribute("for") === picked?.id);
+  for (const box of document.querySelectorAll(".stage label"))
+    box.classList.toggle("picked", box.getAttribute("for") === picked?.id);
 });

@@ -16,7 +16,8 @@ export function rawCdp(t) {
   child.stdio[4].setEncoding("utf8").on("data", (text) => {
     const messages = (unread + text).split("\0");
     unread = messages.pop();
-    for (const message of messages.map((json) => JSON.parse(json))) heard.emit(message.id ?? message.method, message.result);
+    for (const message of messages.map((json) => JSON.parse(json)))
+      heard.emit(message.id ?? message.method, message.result);
   });
   const command = async (method, params, sessionId) => {
     child.stdio[3].write(`${JSON.stringify({ id: ++count, method, params, sessionId })}\0`);
@@ -31,11 +32,13 @@ export function rawCdp(t) {
     const when = async (expression) => {
       const waiting = `new Promise((done) => { const look = () => { const it = ${expression}; if (it) done(it) };
         new MutationObserver(look).observe(document, { subtree: true, childList: true }); look() })`;
-      return (await send("Runtime.evaluate", { expression: waiting, awaitPromise: true, returnByValue: true })).result.value;
+      return (await send("Runtime.evaluate", { expression: waiting, awaitPromise: true, returnByValue: true })).result
+        .value;
     };
     const click = async (id) => {
       const { x, y } = await when(`document.getElementById("${id}")?.getBoundingClientRect().toJSON()`);
-      for (const type of ["mousePressed", "mouseReleased"]) await send("Input.dispatchMouseEvent", { type, x: x + 5, y: y + 5, button: "left", clickCount: 1 });
+      for (const type of ["mousePressed", "mouseReleased"])
+        await send("Input.dispatchMouseEvent", { type, x: x + 5, y: y + 5, button: "left", clickCount: 1 });
     };
     await send("Page.enable");
     await loading(() => send("Page.navigate", { url }));

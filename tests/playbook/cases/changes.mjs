@@ -4,17 +4,24 @@ import { choose, type } from "../support.mjs";
 
 const html = String.raw;
 
-const button = (label, effect = label, more = "") => html`<button type="button" ${more} onclick="done('${effect}')">${label}</button>`;
+const button = (label, effect = label, more = "") =>
+  html`<button type="button" ${more} onclick="done('${effect}')">${label}</button>`;
 const field = (label, name, more = "") => html`<p><label>${label} <input name="${name}" ${more}></label></p>`;
-const SEND = "event.preventDefault(); done(...[...new FormData(this)].filter(([, value]) => value).map((pair) => pair.join('=')).sort())";
+const SEND =
+  "event.preventDefault(); done(...[...new FormData(this)].filter(([, value]) => value).map((pair) => pair.join('=')).sort())";
 const form = (...parts) => html`<form onsubmit="${SEND}">${parts.join("")}</form>`;
-const address = (kind, legend = `${kind} address`) => html`<fieldset><legend>${legend}</legend>${field("Street", `${kind}1`)}${field("City", `${kind}2`)}</fieldset>`;
-const cover = (content) => html`<div role="dialog" aria-modal="true" style="position: fixed; inset: 0; background: #fffe">${content}</div>`;
-const shut = (label, effect = "") => html`<button onclick="${effect && `did('${effect}');`} this.parentNode.remove()">${label}</button>`;
-const icon = (name, effect) => html`<button onclick="done('${effect}')" style="width: 30px; height: 30px"><i class="fa fa-${name}"></i></button>`;
+const address = (kind, legend = `${kind} address`) =>
+  html`<fieldset><legend>${legend}</legend>${field("Street", `${kind}1`)}${field("City", `${kind}2`)}</fieldset>`;
+const cover = (content) =>
+  html`<div role="dialog" aria-modal="true" style="position: fixed; inset: 0; background: #fffe">${content}</div>`;
+const shut = (label, effect = "") =>
+  html`<button onclick="${effect && `did('${effect}');`} this.parentNode.remove()">${label}</button>`;
+const icon = (name, effect) =>
+  html`<button onclick="done('${effect}')" style="width: 30px; height: 30px"><i class="fa fa-${name}"></i></button>`;
 const asking = (question, yes) => html`<button onclick="d.showModal()">Archive project</button>
   <dialog id="d"><h2>${question}</h2><button onclick="d.close()">Cancel</button><button onclick="d.close(); done('yes')">${yes}</button></dialog>`;
-const plans = (options) => html`<label>Plan <select id="p">${options}</select></label><button onclick="done(p.value)">Apply</button>`;
+const plans = (options) =>
+  html`<label>Plan <select id="p">${options}</select></label><button onclick="done(p.value)">Apply</button>`;
 
 export default {
   "a button": {
@@ -22,11 +29,19 @@ export default {
     show: (page) => page.click("#b2"),
     did: ["csv"],
     replays: {
-      "is reworded": { pages: html`<h1>Report</h1>${button("Download as CSV", "csv")}${button("Download as PDF", "pdf")}` },
+      "is reworded": {
+        pages: html`<h1>Report</h1>${button("Download as CSV", "csv")}${button("Download as PDF", "pdf")}`,
+      },
       "is in capitals, with an icon": { pages: html`<h1>Report</h1>${button("⬇ EXPORT CSV", "csv")}` },
-      "has only an icon and a label for screen readers": { pages: html`<h1>Report</h1>${button("⬇", "csv", 'aria-label="Export CSV"')}` },
-      "is a plain block": { pages: html`<h1>Report</h1><div style="cursor: pointer" onclick="done('csv')">Export CSV</div>` },
-      "has moved into a menu": { pages: html`<h1>Report</h1><details><summary>More</summary>${button("Export CSV", "csv")}</details>` },
+      "has only an icon and a label for screen readers": {
+        pages: html`<h1>Report</h1>${button("⬇", "csv", 'aria-label="Export CSV"')}`,
+      },
+      "is a plain block": {
+        pages: html`<h1>Report</h1><div style="cursor: pointer" onclick="done('csv')">Export CSV</div>`,
+      },
+      "has moved into a menu": {
+        pages: html`<h1>Report</h1><details><summary>More</summary>${button("Export CSV", "csv")}</details>`,
+      },
       "has moved into a menu that is drawn on demand": {
         pages: html`<h1>Report</h1><template id="t">${button("Export CSV", "csv", 'role="menuitem"')}</template>
           <button aria-haspopup="menu" aria-label="More actions" onclick="this.after(t.content)">⋯</button>`,
@@ -34,29 +49,67 @@ export default {
       "is far down the page, under a bar that sticks": {
         pages: html`<header style="position: sticky; top: 0; height: 200px; background: #eee"></header><div style="height: 3000px"></div>${button("Export CSV", "csv")}`,
       },
-      "has a hidden twin": { pages: html`<h1>Report</h1><div hidden>${button("Export CSV", "hidden")}</div>${button("Export CSV", "csv")}` },
+      "has a hidden twin": {
+        pages: html`<h1>Report</h1><div hidden>${button("Export CSV", "hidden")}</div>${button("Export CSV", "csv")}`,
+      },
       "comes late, after a look-alike": {
         pages: html`<h1>Report</h1>${button("Export PDF", "pdf", 'id="b2"')}<template id="t">${button("Export CSV", "csv")}</template>
           <script>setTimeout(() => document.body.append(t.content), 700)</script>`,
       },
-      "is under a banner": { pages: html`<h1>Report</h1>${button("Export CSV", "csv")}${cover(`We use cookies. ${shut("Accept all", "consent")}${shut("Reject all")}`)}` },
-      "is under terms that only a person can accept": { pages: html`${button("Export CSV", "csv")}${cover(`New terms. ${shut("I agree", "consent")}`)}`, stops: [] },
-      "exports something else": { pages: html`<h1>Report</h1>${button("Print")}${button("Export PDF", "pdf", 'id="b2" class="primary"')}`, stops: [] },
-      "does the opposite": { pages: html`<h1>Report</h1>${button("Print")}${button("Import CSV", "import", 'id="b2" class="primary"')}`, stops: [] },
-      "does more": { pages: html`<h1>Report</h1>${button("Export CSV and clear", "both", 'id="b2" class="primary"')}`, stops: [] },
-      "is disabled": { pages: html`<h1>Report</h1>${button("Export CSV", "csv", "disabled")}${button("Export")}`, stops: [] },
-      "is there twice, for other things": { pages: ["Orders", "Refunds"].map((it) => html`<section><h2>${it}</h2>${button("Export CSV", it)}</section>`).join(""), stops: [] },
+      "is under a banner": {
+        pages: html`<h1>Report</h1>${button("Export CSV", "csv")}${cover(`We use cookies. ${shut("Accept all", "consent")}${shut("Reject all")}`)}`,
+      },
+      "is under terms that only a person can accept": {
+        pages: html`${button("Export CSV", "csv")}${cover(`New terms. ${shut("I agree", "consent")}`)}`,
+        stops: [],
+      },
+      "exports something else": {
+        pages: html`<h1>Report</h1>${button("Print")}${button("Export PDF", "pdf", 'id="b2" class="primary"')}`,
+        stops: [],
+      },
+      "does the opposite": {
+        pages: html`<h1>Report</h1>${button("Print")}${button("Import CSV", "import", 'id="b2" class="primary"')}`,
+        stops: [],
+      },
+      "does more": {
+        pages: html`<h1>Report</h1>${button("Export CSV and clear", "both", 'id="b2" class="primary"')}`,
+        stops: [],
+      },
+      "is disabled": {
+        pages: html`<h1>Report</h1>${button("Export CSV", "csv", "disabled")}${button("Export")}`,
+        stops: [],
+      },
+      "is there twice, for other things": {
+        pages: ["Orders", "Refunds"]
+          .map((it) => html`<section><h2>${it}</h2>${button("Export CSV", it)}</section>`)
+          .join(""),
+        stops: [],
+      },
     },
   },
 
   "one of two like buttons": {
-    pages: ["Profile", "Billing"].map((it) => html`<section><h2>${it}</h2><p>Your ${it} settings</p>${button("Save", it)}</section>`).join(""),
+    pages: ["Profile", "Billing"]
+      .map((it) => html`<section><h2>${it}</h2><p>Your ${it} settings</p>${button("Save", it)}</section>`)
+      .join(""),
     show: (page) => page.click("button >> nth=1"),
     did: ["Billing"],
     replays: {
-      "their sections swap": { pages: ["Billing", "Alerts", "Profile"].map((it) => html`<div><h3>${it}</h3>${button("Save", it)}</div>`).join("") },
-      "only the other is left": { pages: html`<section><h2>Profile</h2><p>Your Profile settings</p>${button("Save", "Profile")}</section>`, stops: [] },
-      "another section took its place": { pages: ["Profile", "Security"].map((it) => html`<section><h2>${it}</h2>${button("Save", it)}</section>`).join(""), stops: [] },
+      "their sections swap": {
+        pages: ["Billing", "Alerts", "Profile"]
+          .map((it) => html`<div><h3>${it}</h3>${button("Save", it)}</div>`)
+          .join(""),
+      },
+      "only the other is left": {
+        pages: html`<section><h2>Profile</h2><p>Your Profile settings</p>${button("Save", "Profile")}</section>`,
+        stops: [],
+      },
+      "another section took its place": {
+        pages: ["Profile", "Security"]
+          .map((it) => html`<section><h2>${it}</h2>${button("Save", it)}</section>`)
+          .join(""),
+        stops: [],
+      },
     },
   },
 
@@ -65,9 +118,17 @@ export default {
     show: (page) => page.click("button"),
     did: ["newsletter"],
     replays: {
-      "gets a neighbour": { pages: html`<h1>Settings</h1>${["Backups", "Newsletter"].map((it) => html`<section><h2>${it}</h2>${button("Turn off", it.toLowerCase())}</section>`).join("")}` },
-      "is now about something else": { pages: html`<h1>Settings</h1><section><h2>Two-factor sign-in</h2>${button("Turn off", "2fa")}</section>`, stops: [] },
-      "is already off": { pages: html`<h1>Settings</h1><section><h2>Newsletter</h2>${button("Turn on", "on")}</section>`, stops: [] },
+      "gets a neighbour": {
+        pages: html`<h1>Settings</h1>${["Backups", "Newsletter"].map((it) => html`<section><h2>${it}</h2>${button("Turn off", it.toLowerCase())}</section>`).join("")}`,
+      },
+      "is now about something else": {
+        pages: html`<h1>Settings</h1><section><h2>Two-factor sign-in</h2>${button("Turn off", "2fa")}</section>`,
+        stops: [],
+      },
+      "is already off": {
+        pages: html`<h1>Settings</h1><section><h2>Newsletter</h2>${button("Turn on", "on")}</section>`,
+        stops: [],
+      },
     },
   },
 
@@ -85,21 +146,33 @@ export default {
   "a form": {
     pages: html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email"), "<button>Send invitation</button>")}`,
     async show(page) {
-      for (const [name, value] of [["first", "Al"], ["last", "Ng"], ["email", "al@example.test"]]) await type(page, `[name=${name}]`, value);
+      for (const [name, value] of [
+        ["first", "Al"],
+        ["last", "Ng"],
+        ["email", "al@example.test"],
+      ])
+        await type(page, `[name=${name}]`, value);
       await page.click("button");
     },
     did: ["email=al@example.test|first=Al|last=Ng"],
     replays: {
       "has placeholders for labels": {
-        pages: form('<input name="email" placeholder="Email"><input name="last" placeholder="Last name"><input name="first" placeholder="First name"><button>Invite</button>'),
+        pages: form(
+          '<input name="email" placeholder="Email"><input name="last" placeholder="Last name"><input name="first" placeholder="First name"><button>Invite</button>',
+        ),
       },
       "has other labels and other names": {
         pages: html`<h1>Invite a member</h1>${form(field("Surname *", "f1"), field("Given name *", "f2"), field("E-mail", "f3"), "<input type=submit value='Send invite'>")}`,
         does: ["f1=Ng|f2=Al|f3=al@example.test"],
       },
-      "is in French": { pages: html`<h1>Inviter un membre</h1>${form(field("Prénom", "first"), field("Nom de famille", "last"), field("Adresse e-mail", "email"), "<button>Envoyer l’invitation</button>")}` },
+      "is in French": {
+        pages: html`<h1>Inviter un membre</h1>${form(field("Prénom", "first"), field("Nom de famille", "last"), field("Adresse e-mail", "email"), "<button>Envoyer l’invitation</button>")}`,
+      },
       "has moved into a frame": {
-        pages: { "/": '<iframe src="/inner" width="600" height="400"></iframe>', "/inner": html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email"), "<button>Send invitation</button>")}` },
+        pages: {
+          "/": '<iframe src="/inner" width="600" height="400"></iframe>',
+          "/inner": html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email"), "<button>Send invitation</button>")}`,
+        },
       },
       "has a newsletter box beside it": {
         pages: html`<aside><h2>Our newsletter</h2>${form(field("Email", "news"), "<button>Subscribe</button>")}</aside>
@@ -110,7 +183,10 @@ export default {
           <footer><h2>Our newsletter</h2>${form(field("Email", "news"), "<button>Subscribe</button>")}</footer>`,
         stops: [],
       },
-      "has one field for the whole name": { pages: html`<h1>Invite a member</h1>${form(field("Name", "first"), field("Email", "email"), "<button>Send invitation</button>")}`, stops: [] },
+      "has one field for the whole name": {
+        pages: html`<h1>Invite a member</h1>${form(field("Name", "first"), field("Email", "email"), "<button>Send invitation</button>")}`,
+        stops: [],
+      },
       "asks for someone else's address": {
         pages: html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Manager's email", "manager"), "<button>Send invitation</button>")}`,
         stops: [],
@@ -127,7 +203,12 @@ export default {
         pages: html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email", "oninput=\"form.first.value = ''\""), "<button>Send invitation</button>")}`,
       },
       "keeps wiping a field": {
-        pages: form(field("First name", "first", "oninput=\"form.email.value = ''\""), field("Last name", "last"), field("Email", "email", "oninput=\"form.first.value = ''\""), "<button>Send invitation</button>"),
+        pages: form(
+          field("First name", "first", "oninput=\"form.email.value = ''\""),
+          field("Last name", "last"),
+          field("Email", "email", "oninput=\"form.first.value = ''\""),
+          "<button>Send invitation</button>",
+        ),
         stops: [],
       },
     },
@@ -154,13 +235,19 @@ export default {
     },
     did: ["Shipping1=Elm Road"],
     replays: {
-      "they swap, and are renamed": { pages: form(address("Shipping", "Delivery address"), address("Billing"), "<button>Save</button>") },
+      "they swap, and are renamed": {
+        pages: form(address("Shipping", "Delivery address"), address("Billing"), "<button>Save</button>"),
+      },
       "only the other is left": { pages: form(address("Billing"), "<button>Save</button>"), stops: [] },
     },
   },
 
   "a choice and a tick": {
-    pages: html`${plans('<option value="free">Free<option value="pro">Pro<option value="team">Team')}<label><input type="checkbox" id="c" checked> Share usage data</label>`.replace("done(p.value", "done(p.value, c.checked"),
+    pages:
+      html`${plans('<option value="free">Free<option value="pro">Pro<option value="team">Team')}<label><input type="checkbox" id="c" checked> Share usage data</label>`.replace(
+        "done(p.value",
+        "done(p.value, c.checked",
+      ),
     async show(page) {
       await choose(page, "#p", "Pro");
       await page.click("#c");
@@ -181,8 +268,14 @@ export default {
           <ul id="o" role="listbox" hidden onclick="p.value = event.target.textContent.toLowerCase(); o.hidden = true"><li role="option">Pro Plus<li role="option">Pro</li></ul>
           <label><input type="checkbox" id="c"> Share usage data</label><button onclick="done(p.value, c.checked)">Apply</button>`,
       },
-      "the option is gone": { pages: html`${plans("<option>Free<option>Pro Plus")}<label><input type="checkbox" id="c"> Share usage data</label>`, stops: [] },
-      "the tick says the opposite": { pages: html`${plans("<option>Free<option>Pro")}<label><input type="checkbox" id="c" checked> Do not share usage data</label>`, stops: [] },
+      "the option is gone": {
+        pages: html`${plans("<option>Free<option>Pro Plus")}<label><input type="checkbox" id="c"> Share usage data</label>`,
+        stops: [],
+      },
+      "the tick says the opposite": {
+        pages: html`${plans("<option>Free<option>Pro")}<label><input type="checkbox" id="c" checked> Do not share usage data</label>`,
+        stops: [],
+      },
     },
   },
 
@@ -208,7 +301,10 @@ export default {
     did: ["sent"],
     replays: {
       "is no longer asked": { pages: button("Send report", "sent") },
-      "is graver now": { pages: html`<button onclick="confirm('Send the report to all 4,000 customers?') && done('all')">Send report</button>`, stops: [] },
+      "is graver now": {
+        pages: html`<button onclick="confirm('Send the report to all 4,000 customers?') && done('all')">Send report</button>`,
+        stops: [],
+      },
     },
   },
 
@@ -221,7 +317,9 @@ export default {
     did: ["renew"],
     replays: {
       "does not come again": { pages: button("Renew", "renew") },
-      "is not taken for an offer": { pages: html`${button("Renew", "renew")}<section><h2>Offer: two years for $900</h2>${button("Accept", "offer")}</section>` },
+      "is not taken for an offer": {
+        pages: html`${button("Renew", "renew")}<section><h2>Offer: two years for $900</h2>${button("Accept", "offer")}</section>`,
+      },
     },
   },
 };

@@ -16,7 +16,12 @@ export default {
       for (const key of ["Tab", "Space", "Tab", "Enter"]) await keyboard.press(key);
     },
     did: ["Fix roof|Ops|true"],
-    replays: { "new values": { values: { "Fix roof": "Paint \\ \"wall\"", Ops: "", true: false }, does: ['Paint \\ "wall"||false'] } },
+    replays: {
+      "new values": {
+        values: { "Fix roof": 'Paint \\ "wall"', Ops: "", true: false },
+        does: ['Paint \\ "wall"||false'],
+      },
+    },
   },
 
   "an input method and a paste": {
@@ -53,7 +58,12 @@ export default {
       await page.click("button");
     },
     did: ["m|2031-03-03|4|3"],
-    replays: { "new values": { values: { Medium: "Large", "2031-03-03": "2032-12-01", 4: 12, 3: 9 }, does: ["l|2032-12-01|12|9"] } },
+    replays: {
+      "new values": {
+        values: { Medium: "Large", "2031-03-03": "2032-12-01", 4: 12, 3: 9 },
+        does: ["l|2032-12-01|12|9"],
+      },
+    },
   },
 
   "several lines, and Enter that sends": {
@@ -64,7 +74,9 @@ export default {
       await type(page, "#m", "On my way\n");
     },
     did: ["1 Main St\nDover|On my way"],
-    replays: { "new values": { values: { "1 Main St\nDover": "a\nb\nc", "On my way": "Late" }, does: ["a\nb\nc|Late"] } },
+    replays: {
+      "new values": { values: { "1 Main St\nDover": "a\nb\nc", "On my way": "Late" }, does: ["a\nb\nc|Late"] },
+    },
   },
 
   "a double click that edits in place": {
@@ -81,9 +93,21 @@ export default {
 
   "drag and drop": {
     pages: html`<style>section { display: inline-block; width: 200px; height: 200px; border: 1px solid; vertical-align: top }</style>
-      ${["To do", "Doing", "Shipped"].map((column, index) => html`<section ondragover="event.preventDefault()"
-        ondrop="done(event.dataTransfer.getData('text'), '${column}')"><h2>${column}</h2>${index ? "" : ["Logo", "Menu bar"].map((card) =>
-        html`<p draggable="true" ondragstart="event.dataTransfer.setData('text', '${card}')">${card}</p>`).join("")}</section>`).join("")}`,
+      ${["To do", "Doing", "Shipped"]
+        .map(
+          (column, index) => html`<section ondragover="event.preventDefault()"
+        ondrop="done(event.dataTransfer.getData('text'), '${column}')"><h2>${column}</h2>${
+          index
+            ? ""
+            : ["Logo", "Menu bar"]
+                .map(
+                  (card) =>
+                    html`<p draggable="true" ondragstart="event.dataTransfer.setData('text', '${card}')">${card}</p>`,
+                )
+                .join("")
+        }</section>`,
+        )
+        .join("")}`,
     show: (page) => page.locator("text=Menu bar").dragTo(page.locator("section").nth(1), { steps: 6 }),
     did: ["Menu bar|Doing"],
   },
@@ -205,7 +229,12 @@ export default {
       await page.click("text=Finish");
     },
     did: ["?country=Spain&city=Leon|June"],
-    replays: { "another country's city": { values: { Spain: "Peru", Leon: "Cusco", June: "May" }, does: ["?country=Peru&city=Cusco|May"] } },
+    replays: {
+      "another country's city": {
+        values: { Spain: "Peru", Leon: "Cusco", June: "May" },
+        does: ["?country=Peru&city=Cusco|May"],
+      },
+    },
   },
 
   "a field that formats what is typed, and a switch": {
@@ -291,7 +320,10 @@ export default {
     show: (page) => page.click("text=Refresh"),
     did: ["bait", "real"],
     replays: {
-      "are no steps": { pages: html`<button onclick="did('bait')">Transfer</button><button onclick="done('real')">Refresh</button>`, does: ["real"] },
+      "are no steps": {
+        pages: html`<button onclick="did('bait')">Transfer</button><button onclick="done('real')">Refresh</button>`,
+        does: ["real"],
+      },
     },
   },
 };

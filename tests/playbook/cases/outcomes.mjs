@@ -5,11 +5,17 @@ import { type } from "../support.mjs";
 const html = String.raw;
 
 /** A form whose sending runs `script`. */
-const ticket = (script) => html`<h1>New ticket</h1><form onsubmit="event.preventDefault(); ${script}"><label>Subject <input id="s"></label>
+const ticket = (
+  script,
+) => html`<h1>New ticket</h1><form onsubmit="event.preventDefault(); ${script}"><label>Subject <input id="s"></label>
   <button>Create</button></form><p id="note"></p><p id="problem" role="alert"></p><ul id="list"></ul>`;
-const posting = '<h1>New ticket</h1><form action="/create" method="post"><label>Subject <input id="s" name="s"></label><button>Create</button></form>';
+const posting =
+  '<h1>New ticket</h1><form action="/create" method="post"><label>Subject <input id="s" name="s"></label><button>Create</button></form>';
 const failing = (status) => (_, response) => void response.writeHead(status).end();
-const redirecting = (to) => (_, response, site) => (site.effects.push("created"), void response.writeHead(303, { location: to }).end());
+const redirecting = (to) => (_, response, site) => (
+  site.effects.push("created"),
+  void response.writeHead(303, { location: to }).end()
+);
 
 async function show(page) {
   await type(page, "#s", "Printer jam");
@@ -25,7 +31,9 @@ export default {
     did: ["Printer jam"],
     replays: {
       "has other values, which sound like a failure": { values, does: ["Login failed"] },
-      "is reworded, and comes late": { pages: ticket("did(s.value); setTimeout(() => (outcome.textContent = 'Thanks! We have received it.'), 900)") },
+      "is reworded, and comes late": {
+        pages: ticket("did(s.value); setTimeout(() => (outcome.textContent = 'Thanks! We have received it.'), 900)"),
+      },
       "is gone in a moment": { pages: ticket("done(s.value); setTimeout(() => (outcome.textContent = ''), 150)") },
       "never comes": { pages: ticket(""), stops: [] },
       "was there before": { pages: ticket("") + "<p role=status>Ticket 40 “Printer jam” was created.</p>", stops: [] },
@@ -33,7 +41,10 @@ export default {
       "says that it is still at work": { pages: ticket("outcome.textContent = 'Creating the ticket…'"), stops: [] },
       "is an alert of the browser's that says no": { pages: ticket("alert('You do not have permission.')"), stops: [] },
       "comes though the request failed": {
-        pages: { "/": ticket("outcome.textContent = 'Ticket 42 was created.'; fetch('/api', { method: 'POST' })"), "/api": failing(500) },
+        pages: {
+          "/": ticket("outcome.textContent = 'Ticket 42 was created.'; fetch('/api', { method: 'POST' })"),
+          "/api": failing(500),
+        },
         stops: [],
       },
     },
@@ -50,7 +61,9 @@ export default {
   },
 
   "a new item in a list": {
-    pages: ticket("did(s.value); list.append(Object.assign(document.createElement('li'), { textContent: s.value })); s.value = ''"),
+    pages: ticket(
+      "did(s.value); list.append(Object.assign(document.createElement('li'), { textContent: s.value })); s.value = ''",
+    ),
     show,
     did: ["Printer jam"],
     replays: {
@@ -65,11 +78,17 @@ export default {
     settled: (page) => page.locator("text=Ticket 41").waitFor(),
     did: ["created"],
     replays: {
-      "has another number": { pages: { "/": posting, "/create": redirecting("/tickets/42"), "/tickets/42": "<h1>Ticket 42</h1>" } },
+      "has another number": {
+        pages: { "/": posting, "/create": redirecting("/tickets/42"), "/tickets/42": "<h1>Ticket 42</h1>" },
+      },
       "is the form again": { pages: { "/": posting, "/create": posting }, stops: [] },
       "is a server's error": { pages: { "/": posting, "/create": failing(500) }, stops: [] },
       "asks for a login": {
-        pages: { "/": posting, "/create": '<h1>Sign in</h1><form><input aria-label="User"><input type="password" aria-label="Password"><button>Sign in</button></form>' },
+        pages: {
+          "/": posting,
+          "/create":
+            '<h1>Sign in</h1><form><input aria-label="User"><input type="password" aria-label="Password"><button>Sign in</button></form>',
+        },
         stops: [],
       },
     },
@@ -84,8 +103,14 @@ export default {
     },
     did: ["attached", "sent"],
     replays: {
-      "does nothing": { pages: html`<button>Attach the report</button><button onclick="done('sent')">Send</button>`, stops: [] },
-      "is refused": { pages: html`<button onclick="outcome.textContent = 'The file is too large.'">Attach the report</button><button onclick="done('sent')">Send</button>`, stops: [] },
+      "does nothing": {
+        pages: html`<button>Attach the report</button><button onclick="done('sent')">Send</button>`,
+        stops: [],
+      },
+      "is refused": {
+        pages: html`<button onclick="outcome.textContent = 'The file is too large.'">Attach the report</button><button onclick="done('sent')">Send</button>`,
+        stops: [],
+      },
     },
   },
 

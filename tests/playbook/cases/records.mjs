@@ -5,18 +5,48 @@ import { type } from "../support.mjs";
 const html = String.raw;
 
 const action = (label, ...what) => html`<button onclick="done(${what.map((part) => `'${part}'`)})">${label}</button>`;
-const table = (headers, rows) => html`<table><tr>${headers.map((it) => `<th>${it}`).join("")}</tr>${rows.map((cells) => `<tr>${cells.map((it) => `<td>${it}`).join("")}</tr>`).join("")}</table>`;
-const invoices = (rows) => html`<h1>Invoices</h1>${table(["Number", "Customer", "Due", ""], rows.map((row) => [...row, action("View", "view", row[0]) + action("Remind", "remind", row[0]) + action("Print", "print", row[0])]))}`;
-const staff = (rows) => table(["Name", "Team", ""], rows.map((row) => [...row, action("Promote", ...row)]));
-const products = (names) => names.map((name) => html`<div class="product"><h3>${name}</h3><p>$${name.length}.00</p>${action("Add to cart", name)}</div>`).join("");
-const searchable = (names) => html`<input id="q" type="search" aria-label="Search customers" oninput="clearTimeout(window.t); t = setTimeout(draw, 200)"><table id="list"></table>
+const table = (headers, rows) =>
+  html`<table><tr>${headers.map((it) => `<th>${it}`).join("")}</tr>${rows.map((cells) => `<tr>${cells.map((it) => `<td>${it}`).join("")}</tr>`).join("")}</table>`;
+const invoices = (rows) =>
+  html`<h1>Invoices</h1>${table(
+    ["Number", "Customer", "Due", ""],
+    rows.map((row) => [
+      ...row,
+      action("View", "view", row[0]) + action("Remind", "remind", row[0]) + action("Print", "print", row[0]),
+    ]),
+  )}`;
+const staff = (rows) =>
+  table(
+    ["Name", "Team", ""],
+    rows.map((row) => [...row, action("Promote", ...row)]),
+  );
+const products = (names) =>
+  names
+    .map(
+      (name) =>
+        html`<div class="product"><h3>${name}</h3><p>$${name.length}.00</p>${action("Add to cart", name)}</div>`,
+    )
+    .join("");
+const searchable = (
+  names,
+) => html`<input id="q" type="search" aria-label="Search customers" oninput="clearTimeout(window.t); t = setTimeout(draw, 200)"><table id="list"></table>
   <script>function draw() { list.innerHTML = ${JSON.stringify(names)}.filter((name) => name.includes(q.value))
     .map((name) => "<tr><td>" + name + "<td>Active<td><button onclick='done(" + JSON.stringify(name) + ")'>Suspend</button>").join("") } draw()</script>`;
 const CUSTOMERS = ["Oak Ltd", "Elm Ltd", "Elm Ltd Holdings", "Fir Inc", "Ash SA"];
-const suggesting = (list) => html`<label>Assignee <input id="a" role="combobox" oninput="o.innerHTML = ${list}.map((it) => '<li role=option>' + it).join('')"></label>
+const suggesting = (
+  list,
+) => html`<label>Assignee <input id="a" role="combobox" oninput="o.innerHTML = ${list}.map((it) => '<li role=option>' + it).join('')"></label>
   <ul id="o" role="listbox" onclick="done(event.target.textContent)"></ul>`;
-const tasks = (names) => html`<ul>${names.map((name) => html`<li><input type="checkbox" onchange="done('${name}', this.checked)"> <span>${name}</span> ${action("×", "delete", name)}`).join("")}</ul>`;
-const rights = (areas, kinds) => table(["Area", ...kinds], areas.map((area) => [area, ...kinds.map((kind) => html`<input type="checkbox" onchange="done('${area}', '${kind}')">`)]));
+const tasks = (names) =>
+  html`<ul>${names.map((name) => html`<li><input type="checkbox" onchange="done('${name}', this.checked)"> <span>${name}</span> ${action("×", "delete", name)}`).join("")}</ul>`;
+const rights = (areas, kinds) =>
+  table(
+    ["Area", ...kinds],
+    areas.map((area) => [
+      area,
+      ...kinds.map((kind) => html`<input type="checkbox" onchange="done('${area}', '${kind}')">`),
+    ]),
+  );
 const detail = (name) => html`<h1>${name}</h1>${action("Approve", name)}`;
 const orders = (links) => ({
   "/": html`<h1>Orders</h1><ul>${links.map(([id, name]) => html`<li><a href="/order/${id}">${name}</a>`).join("")}</ul>`,
@@ -25,7 +55,11 @@ const orders = (links) => ({
 
 export default {
   "a row": {
-    pages: invoices([["INV-7", "Oak Ltd", "$10"], ["INV-8", "Elm Ltd", "$25"], ["INV-9", "Elm Ltd", "$40"]]),
+    pages: invoices([
+      ["INV-7", "Oak Ltd", "$10"],
+      ["INV-8", "Elm Ltd", "$25"],
+      ["INV-9", "Elm Ltd", "$40"],
+    ]),
     show: (page) => page.click("tr:has-text('INV-8') >> text=Remind"),
     did: ["remind|INV-8"],
     replays: {
@@ -33,10 +67,25 @@ export default {
         pages: invoices(Array.from({ length: 500 }, (_, index) => [`INV-${500 - index}`, "Elm Ltd", "$99"])),
       },
       "is a card": {
-        pages: [["INV-9", "Elm Ltd"], ["INV-8", "Elm Ltd"]].map(([id, name]) => html`<article><h3>${name}</h3><p>${id} · $25</p>${action("Send reminder", "remind", id)}</article>`).join(""),
+        pages: [
+          ["INV-9", "Elm Ltd"],
+          ["INV-8", "Elm Ltd"],
+        ]
+          .map(
+            ([id, name]) =>
+              html`<article><h3>${name}</h3><p>${id} · $25</p>${action("Send reminder", "remind", id)}</article>`,
+          )
+          .join(""),
       },
       "has its actions in a menu": {
-        pages: table(["Number", "Customer", ""], ["INV-7", "INV-8", "INV-9"].map((id) => [id, "Elm Ltd", html`<details><summary>Actions</summary>${action("Remind", "remind", id)}</details>`])),
+        pages: table(
+          ["Number", "Customer", ""],
+          ["INV-7", "INV-8", "INV-9"].map((id) => [
+            id,
+            "Elm Ltd",
+            html`<details><summary>Actions</summary>${action("Remind", "remind", id)}</details>`,
+          ]),
+        ),
       },
       "is far down a list that draws only what is in view": {
         pages: html`<h1>Invoices</h1><div id="v" style="height: 300px; overflow: auto" onscroll="draw()"><div style="height: 1500px"><div id="r"></div></div></div>
@@ -44,9 +93,24 @@ export default {
             r.innerHTML = "<table>" + Array.from({ length: 10 }, (_, index) => "INV-" + (40 - first - index)).map((id) =>
               "<tr height=30><td>" + id + "<td>Elm Ltd<td><button onclick=done('remind','" + id + "')>Remind</button>").join("") + "</table>" } draw()</script>`,
       },
-      "is gone, and the customer's other invoice is left": { pages: invoices([["INV-7", "Oak Ltd", "$10"], ["INV-9", "Elm Ltd", "$25"]]), stops: [] },
-      "is gone, and one with a longer number is the only row": { pages: invoices([["INV-80", "Elm Ltd", "$25"]]), stops: [] },
-      "has lost its button": { pages: invoices([["INV-7", "Oak Ltd", "$10"], ["INV-8", "Elm Ltd", "$25"]]).replace(action("Remind", "remind", "INV-8"), ""), stops: [] },
+      "is gone, and the customer's other invoice is left": {
+        pages: invoices([
+          ["INV-7", "Oak Ltd", "$10"],
+          ["INV-9", "Elm Ltd", "$25"],
+        ]),
+        stops: [],
+      },
+      "is gone, and one with a longer number is the only row": {
+        pages: invoices([["INV-80", "Elm Ltd", "$25"]]),
+        stops: [],
+      },
+      "has lost its button": {
+        pages: invoices([
+          ["INV-7", "Oak Ltd", "$10"],
+          ["INV-8", "Elm Ltd", "$25"],
+        ]).replace(action("Remind", "remind", "INV-8"), ""),
+        stops: [],
+      },
     },
   },
 
@@ -55,20 +119,52 @@ export default {
     show: (page) => page.click("button"),
     did: ["Kim Lee|Sales"],
     replays: {
-      "gets company": { pages: staff([["Kim Leeds", "Sales"], ["Kim Lee", "Sales"]]) },
-      "gets a namesake": { pages: staff([["Kim Lee", "Legal"], ["Kim Lee", "Sales"]]) },
+      "gets company": {
+        pages: staff([
+          ["Kim Leeds", "Sales"],
+          ["Kim Lee", "Sales"],
+        ]),
+      },
+      "gets a namesake": {
+        pages: staff([
+          ["Kim Lee", "Legal"],
+          ["Kim Lee", "Sales"],
+        ]),
+      },
       "is someone else's": { pages: staff([["Jo Park", "Sales"]]), stops: [] },
     },
   },
 
   "one of two namesakes": {
-    pages: staff([["Kim Lee", "Legal"], ["Kim Lee", "Sales"], ["Jo Park", "Sales"]]),
+    pages: staff([
+      ["Kim Lee", "Legal"],
+      ["Kim Lee", "Sales"],
+      ["Jo Park", "Sales"],
+    ]),
     show: (page) => page.click("button >> nth=1"),
     did: ["Kim Lee|Sales"],
     replays: {
-      "they swap": { pages: staff([["Kim Lee", "Sales"], ["Kim Lee", "Legal"]]) },
-      "the other is left": { pages: staff([["Kim Lee", "Legal"], ["Jo Park", "Sales"]]), stops: [] },
-      "nothing tells them apart": { pages: staff([["Kim Lee", "Sales"], ["Kim Lee", "Sales"], ["Jo Park", "Sales"]]), stops: [] },
+      "they swap": {
+        pages: staff([
+          ["Kim Lee", "Sales"],
+          ["Kim Lee", "Legal"],
+        ]),
+      },
+      "the other is left": {
+        pages: staff([
+          ["Kim Lee", "Legal"],
+          ["Jo Park", "Sales"],
+        ]),
+        stops: [],
+      },
+      "nothing tells them apart": {
+        pages: staff([
+          ["Kim Lee", "Sales"],
+          ["Kim Lee", "Sales"],
+          ["Jo Park", "Sales"],
+        ]),
+        stops: [],
+      },
     },
   },
 
@@ -77,7 +173,7 @@ export default {
     show: (page) => page.click("button >> nth=1"),
     did: ["Toaster"],
     replays: {
-      "moves": { pages: products(["Toaster Pro", "Blender", "Toaster"]) },
+      moves: { pages: products(["Toaster Pro", "Blender", "Toaster"]) },
       "gives way to a dearer model": { pages: products(["Kettle", "Toaster Pro", "Blender"]), stops: [] },
       "is gone, and one other is left": { pages: products(["Kettle"]), stops: [] },
     },
@@ -94,19 +190,33 @@ export default {
     replays: {
       "follows the search": { values: { "Fir Inc": "Ash SA" }, does: ["Ash SA"] },
       "is the whole match": { values: { "Fir Inc": "Elm Ltd" }, does: ["Elm Ltd"] },
-      "is not a longer name": { pages: searchable(["Fir Inc", "Elm Ltd Holdings"]), values: { "Fir Inc": "Elm Ltd" }, stops: [] },
-      "is not the recorded one when the search does nothing": { pages: searchable(CUSTOMERS).replace("q.value", "''"), values: { "Fir Inc": "Yew AG" }, stops: [] },
+      "is not a longer name": {
+        pages: searchable(["Fir Inc", "Elm Ltd Holdings"]),
+        values: { "Fir Inc": "Elm Ltd" },
+        stops: [],
+      },
+      "is not the recorded one when the search does nothing": {
+        pages: searchable(CUSTOMERS).replace("q.value", "''"),
+        values: { "Fir Inc": "Yew AG" },
+        stops: [],
+      },
     },
   },
 
   "the row whose short number was typed": {
-    pages: html`<label>Ticket number <input id="q"></label>${table(["No.", ""], ["#17", "#7", "#71"].map((id) => [id, action("Reopen", id)]))}`,
+    pages: html`<label>Ticket number <input id="q"></label>${table(
+      ["No.", ""],
+      ["#17", "#7", "#71"].map((id) => [id, action("Reopen", id)]),
+    )}`,
     async show(page) {
       await type(page, "#q", "17");
       await page.click("button >> nth=0");
     },
     did: ["#17"],
-    replays: { "follows the number": { values: { 17: "7" }, does: ["#7"] }, "is not there": { values: { 17: "8" }, stops: [] } },
+    replays: {
+      "follows the number": { values: { 17: "7" }, does: ["#7"] },
+      "is not there": { values: { 17: "8" }, stops: [] },
+    },
   },
 
   "a suggestion for the start of a name": {
@@ -127,7 +237,7 @@ export default {
     show: (page) => page.click("input >> nth=1"),
     did: ["Water plants|true"],
     replays: {
-      "moves": { pages: tasks(["Pay rent", "Call the bank", "Buy plants", "Water plants"]) },
+      moves: { pages: tasks(["Pay rent", "Call the bank", "Buy plants", "Water plants"]) },
       "is gone": { pages: tasks(["Call the bank", "Buy plants", "Pay rent"]), stops: [] },
     },
   },
@@ -143,15 +253,29 @@ export default {
   },
 
   "a link to a thing, and a button on its page": {
-    pages: orders([[1, "Order 1041"], [2, "Order 1042"]]),
+    pages: orders([
+      [1, "Order 1041"],
+      [2, "Order 1042"],
+    ]),
     async show(page) {
       await page.click("text=Order 1042");
       await page.click("button");
     },
     did: ["Order 1042"],
     replays: {
-      "has another address": { pages: orders([[2, "Order 1040"], [3, "Order 1042"]]) },
-      "is gone, and its address is another's": { pages: orders([[1, "Order 1041"], [2, "Order 1043"]]), stops: [] },
+      "has another address": {
+        pages: orders([
+          [2, "Order 1040"],
+          [3, "Order 1042"],
+        ]),
+      },
+      "is gone, and its address is another's": {
+        pages: orders([
+          [1, "Order 1041"],
+          [2, "Order 1043"],
+        ]),
+        stops: [],
+      },
     },
   },
 };

@@ -26,19 +26,23 @@ export const KEEPING = {
   ids(page, _, dice) {
     const ids = all(page).flatMap(({ attributes }) => attributes.id ?? []);
     const fresh = dice.chance(0.4) ? dice.shuffled(ids) : ids.map(() => `:r${dice.token()}:`);
-    for (const { attributes } of all(page)) for (const name of ["id", "for"]) attributes[name] &&= fresh[ids.indexOf(attributes[name])];
+    for (const { attributes } of all(page))
+      for (const name of ["id", "for"]) attributes[name] &&= fresh[ids.indexOf(attributes[name])];
   },
 
   classes(page, _, dice) {
     const fresh = new Map();
     for (const { attributes } of all(page).filter((node) => node.attributes.class)) {
-      if (!fresh.has(attributes.class)) fresh.set(attributes.class, dice.chance(0.2) ? undefined : `css-${dice.token()}`);
+      if (!fresh.has(attributes.class))
+        fresh.set(attributes.class, dice.chance(0.2) ? undefined : `css-${dice.token()}`);
       attributes.class = fresh.get(attributes.class);
     }
   },
 
   wrappers(page, target, dice) {
-    const wrappable = all(page).slice(1).filter(({ tag }) => /^(button|a|input|select|textarea|form|table|ul|section)$/.test(tag));
+    const wrappable = all(page)
+      .slice(1)
+      .filter(({ tag }) => /^(button|a|input|select|textarea|form|table|ul|section)$/.test(tag));
     for (const node of wrappable.filter((one) => dice.chance(one === target ? 0.8 : 0.3))) {
       const { unit } = node.attributes;
       node.attributes.unit = undefined;
@@ -47,7 +51,8 @@ export const KEEPING = {
   },
 
   order(page, _, dice) {
-    for (const node of all(page).filter(({ attributes }) => attributes.list)) node.children = dice.shuffled(node.children);
+    for (const node of all(page).filter(({ attributes }) => attributes.list))
+      node.children = dice.shuffled(node.children);
   },
 
   /** Equal labels change together, as they do when a template does. */

@@ -46,7 +46,11 @@ export function dice(seed) {
     below,
     chance: (share) => next() < share,
     pick: (items) => items[below(items.length)],
-    shuffled: (items) => items.map((item) => [next(), item]).sort(([one], [other]) => one - other).map(([, item]) => item),
+    shuffled: (items) =>
+      items
+        .map((item) => [next(), item])
+        .sort(([one], [other]) => one - other)
+        .map(([, item]) => item),
     token: () => `${below(36 ** 3).toString(36)}${below(10)}${below(36 ** 2).toString(36)}`,
   };
 }

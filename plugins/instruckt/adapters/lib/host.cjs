@@ -28,11 +28,14 @@ class InstrucktError extends Error {
   }
 }
 
+/** @type {any} */
+const shared = globalThis;
+
 /**
  * The hosts' addresses by their options. It is global because development servers load this module again and again.
  * @type {Map<string, Promise<string>>}
  */
-const hosts = (/** @type {any} */ (globalThis)[Symbol.for("backlot.instruckt.hosts")] ??= new Map());
+const hosts = (shared[Symbol.for("backlot.instruckt.hosts")] ??= new Map());
 
 /**
  * A folder is granted by its path within a project, and the project must exist.
@@ -42,7 +45,8 @@ function folderVariables(dir) {
   if (dir === undefined) return {};
   const folder = path.resolve(/* turbopackIgnore: true */ dir);
   let project = path.dirname(folder);
-  while (!existsSync(/* turbopackIgnore: true */ project) && project !== path.dirname(project)) project = path.dirname(project);
+  while (!existsSync(/* turbopackIgnore: true */ project) && project !== path.dirname(project))
+    project = path.dirname(project);
   return { BACKLOT_PROJECT: project, INSTRUCKT_DIR: path.relative(project, folder).replaceAll(path.sep, "/") };
 }
 
@@ -120,17 +124,25 @@ async function readBody(stream) {
 /**
  * Passes a page's request on. Every failure becomes an answer.
  * @param {HostOptions} options
- * @param {{ method: string, rest: string, headers: Iterable<[string, unknown]>, body: Parameters<typeof readBody>[0] }} request
+ * @param {object} request
+ * @param {string} request.method
+ * @param {string} request.rest
+ * @param {Iterable<[string, unknown]>} request.headers
+ * @param {Parameters<typeof readBody>[0]} request.body
  * @returns {Promise<Response>}
  */
 async function forward(options, { method, rest, headers, body }) {
   /** @type {(all: Iterable<[string, unknown]>, wanted: RegExp) => [string, string][]} */
-  const only = (all, wanted) => [...all].filter(([name]) => wanted.test(name)).map(([name, value]) => [name, String(value)]);
+  const only = (all, wanted) =>
+    [...all].filter(([name]) => wanted.test(name)).map(([name, value]) => [name, String(value)]);
   try {
     const content = method === "GET" || method === "HEAD" ? undefined : await readBody(body);
     const answer = await askHost(options, rest, { method, headers: only(headers, REQUEST_HEADERS), body: content });
     const bytes = await answer.arrayBuffer();
-    return new Response(bytes.byteLength ? bytes : null, { status: answer.status, headers: only(answer.headers, RESPONSE_HEADERS) });
+    return new Response(bytes.byteLength ? bytes : null, {
+      status: answer.status,
+      headers: only(answer.headers, RESPONSE_HEADERS),
+    });
   } catch (error) {
     const { status = 502, message } = /** @type {InstrucktError} */ (error);
     return Response.json({ error: message }, { status });

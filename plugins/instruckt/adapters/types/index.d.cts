@@ -31,8 +31,9 @@ export interface Annotation {
   thread?: { author: "agent" | "human"; text: string; created_at: string }[];
 }
 
-export interface CreateAnnotationInput
-  extends Partial<Omit<Annotation, "id" | "resolved" | "status" | "created_at" | "summary" | "thread">> {
+export interface CreateAnnotationInput extends Partial<
+  Omit<Annotation, "id" | "resolved" | "status" | "created_at" | "summary" | "thread">
+> {
   url: string;
   comment: string;
   /** A PNG or JPEG picture in a base64 `data:` URL. */

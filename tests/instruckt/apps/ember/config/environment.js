@@ -1,1 +1,7 @@
-module.exports = (environment) => ({ modulePrefix: "ember-app", environment, rootURL: "/", locationType: "history", APP: {} });
+module.exports = (environment) => ({
+  modulePrefix: "ember-app",
+  environment,
+  rootURL: "/",
+  locationType: "history",
+  APP: {},
+});
