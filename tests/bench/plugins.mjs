@@ -5,7 +5,10 @@ import assert from "node:assert/strict";
 import { startHost, testPlugin } from "../support/backlot.mjs";
 import { interleaved, scoped, timed } from "./support/measuring.mjs";
 
-/** Gives what times a start, up to the first tool list, with so many added plugins. Each has a policy entry and a tool. */
+/**
+ * Gives what times a start, up to the first tool list, with so many added plugins.
+ * Each has a policy entry and a tool.
+ */
 async function startWith(count) {
   const [file, names] = [await testPlugin("plugins/examples/hello"), Array.from({ length: count }, (_, n) => `p${n}`)];
   const plugins = Object.fromEntries(names.map((name) => [name, file]));

@@ -8,7 +8,8 @@ const driver = await startDriver({ after });
 
 /** Page script that keeps the type of each real event on an element in `heard`. */
 const hear = (selector, types) => `<script>heard = []; for (const type of ${JSON.stringify(types.split(" "))})
-  document.querySelector(${JSON.stringify(selector)}).addEventListener(type, (event) => event.isTrusted && heard.push(type))</script>`;
+  document.querySelector(${JSON.stringify(selector)}).addEventListener(type, (event) => event.isTrusted &&
+  heard.push(type))</script>`;
 
 test("clicks are real: single, double and right", async (t) => {
   const page = await driver.show(t, `<button>Go</button>${hear("button", "mousedown click dblclick contextmenu")}`);
@@ -83,8 +84,10 @@ test("drags work by HTML drag and drop, and by the mouse", async (t) => {
     t,
     `<style>div { width: 120px; height: 60px; margin: 20px }</style>
     <div draggable="true" ondragstart="event.dataTransfer.setData('text', 'card')">Card</div>
-    <div ondragover="event.preventDefault()" ondrop="textContent = 'Got ' + event.dataTransfer.getData('text')">Lane</div>
-    <div onmousedown="held = true; event.preventDefault()">Knob</div><div onmouseup="if (window.held) textContent = 'Slid'">End</div>`,
+    <div ondragover="event.preventDefault()"
+      ondrop="textContent = 'Got ' + event.dataTransfer.getData('text')">Lane</div>
+    <div onmousedown="held = true; event.preventDefault()">Knob</div>
+      <div onmouseup="if (window.held) textContent = 'Slid'">End</div>`,
   );
   await page.act({ type: "drag", to: { text: "Lane" } }, { text: "Card" });
   await page.act({ type: "drag", to: { text: "End" } }, { text: "Knob" });
@@ -97,7 +100,8 @@ test("a file goes up through an input or a chooser, and one comes down", async (
   const page = await driver.show(
     t,
     `<input type="file" hidden onchange="files[0].text().then((text) => { out.textContent = files[0].name + text })">
-    <button onclick="document.querySelector('input').click()">Attach</button><p id="out"></p><a href="/report">Report</a>
+    <button onclick="document.querySelector('input').click()">Attach</button><p id="out"></p>
+      <a href="/report">Report</a>
     <a href="/late" download>Later</a>`,
     { "/report": report, "/late": (_, response) => setTimeout(() => response.end("c"), 300) },
   );
@@ -150,12 +154,15 @@ test("back, forward and reload", async (t) => {
 
 test("cross-origin frames and open shadow roots are part of the page", async (t) => {
   const other = await serve(t, {
-    "/": `<label>Code <input></label><button onclick="textContent = 'Applied ' + document.querySelector('input').value">Apply</button>`,
+    "/": `<label>Code <input></label><button
+      onclick="textContent = 'Applied ' + document.querySelector('input').value">Apply</button>`,
   });
   const page = await driver.show(
     t,
     `<div style="height: 1200px"></div><iframe title="Coupon" src="http://localhost:${other.port}/"></iframe>
-    <div id="host"></div><script>host.attachShadow({ mode: "open" }).innerHTML = '<button onclick="textContent = 1 + 1">Inside</button>'</script>`,
+    <div id="host"></div>
+      <script>host.attachShadow({ mode: "open" }).innerHTML =
+      '<button onclick="textContent = 1 + 1">Inside</button>'</script>`,
   );
   const [, ref] = (await page.outline()).match(/iframe "Coupon"\n +textbox "Code" \[(\w+)\]/);
   await page.type({ ref }, "FALL");

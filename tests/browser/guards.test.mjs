@@ -44,7 +44,8 @@ test("a button that changes under the mouse is not clicked", async (t) => {
   assert.deepEqual(await page.evaluate("done"), []);
 });
 
-const FORM = `<label>Password <input type="password" id="word"></label><button onclick="word.type = 'text'; word.blur()">Show</button>
+const FORM = `<label>Password <input type="password" id="word"></label><button onclick="word.type = 'text';
+  word.blur()">Show</button>
   <label>Code <input autocomplete="one-time-code"></label><label>Number <input></label><label>Town <input></label>
   <button onclick="echo.textContent = 'You chose ' + word.value">Echo</button><p id="echo"></p>`;
 

@@ -11,7 +11,9 @@ test("an action waits for its target to be there, enabled, still and on top", as
   const page = await driver.show(
     t,
     `<script>clicks = 0; setTimeout(() => {
-    document.body.innerHTML = '<button disabled onclick="clicks++" style="position: absolute; left: 0; transition: left .3s">Go</button><div style="position: fixed; inset: 0"></div>';
+    document.body.innerHTML =
+      '<button disabled onclick="clicks++" style="position: absolute; left: 0; transition: left .3s">Go</button>' +
+      '<div style="position: fixed; inset: 0"></div>';
     const [go, veil] = document.body.children;
     setTimeout(() => { go.disabled = false }, 150);
     setTimeout(() => { veil.remove(); go.style.left = "400px" }, 300);
@@ -26,7 +28,8 @@ test("an action waits for the requests that it set off, and reports what they ca
   const page = await driver.show(
     t,
     `<p role="status" id="out"></p>
-    <button onclick="fetch('/one').then(() => fetch('/two')).then((it) => it.text()).then((text) => { out.textContent = text })">Save</button>
+    <button onclick="fetch('/one').then(() => fetch('/two')).then((it) => it.text()).then((text) => {
+      out.textContent = text })">Save</button>
     <button onclick="fetch('/absent', { method: 'POST' })">Fail</button>
     <form><label>Mail <input required></label><button>Send</button></form>`,
     { "/one": late(""), "/two": late("Saved") },
@@ -42,7 +45,8 @@ test("a failure names its cause", async (t) => {
     `<table><tr><td>Birch<td><button>Edit</button><tr><td>Maple<td><button>Edit</button></table>
     <button disabled>Publish</button><button>Save</button><button>Save draft</button>
     <button style="position: fixed; bottom: 10px">Help</button>
-    <div role="dialog" aria-label="Cookies" style="position: fixed; inset: auto 0 0; height: 90px">We use cookies</div>`,
+    <div role="dialog" aria-label="Cookies" style="position: fixed; inset: auto 0 0;
+      height: 90px">We use cookies</div>`,
   );
   const { message } = await refused(page.click(button("Edit")), "ambiguous");
   const [, ref] = message.match(/\[(\w+)\] in "Maple"/);

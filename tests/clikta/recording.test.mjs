@@ -7,7 +7,8 @@ import { openPage, read, serveTeam, startClikta } from "./support.mjs";
 
 const AWKWARD = `<!doctype html><title>Awkward</title>
   <button>Edit</button> <button>Edit</button> <button disabled>Publish</button>
-  <p style="position: relative"><button>Below</button><span id="veil" style="position: absolute; inset: -9px">A notice</span></p>
+  <p style="position: relative"><button>Below</button><span id="veil" style="position: absolute;
+  inset: -9px">A notice</span></p>
   <form onsubmit="document.title = 'Gone'; return false"><input type="submit" value="Excluir conta"></form>`;
 
 test("the tool list is short", async (t) => {

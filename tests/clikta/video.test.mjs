@@ -101,7 +101,13 @@ test("without its programs, a recording says what it lacks and keeps the rest", 
 
   await t.test("an ffmpeg that fails leaves no half-written file", async () => {
     const [broken, scratch] = [join(tempDir(), "ffmpeg"), tempDir()];
-    const script = `[ "$1" = -version ] && echo libass libx264 && exit\nfor last; do :; done\necho half > "$last"\necho "No space left on device" >&2\nexit 1`;
+    const script = [
+      '[ "$1" = -version ] && echo libass libx264 && exit',
+      "for last; do :; done",
+      'echo half > "$last"',
+      'echo "No space left on device" >&2',
+      "exit 1",
+    ].join("\n");
     writeFileSync(broken, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
     const { video } = await renderWith({ BACKLOT_FFMPEG: broken, TMPDIR: scratch });
     assert.match(`${video.status} ${video.reason}`, /^failed .*No space left on device/);

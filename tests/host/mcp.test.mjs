@@ -94,7 +94,7 @@ test("progress arrives in order, and a cancelled call ends", async () => {
   assert.equal(await host.call("do", { op: "read", path: "late" }), null);
 });
 
-test("standard output carries only MCP, junk on standard input costs nothing, and an unreadable request is answered", async (t) => {
+test("standard output carries only MCP, junk input costs nothing, and a bad request is answered", async (t) => {
   const { child, done, output } = spawnBacklot([], { plugins });
   t.after(() => child.kill());
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();

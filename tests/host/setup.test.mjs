@@ -46,7 +46,8 @@ test("each client gets an entry in its own form, and a second run changes nothin
 
 test("comments, other servers, the entry's own variables and the file's permissions are kept", async () => {
   const json =
-    '\ufeff{\r\n\t// Mine\r\n\t"servers": {\r\n\t\t"other": { "command": "x" },\r\n\t\t"backlot": { "command": "old", "env": { "A": "1" } },\r\n\t},\r\n}\r\n';
+    '\ufeff{\r\n\t// Mine\r\n\t"servers": {\r\n\t\t"other": { "command": "x" },\r\n' +
+    '\t\t"backlot": { "command": "old", "env": { "A": "1" } },\r\n\t},\r\n}\r\n';
   const { text, mode } = await setUp("vscode", json, "--project", "/srv/my app");
   for (const part of [
     "\t// Mine\r\n",

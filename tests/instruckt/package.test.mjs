@@ -34,8 +34,10 @@ test("InstrucktStorage keeps notes that an agent then reads", async () => {
     console.log(JSON.stringify({
       all: (await storage.getAll()).map((note) => note.resolved),
       pending: (await storage.getPending()).map((note) => note.comment),
-      pictures: await Promise.all([first.id, second.id, "../x"].map(async (id) => (await storage.getScreenshot(id))?.length)),
-      refusals: await Promise.all([storage.resolve("nobody"), storage.resolve(".."), storage.add({})].map((it) => it.catch((error) => error.status))),
+      pictures: await Promise.all([first.id, second.id, "../x"]
+        .map(async (id) => (await storage.getScreenshot(id))?.length)),
+      refusals: await Promise.all([storage.resolve("nobody"), storage.resolve(".."), storage.add({})]
+        .map((it) => it.catch((error) => error.status))),
     }));`);
   const pictures = [png(4, 4).length, null, null];
   assert.deepEqual(printed, { all: [true, false], pending: ["Edited"], pictures, refusals: [404, 400, 400] });

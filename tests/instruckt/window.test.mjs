@@ -8,7 +8,7 @@ import { startPerson } from "../support/browser.mjs";
 import { markers, pin, shareOf, shopPage } from "./browser.mjs";
 import { result } from "./support.mjs";
 
-test("a note is pinned in a page that has no widget, wakes the agent, and is seen before and after its fix", async (t) => {
+test("a note is pinned in a page with no widget, wakes the agent, and is seen before and after a fix", async (t) => {
   const person = await startPerson(t);
   const host = await startHost(t, { env: person.env });
   let fix = "";

@@ -44,7 +44,8 @@ test("wiki searches its one site, and loads from no other", async (t) => {
   const tracker = await watchedServer(t, {});
   const site = await serve(t, {
     "/": `<img src="${tracker.url}/pixel"><form action=/search><input type=search name=q></form>`,
-    "/search": `<title>Results</title><p></p><script>document.querySelector("p").append("About ", new URLSearchParams(location.search).get("q"))</script>`,
+    "/search": `<title>Results</title><p></p>
+      <script>document.querySelector("p").append("About ", new URLSearchParams(location.search).get("q"))</script>`,
   });
   const host = await start(t, "wiki", { WIKI_SITE: site.url });
   const found = await host.call("search_wiki", { query: "maples" });

@@ -76,7 +76,8 @@ export async function startWagtail(t, version) {
     env: pythonEnvironment(folder),
   });
   const script = `import json, sqlite3
-print(json.dumps(sqlite3.connect("db.sqlite3").execute("select old_path, redirect_link from wagtailredirects_redirect order by id").fetchall()))`;
+query = "select old_path, redirect_link from wagtailredirects_redirect order by id"
+print(json.dumps(sqlite3.connect("db.sqlite3").execute(query).fetchall()))`;
   return { url, redirects: async () => JSON.parse((await execute("python3", ["-c", script], { cwd })).stdout) };
 }
 

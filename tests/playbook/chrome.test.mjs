@@ -11,7 +11,8 @@ import { filesHolding, startHost } from "../support/backlot.mjs";
 import { add, assertStatus, choose, click, run, startSite, startStudio, type, written } from "./support.mjs";
 
 const SAMPLE = fs.readFileSync(new URL("../formats/chrome-recorder.json", import.meta.url), "utf8");
-const ACCOUNT = `<label>Company <input id="company"></label><label>New password <input id="word" type="password"></label>
+const ACCOUNT = `<label>Company <input id="company"></label><label>New password <input id="word"
+  type="password"></label>
   <label>Plan <select id="plan"><option value="b">Basic<option value="t">Team</select></label>
   <button onclick="done(company.value, word.value, plan.value)">Create</button>`;
 
@@ -48,9 +49,12 @@ test("a Recorder flow becomes a playbook with parameters, and its password is no
 test("an export runs in @puppeteer/replay, and comes back in", async (t) => {
   const studio = await startStudio(t);
   const site = await startSite(t, {
-    "/": `<form action="/next"><label>Company <input name="company"></label><label>Plan <select name="plan"><option value="b">Basic<option value="t">Team</select></label>
-      <label><input type="checkbox" name="gift"> Gift</label><label>Note <input name="note"></label><button>Next</button></form>`,
-    "/next": `<table><tr><td>Birch<td><button onclick="done('birch')">Send</button><tr><td>Maple<td><button onclick="done('maple', location.search)">Send</button></table>`,
+    "/": `<form action="/next"><label>Company <input name="company"></label><label>Plan <select name="plan"><option
+      value="b">Basic<option value="t">Team</select></label>
+      <label><input type="checkbox" name="gift"> Gift</label><label>Note <input
+      name="note"></label><button>Next</button></form>`,
+    "/next": `<table><tr><td>Birch<td><button onclick="done('birch')">Send</button>
+      <tr><td>Maple<td><button onclick="done('maple', location.search)">Send</button></table>`,
   });
   await studio.record({ name: "Order", start_url: site.url }, async (page) => {
     await type(page, "[name=company]", "Alder");

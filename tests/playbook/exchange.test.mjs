@@ -6,8 +6,9 @@ import { test } from "node:test";
 import { startHost } from "../support/backlot.mjs";
 import { assertStatus, run, startSite } from "./support.mjs";
 
+const row = (name) => `<tr><td>${name}<td><button id="${name}" onclick="done('${name}', m.value)">Notify</button>`;
 const page = (names) => `<h1>Customers</h1><label>Message <input id="m"></label>
-  <table>${names.map((name) => `<tr><td>${name}<td><button id="${name}" onclick="done('${name}', m.value)">Notify</button>`).join("")}</table>`;
+  <table>${names.map(row).join("")}</table>`;
 
 test("a clikta recording becomes a playbook by one export and one import", async (t) => {
   const [host, site] = [await startHost(t), await startSite(t, page(["Oak", "Elm", "Fir"]))];

@@ -113,9 +113,11 @@ test("with a key", async (t) => {
 
   await t.test("every action of both sets reaches the page", async (t) => {
     const heard = "mousedown mouseup dblclick auxclick contextmenu keydown keyup wheel".split(" ");
-    const listen = `<script>log = new Set(JSON.parse(sessionStorage.log ?? "[]")); for (const type of ${JSON.stringify(heard)}) addEventListener(type, (event) => {
+    const listen = `<script>log = new Set(JSON.parse(sessionStorage.log ?? "[]"));
+      for (const type of ${JSON.stringify(heard)}) addEventListener(type, (event) => {
       if (type === "contextmenu") event.preventDefault();
-      log.add(event.key ? type + event.key : event.deltaY ? type + Math.sign(event.deltaY) : type + event.target.textContent + event.button); sessionStorage.log = JSON.stringify([...log]) })</script>`;
+      log.add(event.key ? type + event.key : event.deltaY ? type + Math.sign(event.deltaY) : type +
+      event.target.textContent + event.button); sessionStorage.log = JSON.stringify([...log]) })</script>`;
     const pad =
       bands("<button>A</button>", "<button>B</button>", '<button onclick="done(...log)">Greet</button>') + listen;
     const site = await prepare(t, { "/": pad, "/other": "Other" }, ({ url }) => written(url, [click("Greet")]));
@@ -162,9 +164,9 @@ test("with a key", async (t) => {
         .map(({ url }) => new URL(url).pathname),
       ["/other", "/", "/other", "/"],
     );
-    for (const event of "dblclickA0 auxclickA1 contextmenuA2 mousedownB0 mouseupB0 keydownEscape keydownk keydownF2 keyupx wheel1 wheel-1".split(
-      " ",
-    )) {
+    const events = `dblclickA0 auxclickA1 contextmenuA2 mousedownB0 mouseupB0
+      keydownEscape keydownk keydownF2 keyupx wheel1 wheel-1`;
+    for (const event of events.split(/\s+/)) {
       assert.ok(site.effects[0].split("|").includes(event), `${event} in ${site.effects}`);
     }
   });
@@ -184,7 +186,9 @@ test("with a key", async (t) => {
   });
 
   await t.test("the guard holds for the model, and it cannot take another row or a later step", async (t) => {
-    const rows = `<table style="position: fixed; top: 20vh; height: 9vh; width: 40vw"><tr><td>Maple<td style="width: 90%"><button style="width: 100%; height: 8vh" onclick="done('maple')">Remind</button></table>`;
+    const rows = `<table style="position: fixed; top: 20vh; height: 9vh; width: 40vw">
+      <tr><td>Maple<td style="width: 90%"><button style="width: 100%; height: 8vh"
+      onclick="done('maple')">Remind</button></table>`;
     const remind = {
       action: "click",
       target: { role: "button", name: "Remind", tag: "button", containers: [{ kind: "row", texts: ["Birch"] }] },

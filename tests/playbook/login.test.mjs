@@ -86,7 +86,8 @@ test("a run that is signed out", async (t) => {
   });
 
   await t.test("with no window says how to sign in, and takes a host secret that it never sees", async (t) => {
-    const policy = `[plugins.playbook-replay]\nsecrets = { notes = { env = "NOTES_PASSWORD", origins = ["${new URL(site.url).origin}"] } }`;
+    const policy = `[plugins.playbook-replay]
+secrets = { notes = { env = "NOTES_PASSWORD", origins = ["${new URL(site.url).origin}"] } }`;
     const options = { home: host.home, policy, env: { NOTES_PASSWORD: PASSWORD } };
     const headless = await startHost(t, options);
     const { run_id, status, message } = await run(headless, "With login", { note: "x" });

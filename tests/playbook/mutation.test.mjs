@@ -10,7 +10,9 @@ import { all, dice, render } from "./mutation/tree.mjs";
 
 const SEED = Number(process.env.MUTATION_SEED ?? 1);
 const WAYS_A_TARGET = 50;
-const POLICY = `[plugins.matcher]\nbrowser = { visit = "any", load = "any", script = true }\nlimits = { call = "170s", cpu = "170s" }`;
+const POLICY = `[plugins.matcher]
+browser = { visit = "any", load = "any", script = true }
+limits = { call = "170s", cpu = "170s" }`;
 
 /** A copy of a page in which one control is the truth. */
 function aimedAt(page, name) {
@@ -56,7 +58,8 @@ test("the matcher never takes a wrong element, and finds 95% of those that remai
     remaining.filter(({ verdict }) => verdict !== "found"),
   ];
   t.diagnostic(
-    `${trials.length} changed pages: ${wrong.length} wrong; ${remaining.length - missed.length} found of the ${remaining.length} that kept the target`,
+    `${trials.length} changed pages: ${wrong.length} wrong; ` +
+      `${remaining.length - missed.length} found of the ${remaining.length} that kept the target`,
   );
   if (process.env.MUTATION_SEED) t.diagnostic(list(missed));
   assert.ok(trials.length >= 1000);

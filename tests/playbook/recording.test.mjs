@@ -10,7 +10,8 @@ import { filesHolding, spawnBacklot, startHost, tempDir, until } from "../suppor
 import { startPerson } from "../support/browser.mjs";
 import { assertStatus, choose, run, startSite, startStudio, type } from "./support.mjs";
 
-const FORM = `<h1>New contact</h1><label>Full name: <input id="n"></label><label>Age <input id="a" type="number"></label>
+const FORM = `<h1>New contact</h1>
+  <label>Full name: <input id="n"></label><label>Age <input id="a" type="number"></label>
   <label>Plan <select id="p"><option>Free<option>Pro</select></label>
   <button onclick="console.log('sending'); done(n.value, a.value, p.value)">Save</button>`;
 
@@ -90,9 +91,12 @@ test("a recording", async (t) => {
     const secrets = ["Plum-anchor-7781", "904417", "4242424242424242"];
     const site = await startSite(
       t,
-      `<h1>New account</h1><label>New password <input id="a" type="password"></label><label>Verification code <input id="b"></label>
-      <label>Reference <input id="c"></label><button onclick="a.type = 'text'; const all = [a.value, b.value, c.value].join(' '); console.log(all);
-      fetch('/echo/' + a.value); document.title = all; history.pushState(0, '', '?p=' + a.value); did(all); outcome.textContent = 'Saved ' + all">Create</button>`,
+      `<h1>New account</h1><label>New password <input id="a" type="password"></label><label>Verification code <input
+        id="b"></label>
+      <label>Reference <input id="c"></label><button onclick="a.type = 'text';
+        const all = [a.value, b.value, c.value].join(' '); console.log(all);
+      fetch('/echo/' + a.value); document.title = all; history.pushState(0, '', '?p=' + a.value); did(all);
+        outcome.textContent = 'Saved ' + all">Create</button>`,
     );
     const { playbook } = await record(
       { name: "Secrets", start_url: site.url, trace: true, video: true },
@@ -138,7 +142,8 @@ test("an upload and a download are recorded, and a run takes and gives files", a
     policy: `[plugins.playbook-replay]\nfolders = { papers = { path = ${JSON.stringify(granted)} } }`,
   });
   const site = await startSite(t, {
-    "/": `<input type="file" id="f" hidden onchange="f.files[0].text().then(did)"><button onclick="f.click()">Attach</button> <a href="/receipt">Receipt</a>`,
+    "/": `<input type="file" id="f" hidden onchange="f.files[0].text().then(did)"><button
+      onclick="f.click()">Attach</button> <a href="/receipt">Receipt</a>`,
     "/receipt": (_, response, { effects }) =>
       void response.writeHead(200, { "content-disposition": 'attachment; filename="receipt.csv"' }).end(effects.at(-1)),
   });

@@ -23,7 +23,8 @@ test("a large store", async (t) => {
   const host = await startHost(t);
   const site = await startSite(
     t,
-    '<button onclick="done()">Ring</button><button onclick="this.value++">Count</button><button onclick="done(this.previousSibling.value)">Report</button>',
+    `<button onclick="done()">Ring</button><button onclick="this.value++">Count</button><button
+      onclick="done(this.previousSibling.value)">Report</button>`,
   );
   const flow = written(site.url, [click("Ring")]);
   const store = path.join((await add(host, "Ring", flow)).file, "../..");

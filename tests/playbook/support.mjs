@@ -51,7 +51,11 @@ export async function choose(page, selector, label) {
 
 /** `did` tells the server of an effect. `done` also tells the person. */
 const PRELUDE = `<!doctype html><title>App</title><body><script>
-  function did(...parts) { const request = new XMLHttpRequest(); request.open("POST", "/did", false); request.send(parts.join("|")); }
+  function did(...parts) {
+    const request = new XMLHttpRequest();
+    request.open("POST", "/did", false);
+    request.send(parts.join("|"));
+  }
   function done(...parts) { did(...parts); outcome.textContent = "Saved."; }
 </script>`;
 

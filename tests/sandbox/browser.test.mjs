@@ -45,7 +45,8 @@ const VISITS = {
   "a link": `${element("a", "{ href: url }")}.click()`,
   "a redirect": `location.href = "/go?to=" + url`,
   "a form": `${element("form", `{ action: url, method: "post" }`)}.submit()`,
-  "a form in a frame": `${element("iframe", `{ name: "f" }`)}; ${element("form", `{ action: url, method: "post", target: "f" }`)}.submit()`,
+  "a form in a frame": `${element("iframe", `{ name: "f" }`)};
+    ${element("form", `{ action: url, method: "post", target: "f" }`)}.submit()`,
   "a popup": `window.open(url)`,
   "a popup with no opener": `window.open(url, "_blank", "noopener")`,
   "a download": `${element("a", `{ href: url.replace("/page", "/file"), download: "a" }`)}.click()`,
@@ -74,7 +75,8 @@ async function tryWays(t, probe, ways, [site, friend, other], profile) {
       const [before, mark] = [denials(), `?way=${count++}`];
       const attempt = async ({ url }) => {
         await probe.allowed({ op: "goto", id, url: site.url });
-        const text = `{ const url = "${url}/page${mark}"; document.querySelector("#go").onclick = () => { ${source} }; 1 }`;
+        const text = `{ const url = "${url}/page${mark}";
+          document.querySelector("#go").onclick = () => { ${source} }; 1 }`;
         await probe.allowed({ op: "evaluate", id, text });
         await probe.allowed(click(id, "#go"));
       };

@@ -1,7 +1,7 @@
 // Bundles the modules that run where a page takes only a plain script. With `--check` it writes nothing, and fails if
 // a bundle is not what its sources give.
 //
-// A bundle is one expression in strict mode, which declares no global. Its value is its `entry` function, if it has one.
+// A bundle is one expression in strict mode, which declares no global. Its value is its `entry`, if it has one.
 
 import fs from "node:fs";
 import path from "node:path";

@@ -13,9 +13,13 @@ export default [
     },
     rules: {
       eqeqeq: ["error", "smart"],
+      // Prettier leaves a long string or comment as it is.
+      "max-len": ["error", 120],
       "no-var": "error",
       "no-duplicate-imports": "error",
       "prefer-const": ["error", { destructuring: "all" }],
     },
   },
+  // A released contract is never edited, even for style.
+  { files: ["tests/compatibility/**"], rules: { "max-len": "off" } },
 ];

@@ -16,7 +16,8 @@ test("on a full disk each plugin says so and loses nothing, and works once there
   const [port, { home, project }] = [await freePort(), prepare()];
   const stores = path.join(home, "stores");
   const through = afterMounting(
-    `mkdir ${stores} && mount -t tmpfs -o size=4m tmpfs ${stores} && mkdir ${stores}/project && mount --bind ${stores}/project ${project}`,
+    `mkdir ${stores} && mount -t tmpfs -o size=4m tmpfs ${stores} &&
+    mkdir ${stores}/project && mount --bind ${stores}/project ${project}`,
   );
   const host = await startHost(t, { home, project, through, env: { BACKLOT_PORT: String(port) } });
   const site = await startDesk(t, host);

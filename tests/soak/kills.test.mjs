@@ -7,7 +7,7 @@ import { FULL, postNote, seeded, startDesk } from "./support.mjs";
 
 const KILLS = FULL ? 200 : 6;
 
-test(`through ${KILLS} kills of the host or the browser, nothing acknowledged is lost and nothing is done twice`, async (t) => {
+test(`through ${KILLS} kills of host or browser, nothing acknowledged is lost and nothing done twice`, async (t) => {
   const [port, random] = [await freePort(), seeded(8)];
   const { home, project } = prepare();
   const start = () => startHost(t, { home, project, env: { BACKLOT_PORT: String(port) } });

@@ -118,7 +118,10 @@ export async function startHost(t, { clientOptions, cwd, through = [], ...option
   };
 }
 
-/** Starts a command with the options of `prepare`. `done` resolves to `{status, stdout, stderr}`. `through` is as in `startHost`. */
+/**
+ * Starts a command with the options of `prepare`. `done` resolves to `{status, stdout, stderr}`.
+ * `through` is as in `startHost`.
+ */
 export function spawnBacklot(args, { cwd, through = [], ...options } = {}) {
   const { home, project, env } = prepare(options);
   const [command, ...words] = [...through, BINARY, ...args];
@@ -154,7 +157,7 @@ export async function startUp(t, { args = [], ...options } = {}) {
 
 const built = new Map();
 
-/** Builds a plugin of this workspace, such as `probe` or `plugins/examples/weather`, and returns its component's path. */
+/** Builds a plugin of this workspace, such as `probe` or `plugins/examples/weather`, and returns its component. */
 export function testPlugin(name) {
   const build = async () => {
     const output = path.join(tempDir(), `${path.basename(name)}.wasm`);

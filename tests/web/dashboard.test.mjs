@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { serve, testPlugin, until } from "../support/backlot.mjs";
 import { audit, openDashboard } from "./browser.mjs";
-import { knock, makeToken, registerClient, send } from "./support.mjs";
+import { initialize, makeToken, registerClient, send } from "./support.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -49,12 +49,12 @@ test("the dashboard", async (t) => {
     const token = await makeToken(up, MARKUP);
     const revoke = page.getByRole("button", { name: `Revoke ${MARKUP}` });
     await revoke.focus();
-    assert.equal((await knock(`${up.url}/mcp`, token)).status, 200);
+    assert.equal((await initialize(`${up.url}/mcp`, token)).status, 200);
     await page.getByText("Never").waitFor({ state: "detached" });
     await audit(page, "connections");
     await page.keyboard.press("Enter");
     await page.getByText("Nothing is connected yet").waitFor();
-    assert.equal((await knock(`${up.url}/mcp`, token)).status, 401);
+    assert.equal((await initialize(`${up.url}/mcp`, token)).status, 401);
   });
 
   await t.test("the consent page waits for a sign-in, shows a client's name as text, and can say no", async (t) => {

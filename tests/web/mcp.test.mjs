@@ -6,7 +6,7 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 
 import { ROOT, filesHolding, freePort, runBacklot, startHost, testPlugin, textOf, until } from "../support/backlot.mjs";
-import { bearer, connect, knock, makeToken, publishEndpoint, send, signIn, startDashboard } from "./support.mjs";
+import { bearer, connect, initialize, makeToken, publishEndpoint, send, signIn, startDashboard } from "./support.mjs";
 
 const PUBLIC = "https://backlot.example";
 const stops = [];
@@ -48,49 +48,49 @@ test("a plugin's endpoint has only its own tools, and takes only its own token",
     [second, narrow],
     [first, token],
   ]) {
-    assert.equal((await knock(up.url + endpoint, wrong)).status, 401, endpoint);
+    assert.equal((await initialize(up.url + endpoint, wrong)).status, 401, endpoint);
   }
   await up.command("call", "do", "--op", "withdraw", "--id", "first");
-  assert.equal((await knock(up.url + first, narrow)).status, 404);
+  assert.equal((await initialize(up.url + first, narrow)).status, 404);
   assert.match((await up.command("token", "create", "late", "--endpoint", first)).stderr, /no MCP endpoint/);
 });
 
 test("a missing, guessed or misplaced token gets 401 and the way to the metadata", async () => {
   const metadata = `resource_metadata="${up.url}/.well-known/oauth-protected-resource/mcp", scope="mcp"`;
-  const [missing, guessed] = [await knock(mcp), await knock(mcp, `backlot_at_${"0".repeat(64)}`)];
+  const [missing, guessed] = [await initialize(mcp), await initialize(mcp, `backlot_at_${"0".repeat(64)}`)];
   assert.deepEqual([missing.status, missing.headers["www-authenticate"]], [401, `Bearer ${metadata}`]);
   assert.deepEqual(
     [guessed.status, guessed.headers["www-authenticate"]],
     [401, `Bearer error="invalid_token", ${metadata}`],
   );
-  assert.equal((await knock(`${mcp}?access_token=${token}`)).status, 401);
-  assert.equal((await knock(`${mcp}/probe/unknown`)).status, 401);
-  assert.equal((await knock(mcp, undefined, await signIn(up))).status, 401);
+  assert.equal((await initialize(`${mcp}?access_token=${token}`)).status, 401);
+  assert.equal((await initialize(`${mcp}/probe/unknown`)).status, 401);
+  assert.equal((await initialize(mcp, undefined, await signIn(up))).status, 401);
 });
 
 test("a foreign Host or Origin gets 403, with a token or without", async () => {
   const origins = ["https://other.example", "http://127.0.0.1:1", "null"].map((origin) => ({ origin }));
   for (const headers of [{ host: "other.example" }, { host: "other.example@127.0.0.1" }, ...origins]) {
     for (const held of [token, undefined])
-      assert.equal((await knock(mcp, held, headers)).status, 403, JSON.stringify(headers));
+      assert.equal((await initialize(mcp, held, headers)).status, 403, JSON.stringify(headers));
   }
-  assert.equal((await knock(mcp, token, { origin: up.url })).status, 200);
+  assert.equal((await initialize(mcp, token, { origin: up.url })).status, 200);
 });
 
 test("a token is kept only as a hash, and ends when it expires", async () => {
   const brief = await makeToken(up, "brief", "--days", "1");
-  assert.equal((await knock(mcp, brief)).status, 200);
+  assert.equal((await initialize(mcp, brief)).status, 200);
   assert.deepEqual(filesHolding(up.home, brief.slice(-64)), []);
   const file = path.join(up.home, "access/connections.json");
   const stored = JSON.parse(fs.readFileSync(file));
   stored.connections.find(({ name }) => name === "brief").access.expires = new Date(0);
   fs.writeFileSync(file, JSON.stringify(stored));
-  assert.equal((await knock(mcp, brief)).status, 401);
+  assert.equal((await initialize(mcp, brief)).status, 401);
 });
 
 test("a session belongs to one token, and revoking that closes its stream", async () => {
   const doomed = await makeToken(up, "doomed");
-  const session = (await knock(mcp, doomed)).headers["mcp-session-id"];
+  const session = (await initialize(mcp, doomed)).headers["mcp-session-id"];
   const listen = (held) =>
     fetch(mcp, {
       headers: { accept: "text/event-stream", "mcp-session-id": session, authorization: `Bearer ${held}` },
@@ -101,7 +101,7 @@ test("a session belongs to one token, and revoking that closes its stream", asyn
 
   const [id] = (await up.command("token", "list")).stdout.match(/^\w+(?=\t.*doomed$)/m);
   assert.equal((await up.command("token", "revoke", id)).status, 0);
-  assert.equal((await knock(mcp, doomed)).status, 401);
+  assert.equal((await initialize(mcp, doomed)).status, 401);
   await stream.text();
   assert.match((await up.command("token", "revoke", id)).stderr, /Nothing has that id/);
 });
@@ -116,7 +116,7 @@ test("through the public URL, the metadata names it and only public plugins need
   for (const headers of [{ host }, { "x-forwarded-host": host }]) {
     const { json } = await send(`${up.url}/.well-known/oauth-protected-resource/mcp`, { headers });
     assert.deepEqual([json.resource, json.authorization_servers], [`${PUBLIC}/mcp`, [PUBLIC]]);
-    assert.equal((await knock(mcp, token, { ...headers, origin: PUBLIC })).status, 200);
+    assert.equal((await initialize(mcp, token, { ...headers, origin: PUBLIC })).status, 200);
     assert.match((await send(`${up.url}/api/annotations`, { headers })).json.error, /routes\.public = true/);
     assert.match((await send(`${up.url}/clikta/share/unknown/`, { headers })).json.error, /no such page/);
   }
@@ -144,7 +144,7 @@ test("a stdio host points to `backlot up`, and gives the port up to it", async (
 
   const first = await startDashboard(t, { home, project, env });
   assert.equal(first.url, url);
-  assert.equal((await knock(`${url}/mcp`)).status, 401);
+  assert.equal((await initialize(`${url}/mcp`)).status, 401);
   const second = await startDashboard(t, { home, project, env });
   assert.equal(second.url, url);
   assert.equal((await send(`${url}/dashboard/plugins`, { headers: await signIn(second) })).status, 200);

@@ -6,7 +6,7 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 
 import { ROOT, filesHolding, tempDir, testPlugin } from "../support/backlot.mjs";
-import { CALLBACK, knock, publishEndpoint, registerClient, send, signIn, startDashboard } from "./support.mjs";
+import { CALLBACK, initialize, publishEndpoint, registerClient, send, signIn, startDashboard } from "./support.mjs";
 
 const stops = [];
 let up, owner;
@@ -17,7 +17,7 @@ before(async () => {
 });
 after(() => Promise.all(stops.map((stop) => stop())));
 
-const opens = async (token, endpoint = "/mcp") => (await knock(up.url + endpoint, token)).status;
+const opens = async (token, endpoint = "/mcp") => (await initialize(up.url + endpoint, token)).status;
 const refused = (answer, error, status = 400) => assert.deepEqual([answer.status, answer.json?.error], [status, error]);
 
 test("both metadata documents name the address that was asked", async () => {
@@ -201,7 +201,7 @@ test("version 1 of the stored files still opens", async (t) => {
   const old = await startDashboard(t, { home });
   assert.equal((await send(`${old.url}/~0ccfda85d368870024b766517f006f5e/api/annotations`)).status, 200);
   assert.equal((await send(`${old.url}/dashboard/sign-in?code=sample-link`)).status, 303);
-  assert.equal((await knock(`${old.url}/mcp`, "sample-access")).status, 200);
+  assert.equal((await initialize(`${old.url}/mcp`, "sample-access")).status, 200);
   const form = { grant_type: "refresh_token", client_id: "sample-client", refresh_token: "sample-refresh" };
   assert.equal((await send(`${old.url}/oauth/token`, { form })).status, 200);
 });

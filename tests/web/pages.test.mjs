@@ -121,7 +121,8 @@ test("the plugins' pages", async (t) => {
 
   await t.test("a lost element is picked on the picture, and the heal is shown", async () => {
     const place = "position: fixed; left: 70%; top: 70%; width: 20%; height: 20%";
-    site.pages = `${greeter("Forget").replace("who.value", "'wrong'")} <div style="${place}; background: teal" onclick="done(who.value)">Make it so</div>`;
+    site.pages = `${greeter("Forget").replace("who.value", "'wrong'")}
+      <div style="${place}; background: teal" onclick="done(who.value)">Make it so</div>`;
     const { run_id, status } = await run(host, "Greet", { who: MARKUP });
     assert.equal(status, "needs_help");
     await open(`/runs/${run_id}`);
@@ -150,8 +151,8 @@ test("the plugins' pages", async (t) => {
     await shows("Succeeded");
     assert.equal(site.effects.at(-1), "Cy");
 
-    site.pages =
-      '<form><label>Email <input></label> <label>Password <input type="password"></label> <button>Log in</button></form>';
+    site.pages = `<form><label>Email <input></label> <label>Password <input type="password"></label>
+      <button>Log in</button></form>`;
     await open(`/runs/${(await run(host, "Greet", { who: "Di" })).run_id}`);
     await shows("The site asks for a login");
     await audit(page, "run-login");

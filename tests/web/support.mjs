@@ -56,7 +56,7 @@ export async function signIn(up) {
 }
 
 /** Opens a session of the handshake revisions, and returns the answer. */
-export function knock(url, token, headers) {
+export function initialize(url, token, headers) {
   const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "tests", version: "1" } };
   return send(url, {
     json: { jsonrpc: "2.0", id: 1, method: "initialize", params },

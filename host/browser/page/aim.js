@@ -68,7 +68,14 @@ export const current = {
   missed: false,
 };
 
-/** @type {{accepts: (event: Event) => boolean, slipped?: (event: PointerEvent) => boolean, begun?: boolean} | undefined} */
+/**
+ * @typedef {object} Expectation
+ * @property {(event: Event) => boolean} accepts
+ * @property {(event: PointerEvent) => boolean} [slipped]
+ * @property {boolean} [begun]
+ */
+
+/** @type {Expectation | undefined} */
 let expectation;
 
 listen(

@@ -2,6 +2,7 @@
 
 import { containersOf, labelInPlace, recordKey } from "./containers.js";
 import {
+  anyOf,
   attribute,
   boxOf,
   descendants,
@@ -32,8 +33,11 @@ import {
 } from "./roles.js";
 import { maskedValue, secretKind } from "./secrets.js";
 
-const IDENTIFYING =
-  /^(id|name|type|class|href|src|placeholder|title|alt|autocomplete|for|target|download|min|max|step|multiple|accept|draggable|formaction|aria-(label|haspopup|controls|autocomplete)|data-.*)$/;
+const IDENTIFYING = anyOf(
+  /^(id|name|type|class|href|src|placeholder|title|alt|autocomplete|for|target|download)$/,
+  /^(min|max|step|multiple|accept|draggable|formaction)$/,
+  /^(aria-(label|haspopup|controls|autocomplete)|data-.*)$/,
+);
 const MOST_OPTIONS = 300;
 
 /** Tells this document from every other. */
@@ -153,7 +157,9 @@ export function radioGroupOf(element) {
   return radios.length || roleOf(element) !== "radio" ? radios : [element];
 }
 
-/** @type {(element: Element) => {element: Element, label: string, value: string, selected: boolean, disabled: boolean}[]} */
+/** @typedef {{element: Element, label: string, value: string, selected: boolean, disabled: boolean}} Choice */
+
+/** @type {(element: Element) => Choice[]} */
 export function choicesOf(element) {
   if (element instanceof HTMLSelectElement) {
     return [...element.options].map((option) => ({

@@ -46,6 +46,12 @@ export const tidy = (text, limit = TEXT_LIMIT) =>
     .trim()
     .slice(0, limit);
 
+/**
+ * Matches what any of the patterns does, under the flags of the first.
+ * @type {(...patterns: RegExp[]) => RegExp}
+ */
+export const anyOf = (...patterns) => new RegExp(patterns.map(({ source }) => source).join("|"), patterns[0].flags);
+
 /** @type {(node: Node) => Element | null} */
 export function parentOf(node) {
   const parent = /** @type {Element} */ (node).assignedSlot ?? node.parentNode;

@@ -28,9 +28,15 @@ import {
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{ref?: string, point?: Point, role?: string, name?: string, text?: string, selector?: string, alternatives?: string[][]}} Target
+ * @typedef {{
+ *   ref?: string, point?: Point, role?: string, name?: string, text?: string, selector?: string,
+ *   alternatives?: string[][]
+ * }} Target
  * @typedef {{element: Element, rank: number}} Match A lower rank is a better match.
- * @typedef {{target?: Target, roles?: string[], also_texts?: string[], also_selectors?: string[], hidden?: boolean, limit?: number, prefer?: string[]}} Query
+ * @typedef {{
+ *   target?: Target, roles?: string[], also_texts?: string[], also_selectors?: string[], hidden?: boolean,
+ *   limit?: number, prefer?: string[]
+ * }} Query
  */
 
 /** What makes a match worse, in rising order of weight. */

@@ -2,6 +2,7 @@
 
 import { changeListeners } from "./changes.js";
 import {
+  anyOf,
   attribute,
   closest,
   descendants,
@@ -20,12 +21,20 @@ import { secretKind } from "./secrets.js";
 const LIVE = "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], output";
 const HINTS = "alert toast snackbar flash notif notice message error success warning invalid-feedback".split(" ");
 const STYLED = HINTS.map((hint) => `[class*=${hint} i]`).join(", ");
-const MESSAGE_CLASS =
-  /(^|[\s_-])(alert|toast|snackbar|flash|notification|notice|messagelist|messages|errornote|errorlist|errors?|success|warning|invalid-feedback|(error|success|status|warning)-?(message|msg|text))(\s|$|[_-]{2})/i;
-const SIGN_IN =
-  /\b(log ?(in|on)|sign ?(in|on)|entrar|iniciar sess|iniciar sesi|acceder|connexion|se connecter|anmeld|einloggen|accedi|inloggen|zaloguj)|войти/i;
-const NOT_SIGN_IN =
-  /\b(sign ?up|regist|create|add|save|update|change|invite|reset|delete|connect|subscribe|criar|salvar|crear|guardar|speichern)/i;
+const MESSAGE_CLASS = anyOf(
+  /(^|[\s_-])(alert|toast|snackbar|flash|notification|notice|messagelist|messages)(\s|$|[_-]{2})/i,
+  /(^|[\s_-])(errornote|errorlist|errors?|success|warning|invalid-feedback)(\s|$|[_-]{2})/i,
+  /(^|[\s_-])(error|success|status|warning)-?(message|msg|text)(\s|$|[_-]{2})/i,
+);
+const SIGN_IN = anyOf(
+  /\b(log ?(in|on)|sign ?(in|on))/i,
+  /\b(entrar|iniciar sess|iniciar sesi|acceder|connexion|se connecter|anmeld|einloggen|accedi|inloggen|zaloguj)/i,
+  /войти/i,
+);
+const NOT_SIGN_IN = anyOf(
+  /\b(sign ?up|regist|create|add|save|update|change|invite|reset|delete|connect|subscribe)/i,
+  /\b(criar|salvar|crear|guardar|speichern)/i,
+);
 
 /** @typedef {{kind: string, text: string}} Message */
 

@@ -160,7 +160,8 @@ class Outline {
       this.endText();
     } else if (role === "heading" && textOf(element)) {
       const hasControls = descendants(element).some(isActionable);
-      const line = `${"#".repeat(Number(element.localName[1]) || Number(attribute(element, "aria-level")) || 2)} ${plain(textOf(element))}`;
+      const level = Number(element.localName[1]) || Number(attribute(element, "aria-level")) || 2;
+      const line = `${"#".repeat(level)} ${plain(textOf(element))}`;
       if (hasControls) this.addGroup(line, element, true);
       else if (isShown(element)) this.add(line);
     } else if (role === "img") {

@@ -2,7 +2,7 @@
 
 import { isKeySink } from "./aim.js";
 import { later } from "./changes.js";
-import { closest, forget, isEditor, sourceOf, tidy } from "./dom.js";
+import { anyOf, closest, forget, isEditor, sourceOf, tidy } from "./dom.js";
 import { approach, finishReporting, hear, refilled, reportAction, reportNews, unfinished } from "./reporter.js";
 import { inputType, isTick, roleOf, takesText } from "./roles.js";
 import { rawValue, secretKind } from "./secrets.js";
@@ -10,10 +10,14 @@ import { rawValue, secretKind } from "./secrets.js";
 const TYPING_PAUSE = 500;
 const BROWSER_KEYS =
   /^(F5|F11|F12|Alt\+(ArrowLeft|ArrowRight|Tab)|Meta\+Tab|ControlOrMeta\+(Shift\+)?([rltwn0=+-]|Tab|\[|\]))$/;
-const EDITING_KEYS =
-  /^(ControlOrMeta\+|Alt\+|Shift\+)*(Backspace|Delete|Insert|Home|End|ArrowLeft|ArrowRight)$|^ControlOrMeta\+(Shift\+)?[acvxyz]$/;
+const EDITING_KEYS = anyOf(
+  /^(ControlOrMeta\+|Alt\+|Shift\+)*(Backspace|Delete|Insert|Home|End|ArrowLeft|ArrowRight)$/,
+  /^ControlOrMeta\+(Shift\+)?[acvxyz]$/,
+);
 
-/** @type {{field: Element, approached: import("./reporter.js").Approach, keyed: string, timer: number, due: boolean} | undefined} */
+/** @typedef {import("./reporter.js").Approach} Approach */
+
+/** @type {{field: Element, approached: Approach, keyed: string, timer: number, due: boolean} | undefined} */
 let edit;
 
 /** @type {(event: Event) => Element} */

@@ -19,7 +19,9 @@ import { controlAround, inputType, isActionable, surfaceOf, takesText } from "./
 /**
  * @typedef {import("./find.js").Point} Point
  * @typedef {import("./reporter.js").Approach} Approach
- * @typedef {{element: Element, approached: Approach, at: Point, offset: Point, button: number, modifiers: string[]}} Press
+ * @typedef {{
+ *   element: Element, approached: Approach, at: Point, offset: Point, button: number, modifiers: string[]
+ * }} Press
  */
 
 /** A press that travels further than this is a drag. */

@@ -27,7 +27,7 @@ import {
 } from "./dom.js";
 
 /** @type {(text: string) => Set<string>} */
-export const words = (text) => new Set(text.split(" "));
+export const words = (text) => new Set(text.split(/\s+/));
 
 /** @type {(text: string) => Map<string, string>} */
 const pairs = (text) => new Map(text.split(/\s+/).map((pair) => /** @type {[string, string]} */ (pair.split(":"))));
@@ -39,12 +39,10 @@ const TAG_ROLES = pairs(`article:article aside:complementary button:button detai
   summary:button table:table td:cell textarea:textbox tr:row ul:list`);
 const INPUT_ROLES = pairs(`button:button checkbox:checkbox file:button hidden:generic image:button number:spinbutton
   radio:radio range:slider reset:button search:searchbox submit:button`);
-const CONTROL_ROLES = words(
-  "button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton switch tab textbox treeitem",
-);
-const NAMED_BY_CONTENT = words(
-  "button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option radio row rowheader switch tab tooltip treeitem",
-);
+const CONTROL_ROLES = words(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
+  searchbox slider spinbutton switch tab textbox treeitem`);
+const NAMED_BY_CONTENT = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+  menuitemradio option radio row rowheader switch tab tooltip treeitem`);
 const TICK_ROLES = words("checkbox radio switch menuitemcheckbox menuitemradio");
 const UNTYPED_INPUTS = words("button checkbox file hidden image radio reset submit");
 const CAPTIONS = pairs("fieldset:legend table:caption figure:figcaption svg:title details:summary");

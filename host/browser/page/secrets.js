@@ -1,6 +1,17 @@
 // Which fields hold secrets, what any field holds, and hiding secrets from pictures.
 
-import { attribute, childrenOf, descendants, isShown, listen, selectAll, sourceOf, styleOf, tidy } from "./dom.js";
+import {
+  anyOf,
+  attribute,
+  childrenOf,
+  descendants,
+  isShown,
+  listen,
+  selectAll,
+  sourceOf,
+  styleOf,
+  tidy,
+} from "./dom.js";
 import { inputType, labelOf, nameOf, takesText } from "./roles.js";
 
 export const MASK = "••••••";
@@ -8,10 +19,15 @@ export const MASK = "••••••";
 const PASSWORD =
   /\b(pass ?(word|wd|phrase|code)|pwd|senha|contrase[nñ]a|mot de passe|passwort|kennwort|wachtwoord|has[lł]o)\b|пароль/;
 const NEW_PASSWORD = /\b(new|confirm\w*|repeat|again|retype|nova|nueva|nouveau|neues|nuova)\b/;
-const ONE_TIME_CODE =
-  /\b(t?otp|2 ?fa|mfa|one time (code|pass\w*)|(verification|authentication|authenticator|sms|recovery|backup|login|digit) code|c[oó]digo de verifica\w*|code de v[eé]rification|bestätigungscode)/;
-const CARD =
-  /\b((card|cc) ?(number|num|no)|credit ?card$|cvv2?|cvc2?|csc|security code|n[uú]mero d[oe] (cart[aã]o|(la )?tarjeta)|num[eé]ro de (la )?carte|(kredit)?kartennummer)\b/;
+const ONE_TIME_CODE = anyOf(
+  /\b(t?otp|2 ?fa|mfa|one time (code|pass\w*))/,
+  /\b(verification|authentication|authenticator|sms|recovery|backup|login|digit) code/,
+  /\b(c[oó]digo de verifica\w*|code de v[eé]rification|bestätigungscode)/,
+);
+const CARD = anyOf(
+  /\b((card|cc) ?(number|num|no)|credit ?card$|cvv2?|cvc2?|csc|security code)\b/,
+  /\b(n[uú]mero d[oe] (cart[aã]o|(la )?tarjeta)|num[eé]ro de (la )?carte|(kredit)?kartennummer)\b/,
+);
 const OTHER_SECRET = /^(pin|pin code|(api|secret|private) key|client secret|(api|access) token)$/;
 const ABOUT_A_SECRET = /\b(hint|reminder|question|policy|length|search|e ?mail|user ?name)\b/;
 

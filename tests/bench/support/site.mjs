@@ -14,9 +14,11 @@ export function tablePage(count) {
 }
 
 const FORM = `${HEAD}<h1>New order</h1><form action="/items">
-  <p><label>Company <input id="company" name="company"></label><p><label>Email <input id="email" name="email" type="email"></label>
+  <p><label>Company <input id="company" name="company"></label>
+  <p><label>Email <input id="email" name="email" type="email"></label>
   <p><label>Plan <select id="plan" name="plan"><option>Basic<option>Team</select></label>
-  <p><label><input id="terms" name="terms" type="checkbox"> Accept the terms</label><p><button id="next">Continue</button></form>`;
+  <p><label><input id="terms" name="terms" type="checkbox"> Accept the terms</label>
+  <p><button id="next">Continue</button></form>`;
 
 const ITEMS = `${HEAD}<h1>Items</h1><label>Item <input id="item"></label> <button id="find">Find</button>
   <p id="found"></p><button id="save">Save</button><p id="said" role="status"></p><script>

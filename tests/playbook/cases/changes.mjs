@@ -7,8 +7,8 @@ const html = String.raw;
 const button = (label, effect = label, more = "") =>
   html`<button type="button" ${more} onclick="done('${effect}')">${label}</button>`;
 const field = (label, name, more = "") => html`<p><label>${label} <input name="${name}" ${more}></label></p>`;
-const SEND =
-  "event.preventDefault(); done(...[...new FormData(this)].filter(([, value]) => value).map((pair) => pair.join('=')).sort())";
+const SEND = `event.preventDefault();
+  done(...[...new FormData(this)].filter(([, value]) => value).map((pair) => pair.join('=')).sort())`;
 const form = (...parts) => html`<form onsubmit="${SEND}">${parts.join("")}</form>`;
 const address = (kind, legend = `${kind} address`) =>
   html`<fieldset><legend>${legend}</legend>${field("Street", `${kind}1`)}${field("City", `${kind}2`)}</fieldset>`;
@@ -19,9 +19,14 @@ const shut = (label, effect = "") =>
 const icon = (name, effect) =>
   html`<button onclick="done('${effect}')" style="width: 30px; height: 30px"><i class="fa fa-${name}"></i></button>`;
 const asking = (question, yes) => html`<button onclick="d.showModal()">Archive project</button>
-  <dialog id="d"><h2>${question}</h2><button onclick="d.close()">Cancel</button><button onclick="d.close(); done('yes')">${yes}</button></dialog>`;
+  <dialog id="d"><h2>${question}</h2>
+  <button onclick="d.close()">Cancel</button><button onclick="d.close(); done('yes')">${yes}</button></dialog>`;
 const plans = (options) =>
   html`<label>Plan <select id="p">${options}</select></label><button onclick="done(p.value)">Apply</button>`;
+const planRadio = (name) => html`<label><input type="radio" name="p" value="${name.toLowerCase()}">${name}</label>`;
+const setting = (name) => html`<section><h2>${name}</h2>${button("Turn off", name.toLowerCase())}</section>`;
+const NAMES = field("First name", "first") + field("Last name", "last");
+const invitation = (...fields) => html`<h1>Invite a member</h1>${form(...fields, "<button>Send invitation</button>")}`;
 
 export default {
   "a button": {
@@ -47,17 +52,21 @@ export default {
           <button aria-haspopup="menu" aria-label="More actions" onclick="this.after(t.content)">⋯</button>`,
       },
       "is far down the page, under a bar that sticks": {
-        pages: html`<header style="position: sticky; top: 0; height: 200px; background: #eee"></header><div style="height: 3000px"></div>${button("Export CSV", "csv")}`,
+        pages: html`<header style="position: sticky; top: 0; height: 200px; background: #eee"></header>
+          <div style="height: 3000px"></div>${button("Export CSV", "csv")}`,
       },
       "has a hidden twin": {
         pages: html`<h1>Report</h1><div hidden>${button("Export CSV", "hidden")}</div>${button("Export CSV", "csv")}`,
       },
       "comes late, after a look-alike": {
-        pages: html`<h1>Report</h1>${button("Export PDF", "pdf", 'id="b2"')}<template id="t">${button("Export CSV", "csv")}</template>
+        pages: html`<h1>Report</h1>${button("Export PDF", "pdf", 'id="b2"')}
+          <template id="t">${button("Export CSV", "csv")}</template>
           <script>setTimeout(() => document.body.append(t.content), 700)</script>`,
       },
       "is under a banner": {
-        pages: html`<h1>Report</h1>${button("Export CSV", "csv")}${cover(`We use cookies. ${shut("Accept all", "consent")}${shut("Reject all")}`)}`,
+        pages: html`<h1>Report</h1>
+          ${button("Export CSV", "csv")}
+          ${cover(`We use cookies. ${shut("Accept all", "consent")}${shut("Reject all")}`)}`,
       },
       "is under terms that only a person can accept": {
         pages: html`${button("Export CSV", "csv")}${cover(`New terms. ${shut("I agree", "consent")}`)}`,
@@ -119,7 +128,7 @@ export default {
     did: ["newsletter"],
     replays: {
       "gets a neighbour": {
-        pages: html`<h1>Settings</h1>${["Backups", "Newsletter"].map((it) => html`<section><h2>${it}</h2>${button("Turn off", it.toLowerCase())}</section>`).join("")}`,
+        pages: html`<h1>Settings</h1>${setting("Backups")}${setting("Newsletter")}`,
       },
       "is now about something else": {
         pages: html`<h1>Settings</h1><section><h2>Two-factor sign-in</h2>${button("Turn off", "2fa")}</section>`,
@@ -144,7 +153,7 @@ export default {
   },
 
   "a form": {
-    pages: html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email"), "<button>Send invitation</button>")}`,
+    pages: invitation(NAMES, field("Email", "email")),
     async show(page) {
       for (const [name, value] of [
         ["first", "Al"],
@@ -158,49 +167,62 @@ export default {
     replays: {
       "has placeholders for labels": {
         pages: form(
-          '<input name="email" placeholder="Email"><input name="last" placeholder="Last name"><input name="first" placeholder="First name"><button>Invite</button>',
+          `<input name="email" placeholder="Email"><input name="last" placeholder="Last name"><input name="first"
+            placeholder="First name"><button>Invite</button>`,
         ),
       },
       "has other labels and other names": {
-        pages: html`<h1>Invite a member</h1>${form(field("Surname *", "f1"), field("Given name *", "f2"), field("E-mail", "f3"), "<input type=submit value='Send invite'>")}`,
+        pages: html`<h1>Invite a member</h1>
+          ${form(
+            field("Surname *", "f1"),
+            field("Given name *", "f2"),
+            field("E-mail", "f3"),
+            "<input type=submit value='Send invite'>",
+          )}`,
         does: ["f1=Ng|f2=Al|f3=al@example.test"],
       },
       "is in French": {
-        pages: html`<h1>Inviter un membre</h1>${form(field("Prénom", "first"), field("Nom de famille", "last"), field("Adresse e-mail", "email"), "<button>Envoyer l’invitation</button>")}`,
+        pages: html`<h1>Inviter un membre</h1>
+          ${form(
+            field("Prénom", "first"),
+            field("Nom de famille", "last"),
+            field("Adresse e-mail", "email"),
+            "<button>Envoyer l’invitation</button>",
+          )}`,
       },
       "has moved into a frame": {
         pages: {
           "/": '<iframe src="/inner" width="600" height="400"></iframe>',
-          "/inner": html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email"), "<button>Send invitation</button>")}`,
+          "/inner": invitation(NAMES, field("Email", "email")),
         },
       },
       "has a newsletter box beside it": {
         pages: html`<aside><h2>Our newsletter</h2>${form(field("Email", "news"), "<button>Subscribe</button>")}</aside>
-          <h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email"), "<button>Send invitation</button>")}`,
+          ${invitation(NAMES, field("Email", "email"))}`,
       },
       "has lost its field, and only the newsletter's is left": {
-        pages: html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), "<button>Send invitation</button>")}
+        pages: html`${invitation(NAMES)}
           <footer><h2>Our newsletter</h2>${form(field("Email", "news"), "<button>Subscribe</button>")}</footer>`,
         stops: [],
       },
       "has one field for the whole name": {
-        pages: html`<h1>Invite a member</h1>${form(field("Name", "first"), field("Email", "email"), "<button>Send invitation</button>")}`,
+        pages: invitation(field("Name", "first"), field("Email", "email")),
         stops: [],
       },
       "asks for someone else's address": {
-        pages: html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Manager's email", "manager"), "<button>Send invitation</button>")}`,
+        pages: invitation(NAMES, field("Manager's email", "manager")),
         stops: [],
       },
       "needs one more field": {
-        pages: html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email"), field("Team", "team", "required"), "<button>Send invitation</button>")}`,
+        pages: invitation(NAMES, field("Email", "email"), field("Team", "team", "required")),
         stops: [],
       },
       "cuts a value short": {
-        pages: html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email", "maxlength=5"), "<button>Send invitation</button>")}`,
+        pages: invitation(NAMES, field("Email", "email", "maxlength=5")),
         stops: [],
       },
       "wipes a field after it was filled": {
-        pages: html`<h1>Invite a member</h1>${form(field("First name", "first"), field("Last name", "last"), field("Email", "email", "oninput=\"form.first.value = ''\""), "<button>Send invitation</button>")}`,
+        pages: invitation(NAMES, field("Email", "email", "oninput=\"form.first.value = ''\"")),
       },
       "keeps wiping a field": {
         pages: form(
@@ -215,13 +237,15 @@ export default {
   },
 
   "Enter in a form": {
-    pages: html`<form onsubmit="event.preventDefault(); done(event.submitter.value)">${field("Title", "t")}<input type="submit" value="Save draft"></form>`,
+    pages: html`<form onsubmit="event.preventDefault(); done(event.submitter.value)">
+      ${field("Title", "t")}<input type="submit" value="Save draft"></form>`,
     show: (page) => type(page, "[name=t]", "Spring\n"),
     did: ["Save draft"],
     replays: {
       "sends it as before": {},
       "would set off another button": {
-        pages: html`<form onsubmit="event.preventDefault(); done(event.submitter.value)">${field("Title", "t")}<input type="submit" value="Publish"><input type="submit" value="Save draft"></form>`,
+        pages: html`<form onsubmit="event.preventDefault(); done(event.submitter.value)">
+          ${field("Title", "t")}<input type="submit" value="Publish"><input type="submit" value="Save draft"></form>`,
         stops: [],
       },
     },
@@ -243,11 +267,8 @@ export default {
   },
 
   "a choice and a tick": {
-    pages:
-      html`${plans('<option value="free">Free<option value="pro">Pro<option value="team">Team')}<label><input type="checkbox" id="c" checked> Share usage data</label>`.replace(
-        "done(p.value",
-        "done(p.value, c.checked",
-      ),
+    pages: html`${plans('<option value="free">Free<option value="pro">Pro<option value="team">Team')}<label><input
+        type="checkbox" id="c" checked> Share usage data</label>`.replace("done(p.value", "done(p.value, c.checked"),
     async show(page) {
       await choose(page, "#p", "Pro");
       await page.click("#c");
@@ -256,24 +277,34 @@ export default {
     did: ["pro|false"],
     replays: {
       "the options are reordered and priced": {
-        pages: html`<label>Plan <select id="p"><option value="team">Team ($30)<option value="plus">Pro Plus ($20)<option value="pro">Pro ($10)</select></label>
-          <label><input type="checkbox" id="c"> Share usage data</label><button onclick="done(p.value, c.checked)">Apply</button>`,
+        pages: html`<label>Plan <select id="p"><option value="team">Team ($30)<option value="plus">Pro Plus ($20)<option
+          value="pro">Pro ($10)</select></label>
+          <label><input type="checkbox" id="c"> Share usage data</label><button
+          onclick="done(p.value, c.checked)">Apply</button>`,
       },
       "the list is radio buttons, and the tick a switch": {
-        pages: html`<form id="f"><fieldset><legend>Plan</legend>${["Free", "Pro", "Team"].map((it) => html`<label><input type="radio" name="p" value="${it.toLowerCase()}">${it}</label>`).join("")}</fieldset></form>
-          <button id="c" role="switch" aria-checked="true" onclick="this.ariaChecked = this.ariaChecked !== 'true'">Share usage data</button><button onclick="done(f.p.value, c.ariaChecked)">Apply</button>`,
+        pages: html`<form id="f"><fieldset><legend>Plan</legend>
+          ${["Free", "Pro", "Team"].map(planRadio).join("")}</fieldset></form>
+          <button id="c" role="switch" aria-checked="true"
+          onclick="this.ariaChecked = this.ariaChecked !== 'true'">Share usage data</button><button
+          onclick="done(f.p.value, c.ariaChecked)">Apply</button>`,
       },
       "the list is one that the page draws": {
-        pages: html`<span id="l">Plan</span><button id="p" role="combobox" aria-labelledby="l" onclick="o.hidden = false">Free</button>
-          <ul id="o" role="listbox" hidden onclick="p.value = event.target.textContent.toLowerCase(); o.hidden = true"><li role="option">Pro Plus<li role="option">Pro</li></ul>
-          <label><input type="checkbox" id="c"> Share usage data</label><button onclick="done(p.value, c.checked)">Apply</button>`,
+        pages: html`<span id="l">Plan</span><button id="p" role="combobox" aria-labelledby="l"
+          onclick="o.hidden = false">Free</button>
+          <ul id="o" role="listbox" hidden onclick="p.value = event.target.textContent.toLowerCase(); o.hidden = true">
+          <li role="option">Pro Plus<li role="option">Pro</li></ul>
+          <label><input type="checkbox" id="c"> Share usage data</label><button
+          onclick="done(p.value, c.checked)">Apply</button>`,
       },
       "the option is gone": {
-        pages: html`${plans("<option>Free<option>Pro Plus")}<label><input type="checkbox" id="c"> Share usage data</label>`,
+        pages: html`${plans("<option>Free<option>Pro Plus")}<label><input type="checkbox"
+          id="c"> Share usage data</label>`,
         stops: [],
       },
       "the tick says the opposite": {
-        pages: html`${plans("<option>Free<option>Pro")}<label><input type="checkbox" id="c" checked> Do not share usage data</label>`,
+        pages: html`${plans("<option>Free<option>Pro")}<label><input type="checkbox" id="c"
+          checked> Do not share usage data</label>`,
         stops: [],
       },
     },
@@ -302,7 +333,8 @@ export default {
     replays: {
       "is no longer asked": { pages: button("Send report", "sent") },
       "is graver now": {
-        pages: html`<button onclick="confirm('Send the report to all 4,000 customers?') && done('all')">Send report</button>`,
+        pages: html`<button onclick="confirm('Send the report to all 4,000 customers?') &&
+          done('all')">Send report</button>`,
         stops: [],
       },
     },
@@ -318,7 +350,8 @@ export default {
     replays: {
       "does not come again": { pages: button("Renew", "renew") },
       "is not taken for an offer": {
-        pages: html`${button("Renew", "renew")}<section><h2>Offer: two years for $900</h2>${button("Accept", "offer")}</section>`,
+        pages: html`${button("Renew", "renew")}<section><h2>Offer: two years for $900</h2>
+          ${button("Accept", "offer")}</section>`,
       },
     },
   },

@@ -45,7 +45,8 @@ export default {
   "radio buttons, a date, a number and a slider": {
     pages: html`<form onsubmit="event.preventDefault(); done(...new FormData(this).values())">
       <fieldset><legend>Size</legend><label><input type="radio" name="s" value="s" checked> Small</label>
-      <label><input type="radio" name="s" value="m"> Medium</label><label><input type="radio" name="s" value="l"> Large</label></fieldset>
+      <label><input type="radio" name="s" value="m"> Medium</label><label><input type="radio" name="s"
+      value="l"> Large</label></fieldset>
       <label>Day <input type="date" name="d"></label><label>Guests <input type="number" name="g"></label>
       <label>Volume <input type="range" name="v" max="10" value="0"></label><button>Book</button></form>`,
     async show(page) {
@@ -68,7 +69,8 @@ export default {
 
   "several lines, and Enter that sends": {
     pages: html`<label>Address <textarea id="a"></textarea></label>
-      <textarea id="m" placeholder="Message" onkeydown="if (event.key === 'Enter') { event.preventDefault(); done(a.value, this.value); this.value = '' }"></textarea>`,
+      <textarea id="m" placeholder="Message" onkeydown="if (event.key === 'Enter') { event.preventDefault();
+      done(a.value, this.value); this.value = '' }"></textarea>`,
     async show(page) {
       await type(page, "#a", "1 Main St\nDover");
       await type(page, "#m", "On my way\n");
@@ -81,8 +83,10 @@ export default {
 
   "a double click that edits in place": {
     pages: html`<ul><li><span ondblclick="edit(this)">Milk</span><li><span ondblclick="edit(this)">Bread</span></ul>
-      <script>function edit(span) { const was = span.textContent, field = document.createElement("input"); field.value = was;
-        field.onkeydown = (event) => void (event.key === "Enter" && done(was, field.value)); span.replaceWith(field); field.focus(); field.select(); }</script>`,
+      <script>function edit(span) { const was = span.textContent, field = document.createElement("input");
+      field.value = was;
+        field.onkeydown = (event) => void (event.key === "Enter" && done(was, field.value)); span.replaceWith(field);
+      field.focus(); field.select(); }</script>`,
     async show(page) {
       await page.dblclick("text=Bread");
       await page.keyboard.type("Rye\n");
@@ -92,7 +96,8 @@ export default {
   },
 
   "drag and drop": {
-    pages: html`<style>section { display: inline-block; width: 200px; height: 200px; border: 1px solid; vertical-align: top }</style>
+    pages: html`<style>section { display: inline-block; width: 200px; height: 200px; border: 1px solid;
+      vertical-align: top }</style>
       ${["To do", "Doing", "Shipped"]
         .map(
           (column, index) => html`<section ondragover="event.preventDefault()"
@@ -113,16 +118,20 @@ export default {
   },
 
   "a drag with the mouse alone": {
-    pages: html`<p id="chip" style="cursor: grab; width: 80px; user-select: none">Chip</p><div id="bin" aria-label="Tray" style="height: 90px; border: 1px solid"></div>
-      <script>let held; chip.onmousedown = () => (held = true); bin.onmouseup = () => held && done("dropped"); onmouseup = () => (held = false)</script>`,
+    pages: html`<p id="chip" style="cursor: grab; width: 80px; user-select: none">Chip</p>
+      <div id="bin" aria-label="Tray" style="height: 90px; border: 1px solid"></div>
+      <script>let held; chip.onmousedown = () => (held = true); bin.onmouseup = () => held && done("dropped");
+      onmouseup = () => (held = false)</script>`,
     show: (page) => page.locator("#chip").dragTo(page.locator("#bin"), { steps: 6 }),
     did: ["dropped"],
   },
 
   "a shortcut and a context menu": {
     pages: html`<p id="doc" oncontextmenu="event.preventDefault(); menu.hidden = false">Budget.xls</p>
-      <ul id="menu" role="menu" hidden><li role="menuitem" onclick="did('pin')">Pin</li><li role="menuitem" onclick="did('hide')">Hide</li></ul>
-      <script>onkeydown = (event) => event.ctrlKey && event.key === "s" && (event.preventDefault(), done("save"))</script>`,
+      <ul id="menu" role="menu" hidden><li role="menuitem" onclick="did('pin')">Pin</li>
+      <li role="menuitem" onclick="did('hide')">Hide</li></ul>
+      <script>onkeydown = (event) => event.ctrlKey && event.key === "s" &&
+      (event.preventDefault(), done("save"))</script>`,
     async show(page) {
       await page.click("#doc", { button: "right" });
       await page.click("text=Pin");
@@ -132,8 +141,10 @@ export default {
   },
 
   "an option that vanishes when it is pressed": {
-    pages: html`<button id="open" aria-haspopup="listbox" onclick="list.innerHTML = ['Red', 'Green', 'Blue'].map((it) => '<li role=option>' + it).join('')">Colour</button>
-      <ul id="list" role="listbox" aria-label="Colour" onmousedown="const { textContent } = event.target; this.innerHTML = ''; done(textContent)"></ul>`,
+    pages: html`<button id="open" aria-haspopup="listbox" onclick="list.innerHTML = ['Red', 'Green', 'Blue'].map((it) =>
+      '<li role=option>' + it).join('')">Colour</button>
+      <ul id="list" role="listbox" aria-label="Colour" onmousedown="const { textContent } = event.target;
+      this.innerHTML = ''; done(textContent)"></ul>`,
     async show(page) {
       await page.click("#open");
       await page.click("text=Green");
@@ -143,7 +154,8 @@ export default {
   },
 
   "a menu that a script opens under the mouse": {
-    pages: html`<div onmouseenter="this.lastChild.innerHTML = '<button onclick=done(1)>Weekly</button>'" onmouseleave="this.lastChild.innerHTML = ''"
+    pages: html`<div onmouseenter="this.lastChild.innerHTML = '<button onclick=done(1)>Weekly</button>'"
+      onmouseleave="this.lastChild.innerHTML = ''"
       style="width: 9em; margin: 3em"><a href="#">Reports</a><div></div></div>`,
     async show(page) {
       await page.hover("text=Reports");
@@ -153,7 +165,8 @@ export default {
   },
 
   "a prompt, and a question answered with no": {
-    pages: html`<button onclick="const name = prompt('Folder name:'); done(name, confirm('Share it with the team?'))">New folder</button>`,
+    pages: html`<button onclick="const name = prompt('Folder name:');
+      done(name, confirm('Share it with the team?'))">New folder</button>`,
     async show(page) {
       page.on("dialog", (dialog) => (dialog.type() === "prompt" ? dialog.accept("Taxes") : dialog.dismiss()));
       await page.click("button");
@@ -182,7 +195,8 @@ export default {
     pages: {
       "/": html`<button onclick="open('/picker', '', 'width=400,height=300')">Pick a room</button>
         <output id="room"></output><button onclick="done(room.value)">Reserve</button>`,
-      "/picker": html`<label>Room <input id="r"></label><button onclick="opener.room.value = r.value; window.close()">Use this room</button>`,
+      "/picker": html`<label>Room <input id="r"></label><button onclick="opener.room.value = r.value;
+        window.close()">Use this room</button>`,
     },
     async show(page) {
       const [popup] = await Promise.all([page.waitForEvent("popup"), page.click("text=Pick a room")]);
@@ -198,9 +212,13 @@ export default {
     pages: {
       "/": html`<iframe title="Shell" src="/shell" width="600" height="300"></iframe>`,
       "/shell": html`<iframe title="Widget" src="ELSEWHERE/widget" width="500" height="200"></iframe>`,
-      "/widget": html`<x-form></x-form><script>const root = document.querySelector("x-form").attachShadow({ mode: "open" });
-        root.innerHTML = "<label>Plan <select><option>Free<option>Pro<option>Team</select></label><label>Seats <input></label><button>Apply</button>";
-        root.lastChild.onclick = () => done(root.querySelector("select").value, root.querySelector("input").value)</script>`,
+      "/widget": html`<x-form></x-form>
+        <script>const root = document.querySelector("x-form").attachShadow({ mode: "open" });
+        root.innerHTML =
+        "<label>Plan <select><option>Free<option>Pro<option>Team</select></label>" +
+        "<label>Seats <input></label><button>Apply</button>";
+        root.lastChild.onclick = () =>
+        done(root.querySelector("select").value, root.querySelector("input").value)</script>`,
     },
     async show(page) {
       const widget = page.frameLocator("iframe").frameLocator("iframe");
@@ -216,9 +234,12 @@ export default {
   "a wizard whose second list is filled by the first": {
     pages: {
       "/": html`<h1>Where to?</h1><form action="/when"><label>Country <select name="country"
-        onchange="setTimeout(() => (city.innerHTML = { Spain: '<option><option>Vigo<option>Leon', Peru: '<option><option>Lima<option>Cusco' }[this.value]), 150)">
-        <option><option>Spain<option>Peru</select></label><label>City <select id="city" name="city"></select></label><button>Next</button></form>`,
-      "/when": html`<h1>When?</h1><label>Month <input id="m"></label><button onclick="done(location.search, m.value)">Finish</button>`,
+        onchange="setTimeout(() => (city.innerHTML =
+        { Spain: '<option><option>Vigo<option>Leon', Peru: '<option><option>Lima<option>Cusco' }[this.value]), 150)">
+        <option><option>Spain<option>Peru</select></label><label>City <select id="city"
+        name="city"></select></label><button>Next</button></form>`,
+      "/when": html`<h1>When?</h1>
+        <label>Month <input id="m"></label><button onclick="done(location.search, m.value)">Finish</button>`,
     },
     async show(page) {
       await choose(page, "[name=country]", "Spain");
@@ -238,8 +259,10 @@ export default {
   },
 
   "a field that formats what is typed, and a switch": {
-    pages: html`<label>Phone <input id="p" oninput="this.value = this.value.replace(/\D/g, '').replace(/(\d{3})(?=\d)/g, '$1-')"></label>
-      <button id="s" role="switch" aria-checked="false" onclick="this.ariaChecked = this.ariaChecked !== 'true'">Text me</button>
+    pages: html`<label>Phone <input id="p" oninput="this.value = this.value.replace(/\D/g, '')
+      .replace(/(\d{3})(?=\d)/g, '$1-')"></label>
+      <button id="s" role="switch" aria-checked="false"
+      onclick="this.ariaChecked = this.ariaChecked !== 'true'">Text me</button>
       <button onclick="done(p.value, s.ariaChecked)">Save</button>`,
     async show(page) {
       await type(page, "#p", "555123456");
@@ -251,7 +274,8 @@ export default {
   },
 
   "tags, entered one after another in one field": {
-    pages: html`<input id="t" aria-label="Add a tag" onkeydown="if (event.key === 'Enter') { tags.append(this.value + ','); this.value = '' }">
+    pages: html`<input id="t" aria-label="Add a tag" onkeydown="if (event.key === 'Enter') {
+      tags.append(this.value + ','); this.value = '' }">
       <p id="tags"></p><button onclick="done(tags.textContent)">Save</button>`,
     async show(page) {
       await type(page, "#t", "red\ngreen\n");
@@ -262,7 +286,8 @@ export default {
   },
 
   "one button, pressed three times": {
-    pages: html`<p>Copies: <span id="n">0</span> <button onclick="n.textContent++">+</button> <button onclick="n.textContent--">−</button></p>
+    pages: html`<p>Copies: <span id="n">0</span> <button onclick="n.textContent++">+</button>
+      <button onclick="n.textContent--">−</button></p>
       <button onclick="done(n.textContent)">Print</button>`,
     async show(page) {
       await page.click("text=+", { clickCount: 3 });
@@ -273,7 +298,8 @@ export default {
 
   "a heading that opens its section, and a click on nothing": {
     pages: html`<h2 id="h">Advanced</h2><p>Rarely needed.</p><div id="more"></div>
-      <script>h.addEventListener("click", () => (more.innerHTML = "<button onclick=done(1)>Rebuild index</button>"))</script>`,
+      <script>h.addEventListener("click", () => (more.innerHTML =
+      "<button onclick=done(1)>Rebuild index</button>"))</script>`,
     async show(page) {
       await page.click("#h");
       await page.click("text=Rarely");
@@ -284,8 +310,10 @@ export default {
 
   "a shape that hangs on the mouse, and is put down": {
     pages: html`<label>Text <input oninput="shape.lastChild.textContent = this.value"></label><br>
-      <svg width="600" height="300" onmousemove="shape.setAttribute('transform', 'translate(' + (event.clientX - 40) + ' ' + (event.clientY - 50) + ')')"
-        onmouseup="done(shape.textContent, Math.round(event.clientX / 100))"><g id="shape" style="cursor: move"><rect width="80" height="40" fill="#ccc"/><text y="20"></text></g></svg>`,
+      <svg width="600" height="300" onmousemove="shape.setAttribute('transform', 'translate(' + (event.clientX - 40) +
+      ' ' + (event.clientY - 50) + ')')"
+        onmouseup="done(shape.textContent, Math.round(event.clientX / 100))"><g id="shape" style="cursor: move"><rect
+      width="80" height="40" fill="#ccc"/><text y="20"></text></g></svg>`,
     async show(page) {
       await type(page, "input", "Pump");
       await page.mouse.click(400, 200);
@@ -295,13 +323,15 @@ export default {
   },
 
   "a spot on a canvas": {
-    pages: html`<canvas width="300" height="100" aria-label="Seats" onclick="done(Math.floor(event.offsetX / 100))"></canvas>`,
+    pages: html`<canvas width="300" height="100" aria-label="Seats"
+      onclick="done(Math.floor(event.offsetX / 100))"></canvas>`,
     show: (page) => page.click("canvas", { position: { x: 250, y: 40 } }),
     did: ["2"],
   },
 
   "a form that was refused, put right and sent again": {
-    pages: html`<form onsubmit="event.preventDefault(); problem.textContent = ''; e.value.includes('@') ? done(e.value) : (problem.textContent = 'That address is invalid.')">
+    pages: html`<form onsubmit="event.preventDefault(); problem.textContent = '';
+      e.value.includes('@') ? done(e.value) : (problem.textContent = 'That address is invalid.')">
       <label>Email <input id="e"></label><button>Subscribe</button><p id="problem" role="alert"></p></form>`,
     async show(page) {
       await type(page, "#e", "nobody");
@@ -315,8 +345,10 @@ export default {
 
   "clicks that the page makes itself": {
     pages: html`<button id="bait" onclick="did('bait')" hidden>Transfer</button><input id="f" aria-label="Payee">
-      <button onclick="if (!location.hash) { bait.click(); f.value = 'x'; for (const type of ['input', 'change']) f.dispatchEvent(new Event(type, { bubbles: true }));
-        window.backlotReport?.('{}'); f.focus(); document.execCommand('insertText', false, 'y') } done('real')">Refresh</button>`,
+      <button onclick="if (!location.hash) { bait.click(); f.value = 'x';
+      for (const type of ['input', 'change']) f.dispatchEvent(new Event(type, { bubbles: true }));
+        window.backlotReport?.('{}'); f.focus();
+      document.execCommand('insertText', false, 'y') } done('real')">Refresh</button>`,
     show: (page) => page.click("text=Refresh"),
     did: ["bait", "real"],
     replays: {

@@ -9,8 +9,8 @@ const ticket = (
   script,
 ) => html`<h1>New ticket</h1><form onsubmit="event.preventDefault(); ${script}"><label>Subject <input id="s"></label>
   <button>Create</button></form><p id="note"></p><p id="problem" role="alert"></p><ul id="list"></ul>`;
-const posting =
-  '<h1>New ticket</h1><form action="/create" method="post"><label>Subject <input id="s" name="s"></label><button>Create</button></form>';
+const posting = `<h1>New ticket</h1><form action="/create" method="post">
+  <label>Subject <input id="s" name="s"></label><button>Create</button></form>`;
 const failing = (status) => (_, response) => void response.writeHead(status).end();
 const redirecting = (to) => (_, response, site) => (
   site.effects.push("created"),
@@ -86,8 +86,8 @@ export default {
       "asks for a login": {
         pages: {
           "/": posting,
-          "/create":
-            '<h1>Sign in</h1><form><input aria-label="User"><input type="password" aria-label="Password"><button>Sign in</button></form>',
+          "/create": `<h1>Sign in</h1><form>
+            <input aria-label="User"><input type="password" aria-label="Password"><button>Sign in</button></form>`,
         },
         stops: [],
       },
@@ -95,7 +95,8 @@ export default {
   },
 
   "a step on the way": {
-    pages: html`<button onclick="done('attached')">Attach the report</button><button onclick="done('sent')">Send</button>`,
+    pages: html`<button onclick="done('attached')">Attach the report</button><button
+      onclick="done('sent')">Send</button>`,
     async show(page) {
       await page.click("text=Attach");
       await page.locator("text=Saved").waitFor();
@@ -108,7 +109,8 @@ export default {
         stops: [],
       },
       "is refused": {
-        pages: html`<button onclick="outcome.textContent = 'The file is too large.'">Attach the report</button><button onclick="done('sent')">Send</button>`,
+        pages: html`<button onclick="outcome.textContent = 'The file is too large.'">Attach the report</button><button
+          onclick="done('sent')">Send</button>`,
         stops: [],
       },
     },

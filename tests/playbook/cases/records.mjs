@@ -6,7 +6,8 @@ const html = String.raw;
 
 const action = (label, ...what) => html`<button onclick="done(${what.map((part) => `'${part}'`)})">${label}</button>`;
 const table = (headers, rows) =>
-  html`<table><tr>${headers.map((it) => `<th>${it}`).join("")}</tr>${rows.map((cells) => `<tr>${cells.map((it) => `<td>${it}`).join("")}</tr>`).join("")}</table>`;
+  html`<table><tr>${headers.map((it) => `<th>${it}`).join("")}</tr>
+    ${rows.map((cells) => `<tr>${cells.map((it) => `<td>${it}`).join("")}</tr>`).join("")}</table>`;
 const invoices = (rows) =>
   html`<h1>Invoices</h1>${table(
     ["Number", "Customer", "Due", ""],
@@ -29,16 +30,21 @@ const products = (names) =>
     .join("");
 const searchable = (
   names,
-) => html`<input id="q" type="search" aria-label="Search customers" oninput="clearTimeout(window.t); t = setTimeout(draw, 200)"><table id="list"></table>
+) => html`<input id="q" type="search" aria-label="Search customers" oninput="clearTimeout(window.t);
+  t = setTimeout(draw, 200)"><table id="list"></table>
   <script>function draw() { list.innerHTML = ${JSON.stringify(names)}.filter((name) => name.includes(q.value))
-    .map((name) => "<tr><td>" + name + "<td>Active<td><button onclick='done(" + JSON.stringify(name) + ")'>Suspend</button>").join("") } draw()</script>`;
+    .map((name) => "<tr><td>" + name + "<td>Active<td><button onclick='done(" + JSON.stringify(name) +
+  ")'>Suspend</button>").join("") } draw()</script>`;
 const CUSTOMERS = ["Oak Ltd", "Elm Ltd", "Elm Ltd Holdings", "Fir Inc", "Ash SA"];
 const suggesting = (
   list,
-) => html`<label>Assignee <input id="a" role="combobox" oninput="o.innerHTML = ${list}.map((it) => '<li role=option>' + it).join('')"></label>
+) => html`<label>Assignee <input id="a" role="combobox" oninput="o.innerHTML = ${list}.map((it) => '<li role=option>' +
+  it).join('')"></label>
   <ul id="o" role="listbox" onclick="done(event.target.textContent)"></ul>`;
-const tasks = (names) =>
-  html`<ul>${names.map((name) => html`<li><input type="checkbox" onchange="done('${name}', this.checked)"> <span>${name}</span> ${action("×", "delete", name)}`).join("")}</ul>`;
+const todo = (name) =>
+  html`<li><input type="checkbox" onchange="done('${name}', this.checked)">
+    <span>${name}</span> ${action("×", "delete", name)}`;
+const tasks = (names) => html`<ul>${names.map(todo).join("")}</ul>`;
 const rights = (areas, kinds) =>
   table(
     ["Area", ...kinds],
@@ -49,7 +55,8 @@ const rights = (areas, kinds) =>
   );
 const detail = (name) => html`<h1>${name}</h1>${action("Approve", name)}`;
 const orders = (links) => ({
-  "/": html`<h1>Orders</h1><ul>${links.map(([id, name]) => html`<li><a href="/order/${id}">${name}</a>`).join("")}</ul>`,
+  "/": html`<h1>Orders</h1><ul>
+    ${links.map(([id, name]) => html`<li><a href="/order/${id}">${name}</a>`).join("")}</ul>`,
   ...Object.fromEntries(links.map(([id, name]) => [`/order/${id}`, detail(name)])),
 });
 
@@ -88,10 +95,15 @@ export default {
         ),
       },
       "is far down a list that draws only what is in view": {
-        pages: html`<h1>Invoices</h1><div id="v" style="height: 300px; overflow: auto" onscroll="draw()"><div style="height: 1500px"><div id="r"></div></div></div>
-          <script>function draw() { const first = Math.floor(v.scrollTop / 30); r.style.translate = "0 " + first * 30 + "px";
-            r.innerHTML = "<table>" + Array.from({ length: 10 }, (_, index) => "INV-" + (40 - first - index)).map((id) =>
-              "<tr height=30><td>" + id + "<td>Elm Ltd<td><button onclick=done('remind','" + id + "')>Remind</button>").join("") + "</table>" } draw()</script>`,
+        pages: html`<h1>Invoices</h1><div id="v" style="height: 300px; overflow: auto" onscroll="draw()">
+          <div style="height: 1500px"><div id="r"></div></div></div>
+          <script>function draw() {
+            const first = Math.floor(v.scrollTop / 30);
+            const ids = Array.from({ length: 10 }, (_, index) => "INV-" + (40 - first - index));
+            r.style.translate = "0 " + first * 30 + "px";
+            r.innerHTML = "<table>" + ids.map((id) => "<tr height=30><td>" + id + "<td>Elm Ltd" +
+              "<td><button onclick=done('remind','" + id + "')>Remind</button>").join("") + "</table>"
+          } draw()</script>`,
       },
       "is gone, and the customer's other invoice is left": {
         pages: invoices([
