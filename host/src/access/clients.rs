@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use backlot_shapes::{Error, Result};
+use backlot_store::Document;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::checked_name;
-use crate::store::Document;
 
 /// How many clients may be waiting for their first approval.
 const WAITING_LIMIT: usize = 100;
@@ -56,7 +56,7 @@ impl Clients {
     }
 
     pub fn register(&self, name: &str, redirect_uris: Vec<String>) -> Result<Client> {
-        let (id, name) = (crate::random_hex(16), checked_name(name)?);
+        let (id, name) = (backlot_base::random_hex(16), checked_name(name)?);
         let client = Client { id, name, redirect_uris, registered: Utc::now(), approved: false };
         self.0.update(|registered| {
             registered.in_the_way()?.map(|at| registered.clients.remove(at));

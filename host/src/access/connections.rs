@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use backlot_shapes::{Error, Result};
+use backlot_store::Document;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::{Client, Endpoint, Hashed, checked_name};
-use crate::store::Document;
 
 pub const ACCESS_LIFE: TimeDelta = TimeDelta::hours(1);
 const REFRESH_LIFE: TimeDelta = TimeDelta::days(90);
@@ -109,7 +109,8 @@ impl Connections {
 
     /// Returns a connection with no client, which is not stored yet, and its access token.
     fn draft(name: &str, endpoint: Endpoint, life: TimeDelta) -> Result<(Connection, String)> {
-        let ((secret, access), id, name) = (Token::new(ACCESS_PREFIX, life), crate::random_hex(6), checked_name(name)?);
+        let ((secret, access), id, name) =
+            (Token::new(ACCESS_PREFIX, life), backlot_base::random_hex(6), checked_name(name)?);
         let created = Utc::now();
         Ok((
             Connection { id, name, client: None, endpoint, created, used: None, access, refresh: None, spent: vec![] },

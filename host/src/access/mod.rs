@@ -39,12 +39,12 @@ pub struct Hashed(String);
 
 impl Hashed {
     pub fn of(secret: &str) -> Self {
-        Self(crate::runtime::digest(secret.as_bytes()))
+        Self(backlot_base::digest(secret.as_bytes()))
     }
 
     /// Makes a secret. The prefix tells people and secret scanners what they have found.
     pub fn new_secret(prefix: &str) -> (String, Self) {
-        let secret = format!("{prefix}{}", crate::random_hex(32));
+        let secret = format!("{prefix}{}", backlot_base::random_hex(32));
         let hashed = Self::of(&secret);
         (secret, hashed)
     }

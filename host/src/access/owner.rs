@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use backlot_shapes::Result;
+use backlot_store::Document;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::Hashed;
-use crate::store::Document;
 
 const LINK_LIFE: TimeDelta = TimeDelta::hours(1);
 pub const SESSION_LIFE: TimeDelta = TimeDelta::days(30);

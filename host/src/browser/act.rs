@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use backlot_policy::Destructive;
 use backlot_shapes::browser::{Act, ActOptions, Action, Answer, Button, Element, MASK, Outcome, Target, failure};
 use backlot_shapes::{Error, Result};
 use futures::future::try_join_all;
@@ -20,7 +21,6 @@ use super::settle::{Holding, Input};
 use super::state::{Acting, State};
 use super::tab::Tab;
 use super::typing::{rejected, took};
-use crate::policy::Destructive;
 
 pub(super) const TARGET_PATIENCE: Duration = Duration::from_secs(10);
 /// How long what an action set off is waited for.

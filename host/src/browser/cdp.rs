@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
+use backlot_base::platform;
 use backlot_shapes::browser::failure;
 use backlot_shapes::{Error, ErrorKind, Result};
 use chromiumoxide::Connection;
@@ -14,8 +15,6 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 use url::Url;
-
-use crate::platform;
 
 /// The document or the frame that a command was meant for went away. It never reaches a plugin.
 pub const REPLACED: ErrorKind = ErrorKind::from_static("replaced");

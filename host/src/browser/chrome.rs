@@ -4,6 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use backlot_gate::proxy::Proxy;
+use backlot_gate::{Gate, Ports};
+use backlot_policy::address;
 use backlot_shapes::browser::Size;
 use backlot_shapes::{Error, OrError, Result};
 use serde_json::json;
@@ -16,9 +19,6 @@ use super::launch::Launch;
 use super::profile::{Profile, Running, Share};
 use super::router::Router;
 use super::tab::Tab;
-use crate::net::proxy::Proxy;
-use crate::net::{Gate, reserve_port};
-use crate::policy::address;
 
 /// A person may have to approve the connection in a dialog.
 const ATTACHING_TIME: Duration = Duration::from_secs(25);
@@ -45,7 +45,7 @@ pub struct Chrome {
 }
 
 impl Chrome {
-    pub async fn attach(endpoint: &str) -> Result<Self> {
+    pub async fn attach(endpoint: &str, ports: &Ports) -> Result<Self> {
         let endpoint = Url::parse(endpoint.trim()).ok().filter(|url| matches!(url.scheme(), "ws" | "wss")).ok_or_else(|| {
             Error::invalid(
                 "BACKLOT_BROWSER_ENDPOINT must be a WebSocket address, like ws://127.0.0.1:9222/devtools/browser/ID. \
@@ -60,9 +60,9 @@ impl Chrome {
                 "No browser answers at {at}: {cause}. Start it, or correct or unset BACKLOT_BROWSER_ENDPOINT."
             ))
         };
-        let connecting = tokio::time::timeout(ATTACHING_TIME, connect(&endpoint, &router));
+        let connecting = tokio::time::timeout(ATTACHING_TIME, connect(&endpoint, &router, ports));
         let root = connecting.await.map_err(|late| unreachable(&late))?.map_err(|error| unreachable(&error))?;
-        let (local, downloads) = (is_local(&endpoint), scratch.path().into());
+        let (local, downloads) = (address::is_local_url(&endpoint), scratch.path().into());
         Ok(Self {
             root,
             visible: true,
@@ -81,13 +81,14 @@ impl Chrome {
         profile: &Profile,
         launch: impl FnOnce() -> Result<Launch>,
         confinement: Option<&Gate>,
+        ports: &Ports,
     ) -> Result<Self> {
         let (share, _turn) = profile.join().await?;
         let router = Arc::new(Router::default());
         let mut joined = None;
         if let Some(Running { endpoint, launch }) = profile.running() {
             let proxy = confinement.zip(launch.proxy).map(|(gate, port)| Proxy::stand_by(gate.clone(), port));
-            joined = connect(&endpoint, &router).await.ok().map(|root| (root, launch, proxy));
+            joined = connect(&endpoint, &router, ports).await.ok().map(|root| (root, launch, proxy));
         }
         let (root, launch, proxy) = match joined {
             Some(joined) => joined,
@@ -97,11 +98,11 @@ impl Chrome {
                     None => None,
                 };
                 let launch = Launch { proxy: proxy.as_ref().map(Proxy::port), ..launch()? };
-                (connect(&profile.start(&launch).await?.endpoint, &router).await?, launch, proxy)
+                (connect(&profile.start(&launch).await?.endpoint, &router, ports).await?, launch, proxy)
             }
         };
         *router.share.lock().unwrap() = Some(share);
-        let downloads = profile.downloads();
+        let downloads = profile.folder.downloads();
         Ok(Self {
             root,
             visible: !launch.headless,
@@ -200,19 +201,8 @@ impl Chrome {
     }
 }
 
-fn is_local(endpoint: &Url) -> bool {
-    endpoint.host().is_some_and(|host| address::is_local_host(&host))
-}
-
-/// Keeps plugins from a browser's debugging port.
-pub fn reserve(endpoint: &Url) {
-    if let Some(port) = endpoint.port_or_known_default().filter(|_| is_local(endpoint)) {
-        reserve_port(port);
-    }
-}
-
-async fn connect(endpoint: &Url, router: &Arc<Router>) -> Result<Session> {
-    reserve(endpoint);
+async fn connect(endpoint: &Url, router: &Arc<Router>, ports: &Ports) -> Result<Session> {
+    ports.reserve_browser(endpoint);
     let root =
         Session::connect(endpoint, router.clone()).await.map_err(|error| Error::unavailable(error.to_string()))?;
     // Only this holds a popup back until it is under the grant. The router lets go of others' tabs at once.

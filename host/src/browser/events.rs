@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use backlot_policy::address;
 use backlot_shapes::browser::{Answer, Dialog, Happening};
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -12,7 +13,6 @@ use super::state::{Context, ExpectedTab, Load, State};
 use super::tab::Tab;
 use super::traffic::Pending;
 use super::{guard, world};
-use crate::policy::address;
 
 /// A page that fails without end must not fill an outcome.
 const MOST_REPORTED: usize = 20;

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
+use backlot_gate::Gate;
+use backlot_gate::proxy::Proxy;
 use backlot_shapes::browser::{Open, Size};
 use serde_json::json;
 use tempfile::TempDir;
@@ -14,8 +16,6 @@ use super::recorder::Recording;
 use super::script::Scripts;
 use super::secrets::Secrets;
 use super::tab::Tab;
-use crate::net::Gate;
-use crate::net::proxy::Proxy;
 
 const HEADLESS_VIEWPORT: Size = Size { width: 1280, height: 800 };
 

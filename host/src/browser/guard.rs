@@ -2,14 +2,13 @@
 
 use std::sync::LazyLock;
 
+use backlot_gate::Gate;
+use backlot_policy::Destructive;
 use backlot_shapes::browser::{Element, failure};
 use backlot_shapes::{Error, Result};
 use icu_normalizer::ComposingNormalizerBorrowed;
 use regex::Regex;
 use serde_json::Value;
-
-use crate::net::Gate;
-use crate::policy::Destructive;
 
 /// A label longer than this is a sentence, such as an article's title, and no command.
 const LONGEST_COMMAND: usize = 12;

@@ -9,6 +9,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
+use backlot_base::platform;
 use backlot_shapes::{Error, OrError, Result};
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -20,7 +21,6 @@ use url::Url;
 use super::cdp::{Event, Listener, Session};
 use super::launch::{Launch, forget_tabs};
 use super::profile::{Profile, Running};
-use crate::platform;
 
 const STARTING_TIME: Duration = Duration::from_secs(22);
 /// What a browser gets for writing its cookies before it is killed.
@@ -36,7 +36,7 @@ pub struct Keeper {
 impl Keeper {
     pub async fn run(self) -> Result<()> {
         let profile = Profile::at(self.profile);
-        let keeping = profile.lock_file("keeper")?;
+        let keeping = profile.folder.lock_file("keeper")?;
         keeping.lock()?;
         let launch: Launch = serde_json::from_str(&self.launch)?;
         let mut browser = spawn(&profile, &launch).inspect_err(|error| report(Err(error)))?;
@@ -49,7 +49,7 @@ impl Keeper {
         if let Ok(running) = running {
             tokio::select! {
                 _ = browser.wait() => {}
-                hosts = last_host_gone(profile.lock_file("hosts")?) => {
+                hosts = last_host_gone(profile.folder.lock_file("hosts")?) => {
                     last_host = Some(hosts);
                     let _ = timeout(CLOSING_TIME, close(&mut browser, &running.endpoint)).await;
                 }
@@ -57,9 +57,9 @@ impl Keeper {
         }
         platform::kill_tree(id);
         let _ = browser.wait().await;
-        let _ = fs::remove_file(profile.running_file());
-        let _ = fs::remove_dir_all(profile.downloads());
-        forget_tabs(&profile.data());
+        let _ = fs::remove_file(profile.folder.running_file());
+        let _ = fs::remove_dir_all(profile.folder.downloads());
+        forget_tabs(&profile.folder.data());
         drop((keeping, last_host));
         Ok(())
     }
@@ -71,10 +71,10 @@ fn report(result: Result<&Running, &Error>) {
 }
 
 fn spawn(profile: &Profile, launch: &Launch) -> Result<Child> {
-    let _ = fs::remove_file(profile.running_file());
+    let _ = fs::remove_file(profile.folder.running_file());
     // No browser has this folder, since we hold its lock. A mark left under another host name would still stop one.
-    let _ = fs::remove_file(profile.data().join("SingletonLock"));
-    let mut command = launch.command(&profile.data()).or_failed("The browser's profile cannot be written")?;
+    let _ = fs::remove_file(profile.folder.data().join("SingletonLock"));
+    let mut command = launch.command(&profile.folder.data()).or_failed("The browser's profile cannot be written")?;
     platform::tie_to_this_process(&mut command);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
     command.spawn().or_failed(format_args!("{} cannot be started", launch.program.display()))
@@ -108,7 +108,7 @@ async fn announce(profile: &Profile, launch: Launch, output: ChildStderr) -> Res
     };
     tokio::spawn(async move { while let Ok(Some(_)) = lines.next_segment().await {} });
     let running = Running { endpoint, launch };
-    fs::write(profile.running_file(), serde_json::to_vec(&running)?)
+    fs::write(profile.folder.running_file(), serde_json::to_vec(&running)?)
         .or_failed("The browser's profile cannot be written")?;
     Ok(running)
 }

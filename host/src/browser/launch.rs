@@ -4,13 +4,11 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use backlot_base::{Config, platform};
 use backlot_shapes::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::process::Command;
-
-use crate::config::Config;
-use crate::platform;
 
 const NAMES: [&str; 7] =
     ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "chrome", "msedge"];

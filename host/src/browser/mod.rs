@@ -37,6 +37,9 @@ mod world;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use backlot_base::{Config, platform};
+use backlot_gate::proxy::Proxy;
+use backlot_gate::{Gate, Gatekeeper};
 use backlot_shapes::browser::{Open, PageInfo, Size, failure};
 use backlot_shapes::{Error, Result};
 
@@ -47,10 +50,6 @@ use self::launch::Launch;
 pub use self::launch::find;
 use self::profile::Profile;
 pub use self::tab::Tab;
-use crate::config::Config;
-use crate::net::Gate;
-use crate::net::proxy::Proxy;
-use crate::platform;
 
 /// How many tabs one plugin may have open in one host, popups included.
 const TAB_LIMIT: usize = 32;
@@ -60,6 +59,7 @@ const ENDED_LIMIT: usize = 16;
 /// The browsers of one host.
 pub struct Browsers {
     config: Config,
+    keeper: Arc<Gatekeeper>,
     /// By profile folder. Held while a browser starts.
     running: tokio::sync::Mutex<HashMap<String, Arc<Chrome>>>,
     /// By plugin, for its throw-away contexts.
@@ -69,9 +69,10 @@ pub struct Browsers {
 
 impl Browsers {
     /// Starts nothing.
-    pub fn new(config: &Config) -> Self {
+    pub fn new(config: &Config, keeper: &Arc<Gatekeeper>) -> Self {
         Self {
             config: config.clone(),
+            keeper: keeper.clone(),
             running: Default::default(),
             proxies: Default::default(),
             families: Mutex::default(),
@@ -80,13 +81,8 @@ impl Browsers {
 
     /// Opens a blank tab for an invocation.
     pub async fn open(&self, gate: Gate, invocation: u64, profile: Option<&str>, options: Open) -> Result<PageInfo> {
-        let grant = gate.browser()?;
-        if let Some(name) = profile.filter(|name| !grant.profiles.iter().any(|granted| granted == name)) {
-            return Err(gate.deny(
-                format_args!("use the browser profile {name:?}"),
-                format_args!("browser.profiles = [{name:?}]"),
-            ));
-        }
+        gate.browser()?;
+        profile.map(|name| gate.check_profile(name)).transpose()?;
         options.viewport.map(check_viewport).transpose()?;
         if self.pages(&gate).len() >= TAB_LIMIT {
             return Err(Error::limit(format!("A plugin may have {TAB_LIMIT} tabs open. Close one first.")));
@@ -139,8 +135,9 @@ impl Browsers {
         };
         let mut running = self.running.lock().await;
         running.retain(|_, chrome| chrome.root.is_connected());
-        let profiles = self.config.home.join("profiles");
-        reserve_ports(&self.config);
+        let profiles = self.config.profiles_folder();
+        let ports = self.keeper.ports();
+        ports.reserve_browsers();
 
         // A throw-away context needs no browser of its own.
         let fits = |chrome: &&Arc<Chrome>| {
@@ -153,12 +150,13 @@ impl Browsers {
         }
         let launch = || Ok(Launch { program: find(&self.config)?, headless, confined, proxy: None });
         let chrome = Arc::new(match &self.config.browser_endpoint {
-            Some(endpoint) => Chrome::attach(endpoint).await?,
+            Some(endpoint) => Chrome::attach(endpoint, ports).await?,
             None => {
                 Chrome::join(
                     &Profile::at(profiles.join(&folder)),
                     launch,
                     (confined && profile.is_some()).then_some(gate),
+                    ports,
                 )
                 .await?
             }
@@ -249,14 +247,6 @@ impl Browsers {
         let running = self.running.try_lock().map(|mut running| std::mem::take(&mut *running)).unwrap_or_default();
         futures::future::join_all(running.values().map(|chrome| chrome.leave())).await;
     }
-}
-
-/// Keeps plugins from the debugging ports of the browsers that any host of the home has started or is told to use.
-pub fn reserve_ports(config: &Config) {
-    let profiles = config.home.join("profiles");
-    let started = Profile::all(&profiles).filter_map(|profile| Some(profile.running()?.endpoint));
-    let attached = config.browser_endpoint.iter().filter_map(|endpoint| endpoint.trim().parse().ok());
-    started.chain(attached).for_each(|endpoint| chrome::reserve(&endpoint));
 }
 
 const UNSAFE_IN_FOLDER: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_');

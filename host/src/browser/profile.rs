@@ -5,11 +5,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
+use backlot_base::platform;
 use backlot_shapes::{Error, OrError, Result};
+use backlot_store::ProfileFolder;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -17,7 +19,6 @@ use tokio::process::Command;
 use url::Url;
 
 use super::launch::Launch;
-use crate::platform;
 
 const LOCK_INTERVAL: Duration = Duration::from_millis(10);
 /// Longer than a browser takes to start, or is given to close.
@@ -32,81 +33,51 @@ pub struct Running {
 
 #[derive(Clone)]
 pub struct Profile {
-    folder: PathBuf,
+    pub folder: ProfileFolder,
 }
 
 impl Profile {
-    pub fn at(folder: PathBuf) -> Self {
-        Self { folder }
+    pub fn at(path: PathBuf) -> Self {
+        Self { folder: ProfileFolder::at(path) }
     }
 
-    /// Every profile under a folder.
-    pub fn all(parent: &Path) -> impl Iterator<Item = Self> {
-        fs::read_dir(parent).into_iter().flatten().flatten().map(|entry| Self::at(entry.path()))
-    }
-
-    pub fn data(&self) -> PathBuf {
-        self.folder.join("data")
-    }
-
-    pub fn downloads(&self) -> PathBuf {
-        self.folder.join("downloads")
-    }
-
-    pub fn running_file(&self) -> PathBuf {
-        self.folder.join("running.json")
-    }
-
-    /// Holds a file for each host, which lists its tabs.
-    pub fn tab_lists(&self) -> PathBuf {
-        self.folder.join("tabs")
-    }
-
-    pub fn lock_file(&self, name: &str) -> io::Result<File> {
-        File::options()
-            .create(true)
-            .truncate(false)
-            .read(true)
-            .write(true)
-            .open(self.folder.join(format!("{name}.lock")))
+    /// The browser, if a keeper has one.
+    pub fn running(&self) -> Option<Running> {
+        self.folder.running()
     }
 
     async fn lock(&self, name: &str, attempt: fn(&File) -> Result<(), fs::TryLockError>) -> Result<File> {
-        let file = self.lock_file(name)?;
+        let file = self.folder.lock_file(name)?;
         let waiting = async {
             while attempt(&file).is_err() {
                 tokio::time::sleep(LOCK_INTERVAL).await;
             }
         };
         tokio::time::timeout(LOCK_PATIENCE, waiting).await.map_err(|_| {
-            Error::timeout(format!("The browser of {} does not answer. End it, and try again.", self.folder.display()))
+            Error::timeout(format!(
+                "The browser of {} does not answer. End it, and try again.",
+                self.folder.path().display()
+            ))
         })?;
         Ok(file)
     }
 
     /// Takes a share in the profile, and the turn to start its browser, which lasts until the file is dropped.
     pub async fn join(&self) -> Result<(Share, File)> {
-        platform::create_private_folder(&self.tab_lists())
-            .or_failed(format_args!("The browser's profile cannot be kept in {}", self.folder.display()))?;
+        platform::create_private_folder(&self.folder.tab_lists())
+            .or_failed(format_args!("The browser's profile cannot be kept in {}", self.folder.path().display()))?;
         let turn = self.lock("start", File::try_lock).await?;
         let hosts = self.lock("hosts", File::try_lock_shared).await?;
-        let tabs = NamedTempFile::new_in(self.tab_lists())?;
+        let tabs = NamedTempFile::new_in(self.folder.tab_lists())?;
         tabs.as_file().lock()?;
         Ok((Share { profile: self.clone(), hosts, tabs }, turn))
-    }
-
-    /// The browser, if a keeper has one.
-    pub fn running(&self) -> Option<Running> {
-        let text = fs::read(self.running_file()).ok()?;
-        self.lock_file("keeper").ok()?.try_lock_shared().err()?;
-        serde_json::from_slice(&text).ok()
     }
 
     /// Starts a keeper, once the last one has gone.
     pub async fn start(&self, launch: &Launch) -> Result<Running> {
         drop(self.lock("keeper", File::try_lock).await?);
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg("keep-browser").arg(&self.folder).arg(serde_json::to_string(launch)?);
+        command.arg("keep-browser").arg(self.folder.path()).arg(serde_json::to_string(launch)?);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         platform::detach(&mut command);
         let mut keeper = command.spawn().or_failed("Backlot cannot start itself to keep the browser. Restart it")?;
@@ -141,7 +112,7 @@ impl Share {
             let text = io::read_to_string(file).ok().filter(|text| !text.is_empty())?;
             fs::remove_file(path).ok().map(|()| text)
         };
-        let lists = fs::read_dir(self.profile.tab_lists())
+        let lists = fs::read_dir(self.profile.folder.tab_lists())
             .into_iter()
             .flatten()
             .flatten()

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use backlot_gate::Redactor;
 use backlot_shapes::browser::MASK;
 use backlot_shapes::{Error, Result};
 use secrecy::{ExposeSecret, SecretString};
@@ -11,7 +12,6 @@ use url::form_urlencoded::byte_serialize;
 
 use super::cdp::REPLACED;
 use super::tab::Tab;
-use crate::net::Redactor;
 
 const MOST_KEPT: usize = 32;
 

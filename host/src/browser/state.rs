@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use backlot_policy::Origins;
 use backlot_shapes::browser::{Answer, Dialog, Effects};
 use serde_json::Value;
 use tokio::time::Instant;
@@ -10,7 +11,6 @@ use url::Url;
 
 use super::cdp::{Fields, Session};
 use super::traffic::Traffic;
-use crate::policy::Origins;
 
 /// How long something that a page asked for may take to begin: a navigation, or a new tab.
 const BEGINNING: Duration = Duration::from_millis(1500);

@@ -1,10 +1,10 @@
 use std::path::Path;
 
+use backlot_media::{Programs, Workshop};
 use backlot_shapes::media::{Format, MAX_SCENES, SpeechOptions, Timeline};
 use backlot_shapes::{Error, OrError, Progress, Result};
 
 use super::{decode, encode};
-use crate::media::{self, Programs, Workshop};
 use crate::runtime::Invocation;
 use crate::runtime::bindings::GuestResult;
 use crate::runtime::bindings::imports::media::{Frame, Host, Line};
@@ -16,11 +16,7 @@ const MOST_FRAMES: usize = 100_000;
 
 impl Invocation {
     fn programs(&self) -> Result<Programs> {
-        let gate = self.gate();
-        match gate.grants().media {
-            true => Ok(Programs::new(&self.host.config.home)),
-            false => Err(gate.deny("make speech and video", "media = true")),
-        }
+        self.gate().check_media().map(|()| Programs::new(&self.host.config.home))
     }
 
     /// A workshop with copies of a guest's files as its inputs.
@@ -73,7 +69,8 @@ impl Host for Invocation {
             let progress = Progress { done: done as f64, total: Some(total as f64), message };
             sink.iter().for_each(|report| report(progress.clone()));
         };
-        let (file, rendered) = self.until_cancelled(media::render(&ffmpeg, &workshop, &timeline, progress)).await?;
+        let (file, rendered) =
+            self.until_cancelled(backlot_media::render(&ffmpeg, &workshop, &timeline, progress)).await?;
         self.deliver(&file, &to).await.map(|()| encode(&rendered))
     }
 
@@ -83,7 +80,7 @@ impl Host for Invocation {
         let (pictures, durations): (Vec<_>, Vec<_>) =
             frames.into_iter().map(|it| (it.picture, it.milliseconds)).unzip();
         let workshop = self.stock(&pictures, MOST_FRAMES).await?;
-        let (file, rendered) = self.until_cancelled(media::join_frames(&ffmpeg, &workshop, &durations)).await?;
+        let (file, rendered) = self.until_cancelled(backlot_media::join_frames(&ffmpeg, &workshop, &durations)).await?;
         self.deliver(&file, &to).await.map(|()| encode(&rendered))
     }
 }

@@ -1,14 +1,14 @@
-use backlot_shapes::{Error, ErrorKind, Result};
+use backlot_shapes::{Error, Result};
+use backlot_store::{Guard, Place};
 use wasmtime::component::Resource;
 
 use super::milliseconds;
 use crate::runtime::Invocation;
 use crate::runtime::bindings::GuestResult;
 use crate::runtime::bindings::imports::store::{self, Entry, Location};
-use crate::store::{Guard, Place};
 
-impl From<crate::store::Entry> for Entry {
-    fn from(crate::store::Entry { name, is_folder, size, modified }: crate::store::Entry) -> Self {
+impl From<backlot_store::Entry> for Entry {
+    fn from(backlot_store::Entry { name, is_folder, size, modified }: backlot_store::Entry) -> Self {
         Self { name, is_folder, size, modified }
     }
 }
@@ -16,22 +16,17 @@ impl From<crate::store::Entry> for Entry {
 impl Invocation {
     /// The place that a guest names, if it may read there.
     pub fn readable(&self, at: &Location) -> Result<Place> {
-        self.host.place(&self.plugin, at, false)
+        self.gate().readable(at.folder.as_deref(), &at.path)
     }
 
     /// The place that a guest names, if it may write there.
     pub fn writable(&self, at: &Location) -> Result<Place> {
-        self.host.place(&self.plugin, at, true)
+        self.gate().writable(at.folder.as_deref(), &at.path)
     }
 
-    /// A link that leads out shows only when it is followed. That is a denial like any other.
+    /// The result of work on a place, with a denial in it logged like any other.
     pub(super) fn audited<T>(&self, at: &Location, result: Result<T>) -> GuestResult<T> {
-        Ok(result.map_err(|error| match error.kind == ErrorKind::DENIED {
-            true => {
-                self.gate().deny(format_args!("use the path {:?}: a link in it leads out of its folder", at.path), "")
-            }
-            false => error,
-        })?)
+        Ok(result.map_err(|error| self.gate().file_error(&at.path, error))?)
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow};
+use backlot_base::platform;
 use backlot_shapes::{Caller, CommandInfo, Content, Context, JobState, JobStatus, Progress};
 use base64::prelude::*;
 use clap::CommandFactory;
@@ -15,7 +16,6 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use super::flags;
 use crate::host::Host;
 use crate::jobs::Job;
-use crate::platform;
 use crate::runtime::Call;
 use crate::tools::{self, Offer};
 

@@ -1,10 +1,10 @@
 //! `backlot doctor`.
 
 use anyhow::Result;
+use backlot_base::Config;
+use backlot_media::Programs;
 
-use crate::config::Config;
 use crate::host::Host;
-use crate::media::Programs;
 
 /// What was found of one thing, or what is wrong and the command that fixes it.
 type Finding = Result<String, String>;
@@ -66,7 +66,7 @@ pub async fn run(config: Config) -> Result<i32> {
             report.required("policy", Ok(format!("{}{state}", policy.display())));
             report.optional(
                 "project",
-                host.project().map(|path| path.display().to_string()).map_err(|error| error.message),
+                host.config.checked_project().map(|path| path.display().to_string()).map_err(|error| error.message),
             );
             let lineup = host.registry.lineup(&host).await;
             let names: Vec<_> = lineup.plugins.iter().map(|plugin| plugin.name.as_str()).collect();

@@ -7,6 +7,7 @@ mod plugin;
 mod policy;
 mod secret;
 mod serve;
+mod settings;
 mod setup;
 mod token;
 
@@ -15,13 +16,14 @@ use std::io::IsTerminal;
 use std::sync::Arc;
 
 use anyhow::Result;
+use backlot_base::Config;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 pub use self::call::{call_in_terminal, wait_for};
-use crate::config::{Config, Flags};
+use self::settings::Flags;
 use crate::host::Host;
 
 /// An MCP server whose tools are sandboxed WebAssembly components.
@@ -125,7 +127,7 @@ pub async fn run() -> Result<i32> {
     let targets = Targets::new().with_target("backlot", flags.log).with_default(Level::ERROR);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).without_time();
     tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(targets).init();
-    let (variables, config) = (flags.to_pass_on()?, Config::new(flags)?);
+    let (variables, config) = (flags.to_pass_on()?, flags.into_config()?);
     match command {
         None if std::io::stdin().is_terminal() => Ok(documented().print_help().map(|()| 0)?),
         None | Some(Command::Mcp) => with_host(config, serve::mcp).await,

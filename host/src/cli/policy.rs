@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use backlot_base::Config;
+use backlot_policy::{PolicyFile, words};
 
-use crate::config::Config;
 use crate::host::Host;
-use crate::policy::{PolicyFile, words};
 use crate::registry::parse_policy;
 
 #[derive(clap::Subcommand)]
@@ -69,7 +69,7 @@ async fn check(config: Config) -> Result<()> {
         {
             println!("Warning: disabled_tools names {tool:?}, which {name} does not declare.");
         }
-        for error in gate.grants().folders.values().filter_map(|grant| host.folder(&gate, grant).err()) {
+        for error in gate.grants().folders.values().filter_map(|grant| gate.folder(grant).err()) {
             println!("Warning: {error}");
         }
         for (secret, _) in

@@ -3,9 +3,8 @@
 use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Context, Result, ensure};
-
-use crate::config::Config;
-use crate::secrets::Secrets;
+use backlot_base::Config;
+use backlot_gate::Secrets;
 
 const VALUE_LIMIT: u64 = 16 << 10;
 

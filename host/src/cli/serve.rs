@@ -4,13 +4,14 @@ use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::Result;
+use backlot_base::platform;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 use crate::host::Host;
 use crate::mcp::{Scope, Server, stdio};
 use crate::web::{PublicUrl, Role};
-use crate::{dashboard, platform, registry};
+use crate::{dashboard, registry};
 
 #[derive(clap::Args)]
 pub struct Up {

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use backlot_store::{replace_file, replace_privately};
 use etcetera::BaseStrategy;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
-
-use crate::store::{replace_file, replace_privately};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Client {

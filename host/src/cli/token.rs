@@ -1,10 +1,10 @@
 //! `backlot token`.
 
 use anyhow::{Result, ensure};
+use backlot_base::Config;
 use chrono::TimeDelta;
 
 use crate::access::Endpoint;
-use crate::config::Config;
 use crate::host::Host;
 
 #[derive(clap::Subcommand)]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::Form;
 use axum::extract::{Path, State};
 use axum::response::IntoResponse;
+use backlot_policy::address::is_local_url;
 use backlot_shapes::Error;
 use serde::Deserialize;
 use serde_json::json;
@@ -13,7 +14,7 @@ use super::page::{Page, render};
 use crate::access::Endpoint;
 use crate::host::Host;
 use crate::oauth::Authorization;
-use crate::web::{self, is_local};
+use crate::web;
 
 fn gone() -> Error {
     Error::not_found("This request has been answered, or has expired. Connect again from the client.")
@@ -27,7 +28,7 @@ pub(super) async fn ask(State(host): State<Arc<Host>>, Path(id): Path<String>) -
         "everything": endpoint == Endpoint::default(),
         "tools": endpoint.tools(&host).await.iter().map(|tool| &tool.name).collect::<Vec<_>>(),
         "returns_to": callback.url.authority(),
-        "is_local": is_local(&callback.url),
+        "is_local": is_local_url(&callback.url),
     });
     Ok(render("consent.html", values))
 }

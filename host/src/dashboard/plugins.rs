@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
+use backlot_gate::audit::{Event, Record};
+use backlot_policy::words;
+use backlot_store::blocking;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde_json::json;
 
 use super::frame::shell;
 use super::page::render;
-use crate::audit::{Event, Record};
 use crate::host::Host;
-use crate::policy::words;
 use crate::runtime::Plugin;
-use crate::store::blocking;
 
 const DENIALS_READ: usize = 500;
 const DENIALS_SHOWN: usize = 20;
@@ -60,8 +60,8 @@ pub(super) async fn show(State(host): State<Arc<Host>>) -> Response {
     };
     let skipped =
         lineup.skipped.iter().map(|it| json!({ "name": it.name, "reason": it.reason, "by_choice": it.by_choice }));
-    let audit = host.audit.clone();
-    let denials = denials(blocking(move || audit.recent_denials(DENIALS_READ)).await);
+    let keeper = host.keeper.clone();
+    let denials = denials(blocking(move || keeper.audit().recent_denials(DENIALS_READ)).await);
     let values = json!({
         "shell": shell(&host, &lineup),
         "policy_file": host.config.policy_file().to_string_lossy(),

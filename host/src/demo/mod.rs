@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use axum::Router;
 use axum::response::Html;
 use axum::routing::get;
+use backlot_base::platform;
 use backlot_shapes::Content;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -15,7 +16,6 @@ use tokio::net::TcpListener;
 
 use crate::cli::{call_in_terminal, wait_for};
 use crate::host::Host;
-use crate::platform;
 
 /// One call of `script.json`, with what the person is told of it.
 #[derive(Deserialize)]

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use backlot_shapes::{Error, JobState, JobStatus, OrError, Result};
-
-use crate::store::{Document, replace_privately};
+use backlot_store::{Document, replace_privately};
 
 const KEEP_ENDED: Duration = Duration::from_secs(7 * 24 * 3600);
 const INBOX_LIMIT: usize = 100;
@@ -85,7 +84,7 @@ impl JobFiles {
             return Err(Error::limit(format!("A job's inbox holds {INBOX_LIMIT} messages of up to 1 MiB each.")));
         }
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
-        let name = format!("{now:024}-{}.message", crate::random_hex(4));
+        let name = format!("{now:024}-{}.message", backlot_base::random_hex(4));
         replace_privately(&self.0.join(name), message.as_bytes(), false).or_failed("Leaving a message")
     }
 

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use backlot_shapes::{Context, Error, ErrorKind, JobState, JobStatus, Result};
+use backlot_store::blocking;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -15,7 +16,6 @@ use tokio_util::sync::CancellationToken;
 use self::files::JobFiles;
 use crate::host::Host;
 use crate::runtime::{Call, Plugin, ProgressSink};
-use crate::store::blocking;
 
 /// For each plugin, in one host.
 const RUNNING_LIMIT: usize = 32;
@@ -96,7 +96,7 @@ impl Jobs {
         let status = JobStatus { kind: format!("{kind:.100}"), ..JobStatus::default() };
         let job = Arc::new(Job {
             plugin: plugin.name.clone(),
-            id: crate::random_hex(8),
+            id: backlot_base::random_hex(8),
             status: watch::Sender::new(status.clone()),
             cancel: CancellationToken::new(),
             mail: Notify::new(),

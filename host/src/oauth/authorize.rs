@@ -8,6 +8,7 @@ use axum::Extension;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Redirect, Response};
+use backlot_policy::address::is_local_url;
 use serde::Deserialize;
 use url::Url;
 
@@ -16,7 +17,7 @@ use super::{Refusal, endpoint_of};
 use crate::access::{Client, Endpoint, Hashed};
 use crate::dashboard;
 use crate::host::Host;
-use crate::web::{Site, is_local};
+use crate::web::Site;
 
 const CONSENT_WITHIN: Duration = Duration::from_secs(15 * 60);
 const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
@@ -83,7 +84,7 @@ pub struct Authorizations {
 impl Authorizations {
     /// Returns the id by which the consent page knows it.
     fn add(&self, new: Authorization) -> String {
-        let (id, mut waiting) = (crate::random_hex(16), self.waiting.lock().unwrap());
+        let (id, mut waiting) = (backlot_base::random_hex(16), self.waiting.lock().unwrap());
         waiting.retain(|(_, old)| old.since.elapsed() < CONSENT_WITHIN);
         let same: Vec<_> = (0..waiting.len()).filter(|at| waiting[*at].1.client.id == new.client.id).collect();
         if same.len() >= WAITING_PER_CLIENT {
@@ -147,7 +148,7 @@ pub(super) async fn authorize(
             Redirect::to(&format!("{}/dashboard/consent/{id}", site.sign_in_origin())).into_response()
         }
         // Anyone can register, so to send the browser on to any client would make this an open redirector.
-        Err(refusal) if client.approved || is_local(&callback.url) => {
+        Err(refusal) if client.approved || is_local_url(&callback.url) => {
             callback.with(&[("error", refusal.code), ("error_description", &refusal.description)]).into_response()
         }
         Err(refusal) => shown(refusal),

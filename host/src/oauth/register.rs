@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
+use backlot_policy::address::is_local_url;
 use http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -13,7 +14,7 @@ use url::Url;
 use super::{Refusal, SCOPE};
 use crate::access::Client;
 use crate::host::Host;
-use crate::web::{self, is_local};
+use crate::web;
 
 const REDIRECT_LIMIT: usize = 10;
 
@@ -28,7 +29,7 @@ pub(super) struct Metadata {
 fn safe_redirect(uri: &str) -> Option<Url> {
     let url =
         Url::parse(uri).ok().filter(|url| url.fragment().or(url.password()).is_none() && url.username().is_empty())?;
-    (url.scheme() == "https" || (url.scheme() == "http" && is_local(&url))).then_some(url)
+    (url.scheme() == "https" || (url.scheme() == "http" && is_local_url(&url))).then_some(url)
 }
 
 /// Returns `uri` if the client has registered it. On loopback the port is free, since programs are lent one (RFC 8252).

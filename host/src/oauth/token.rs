@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::extract::rejection::FormRejection;
 use axum::{Extension, Form, Json};
+use backlot_store::blocking;
 use base64::prelude::*;
 use http::StatusCode;
 use serde::Deserialize;
@@ -16,7 +17,6 @@ use super::authorize::Code;
 use super::{Refusal, SCOPE, endpoint_of};
 use crate::access::{ACCESS_LIFE, Endpoint, Tokens};
 use crate::host::Host;
-use crate::store::blocking;
 use crate::web::{self, Attempts, Site};
 
 #[derive(Default, Deserialize)]

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use backlot_shapes::{CatalogEntry, Error, OrError, Result};
-
-use super::drop_ins::Stamp;
-use crate::store::Document;
+use backlot_store::{Document, Stamp};
 
 const ENTRY_LIMIT: usize = 5000;
 

@@ -4,35 +4,20 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
+use backlot_base::Config;
+use backlot_policy::Size;
 use backlot_shapes::{Descriptor, Error, ErrorKind, OrError, Result};
+use backlot_store::{Document, Stamp, blocking};
 use serde::{Deserialize, Serialize};
 
 use super::lineup::claims_of;
 use super::{Found, Skipped};
-use crate::config::Config;
 use crate::host::Host;
-use crate::policy::Size;
 use crate::runtime::{self, Binary, Plugin, Source};
-use crate::store::{Document, blocking};
 use crate::tools;
 
 pub const SIZE_LIMIT: Size = Size::mebibytes(128);
-
-/// Tells whether a file has changed without reading it.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
-    pub size: u64,
-    modified: SystemTime,
-}
-
-impl Stamp {
-    pub fn of(path: &Path) -> Option<Self> {
-        let metadata = fs::metadata(path).ok()?;
-        Some(Self { size: metadata.len(), modified: metadata.modified().ok()? })
-    }
-}
 
 /// `plugin-index.json`. It can be rebuilt, but for its order: of two plugins that clash, the one seen first stays.
 #[derive(Default, Serialize, Deserialize)]
@@ -97,7 +82,7 @@ pub async fn examine(host: &Arc<Host>, path: &Path) -> Result<(Arc<Binary>, Desc
         return Err(Error::invalid(format!("It is over {SIZE_LIMIT}.")));
     }
     let file = path.to_owned();
-    let sha256 = blocking(move || fs::read(file).map(|bytes| runtime::digest(&bytes))).await;
+    let sha256 = blocking(move || fs::read(file).map(|bytes| backlot_base::digest(&bytes))).await;
     let binary =
         Binary::new(sha256.or_failed(format_args!("{} cannot be read", path.display()))?, Source::File(path.into()));
     let descriptor = tools::conform(runtime::describe(host, &binary).await?)?;

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::sync::Arc;
 
+use backlot_policy::words::printable;
+use backlot_policy::{Grants, Mount, Policy};
 use backlot_shapes::{CatalogEntry, Descriptor, Error, PromptInfo, Result, ToolInfo};
 
 use super::{Catalog, Found};
 use crate::host::Host;
-use crate::policy::words::printable;
-use crate::policy::{Grants, Mount, Policy};
 use crate::runtime::Plugin;
 use crate::tools::{self, Offer};
 
@@ -110,7 +110,7 @@ impl Lineup {
             let by_choice = grants.disabled;
             let admitted = own_name.and_then(|()| check_pin(plugin, &grants)).and_then(|()| {
                 let admitted = lineup.admit(plugin, &grants, &mut claims);
-                plugin.set_gate(host.gate(&plugin.name, if admitted.is_ok() { grants } else { Grants::default() }));
+                plugin.grant(if admitted.is_ok() { grants } else { Grants::default() });
                 admitted
             });
             if let Err(error) = admitted {

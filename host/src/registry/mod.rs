@@ -8,18 +8,18 @@ mod watcher;
 
 use std::sync::{Arc, Mutex, Weak};
 
+use backlot_base::Config;
+use backlot_policy::{Grants, Policy};
 use backlot_shapes::{CatalogEntry, Descriptor, Error, Result};
 use tokio::sync::{OnceCell, watch};
 
 pub use self::catalog::Catalog;
-pub use self::drop_ins::{SIZE_LIMIT, Stamp, check_free_name, examine, plugin_files};
+pub use self::drop_ins::{SIZE_LIMIT, check_free_name, examine, plugin_files};
 pub use self::lineup::{Lineup, Skipped};
 use self::policy_source::PolicySource;
 pub use self::policy_source::parse_policy;
 pub use self::watcher::watch;
-use crate::config::Config;
 use crate::host::Host;
-use crate::policy::{Grants, Policy};
 use crate::runtime::{Binary, Plugin, Source};
 use crate::tools;
 
@@ -129,7 +129,7 @@ impl Registry {
         let mut lineup = Lineup::new(host, &policy.policy, bundled.iter().chain(drop_ins.iter()));
         lineup.policy_error = policy.error.clone();
         let lineup = Arc::new(lineup);
-        self.regrant_retired(host, &policy.policy);
+        self.regrant_retired(&policy.policy);
         let before = std::mem::replace(&mut *self.lineup.lock().unwrap(), lineup.clone());
         for problem in lineup.problems().filter(|problem| !before.problems().any(|old| old == *problem)) {
             tracing::warn!("{problem}");
@@ -139,13 +139,13 @@ impl Registry {
         }
     }
 
-    fn regrant_retired(&self, host: &Host, policy: &Policy) {
+    fn regrant_retired(&self, policy: &Policy) {
         let mut retired = self.retired.lock().unwrap();
         retired.retain(|plugin| plugin.strong_count() > 0);
         for plugin in retired.iter().filter_map(Weak::upgrade) {
             let grants = policy.grants(&plugin.name).narrowed(&plugin.descriptor.asks);
             if lineup::check_pin(&plugin, &grants).is_ok() {
-                plugin.set_gate(host.gate(&plugin.name, if grants.disabled { Grants::default() } else { grants }));
+                plugin.grant(if grants.disabled { Grants::default() } else { grants });
             }
         }
     }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+use backlot_policy::{Environment, Policy};
+use backlot_store::Stamp;
 
 use super::BUNDLED;
-use super::drop_ins::Stamp;
-use crate::policy::{Environment, Policy};
 
 /// Reads a policy's text over the bundled defaults, as if it stood in the file at `path`.
 pub fn parse_policy(text: &str, path: &Path) -> Result<Policy> {

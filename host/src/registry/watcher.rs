@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use backlot_store::blocking;
 use notify::{RecursiveMode, Watcher};
 use tokio::sync::Notify;
 
 use crate::host::Host;
-use crate::store::blocking;
 
 /// A copy or a save is a burst of events. They are taken together once there has been none for this long.
 const QUIET: Duration = Duration::from_millis(60);

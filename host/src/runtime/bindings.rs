@@ -7,7 +7,7 @@ wasmtime::component::bindgen!({
     world: "full-plugin",
     imports: { default: async },
     exports: { default: async },
-    with: { "backlot:plugin/store.guard": crate::store::Guard },
+    with: { "backlot:plugin/store.guard": backlot_store::Guard },
 });
 
 pub use self::backlot::plugin as imports;

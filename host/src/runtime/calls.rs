@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use backlot_gate::audit::Event;
 use backlot_shapes::{Descriptor, Error, OrError, PromptMessage, Reply, ResourceContent, Result};
 use futures::FutureExt;
 use serde::de::DeserializeOwned;
@@ -11,7 +12,6 @@ use serde_json::Value;
 use super::bindings::exported::routes;
 use super::invocation::{Call, invoke};
 use super::{Binary, Plugin};
-use crate::audit::Event;
 use crate::host::Host;
 
 const DESCRIPTOR_LIMIT: usize = 1 << 20;
@@ -153,7 +153,7 @@ impl Plugin {
         };
         let (name, outcome, milliseconds) =
             (format!("{name:.200}"), format!("{outcome:.40}"), started.elapsed().as_millis() as u64);
-        host.audit.record(&self.name, Event::Call { kind: kind.into(), name, outcome, milliseconds });
+        host.keeper.audit().record(&self.name, Event::Call { kind: kind.into(), name, outcome, milliseconds });
         result
     }
 }

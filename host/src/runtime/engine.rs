@@ -8,20 +8,15 @@ use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
+use backlot_base::digest;
+use backlot_store::replace_privately;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 
 use super::Invocation;
 use super::bindings::FullPlugin;
 use super::limits::Ticker;
-use crate::store::replace_privately;
 
 const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
-
-/// A binary's SHA-256, in hex.
-pub fn digest(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
 
 /// Starts wasmtime on first use, so that a host that only lists tools never pays for it.
 pub struct Engine {

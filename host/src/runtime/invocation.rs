@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use backlot_gate::Gate;
+use backlot_policy::Limits;
 use backlot_shapes::{Context, Error, Progress, Result};
 use futures::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
@@ -16,9 +18,8 @@ use super::bindings::GuestResult;
 use super::limits::{Memory, within_cpu};
 use super::output::Output;
 use super::plugin::{Linked, Plugin};
+use super::wasi_http::WasiHooks;
 use crate::host::Host;
-use crate::net::{Gate, WasiHooks};
-use crate::policy::Limits;
 
 /// How long a cancelled instance has to put its things in order.
 const GRACE: Duration = Duration::from_secs(5);
@@ -63,7 +64,7 @@ impl Invocation {
             .allow_ip_name_lookup(false);
         let gate = plugin.gate();
         for (name, grant) in gate.grants().folders.iter().filter(|_| linked.uses_wasi_files) {
-            let Ok(path) = host.folder(&gate, grant) else { continue };
+            let Ok(path) = gate.folder(grant) else { continue };
             if grant.write {
                 let _ = std::fs::create_dir_all(&path);
             }

@@ -7,9 +7,8 @@ use std::task::Poll;
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
+use backlot_policy::Size;
 use wasmtime::ResourceLimiter;
-
-use crate::policy::Size;
 
 /// How long a guest computes before it lets other work run, and its limits are checked.
 const SLICE: Duration = Duration::from_millis(10);

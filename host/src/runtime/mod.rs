@@ -7,8 +7,9 @@ mod invocation;
 mod limits;
 mod output;
 mod plugin;
+mod wasi_http;
 
 pub use calls::describe;
-pub use engine::{Engine, digest};
+pub use engine::Engine;
 pub use invocation::{Call, Invocation, ProgressSink};
 pub use plugin::{Binary, Plugin, Source};

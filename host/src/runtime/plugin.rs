@@ -1,18 +1,19 @@
 //! A plugin's binary, and the plugin that it is under a name and a policy.
 
 use std::path::PathBuf;
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
 
 use anyhow::Context;
+use backlot_gate::{CurrentGate, Gate};
+use backlot_policy::Grants;
 use backlot_shapes::{Descriptor, Error, OrError, Result};
+use backlot_store::blocking;
 use tokio::sync::{OnceCell, Semaphore};
 use wasmtime::component::InstancePre;
 
 use super::Invocation;
 use super::bindings::exported::{prompts, resources, routes, tools, worker};
 use crate::host::Host;
-use crate::net::Gate;
-use crate::store::{Quota, blocking};
 
 /// How many calls of one plugin run at once, and as many requests to its routes. The rest wait their turn.
 const AT_ONCE: usize = 32;
@@ -82,8 +83,7 @@ pub struct Plugin {
     pub name: String,
     pub binary: Arc<Binary>,
     pub descriptor: Descriptor,
-    pub quota: Arc<Quota>,
-    gate: RwLock<Gate>,
+    gate: CurrentGate,
     pub(super) call_turns: Semaphore,
     pub(super) route_turns: Semaphore,
 }
@@ -95,8 +95,7 @@ impl Plugin {
             name: name.into(),
             binary,
             descriptor,
-            quota: Arc::default(),
-            gate: RwLock::new(host.gate(name, Default::default())),
+            gate: CurrentGate::new(Gate::new(&host.keeper, name)),
             call_turns: Semaphore::new(AT_ONCE),
             route_turns: Semaphore::new(AT_ONCE),
         })
@@ -104,11 +103,12 @@ impl Plugin {
 
     /// The gate under the policy as it is now.
     pub fn gate(&self) -> Gate {
-        self.gate.read().unwrap().clone()
+        self.gate.get()
     }
 
-    pub fn set_gate(&self, gate: Gate) {
-        *self.gate.write().unwrap() = gate;
+    /// Puts it, and its running calls and jobs, under these grants.
+    pub fn grant(&self, grants: Grants) {
+        self.gate.set(self.gate().with_grants(grants));
     }
 
     pub fn is_bundled(&self) -> bool {

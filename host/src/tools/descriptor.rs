@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use backlot_policy::OriginList;
 use backlot_shapes::{CatalogEntry, Descriptor, Error, OrError, PromptInfo, Result, ToolInfo};
 
 use super::schema;
-use crate::policy::OriginList;
 
 pub const NAME_LIMIT: usize = 48;
 const OFFER_LIMIT: usize = 200;
@@ -98,7 +98,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 2000, ..crate::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 2000, ..backlot_base::seeded!() })]
 
         #[test]
         fn any_descriptor_is_refused_or_has_an_object_schema(schema in any_schema()) {

@@ -3,11 +3,10 @@
 use std::io::Cursor;
 
 use backlot_shapes::{Content, Error, OrError, Reply, Result};
+use backlot_store::blocking;
 use base64::prelude::*;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, ImageReader};
-
-use crate::store::blocking;
 
 /// About 20,000 tokens, at three bytes each.
 const TEXT_LIMIT: usize = 60_000;

@@ -3,11 +3,10 @@
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
 use backlot_shapes::{Error, ErrorKind, Result};
+use backlot_store::Place;
 use http::{HeaderMap, StatusCode, header};
 use tokio::io::{AsyncReadExt, AsyncSeekExt};
 use tokio_util::io::ReaderStream;
-
-use crate::store::Place;
 
 pub async fn stream(place: &Place, status: StatusCode, request: &HeaderMap) -> Result<Response> {
     let missing = |error: Error| {

@@ -22,9 +22,8 @@ use tokio::sync::watch;
 pub(crate) use self::assets::embed;
 pub use self::attempts::Attempts;
 pub use self::port::Role;
-pub use self::site::{PublicUrl, Site, is_local};
+pub use self::site::{PublicUrl, Site};
 use self::tickets::Tickets;
-pub use self::tickets::split_ticket;
 use crate::access::Access;
 use crate::host::Host;
 use crate::oauth::{self, Authorizations};
@@ -43,7 +42,9 @@ pub struct Web {
 impl Web {
     /// Begins to serve the port, or to stand by for the host that does. Only the first call counts.
     pub fn start(&self, host: &Arc<Host>, role: Role) -> watch::Receiver<Option<Result<u16>>> {
-        self.port.get_or_init(|| port::keep_served(host.config.clone(), role, router(host, role))).clone()
+        self.port
+            .get_or_init(|| port::keep_served(host.config.clone(), host.keeper.clone(), role, router(host, role)))
+            .clone()
     }
 
     /// Where the project is served, such as `http://127.0.0.1:7420`. A command starts to serve only if this is asked.
@@ -80,7 +81,7 @@ fn router(host: &Arc<Host>, role: Role) -> Router {
 /// Works on the files of [`Access`], which may wait for a lock or the disk, off the async threads.
 pub async fn with_access<T: Send + 'static>(host: &Arc<Host>, work: impl FnOnce(&Access) -> T + Send + 'static) -> T {
     let host = host.clone();
-    crate::store::blocking(move || work(&host.access)).await
+    backlot_store::blocking(move || work(&host.access)).await
 }
 
 /// An answer of `{"error": message}`.

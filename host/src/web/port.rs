@@ -7,17 +7,18 @@
 use std::fs::{self, File};
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use backlot_base::Config;
+use backlot_gate::Gatekeeper;
 use backlot_shapes::{Error, OrError, Result};
+use backlot_store::Document;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio::time::sleep;
-
-use crate::config::Config;
-use crate::store::Document;
 
 const FIRST_PORT: u16 = 7420;
 const LOOK_EVERY: Duration = Duration::from_millis(150);
@@ -37,11 +38,28 @@ struct Remembered {
     port: u16,
 }
 
-type Report = watch::Sender<Option<Result<u16>>>;
+/// Who hears which port is served: those who wait for it, and the gates, which keep plugins from it.
+struct Report {
+    waiting: watch::Sender<Option<Result<u16>>>,
+    keeper: Arc<Gatekeeper>,
+}
+
+impl Report {
+    fn announce(&self, port: u16) {
+        self.keeper.ports().set_own(port);
+        self.waiting.send_replace(Some(Ok(port)));
+    }
+}
 
 /// Serves or stands by for as long as the process lasts, and reports the port once it is being served.
-pub fn keep_served(config: Config, role: Role, router: Router) -> watch::Receiver<Option<Result<u16>>> {
-    let (report, port) = watch::channel(None);
+pub fn keep_served(
+    config: Config,
+    keeper: Arc<Gatekeeper>,
+    role: Role,
+    router: Router,
+) -> watch::Receiver<Option<Result<u16>>> {
+    let (waiting, port) = watch::channel(None);
+    let report = Report { waiting, keeper };
     tokio::spawn(async move {
         let turns = match config.port {
             Some(0) => None,
@@ -56,19 +74,14 @@ pub fn keep_served(config: Config, role: Role, router: Router) -> watch::Receive
                 Err(error) => Err(error),
             },
         };
-        report.send_replace(result.err().map(Err));
+        report.waiting.send_replace(result.err().map(Err));
     });
     port
 }
 
-fn announce(report: &Report, port: u16) {
-    crate::net::set_own_port(port);
-    report.send_replace(Some(Ok(port)));
-}
-
 /// Requests that are under way when `until` comes are finished after the port is given up.
 async fn serve(listener: TcpListener, router: Router, report: &Report, until: impl Future<Output = ()>) -> Result<()> {
-    announce(report, listener.local_addr()?.port());
+    report.announce(listener.local_addr()?.port());
     let stop = tokio_util::sync::CancellationToken::new();
     let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
     tokio::spawn(axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()).into_future());
@@ -112,7 +125,7 @@ impl Turns {
     fn new(config: &Config) -> Result<Self> {
         let folder = config.home.join("ports");
         let project = config.project.canonicalize().unwrap_or(config.project.clone());
-        let name = &crate::runtime::digest(format!("{project:?} {:?}", config.port).as_bytes())[..16];
+        let name = &backlot_base::digest(format!("{project:?} {:?}", config.port).as_bytes())[..16];
         fs::create_dir_all(&folder)?;
         let path = |extension| folder.join(name).with_extension(extension);
         let (serving, up) = (File::create(path("serving"))?, File::create(path("up"))?);
@@ -157,7 +170,7 @@ impl Turns {
                 self.serving.unlock()?;
             } else if role == Role::Guest || (!may_serve && looks > 0) {
                 // A first `up` says nothing until it serves. A second one names the first one's port.
-                self.port().inspect(|port| announce(report, *port));
+                self.port().inspect(|port| report.announce(*port));
             }
             looks = looks.saturating_add(1);
             sleep(LOOK_EVERY).await;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
+use backlot_policy::{Size, origin_of, split_ticket};
 use backlot_shapes::{Caller, Context, Error, OrError, Result};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
 use url::Url;
 
-use super::{Site, failure, files, refusal, split_ticket};
+use super::{Site, failure, files, refusal};
 use crate::host::Host;
-use crate::policy::{Size, origin_of};
 use crate::runtime::bindings::exported::routes;
 use crate::runtime::{Call, Plugin};
 
@@ -127,7 +127,9 @@ async fn forward(
         status.ok_or_else(|| Error::failed(format!("{} answered with the status {}.", plugin.name, answer.status)))?;
     let mut response = match answer.body {
         routes::Body::Bytes(bytes) => (status, bytes).into_response(),
-        routes::Body::File(at) => files::stream(&host.place(plugin, &at, false)?, status, &head.headers).await?,
+        routes::Body::File(at) => {
+            files::stream(&plugin.gate().readable(at.folder.as_deref(), &at.path)?, status, &head.headers).await?
+        }
     };
     for (name, value) in &answer.headers {
         let is_local_path =

@@ -2,14 +2,9 @@
 
 use std::str::FromStr;
 
+use backlot_policy::address::is_local_url;
 use http::{HeaderMap, header};
 use url::Url;
-
-use crate::policy::address;
-
-pub fn is_local(url: &Url) -> bool {
-    url.host().is_some_and(|host| address::is_local_host(&host))
-}
 
 /// The origin of a TLS proxy or a tunnel in front of the server.
 #[derive(Clone)]
@@ -26,7 +21,7 @@ impl FromStr for PublicUrl {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let url = Url::parse(text).map_err(|_| "give an address like https://backlot.example.com")?;
-        if url.scheme() != "https" && !(url.scheme() == "http" && is_local(&url)) {
+        if url.scheme() != "https" && !(url.scheme() == "http" && is_local_url(&url)) {
             return Err("it must start with https://, since tokens travel to it");
         }
         if url.as_str() != format!("{}/", url.origin().ascii_serialization()) {
@@ -52,7 +47,7 @@ impl Site {
                 headers.get(header)?.to_str().ok().filter(|text| !text.contains(['/', '\\', '@', '?', '#']))?;
             Url::parse(&format!("{scheme}://{authority}")).ok()
         };
-        let local = named(header::HOST.as_str(), "http").filter(is_local);
+        let local = named(header::HOST.as_str(), "http").filter(is_local_url);
         if let Some(PublicUrl(url)) = public {
             let names_it = |header: &str| named(header, url.scheme()).as_ref() == Some(url);
             if names_it(header::HOST.as_str()) || (local.is_some() && names_it("x-forwarded-host")) {

@@ -6,25 +6,14 @@
 
 use std::sync::OnceLock;
 
+use backlot_base::Config;
 use backlot_shapes::{Error, Result};
+use backlot_store::Document;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
 use crate::access::Session;
-use crate::config::Config;
 use crate::host::Host;
-use crate::store::Document;
-
-/// Splits a path into its ticket, if it has one, and the rest.
-pub fn split_ticket(path: &str) -> (Option<&str>, &str) {
-    match path.strip_prefix("/~") {
-        Some(rest) => {
-            let (ticket, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-            (Some(ticket), rest)
-        }
-        None => (None, path),
-    }
-}
 
 /// `ticket-key.json`. It is on disk so that open pages go on working when another host takes over.
 #[derive(Default, Serialize, Deserialize)]
@@ -38,13 +27,16 @@ pub struct Tickets(OnceLock<String>);
 impl Tickets {
     fn key(&self, config: &Config) -> &str {
         self.0.get_or_init(|| {
-            let make = |stored: &mut Key| Result::Ok(stored.key.get_or_insert_with(|| crate::random_hex(32)).clone());
-            Document::new(config.home.join("ticket-key.json"), 1).update(make).unwrap_or_else(|_| crate::random_hex(32))
+            let make =
+                |stored: &mut Key| Result::Ok(stored.key.get_or_insert_with(|| backlot_base::random_hex(32)).clone());
+            Document::new(config.home.join("ticket-key.json"), 1)
+                .update(make)
+                .unwrap_or_else(|_| backlot_base::random_hex(32))
         })
     }
 
     fn make(&self, config: &Config, plugin: &str, holder: &str) -> String {
-        crate::runtime::digest(format!("{} {holder} {plugin}", self.key(config)).as_bytes())[..32].into()
+        backlot_base::digest(format!("{} {holder} {plugin}", self.key(config)).as_bytes())[..32].into()
     }
 
     /// The ticket of a plugin's pages for anyone who can open them.

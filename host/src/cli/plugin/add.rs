@@ -5,13 +5,13 @@ use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use backlot_policy::edit::{self, Proposal};
+use backlot_policy::{Digest, words};
 
 use super::{list, policy_file, source};
 use crate::host::Host;
-use crate::policy::edit::{self, Proposal};
-use crate::policy::{Digest, words};
 use crate::registry::{self, parse_policy};
-use crate::runtime::{self, Plugin};
+use crate::runtime::Plugin;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,7 +36,7 @@ pub struct Arguments {
 
 pub async fn run(host: &Arc<Host>, arguments: &Arguments) -> Result<()> {
     let component = source::fetch(&arguments.source).await?;
-    let sha256 = runtime::digest(&component);
+    let sha256 = backlot_base::digest(&component);
     if let Some(Digest(wanted)) = &arguments.sha256 {
         ensure!(*wanted == sha256, "Its digest is {sha256}, not {wanted}. Nothing was installed.");
     }
@@ -54,7 +54,7 @@ pub async fn run(host: &Arc<Host>, arguments: &Arguments) -> Result<()> {
 
     list::print_plugin(&name, &sha256, &descriptor);
     let replaced = registry::plugin_files(&host.config, &name);
-    if !replaced.is_empty() || host.store_folder(&name).exists() {
+    if !replaced.is_empty() || host.config.store_folder(&name).exists() {
         println!("\nIt takes the place of an earlier plugin named {name}, and can read what that stored.");
     }
     println!("\nIts entry in {} would be:\n\n{}", host.config.policy_file().display(), edit::entry(&text, &name)?);

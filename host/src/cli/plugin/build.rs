@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use backlot_store::Stamp;
 
 use super::{languages, source};
 use crate::host::Host;
-use crate::registry::{self, Stamp};
+use crate::registry;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// What builds write, beside components and hidden folders.

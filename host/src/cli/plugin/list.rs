@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use backlot_policy::words::{self, printable};
 use backlot_shapes::Descriptor;
 
 use super::source;
 use crate::host::Host;
-use crate::policy::words::{self, printable};
 use crate::runtime::Plugin;
 use crate::tools::nearest;
 

@@ -13,8 +13,8 @@ mod source;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use backlot_base::Config;
 
-use crate::config::Config;
 use crate::host::Host;
 
 #[derive(clap::Subcommand)]
@@ -47,5 +47,5 @@ pub async fn run(config: Config, command: Command) -> Result<i32> {
 
 /// Writes a file so that a running host never sees part of it.
 fn replace_file(path: &Path, content: &[u8]) -> Result<()> {
-    crate::store::replace_file(path, content).with_context(|| format!("{} cannot be written", path.display()))
+    backlot_store::replace_file(path, content).with_context(|| format!("{} cannot be written", path.display()))
 }

@@ -3,8 +3,8 @@
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+use backlot_base::Config;
 
-use crate::config::Config;
 use crate::registry::parse_policy;
 
 const HEADING: &str = "# What each plugin may do. `backlot policy show` says it in plain words.\nversion = 1\n";

@@ -4,10 +4,10 @@ use std::fs;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use backlot_policy::edit;
 
 use super::policy_file;
 use crate::host::Host;
-use crate::policy::edit;
 use crate::registry;
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub fn run(host: &Arc<Host>, Arguments { name, purge }: &Arguments) -> Result<()
     let (files, is_bundled) = (registry::plugin_files(&host.config, &name), registry::is_bundled(&name));
     // A file that was skipped for its name never had a store or an entry, and those under that name are not its.
     let has_own_data = registry::check_free_name(&name).is_ok();
-    let store = Some(host.store_folder(&name)).filter(|store| has_own_data && store.exists());
+    let store = Some(host.config.store_folder(&name)).filter(|store| has_own_data && store.exists());
     if files.is_empty() {
         ensure!(
             !is_bundled,

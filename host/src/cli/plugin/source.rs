@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use backlot_gate::http::{client_builder, install_tls};
+use backlot_policy::address::is_local_url;
 use backlot_shapes::Descriptor;
 use bytes::Bytes;
 use futures::{Stream, StreamExt};
@@ -19,8 +21,6 @@ use tokio_util::io::ReaderStream;
 use url::Url;
 
 use crate::host::Host;
-use crate::net::http::{client_builder, install_tls};
-use crate::policy::address;
 use crate::registry::{self, SIZE_LIMIT};
 use crate::runtime::Binary;
 
@@ -52,14 +52,10 @@ fn names_a_registry(source: &str) -> bool {
     !source.to_lowercase().ends_with(".wasm") && source.split_once('/').is_some_and(|(first, _)| is_host(first))
 }
 
-fn is_on_this_machine(url: &Url) -> bool {
-    url.host().is_some_and(|host| address::is_local_host(&host))
-}
-
 async fn download(url: Url) -> Result<Vec<u8>> {
     const UNENCRYPTED: &str = "a plugin from another machine must come over https";
-    let from_here = is_on_this_machine(&url);
-    let is_safe = move |url: &Url| url.scheme() == "https" || from_here && is_on_this_machine(url);
+    let from_here = is_local_url(&url);
+    let is_safe = move |url: &Url| url.scheme() == "https" || from_here && is_local_url(url);
     ensure!(is_safe(&url), UNENCRYPTED);
     let redirects = redirect::Policy::custom(move |attempt| match is_safe(attempt.url()) {
         true if attempt.previous().len() <= REDIRECT_LIMIT => attempt.follow(),
@@ -74,7 +70,7 @@ async fn download(url: Url) -> Result<Vec<u8>> {
 async fn pull(reference: &str) -> Result<Vec<u8>> {
     install_tls();
     let reference: Reference = reference.parse()?;
-    let local = Url::parse(&format!("http://{}", reference.registry())).is_ok_and(|url| is_on_this_machine(&url));
+    let local = Url::parse(&format!("http://{}", reference.registry())).is_ok_and(|url| is_local_url(&url));
     let client = Client::try_from(ClientConfig {
         protocol: if local { ClientProtocol::Http } else { ClientProtocol::Https },
         connect_timeout: Some(PATIENCE),

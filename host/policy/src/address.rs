@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::LazyLock;
 
 use ipnet::IpNet;
-use url::Host;
+use url::{Host, Url};
 
 /// IANA's special-purpose ranges that are not globally reachable, and multicast.
 const SPECIAL: &str = "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 \
@@ -64,12 +64,17 @@ pub fn is_private_host<S: AsRef<str>>(host: &Host<S>) -> bool {
     is_localhost_name(host) || literal(host).is_some_and(|address| !is_public(address))
 }
 
+/// Whether a URL names this machine.
+pub fn is_local_url(url: &Url) -> bool {
+    url.host().is_some_and(|host| is_local_host(&host))
+}
+
 #[cfg(test)]
 mod tests {
+    use backlot_base::seeded;
     use proptest::prelude::*;
 
     use super::*;
-    use crate::seeded;
 
     #[test]
     fn special_ranges_are_not_public() {
@@ -95,7 +100,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(seeded!())]
 
         #[test]
         fn an_ipv4_address_is_judged_alike_inside_ipv6(bits: u32) {

@@ -5,15 +5,16 @@ use std::net::SocketAddr;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use backlot_policy::{Size, address, origin_of};
 use backlot_shapes::{Error, HttpOptions, OrError, Result};
 use bytes::Bytes;
 use http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use http::{Method, StatusCode};
 use secrecy::ExposeSecret;
 
-use super::gate::{Destination, Gate, parse_url};
+use super::gate::Gate;
+use super::network::{Destination, parse_url};
 use super::redact::Redactor;
-use crate::policy::{Size, address, origin_of};
 
 pub const BODY_LIMIT: Size = Size::mebibytes(32);
 const REDIRECT_LIMIT: usize = 10;

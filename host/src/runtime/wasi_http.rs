@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
+use backlot_gate::http::{BODY_LIMIT, Request, send};
 use backlot_shapes::{Error, ErrorKind, HttpOptions};
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use wasmtime_wasi_http::{Error as WasiError, RequestOptions, WasiBody, WasiHttpHooks};
 
-use super::http::{BODY_LIMIT, Request, send};
-use crate::runtime::Plugin;
+use super::Plugin;
 
 /// Names a secret for the host to add, since `wasi:http` has no other place for it. It is not sent on.
 const SECRET_HEADER: &str = "backlot-secret";

@@ -3,9 +3,8 @@
 use std::io;
 use std::sync::Mutex;
 
+use backlot_policy::Size;
 use cap_std::fs::Dir;
-
-use crate::policy::Size;
 
 /// What each file and folder counts for besides its content, so that empty ones are not free.
 pub const ENTRY_COST: u64 = 512;

@@ -6,6 +6,7 @@ mod file;
 mod grants;
 mod origin;
 mod resolve;
+mod ticket;
 mod values;
 pub mod words;
 
@@ -13,4 +14,5 @@ pub use file::{Destructive, PolicyFile};
 pub use grants::{BrowserGrant, FolderGrant, FolderPath, Grants, Limits, RoutesGrant, SecretGrant};
 pub use origin::{OriginList, Origins, origin_of};
 pub use resolve::{Environment, Policy};
+pub use ticket::split_ticket;
 pub use values::{Digest, Mount, Size};

@@ -1,20 +1,22 @@
 //! The disk: folders that no path leads out of, and the host's own small files.
 
+mod blocking;
+mod changes;
 mod document;
 mod lock;
 mod name;
 mod place;
+mod profile;
 mod quota;
 mod replace;
+mod stamp;
 mod watch;
 
+pub use blocking::blocking;
 pub use document::Document;
 pub use lock::Guard;
 pub use place::{Entry, Place, Root};
+pub use profile::ProfileFolder;
 pub use quota::Quota;
 pub use replace::{replace_file, replace_privately};
-
-/// Runs file work off the async threads.
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
-}
+pub use stamp::Stamp;

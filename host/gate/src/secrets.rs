@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use backlot_policy::SecretGrant;
 use backlot_shapes::{Error, OrError, Result};
+use backlot_store::Document;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
-
-use crate::policy::SecretGrant;
-use crate::store::Document;
 
 /// `secrets.json`. It names the keychain's secrets too, since a keychain cannot be listed.
 #[derive(Default, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
+use backlot_base::seeded;
 use proptest::prelude::*;
 
 use super::*;
-use crate::seeded;
 
 fn origins(patterns: &[&str]) -> Origins {
     patterns.iter().map(|pattern| pattern.parse::<OriginList>().unwrap()).collect::<OriginList>().into()
@@ -61,7 +61,7 @@ const PATTERN: &str = r"https?://(\*|(\*\.)?([ab]\.)?(a\.com|localhost)|10\.0\.0
 const URL: &str = r"https?://(([ab]\.?){0,2}(a\.com|localhost)|10\.0\.0\.1|1\.1\.1\.1)(:(81|443))?";
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded!())]
 
     #[test]
     fn a_pattern_reads_back_as_it_is_written(text in PATTERN) {

@@ -41,7 +41,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(backlot_base::seeded!())]
 
         #[test]
         fn an_accepted_path_only_goes_down(text in r"([./\\]|\.\.|[ab~]|%2e){0,10}") {

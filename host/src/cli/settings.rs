@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use backlot_base::Config;
 use clap::builder::BoolishValueParser;
 use etcetera::BaseStrategy;
 
@@ -45,44 +46,19 @@ impl Flags {
         let folders = given.map(|(name, path)| Ok((name, std::path::absolute(path)?.display().to_string())));
         folders.chain(self.port.map(|port| Ok(("BACKLOT_PORT", port.to_string())))).collect()
     }
-}
 
-/// The settings, with defaults filled in and paths made absolute. [`Flags`] describes each.
-#[derive(Clone, Debug, Default)]
-pub struct Config {
-    pub home: PathBuf,
-    pub project: PathBuf,
-    pub port: Option<u16>,
-    pub headless: Option<bool>,
-    pub browser: Option<PathBuf>,
-    pub browser_endpoint: Option<String>,
-    pub cache: PathBuf,
-}
-
-impl Config {
-    pub fn new(flags: Flags) -> anyhow::Result<Self> {
+    /// Fills in the defaults.
+    pub fn into_config(self) -> anyhow::Result<Config> {
         let platform = etcetera::base_strategy::choose_native_strategy().context("This user has no home folder")?;
         let absolute = |given: Option<PathBuf>, default| std::path::absolute(given.unwrap_or(default));
-        Ok(Self {
-            home: absolute(flags.home, platform.data_dir().join("backlot"))?,
-            project: absolute(flags.project, ".".into()).context("The working folder is gone. Set BACKLOT_PROJECT")?,
-            port: flags.port,
-            headless: flags.headless,
-            browser: flags.browser,
-            browser_endpoint: flags.browser_endpoint,
-            cache: absolute(flags.cache, platform.cache_dir().join("backlot"))?,
+        Ok(Config {
+            home: absolute(self.home, platform.data_dir().join("backlot"))?,
+            project: absolute(self.project, ".".into()).context("The working folder is gone. Set BACKLOT_PROJECT")?,
+            port: self.port,
+            headless: self.headless,
+            browser: self.browser,
+            browser_endpoint: self.browser_endpoint,
+            cache: absolute(self.cache, platform.cache_dir().join("backlot"))?,
         })
-    }
-
-    pub fn policy_file(&self) -> PathBuf {
-        self.home.join("policy.toml")
-    }
-
-    pub fn plugins_folder(&self) -> PathBuf {
-        self.home.join("plugins")
-    }
-
-    pub fn plugin_file(&self, name: &str) -> PathBuf {
-        self.plugins_folder().join(format!("{name}.wasm"))
     }
 }

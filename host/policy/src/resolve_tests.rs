@@ -1,10 +1,10 @@
 use std::time::Duration;
 
+use backlot_base::seeded;
 use backlot_shapes::{Asks, FolderAsk};
 use proptest::prelude::*;
 
 use super::*;
-use crate::seeded;
 
 const WEATHER: &str = r#"
 [plugins.weather]
@@ -89,7 +89,7 @@ fn a_fault_names_its_line() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded!())]
 
     #[test]
     fn a_damaged_policy_is_read_or_refused_with_a_place(at in 0..WEATHER.len(), cut in 0..12usize, junk in r#"[\PC\n"\[\]{}=]{0,6}"#) {

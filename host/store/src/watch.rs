@@ -4,19 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use backlot_shapes::Result;
-use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
-use super::Place;
+use super::{Place, changes};
 
 /// This process's writes wake a waiter at once; those of others are seen within this time.
 const LOOK_EVERY: Duration = Duration::from_millis(50);
-
-static CHANGED: Notify = Notify::const_new();
-
-pub(super) fn announce() {
-    CHANGED.notify_waiters();
-}
 
 impl Place {
     /// A token that changes when the file, or the folder's list of entries, does.
@@ -38,7 +31,7 @@ impl Place {
     pub async fn watch(&self, seen: Option<&str>, timeout: Duration) -> Result<String> {
         let deadline = Instant::now() + timeout;
         loop {
-            let changed = CHANGED.notified();
+            let changed = changes::next();
             let version = self.version().await?;
             if seen != Some(&version) || Instant::now() >= deadline {
                 return Ok(version);

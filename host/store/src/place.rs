@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
+use backlot_policy::Size;
 use backlot_shapes::{Error, Result};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata, OpenOptions};
 use cap_tempfile::TempFile;
 
 use super::quota::{ENTRY_COST, Quota};
-use super::{blocking, name, watch};
-use crate::policy::Size;
+use super::{blocking, changes, name};
 
 /// A folder that no path or link leads out of. It is made on the first write.
 #[derive(Clone)]
@@ -111,7 +111,7 @@ impl Place {
         doing: &'static str,
         work: impl FnOnce(&Self) -> io::Result<()> + Send + 'static,
     ) -> Result<()> {
-        self.run(doing, work).await.inspect(|()| watch::announce())
+        self.run(doing, work).await.inspect(|()| changes::announce())
     }
 
     /// Makes the folder that holds this place, charging for `size` bytes in it. Returns the folder and the name there.

@@ -2,7 +2,6 @@
 
 use std::convert::Infallible;
 use std::net::Ipv4Addr;
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::body::Body;
@@ -16,7 +15,9 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use super::{Gate, reserve_port};
+use super::current::CurrentGate;
+use super::gate::Gate;
+use super::network::parse_url;
 
 /// How often a host looks whether the one that served a shared port has gone.
 const TAKEOVER_INTERVAL: Duration = Duration::from_millis(200);
@@ -24,7 +25,7 @@ const TAKEOVER_INTERVAL: Duration = Duration::from_millis(200);
 /// One plugin's proxy on loopback. It stops listening when it is dropped.
 pub struct Proxy {
     port: u16,
-    gate: Arc<Mutex<Gate>>,
+    gate: CurrentGate,
     _listening: AbortOnDropHandle<()>,
 }
 
@@ -49,8 +50,8 @@ impl Proxy {
     }
 
     fn serve(gate: Gate, port: u16, listener: impl Future<Output = TcpListener> + Send + 'static) -> Self {
-        reserve_port(port);
-        let gate = Arc::new(Mutex::new(gate));
+        gate.keeper().ports().reserve(port);
+        let gate = CurrentGate::new(gate);
         let shared = gate.clone();
         let listening = tokio::spawn(async move {
             let mut listener = listener.await;
@@ -58,7 +59,7 @@ impl Proxy {
                 let (stream, _) = axum::serve::Listener::accept(&mut listener).await;
                 let _ = stream.set_nodelay(true);
                 let shared = shared.clone();
-                let service = service_fn(move |request| answer(shared.lock().unwrap().clone(), request));
+                let service = service_fn(move |request| answer(shared.get(), request));
                 let connection =
                     hyper::server::conn::http1::Builder::new().serve_connection(TokioIo::new(stream), service);
                 tokio::spawn(connection.with_upgrades());
@@ -73,7 +74,7 @@ impl Proxy {
 
     /// Judges later requests by a newer policy.
     pub fn set_gate(&self, gate: Gate) {
-        *self.gate.lock().unwrap() = gate;
+        self.gate.set(gate);
     }
 }
 
@@ -110,7 +111,7 @@ async fn tunnel(gate: &Gate, request: Request<Incoming>) -> Result<Response> {
 }
 
 async fn forward(gate: &Gate, mut request: Request<Incoming>) -> Result<Response> {
-    let url = super::gate::parse_url(&request.uri().to_string())?;
+    let url = parse_url(&request.uri().to_string())?;
     let server = TokioIo::new(connect(gate, &url).await?);
     let (mut sender, connection) =
         hyper::client::conn::http1::handshake(server).await.or_failed("The server hung up")?;

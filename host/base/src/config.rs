@@ -1,0 +1,53 @@
+//! The settings of one host, and where its home keeps what.
+
+use std::path::PathBuf;
+
+use backlot_shapes::{Error, Result};
+
+/// The settings, with defaults filled in and paths made absolute. `backlot --help` describes each.
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub home: PathBuf,
+    pub project: PathBuf,
+    pub port: Option<u16>,
+    pub headless: Option<bool>,
+    pub browser: Option<PathBuf>,
+    pub browser_endpoint: Option<String>,
+    pub cache: PathBuf,
+}
+
+impl Config {
+    /// The project's folder. Some clients start their servers at the root of the disk, which is no project.
+    pub fn checked_project(&self) -> Result<&PathBuf> {
+        let project = &self.project;
+        if project.parent().is_some() && project.is_dir() {
+            return Ok(project);
+        }
+        Err(Error::unavailable(format!(
+            "{} is not a project's folder. Set BACKLOT_PROJECT to yours, in the `env` of this server's entry in the MCP client.",
+            project.display()
+        )))
+    }
+
+    pub fn policy_file(&self) -> PathBuf {
+        self.home.join("policy.toml")
+    }
+
+    pub fn plugins_folder(&self) -> PathBuf {
+        self.home.join("plugins")
+    }
+
+    pub fn plugin_file(&self, name: &str) -> PathBuf {
+        self.plugins_folder().join(format!("{name}.wasm"))
+    }
+
+    /// The folder of a plugin's private store.
+    pub fn store_folder(&self, plugin: &str) -> PathBuf {
+        self.home.join("stores").join(plugin)
+    }
+
+    /// Holds a folder for each browser profile.
+    pub fn profiles_folder(&self) -> PathBuf {
+        self.home.join("profiles")
+    }
+}

@@ -1,0 +1,20 @@
+//! What every layer of the host may use: its settings, the operating system, and hashes.
+
+mod config;
+mod hashes;
+pub mod platform;
+
+pub use config::Config;
+pub use hashes::{digest, random_hex};
+
+/// The configuration of a property test that tries the same cases on every run.
+#[macro_export]
+macro_rules! seeded {
+    () => {
+        proptest::test_runner::Config {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(7420),
+            failure_persistence: None,
+            ..Default::default()
+        }
+    };
+}
