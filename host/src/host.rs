@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use backlot_base::Config;
+use backlot_browser::Browsers;
 use backlot_gate::Gatekeeper;
 
 use crate::access::Access;
-use crate::browser::Browsers;
 use crate::jobs::Jobs;
 use crate::registry::Registry;
 use crate::runtime::Engine;

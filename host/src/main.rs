@@ -4,7 +4,6 @@
 //! `policy`, and only then the outside (`net`, `store`, `browser`, `media`).
 
 mod access;
-mod browser;
 mod capabilities;
 mod cli;
 mod dashboard;

@@ -1,24 +1,22 @@
-use std::sync::Arc;
-
+use backlot_browser::PluginTab;
 use backlot_shapes::{Error, Result};
 use serde::Serialize;
 
 use super::{decode, encode, milliseconds};
-use crate::browser::Tab;
 use crate::runtime::Invocation;
 use crate::runtime::bindings::GuestResult;
 use crate::runtime::bindings::imports::browser;
 use crate::runtime::bindings::imports::store::Location;
 
 impl Invocation {
-    fn tab(&self, page: &str) -> Result<Arc<Tab>> {
+    fn tab(&self, page: &str) -> Result<PluginTab> {
         self.host.browsers.tab(self.gate(), page)
     }
 
     /// Waits for work in a tab, and writes its answer or its error with the tab's secrets masked.
     fn answer<'a, T: Serialize, W: Future<Output = Result<T>>>(
         &self,
-        tab: &'a Tab,
+        tab: &'a PluginTab,
         work: W,
     ) -> impl Future<Output = GuestResult<String>> + use<'a, T, W> {
         self.until_cancelled(async move { tab.masked(work.await) })
@@ -69,8 +67,10 @@ impl browser::Host for Invocation {
         options: String,
     ) -> GuestResult<String> {
         let (tab, target, options) = (self.tab(&page)?, decode(&target)?, decode(&options)?);
-        if files.len() > Tab::MOST_UPLOADS {
-            return Err(Error::limit(format!("At most {} files can be uploaded at once.", Tab::MOST_UPLOADS)).into());
+        if files.len() > PluginTab::MOST_UPLOADS {
+            return Err(
+                Error::limit(format!("At most {} files can be uploaded at once.", PluginTab::MOST_UPLOADS)).into()
+            );
         }
         let mut opened = Vec::new();
         for at in &files {

@@ -54,7 +54,7 @@ pub async fn run(config: Config) -> Result<i32> {
     report.optional("cache", writable(&config.cache, "BACKLOT_CACHE"));
     let browser = match &config.browser_endpoint {
         Some(_) => Ok("the one at BACKLOT_BROWSER_ENDPOINT".into()),
-        None => crate::browser::find(&config).map(|path| path.display().to_string()).map_err(|error| error.message),
+        None => backlot_browser::find(&config).map(|path| path.display().to_string()).map_err(|error| error.message),
     };
     report.required("browser", browser);
     report.media(&Programs::new(&config.home)).await;

@@ -13,6 +13,7 @@ mod token;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -68,7 +69,7 @@ enum Command {
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
-    KeepBrowser(crate::browser::Keeper),
+    KeepBrowser { profile: PathBuf, launch: String },
     #[command(external_subcommand)]
     Declared(Vec<String>),
 }
@@ -134,7 +135,9 @@ pub async fn run() -> Result<i32> {
         Some(Command::Up(up)) => with_host(config, async |host| serve::up(host, up).await).await,
         Some(Command::Call(arguments)) => with_host(config, async |host| call::tool(host, arguments).await).await,
         Some(Command::Declared(words)) => with_host(config, async |host| call::declared(host, words).await).await,
-        Some(Command::KeepBrowser(keeper)) => Ok(keeper.run().await.map(|()| 0)?),
+        Some(Command::KeepBrowser { profile, launch }) => {
+            Ok(backlot_browser::keep(profile, &launch).await.map(|()| 0)?)
+        }
         Some(Command::Demo) => with_host(config, crate::demo::run).await,
         Some(Command::Setup { client }) => setup::run(client, variables),
         Some(Command::Doctor) => doctor::run(config).await,

@@ -1,0 +1,113 @@
+//! What every action has: its turn in the tab, the guard on its target, and its outcome.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use backlot_policy::Destructive;
+use backlot_shapes::Result;
+use backlot_shapes::browser::{ActOptions, Element, Outcome, failure};
+use futures::future::try_join_all;
+use serde_json::{Value, json};
+use tokio::sync::MutexGuard;
+use tokio::time::Instant;
+
+use super::keyboard;
+use crate::cdp::REPLACED;
+use crate::family::Family;
+use crate::observe::locate::{Aimed, Request, aim, named};
+use crate::safety::destructive::permit;
+use crate::tab::Tab;
+use crate::tab::state::Acting;
+
+pub const TARGET_PATIENCE: Duration = Duration::from_secs(10);
+/// How long what an action set off is waited for.
+pub const SETTLING_TIME: Duration = Duration::from_secs(13);
+
+/// A tab's turn for one action. What happens in the tab meanwhile counts as that action's effects.
+pub struct Turn<'a> {
+    pub family: &'a Family,
+    pub tab: &'a Arc<Tab>,
+    pub options: &'a ActOptions,
+    pub began: Instant,
+    /// The keys held for the mouse.
+    pub modifiers: u8,
+    pub outcome: Outcome,
+    _exclusive: MutexGuard<'a, ()>,
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.tab.update(|state| state.acting = None);
+    }
+}
+
+impl<'a> Turn<'a> {
+    /// Waits for the tab's earlier actions to end.
+    pub async fn take(family: &'a Family, tab: &'a Arc<Tab>, options: &'a ActOptions) -> Result<Self> {
+        let modifiers =
+            options.modifiers.iter().try_fold(0, |all, name| keyboard::modifier(name).map(|bit| all | bit))?;
+        let exclusive = tab.input.reserve().await;
+        tab.check_open()?;
+        family.downloads.hold();
+        let (began, outcome) = (Instant::now(), Outcome::default());
+        Ok(Self { family, tab, options, began, modifiers, outcome, _exclusive: exclusive })
+    }
+
+    pub fn deadline(&self, usual: Duration) -> Instant {
+        Instant::now() + self.options.timeout_ms.map_or(usual, |time| Duration::from_millis(time.into()))
+    }
+
+    /// From here on, what happens is the action's doing.
+    pub fn begin(&mut self) -> Result<()> {
+        let confirmed = match self.tab.gate().browser()?.destructive {
+            Destructive::Confirm => self.options.confirm,
+            rule => rule == Destructive::Allow,
+        };
+        let acting = Acting { answers: self.options.dialogs.iter().cloned().collect(), confirmed, ..Acting::default() };
+        self.tab.update(|state| state.acting = Some(acting));
+        self.began = Instant::now();
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        let (url, title, mut effects, closed) = self.tab.update(|state| {
+            let effects = state.acting.take().unwrap_or_default().effects;
+            (state.top().url.clone(), state.title.clone(), effects, state.closed.is_some())
+        });
+        effects.closed = closed;
+        let open = self.family.tabs.open();
+        effects.opened.retain(|id| open.iter().any(|tab| tab.id == *id));
+        Outcome { url, title, effects, ..std::mem::take(&mut self.outcome) }
+    }
+
+    /// Sends input events in one go. Input that opens a dialog, leaves the page or closes the tab has done its work.
+    pub async fn send(&self, events: impl IntoIterator<Item = (&'static str, Value)>) -> Result<()> {
+        let replies: Vec<_> = events.into_iter().map(|(method, event)| self.tab.session.call(method, event)).collect();
+        match self.tab.patiently(try_join_all(replies)).await {
+            Err(error) if [failure::DIALOG, REPLACED].contains(&error.kind) => Ok(()),
+            Err(error) if error.kind == failure::CLOSED && self.tab.session.is_connected() => Ok(()),
+            result => result.map(drop),
+        }
+    }
+
+    /// Fails if one of these looks destructive, unless the grant and the caller allow that.
+    pub fn guard<'e>(&self, elements: impl IntoIterator<Item = &'e Element>) -> Result<()> {
+        let Some(element) = elements.into_iter().find(|element| element.destructive) else { return Ok(()) };
+        let what = format!("the {}", named(element));
+        permit(&self.tab.gate(), self.options.confirm, &what, json!({ "element": element }))
+    }
+
+    /// Readies a target, puts it to the guard if `sets_off`, and takes the picture.
+    pub async fn prepare(&mut self, request: &Request, sets_off: bool, deadline: Instant) -> Result<Aimed> {
+        let aimed = aim(self.tab, request, deadline).await?;
+        let own = Some(&aimed.element).filter(|_| sets_off);
+        let triggers = aimed.triggers.iter().filter(|_| sets_off || request.key.is_some() || request.need == "check");
+        self.guard(own.into_iter().chain(triggers)).inspect_err(|_| aimed.view.notify("standDown"))?;
+        if let Some(options) = &self.options.picture {
+            self.outcome.picture = Some(self.family.camera.capture(self.tab, options, None).await?);
+        }
+        (self.outcome.element, self.outcome.point) = (Some(aimed.element.clone()), aimed.point);
+        self.begin()?;
+        Ok(aimed)
+    }
+}

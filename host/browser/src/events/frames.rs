@@ -1,0 +1,105 @@
+//! Frames and their navigations.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tokio::time::Instant;
+
+use crate::cdp::{Fields, Session};
+use crate::family::Family;
+use crate::tab::Tab;
+use crate::tab::state::{ExpectedTab, Load, State};
+
+/// A frame has a new document.
+pub fn committed(family: &Family, tab: &Arc<Tab>, session: &Session, params: &Value) {
+    let (frame, restored) = (&params["frame"], params.text("type") == "BackForwardCacheRestore");
+    let (id, loader) = (frame.text("id"), frame.text("loaderId"));
+    tab.update(|state| {
+        if !restored {
+            state.remove_children(id);
+        }
+        state.place_frame(frame).set_load(if restored { Load::Done } else { Load::Committed });
+        state.note(|effects| effects.changed = true);
+        state.traffic.forget(|request| (id == tab.target || request.frame == id) && request.loader != loader);
+        if id == tab.target {
+            (state.status, state.title) = (state.next_status.take(), String::new());
+            let status = state.status;
+            state.note(|effects| (effects.navigated, effects.status) = (true, status));
+        }
+    });
+    if restored {
+        tab.learn_frames(session);
+    }
+    if id == tab.target {
+        let status = tab.state().status;
+        family.recorder.record_navigation(tab, "address", status);
+    }
+}
+
+/// A frame has a new address, and the same document.
+pub fn moved_within(family: &Family, tab: &Tab, params: &Value) {
+    let (id, url) = (params.text("frameId"), params.text("url"));
+    let moved = tab.update(|state| {
+        let frame = state.frame_mut(id);
+        if frame.load() == Load::Requested {
+            frame.set_load(Load::Done);
+        }
+        let moved = std::mem::replace(&mut frame.url, url.into()) != url;
+        state.epoch += u64::from(moved);
+        state.note(|effects| effects.navigated |= moved && id == tab.target);
+        moved
+    });
+    if moved && id == tab.target {
+        family.recorder.record_navigation(tab, "page", None);
+    } else if id == tab.target {
+        tab.update(|state| state.cause = None);
+    }
+}
+
+/// Takes in any other event of the `Page` domain.
+pub fn event(state: &mut State, event: &str, params: &Value) {
+    let id = params.text("frameId");
+    let is_top = id == state.top().id;
+    let expect_tab = |blank, related| Some(ExpectedTab { since: Instant::now(), blank, related });
+    match event {
+        "frameAttached" => {
+            state.epoch += 1;
+            state.frame_mut(id).parent = Some(params.text("parentFrameId").into());
+        }
+        // A frame that is swapped goes on in another process.
+        "frameDetached" if params.text("reason") == "swap" => state.remove_children(id),
+        "frameDetached" => state.remove_frame(id),
+        "windowOpen" => state.expected_tab = expect_tab(matches!(params.text("url"), "" | "about:blank"), true),
+        "frameRequestedNavigation" => match params.text("disposition") {
+            "currentTab" => {
+                state.frame_mut(id).set_load(Load::Requested);
+                state.cause = if is_top { Some("page") } else { state.cause };
+            }
+            "newTab" | "newWindow" => state.expected_tab = expect_tab(false, false),
+            _ => {}
+        },
+        "frameStartedNavigating" => {
+            if is_top {
+                state.history.depart(params.text("url"));
+            }
+            let kind = params.text("navigationType");
+            if !kind.ends_with("ameDocument") {
+                state.frame_mut(id).set_load(Load::Started);
+            }
+            let cause = match kind {
+                "reload" | "reloadBypassingCache" => "reload",
+                "historySameDocument" | "historyDifferentDocument" | "restore" => "history",
+                _ => "address",
+            };
+            state.cause = state.cause.or(is_top.then_some(cause));
+        }
+        "domContentEventFired" if state.top().load() == Load::Committed => state.frames[0].set_load(Load::Parsed),
+        "frameStoppedLoading" if state.frame(id).is_some_and(|frame| frame.load() != Load::Requested) => {
+            if is_top && state.top().load() == Load::Started {
+                state.cause = None;
+            }
+            state.frame_mut(id).set_load(Load::Done);
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,210 @@
+//! A tab that a plugin opened and the tabs that came from it: what they share, their set-up and their end.
+
+use std::sync::{Arc, Mutex};
+
+use backlot_gate::proxy::Proxy;
+use backlot_gate::{CurrentGate, Gate};
+use backlot_shapes::browser::{Happening, Open, PageInfo, Size};
+use backlot_shapes::{Error, Result};
+use futures::future::try_join_all;
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::cdp::{Session, world};
+use crate::observe::camera::Camera;
+use crate::observe::downloads::Downloads;
+use crate::observe::recorder::Recorder;
+use crate::observe::scripts::Scripts;
+use crate::process::chrome::Chrome;
+use crate::safety::secrets::Secrets;
+use crate::tab::state::push_some;
+use crate::tab::{TAB_LIMIT, Tab, Tabs};
+
+const HEADLESS_VIEWPORT: Size = Size { width: 1280, height: 800 };
+
+pub struct Family {
+    pub plugin: String,
+    /// The invocation that it ends with.
+    pub invocation: Option<u64>,
+    pub chrome: Arc<Chrome>,
+    /// Its throw-away context. Without one it is in the profile.
+    pub context: Option<String>,
+    pub tabs: Tabs,
+    pub secrets: Arc<Secrets>,
+    pub camera: Arc<Camera>,
+    pub recorder: Recorder,
+    pub downloads: Downloads,
+    pub scripts: Scripts,
+    label: String,
+    /// Copies of the files given to its pages, which read them only when they send them.
+    uploads: Mutex<Vec<TempDir>>,
+    proxy: Option<Arc<Proxy>>,
+    viewport: Mutex<Option<Size>>,
+    gate: CurrentGate,
+}
+
+impl Family {
+    pub fn new(
+        chrome: Arc<Chrome>,
+        gate: Gate,
+        invocation: u64,
+        options: &Open,
+        context: Option<String>,
+        proxy: Option<Arc<Proxy>>,
+    ) -> Self {
+        let secrets = Arc::new(Secrets::default());
+        let camera = Arc::new(Camera::new(secrets.clone()));
+        Self {
+            plugin: gate.plugin().into(),
+            invocation: (!options.keep).then_some(invocation),
+            label: options.label.clone(),
+            viewport: Mutex::new(options.viewport.or((!chrome.visible).then_some(HEADLESS_VIEWPORT))),
+            downloads: Downloads::new(chrome.clone(), context.clone()),
+            recorder: Recorder::new(camera.clone(), secrets.clone()),
+            chrome,
+            context,
+            proxy,
+            gate: CurrentGate::new(gate),
+            secrets,
+            camera,
+            scripts: Scripts::default(),
+            uploads: Mutex::default(),
+            tabs: Tabs::default(),
+        }
+    }
+
+    /// Puts its tabs, and all that they load, under the gate of the plugin's latest call.
+    pub fn set_gate(&self, gate: Gate) {
+        if let Some(proxy) = self.proxy.as_deref().or(self.chrome.proxy.as_ref()) {
+            proxy.set_gate(gate.clone());
+        }
+        self.gate.set(gate);
+    }
+
+    /// Whether all that it loads goes through a proxy.
+    pub fn is_confined(&self) -> bool {
+        self.proxy.is_some() || self.chrome.proxy.is_some()
+    }
+
+    /// Whether a person is using its tabs, so that dialogs are theirs to answer.
+    pub fn is_attended(&self) -> bool {
+        self.chrome.visible && (self.recorder.is_live() || self.scripts.any())
+    }
+
+    pub fn viewport(&self) -> Option<Size> {
+        *self.viewport.lock().unwrap()
+    }
+
+    /// Gives its tabs another viewport, and those to come too.
+    pub async fn resize(&self, size: Size) -> Result<()> {
+        *self.viewport.lock().unwrap() = Some(check_viewport(size)?);
+        try_join_all(self.tabs.open().iter().map(|tab| tab.set_viewport(size))).await.map(drop)
+    }
+
+    /// Keeps a folder of uploaded files for as long as the family lasts.
+    pub fn keep_upload(&self, folder: TempDir) {
+        self.uploads.lock().unwrap().push(folder);
+    }
+
+    pub fn info(&self, tab: &Tab) -> PageInfo {
+        let (url, label) = (self.secrets.redact_text(&tab.url()), self.label.clone());
+        PageInfo { id: tab.id.clone(), label, opener: tab.opener.clone(), url, visible: self.chrome.visible }
+    }
+
+    /// Tells the actions under way that an address was refused.
+    pub fn note_blocked(&self, address: &str) {
+        self.tabs.note(|effects| push_some(&mut effects.blocked, address.into()));
+    }
+
+    pub fn add_tab(&self, target: &str, session: Session, opener: Option<&Tab>) -> Arc<Tab> {
+        let tab = Arc::new(Tab::new(self.gate.clone(), target, session, opener));
+        self.tabs.add(tab.clone());
+        tab
+    }
+
+    /// Readies the session of a tab, or of one of its frames, and then lets it run.
+    pub fn equip(&self, tab: &Arc<Tab>, session: &Session) {
+        tab.update(|state| state.sessions.push(session.clone()));
+        session.tell("Fetch.enable", json!({ "patterns": [{ "resourceType": "Document" }] }));
+        session.tell("Page.enable", json!({ "enableFileChooserOpenedEvent": true }));
+        tab.learn_frames(session);
+        session.tell("Runtime.enable", json!({}));
+        session.tell(
+            "Network.enable",
+            json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 }),
+        );
+        if !tab.gate().browser().is_ok_and(|grant| grant.visit.is_any()) {
+            // A document that a service worker serves would not be put to the gate.
+            session.tell("Network.setBypassServiceWorker", json!({ "bypass": true }));
+        }
+        if tab.is_own(session) {
+            session.tell("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            drop(self.viewport().map(|size| tab.set_viewport(size)));
+        }
+        self.recorder.equip(tab, session);
+        world::install(session);
+        self.scripts.equip(tab, session);
+        // The page holds its workers back whatever the filter says, so we must hear of them to let them run.
+        let filter = json!([{ "type": "iframe" }, { "type": "worker" }, { "type": "worklet" }]);
+        let children = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter });
+        session.tell("Target.setAutoAttach", children);
+        session.tell("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    /// Takes note of a tab that another opened.
+    pub fn opened(&self, opener: &Tab, tab: &Tab) {
+        let too_many = self.tabs.open().len() > TAB_LIMIT;
+        opener.update(|state| {
+            state.expected_tab = None;
+            state.note(|effects| effects.opened.extend((!too_many).then(|| tab.id.clone())));
+        });
+        self.recorder.record(tab, Happening::TabOpened { opener: opener.id.clone() });
+        if too_many {
+            self.close_tab(tab);
+        }
+    }
+
+    /// Closes a tab and those that it opened.
+    pub fn close_tab(&self, tab: &Tab) {
+        let children = self.tabs.open().into_iter().filter(|other| other.opener.as_ref() == Some(&tab.id));
+        children.for_each(|child| self.close_tab(&child));
+        self.chrome.close_target(&tab.target);
+        self.mark_closed(tab, "The tab was closed. Open a new one.");
+    }
+
+    /// Takes note that a tab is gone. The last one ends what waits on the family.
+    pub fn mark_closed(&self, tab: &Tab, why: &str) {
+        if tab.state().closed.is_some() {
+            return;
+        }
+        self.recorder.record(tab, Happening::TabClosed);
+        tab.update(|state| state.closed = Some(why.into()));
+        if self.tabs.open().is_empty() {
+            self.recorder.end();
+            self.scripts.end();
+            self.downloads.abandon();
+        }
+    }
+
+    /// Closes its tabs, and lets go of everything.
+    pub fn close(&self) {
+        self.tabs.open().iter().for_each(|tab| self.close_tab(tab));
+        self.tabs.clear();
+        match &self.context {
+            Some(context) => {
+                self.chrome.root.tell("Target.disposeBrowserContext", json!({ "browserContextId": context }))
+            }
+            None => self.chrome.ready_spare(self.viewport()),
+        }
+    }
+}
+
+pub fn check_viewport(size: Size) -> Result<Size> {
+    match [size.width, size.height].iter().all(|side| (50..=4096).contains(side)) {
+        true => Ok(size),
+        false => Err(Error::invalid(format!(
+            "A viewport's sides are 50 to 4096 pixels, not {}×{}.",
+            size.width, size.height
+        ))),
+    }
+}

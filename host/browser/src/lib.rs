@@ -1,0 +1,23 @@
+//! A real browser, lent to plugins under their grants.
+//!
+//! Each `open` makes a family: a tab and the tabs that it opens. Events keep a tab's state true, and everything that
+//! waits, waits on that state. What has to happen inside a document is JavaScript, in `page/` beside this folder.
+//!
+//! From the bottom up: `cdp`, `process` and `safety`, `tab`, `observe`, `family`, `action` and `events`, `router`.
+
+mod action;
+mod browsers;
+mod cdp;
+mod events;
+mod family;
+mod observe;
+mod plugin_tab;
+mod process;
+mod router;
+mod safety;
+mod tab;
+
+pub use browsers::Browsers;
+pub use plugin_tab::PluginTab;
+pub use process::keeper::keep;
+pub use process::launch::find;

@@ -1,0 +1,116 @@
+//! Pictures and print, with secrets masked and closed frames blanked.
+
+use std::io::Cursor;
+use std::sync::Arc;
+use std::time::Duration;
+
+use backlot_shapes::browser::{Format, PdfOptions, Picture, PictureOptions, Rect};
+use backlot_shapes::{Error, OrError, Result};
+use base64::prelude::*;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::locate::{Request, aim};
+use crate::cdp::Fields;
+use crate::safety::secrets::Secrets;
+use crate::tab::Tab;
+use crate::tab::view::{View, across_documents, ask_all};
+
+const TARGET_PATIENCE: Duration = Duration::from_secs(3);
+
+/// Takes the pictures of a family's tabs.
+pub struct Camera {
+    secrets: Arc<Secrets>,
+    /// Held while secrets are masked for a picture, which another picture would undo.
+    masking: tokio::sync::Mutex<()>,
+}
+
+impl Camera {
+    pub fn new(secrets: Arc<Secrets>) -> Self {
+        Self { secrets, masking: Default::default() }
+    }
+
+    pub async fn picture(&self, tab: &Arc<Tab>, options: &PictureOptions) -> Result<Picture> {
+        let mut area = options.area;
+        if let Some(target) = &options.target {
+            area =
+                Some(aim(tab, &Request::new(target, "view"), Instant::now() + TARGET_PATIENCE).await?.element.bounds);
+        }
+        self.capture(tab, options, area).await
+    }
+
+    /// Sends the command that `command` makes for the viewport, while nothing secret shows.
+    async fn while_masked(
+        &self,
+        tab: &Arc<Tab>,
+        command: impl Fn(Rect) -> Result<(&'static str, Value)>,
+    ) -> Result<(Rect, Value)> {
+        let _alone = self.masking.lock().await;
+        across_documents(|| async {
+            let (views, secrets) = (View::all(tab).await?, self.secrets.to_conceal());
+            let request = |view: &View| json!({ "secrets": secrets, "blank": view.closed_frames });
+            let taken = async {
+                let viewport = ask_all::<Rect>(&views, "prepareForPicture", request).await?[0].1.value;
+                let (method, params) = command(viewport)?;
+                let reply = tab.patiently(tab.session.call(method, params)).await?;
+                // Another document was not prepared.
+                views[0].ask::<Value>("title", Value::Null).await?;
+                Ok((viewport, reply))
+            };
+            let result = taken.await;
+            views.iter().for_each(|view| view.notify("restoreAfterPicture"));
+            result
+        })
+        .await
+    }
+
+    /// A picture of the viewport, or of an area of it.
+    pub async fn capture(&self, tab: &Arc<Tab>, options: &PictureOptions, area: Option<Rect>) -> Result<Picture> {
+        let shown = |viewport: Rect| match area {
+            Some(area) => within(area, options.margin.into(), viewport),
+            None => Ok(Rect { x: 0.0, y: 0.0, ..viewport }),
+        };
+        let command = |viewport: Rect| {
+            let mut request = json!({ "format": options.format, "optimizeForSpeed": options.format == Format::Jpeg });
+            if options.format == Format::Jpeg {
+                request["quality"] = options.quality.unwrap_or(80).clamp(1, 100).into();
+            }
+            if let (Some(_), Rect { x, y, width, height }) = (area, shown(viewport)?) {
+                let (x, y) = (viewport.x + x, viewport.y + y);
+                request["clip"] = json!({ "x": x, "y": y, "width": width, "height": height, "scale": 1 });
+            }
+            Ok(("Page.captureScreenshot", request))
+        };
+        let (viewport, reply) = self.while_masked(tab, command).await?;
+        let data = reply.text("data");
+        let (width, height) = size_of(data).or_failed("The browser's picture cannot be read")?;
+        Ok(Picture { format: options.format, width, height, area: shown(viewport)?, data: data.into() })
+    }
+
+    pub async fn pdf(&self, tab: &Arc<Tab>, options: &PdfOptions) -> Result<Vec<u8>> {
+        let (width, height) = if options.letter { (8.5, 11.0) } else { (8.27, 11.69) };
+        let request = json!({
+            "paperWidth": width, "paperHeight": height, "landscape": options.landscape,
+            "printBackground": true, "preferCSSPageSize": true, "generateTaggedPDF": true,
+        });
+        let (_, reply) = self.while_masked(tab, |_| Ok(("Page.printToPDF", request.clone()))).await?;
+        BASE64_STANDARD.decode(reply.text("data")).or_failed("The browser's PDF cannot be read")
+    }
+}
+
+fn size_of(base64: &str) -> anyhow::Result<(u32, u32)> {
+    Ok(image::ImageReader::new(Cursor::new(BASE64_STANDARD.decode(base64)?))
+        .with_guessed_format()?
+        .into_dimensions()?)
+}
+
+/// An area with its margin, in whole pixels, as far as it is in the viewport.
+fn within(area: Rect, margin: f64, viewport: Rect) -> Result<Rect> {
+    let (x, y) = ((area.x - margin).max(0.0).floor(), (area.y - margin).max(0.0).floor());
+    let width = (area.x + area.width + margin).min(viewport.width).ceil() - x;
+    let height = (area.y + area.height + margin).min(viewport.height).ceil() - y;
+    match width >= 1.0 && height >= 1.0 {
+        true => Ok(Rect { x, y, width, height }),
+        false => Err(Error::invalid("The area of the picture is empty, or outside the viewport.")),
+    }
+}

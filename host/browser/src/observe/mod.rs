@@ -1,0 +1,9 @@
+//! Taking from a tab: its elements, pictures and downloads, what a person does, and what a script says.
+
+pub mod camera;
+pub mod downloads;
+mod inbox;
+pub mod locate;
+pub mod read;
+pub mod recorder;
+pub mod scripts;

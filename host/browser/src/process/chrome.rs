@@ -1,0 +1,201 @@
+//! One browser, launched or attached, and the making of contexts and blank tabs in it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use backlot_gate::proxy::Proxy;
+use backlot_gate::{Gate, Ports};
+use backlot_policy::address;
+use backlot_shapes::browser::Size;
+use backlot_shapes::{Error, Result};
+use serde_json::json;
+use tempfile::TempDir;
+use url::Url;
+
+use super::launch::Launch;
+use super::ledger::Ledger;
+use super::profile::{Profile, Running};
+use crate::cdp::{Fields, Listener, Session};
+
+/// A person may have to approve the connection in a dialog.
+const ATTACHING_TIME: Duration = Duration::from_secs(25);
+/// What a window's own bars take from its height.
+const WINDOW_BARS: u32 = 140;
+/// A command has left the browser by then, and needs no spare tab.
+const SPARE_DELAY: Duration = Duration::from_millis(50);
+
+/// What a connection needs of the host.
+pub struct Wiring<'a> {
+    pub listener: Arc<dyn Listener>,
+    pub ledger: Arc<Ledger>,
+    pub ports: &'a Ports,
+}
+
+pub struct Chrome {
+    pub root: Session,
+    /// A person can see its tabs.
+    pub visible: bool,
+    /// It is someone else's, with tabs and settings of their own.
+    pub attached: bool,
+    /// It can reach this machine's loopback and files.
+    pub local: bool,
+    pub downloads: PathBuf,
+    /// The proxy that the whole profile goes through.
+    pub proxy: Option<Proxy>,
+    ledger: Arc<Ledger>,
+    /// Held while the spare tab is made, taken or closed.
+    spare_turn: tokio::sync::Mutex<()>,
+    _scratch: Option<TempDir>,
+}
+
+impl Chrome {
+    pub async fn attach(endpoint: &str, wiring: Wiring<'_>) -> Result<Self> {
+        let endpoint = Url::parse(endpoint.trim()).ok().filter(|url| matches!(url.scheme(), "ws" | "wss")).ok_or_else(|| {
+            Error::invalid(
+                "BACKLOT_BROWSER_ENDPOINT must be a WebSocket address, like ws://127.0.0.1:9222/devtools/browser/ID. \
+                 A browser writes its port and path to DevToolsActivePort in its data folder.",
+            )
+        })?;
+        let scratch = TempDir::with_prefix("backlot-downloads-")?;
+        let unreachable = |cause: &dyn std::fmt::Display| {
+            let at = endpoint.origin().ascii_serialization();
+            Error::unavailable(format!(
+                "No browser answers at {at}: {cause}. Start it, or correct or unset BACKLOT_BROWSER_ENDPOINT."
+            ))
+        };
+        let connecting = tokio::time::timeout(ATTACHING_TIME, connect(&endpoint, &wiring));
+        let root = connecting.await.map_err(|late| unreachable(&late))?.map_err(|error| unreachable(&error))?;
+        let (local, downloads) = (address::is_local_url(&endpoint), scratch.path().into());
+        Ok(Self {
+            root,
+            visible: true,
+            attached: true,
+            local,
+            downloads,
+            proxy: None,
+            ledger: wiring.ledger,
+            spare_turn: Default::default(),
+            _scratch: Some(scratch),
+        })
+    }
+
+    /// Joins a profile's browser, and starts it if no host has. With a gate, it all goes through a proxy.
+    pub async fn join(
+        profile: &Profile,
+        launch: impl FnOnce() -> Result<Launch>,
+        confinement: Option<&Gate>,
+        wiring: Wiring<'_>,
+    ) -> Result<Self> {
+        let (share, _turn) = profile.join().await?;
+        let mut joined = None;
+        if let Some(Running { endpoint, launch }) = profile.running() {
+            let proxy = confinement.zip(launch.proxy).map(|(gate, port)| Proxy::stand_by(gate.clone(), port));
+            joined = connect(&endpoint, &wiring).await.ok().map(|root| (root, launch, proxy));
+        }
+        let (root, launch, proxy) = match joined {
+            Some(joined) => joined,
+            None => {
+                let proxy = match confinement {
+                    Some(gate) => Some(Proxy::start(gate.clone()).await?),
+                    None => None,
+                };
+                let launch = Launch { proxy: proxy.as_ref().map(Proxy::port), ..launch()? };
+                (connect(&profile.start(&launch).await?.endpoint, &wiring).await?, launch, proxy)
+            }
+        };
+        wiring.ledger.swap_share(Some(share));
+        let downloads = profile.folder.downloads();
+        Ok(Self {
+            root,
+            visible: !launch.headless,
+            attached: false,
+            local: true,
+            downloads,
+            proxy,
+            ledger: wiring.ledger,
+            spare_turn: Default::default(),
+            _scratch: None,
+        })
+    }
+
+    /// Makes a context that ends with this connection at the latest.
+    pub async fn create_context(&self, proxy: Option<&Proxy>) -> Result<String> {
+        let mut request = json!({ "disposeOnDetach": true });
+        if let Some(proxy) = proxy {
+            request["proxyServer"] = format!("127.0.0.1:{}", proxy.port()).into();
+            request["proxyBypassList"] = "<-loopback>".into();
+        }
+        Ok(self.root.call("Target.createBrowserContext", request).await?.text("browserContextId").into())
+    }
+
+    /// Closes the tabs that killed hosts left.
+    pub fn close_orphans(&self) {
+        self.ledger.take_orphans().iter().for_each(|orphan| self.close_target(orphan));
+    }
+
+    pub fn close_target(&self, target: &str) {
+        self.root.tell("Target.closeTarget", json!({ "targetId": target }));
+    }
+
+    /// Opens a blank tab, and gives its target.
+    pub async fn create_target(&self, context: Option<&str>, viewport: Option<Size>) -> Result<String> {
+        let mut request = json!({ "url": "about:blank" });
+        if let Some(context) = context {
+            request["browserContextId"] = context.into();
+        }
+        if !self.attached {
+            request["newWindow"] = true.into();
+        }
+        if let Some(size) = viewport.filter(|_| !self.attached) {
+            request["width"] = size.width.into();
+            request["height"] = (size.height + WINDOW_BARS).into();
+        }
+        Ok(self.root.call("Target.createTarget", request).await?.text("targetId").into())
+    }
+
+    /// Opens the profile's next tab ahead, unless a person would see it. A new window takes as long as five steps.
+    pub fn ready_spare(self: &Arc<Self>, viewport: Option<Size>) {
+        let chrome = self.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(SPARE_DELAY).await;
+            let (_turn, ledger) = (chrome.spare_turn.lock().await, &chrome.ledger);
+            if !chrome.visible && ledger.wants_spare() {
+                ledger.swap_spare(chrome.create_target(None, viewport).await.ok());
+            }
+        });
+    }
+
+    pub async fn take_spare(&self) -> Option<String> {
+        let _turn = self.spare_turn.lock().await;
+        self.ledger.swap_spare(None)
+    }
+
+    /// Lets go of a launched browser, which closes if no other host has it.
+    pub async fn leave(&self) {
+        let closed = async {
+            let turn = self.spare_turn.lock().await;
+            if let Some(spare) = self.ledger.swap_spare(None) {
+                self.close_target(&spare);
+            }
+            // The reply comes after those of the commands that closed our tabs.
+            self.root.call("Browser.getVersion", json!({})).await.map(|_| turn)
+        };
+        let _no_new_spare = tokio::time::timeout(Duration::from_secs(2), closed).await;
+        if let Some(share) = self.ledger.swap_share(None) {
+            share.leave().await;
+        }
+    }
+}
+
+async fn connect(endpoint: &Url, wiring: &Wiring<'_>) -> Result<Session> {
+    wiring.ports.reserve_browser(endpoint);
+    let root = Session::connect(endpoint, wiring.listener.clone())
+        .await
+        .map_err(|error| Error::unavailable(error.to_string()))?;
+    // Only this holds a popup back until it is under the grant. The router lets go of others' tabs at once.
+    let tabs =
+        json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }] });
+    root.call("Target.setAutoAttach", tabs).await?;
+    Ok(root)
+}
