@@ -1,22 +1,12 @@
 //! Backlot: an MCP server whose tools are sandboxed WebAssembly components.
 //!
-//! A call goes one way: transport (`mcp`, `web`, `cli`), `runtime`, the plugin, one of the `capabilities`, the
-//! `policy`, and only then the outside (`net`, `store`, `browser`, `media`).
+//! This crate has the commands and the bundled plugins. The layers under them are the crates beside this folder.
 
-mod access;
-mod capabilities;
+mod bundled;
 mod cli;
-mod dashboard;
 mod demo;
-mod host;
-mod jobs;
-mod mcp;
-mod oauth;
-mod registry;
-mod runtime;
+mod terminal;
 mod toolchain;
-mod tools;
-mod web;
 
 #[tokio::main]
 async fn main() {

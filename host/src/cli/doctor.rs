@@ -3,8 +3,9 @@
 use anyhow::Result;
 use backlot_base::Config;
 use backlot_media::Programs;
+use backlot_runtime::Runtime;
 
-use crate::host::Host;
+use crate::bundled::BUNDLE;
 
 /// What was found of one thing, or what is wrong and the command that fixes it.
 type Finding = Result<String, String>;
@@ -59,16 +60,20 @@ pub async fn run(config: Config) -> Result<i32> {
     report.required("browser", browser);
     report.media(&Programs::new(&config.home)).await;
     let policy = config.policy_file();
-    match Host::new(config) {
+    match Runtime::new(config, BUNDLE) {
         Err(error) => report.required("policy", Err(format!("{error:#}"))),
-        Ok(host) => {
+        Ok(runtime) => {
             let state = if policy.exists() { "" } else { " (not there, so the defaults apply)" };
             report.required("policy", Ok(format!("{}{state}", policy.display())));
             report.optional(
                 "project",
-                host.config.checked_project().map(|path| path.display().to_string()).map_err(|error| error.message),
+                runtime
+                    .config()
+                    .checked_project()
+                    .map(|path| path.display().to_string())
+                    .map_err(|error| error.message),
             );
-            let lineup = host.registry.lineup(&host).await;
+            let lineup = runtime.lineup().await;
             let names: Vec<_> = lineup.plugins.iter().map(|plugin| plugin.name.as_str()).collect();
             report.optional("plugins", Ok(names.join(", ")));
             lineup.problems().for_each(|problem| report.optional("plugin", Err(problem)));

@@ -14,18 +14,18 @@ mod token;
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 use backlot_base::Config;
+use backlot_runtime::Runtime;
+use backlot_server::{Role, serve_http};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-pub use self::call::{call_in_terminal, wait_for};
 use self::settings::Flags;
-use crate::host::Host;
+use crate::bundled::BUNDLE;
 
 /// An MCP server whose tools are sandboxed WebAssembly components.
 #[derive(Parser)]
@@ -76,8 +76,8 @@ enum Command {
 
 /// The command line as the help and completions show it, with the commands that the bundled plugins declare.
 fn documented() -> clap::Command {
-    let declared = crate::registry::bundled().flat_map(|(_, descriptor)| {
-        let descriptor = crate::tools::conform(descriptor).unwrap_or_default();
+    let declared = BUNDLE.0.iter().flat_map(|plugin| {
+        let descriptor = backlot_runtime::tools::conform(plugin.descriptor()).unwrap_or_default();
         let tool = |name: &str| descriptor.tools.iter().find(|tool| tool.name == name);
         let commands =
             descriptor.commands.iter().filter_map(|info| Some(flags::command(tool(&info.tool)?, Some(info))));
@@ -131,14 +131,16 @@ pub async fn run() -> Result<i32> {
     let (variables, config) = (flags.to_pass_on()?, flags.into_config()?);
     match command {
         None if std::io::stdin().is_terminal() => Ok(documented().print_help().map(|()| 0)?),
-        None | Some(Command::Mcp) => with_host(config, serve::mcp).await,
-        Some(Command::Up(up)) => with_host(config, async |host| serve::up(host, up).await).await,
-        Some(Command::Call(arguments)) => with_host(config, async |host| call::tool(host, arguments).await).await,
-        Some(Command::Declared(words)) => with_host(config, async |host| call::declared(host, words).await).await,
+        None | Some(Command::Mcp) => as_guest(config, serve::mcp).await,
+        Some(Command::Up(up)) => with_runtime(config, async |runtime| serve::up(runtime, up).await).await,
+        Some(Command::Call(arguments)) => as_guest(config, async |runtime| call::tool(runtime, arguments).await).await,
+        Some(Command::Declared(words)) => {
+            as_guest(config, async |runtime| call::declared(runtime, Cli::command(), words).await).await
+        }
         Some(Command::KeepBrowser { profile, launch }) => {
             Ok(backlot_browser::keep(profile, &launch).await.map(|()| 0)?)
         }
-        Some(Command::Demo) => with_host(config, crate::demo::run).await,
+        Some(Command::Demo) => as_guest(config, crate::demo::run).await,
         Some(Command::Setup { client }) => setup::run(client, variables),
         Some(Command::Doctor) => doctor::run(config).await,
         Some(Command::Plugin(command)) => plugin::run(config, command).await,
@@ -152,10 +154,19 @@ pub async fn run() -> Result<i32> {
     }
 }
 
-/// Runs a command that may use the browser, and closes the browser properly afterwards, so that logins are kept.
-async fn with_host(config: Config, command: impl AsyncFnOnce(&Arc<Host>) -> Result<i32>) -> Result<i32> {
-    let host = Host::new(config)?;
-    let status = command(&host).await;
-    host.browsers.shutdown().await;
+/// Runs a command that calls plugins, and closes the browser properly afterwards, so that logins are kept.
+async fn with_runtime(config: Config, command: impl AsyncFnOnce(&Runtime) -> Result<i32>) -> Result<i32> {
+    let runtime = Runtime::new(config, BUNDLE)?;
+    let status = command(&runtime).await;
+    runtime.shutdown().await;
     status
+}
+
+/// As [`with_runtime`], and serves the plugins' routes if one of them asks for its address.
+async fn as_guest(config: Config, command: impl AsyncFnOnce(&Runtime) -> Result<i32>) -> Result<i32> {
+    let with_routes = async |runtime: &Runtime| {
+        serve_http(runtime, Role::Guest, None);
+        command(runtime).await
+    };
+    with_runtime(config, with_routes).await
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use backlot_base::Config;
 use backlot_policy::{PolicyFile, words};
+use backlot_runtime::Runtime;
 
-use crate::host::Host;
-use crate::registry::parse_policy;
+use crate::bundled::BUNDLE;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -28,7 +28,7 @@ pub async fn run(config: Config, command: Command) -> Result<i32> {
         Command::Check { file: None } => check(config).await?,
         Command::Check { file: Some(path) } => {
             let text = std::fs::read_to_string(&path).with_context(|| format!("{} cannot be read", path.display()))?;
-            parse_policy(&text, &path)?;
+            BUNDLE.parse_policy(&text, &path)?;
             println!("{} is a valid policy.", path.display());
         }
         Command::Schema => println!("{:#}", schemars::schema_for!(PolicyFile).as_value()),
@@ -37,9 +37,9 @@ pub async fn run(config: Config, command: Command) -> Result<i32> {
 }
 
 async fn show(config: Config) -> Result<()> {
-    let host = Host::new(config)?;
-    let lineup = host.registry.lineup(&host).await;
-    println!("Under {}:", host.config.policy_file().display());
+    let runtime = Runtime::new(config, BUNDLE)?;
+    let lineup = runtime.lineup().await;
+    println!("Under {}:", runtime.config().policy_file().display());
     for plugin in &lineup.plugins {
         println!("\n{} can:", plugin.name);
         words::granted(plugin.gate().grants()).iter().for_each(|line| println!("  - {line}"));
@@ -51,12 +51,13 @@ async fn show(config: Config) -> Result<()> {
 }
 
 async fn check(config: Config) -> Result<()> {
-    let host = Host::new(config)?;
-    let lineup = host.registry.lineup(&host).await;
+    let runtime = Runtime::new(config, BUNDLE)?;
+    let lineup = runtime.lineup().await;
     let plugins = || lineup.plugins.iter().map(|plugin| plugin.name.as_str());
     for name in &lineup.unmatched_entries {
-        let hint =
-            crate::tools::nearest(name, plugins()).map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
+        let hint = backlot_runtime::tools::nearest(name, plugins())
+            .map(|near| format!(" Did you mean {near}?"))
+            .unwrap_or_default();
         println!("Warning: [plugins.{name}] names no installed plugin.{hint}");
     }
     for plugin in &lineup.plugins {
@@ -78,7 +79,7 @@ async fn check(config: Config) -> Result<()> {
             println!("Warning: the secret {secret:?} of {name} can be used nowhere. Give it `origins`.");
         }
     }
-    let path = host.config.policy_file();
+    let path = runtime.config().policy_file();
     let state = if path.exists() { "is a valid policy" } else { "does not exist, so the defaults apply" };
     println!("{} {state}.", path.display());
     Ok(())

@@ -1,17 +1,11 @@
 //! `backlot mcp` and `backlot up`.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use anyhow::Result;
 use backlot_base::platform;
-use rmcp::ServiceExt;
-use rmcp::service::ServerInitializeError;
-
-use crate::host::Host;
-use crate::mcp::{Scope, Server, stdio};
-use crate::web::{PublicUrl, Role};
-use crate::{dashboard, registry};
+use backlot_runtime::Runtime;
+use backlot_server::{Access, PublicUrl, Role, serve_http, serve_stdio, sign_in_link};
 
 #[derive(clap::Args)]
 pub struct Up {
@@ -26,33 +20,24 @@ pub struct Up {
     until_stdin_closes: bool,
 }
 
-pub async fn mcp(host: &Arc<Host>) -> Result<i32> {
-    registry::watch(host);
-    let background = host.clone();
-    tokio::spawn(
-        async move { background.web.origin(&background).await.inspect_err(|error| tracing::warn!("{error}")) },
-    );
-    let serving = async {
-        match (Server { host: host.clone(), scope: Scope::Everything }).serve(stdio::transport()).await {
-            Ok(service) => Ok(service.waiting().await.map(|_| 0)?),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(0),
-            Err(error) => Err(error.into()),
-        }
-    };
+pub async fn mcp(runtime: &Runtime) -> Result<i32> {
+    runtime.follow_home();
+    let background = runtime.clone();
+    tokio::spawn(async move { background.web_address().origin().await.inspect_err(|error| tracing::warn!("{error}")) });
     tokio::select! {
-        status = serving => status,
+        served = serve_stdio(runtime) => served.map(|()| 0),
         () = platform::asked_to_stop() => Ok(0),
     }
 }
 
-pub async fn up(host: &Arc<Host>, up: Up) -> Result<i32> {
-    registry::watch(host);
-    let public = up.public_url.map(|url| host.web.public_url.get_or_init(|| url).origin());
-    host.web.start(host, Role::Up);
-    let local = host.web.origin(host).await?;
+pub async fn up(runtime: &Runtime, up: Up) -> Result<i32> {
+    runtime.follow_home();
+    let public = up.public_url.as_ref().map(PublicUrl::origin);
+    serve_http(runtime, Role::Up, up.public_url);
+    let local = runtime.web_address().origin().await?;
     println!("Backlot is up at {local}");
     // The plugins' routes work even from a home that cannot be written.
-    if let Err(error) = invite(host, &local, public.as_deref(), up.open) {
+    if let Err(error) = invite(&Access::new(&runtime.config().home), &local, public.as_deref(), up.open) {
         tracing::warn!("There is no way into the dashboard: {error:#}");
     }
     let stdin_closes = async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await };
@@ -63,14 +48,12 @@ pub async fn up(host: &Arc<Host>, up: Up) -> Result<i32> {
 }
 
 /// Prints a sign-in link for each address.
-fn invite(host: &Host, local: &str, public: Option<&str>, open: bool) -> Result<()> {
-    let link = dashboard::link(host, local)?;
+fn invite(access: &Access, local: &str, public: Option<&str>, open: bool) -> Result<()> {
+    let link = sign_in_link(access, local)?;
     let mut lines = format!("\n  Dashboard  {link}\n  MCP        {local}/mcp\n");
     if let Some(public) = public {
-        lines += &format!(
-            "\n  From elsewhere\n  Dashboard  {}\n  MCP        {public}/mcp\n",
-            dashboard::link(host, public)?
-        );
+        lines +=
+            &format!("\n  From elsewhere\n  Dashboard  {}\n  MCP        {public}/mcp\n", sign_in_link(access, public)?);
     }
     writeln!(
         std::io::stdout(),

@@ -2,10 +2,11 @@
 
 use anyhow::{Result, ensure};
 use backlot_base::Config;
+use backlot_runtime::Runtime;
+use backlot_server::{Access, Endpoint};
 use chrono::TimeDelta;
 
-use crate::access::Endpoint;
-use crate::host::Host;
+use crate::bundled::BUNDLE;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -30,11 +31,11 @@ pub enum Command {
 }
 
 pub async fn run(config: Config, command: Command) -> Result<i32> {
-    let host = Host::new(config)?;
-    let connections = &host.access.connections;
+    let runtime = Runtime::new(config, BUNDLE)?;
+    let connections = Access::new(&runtime.config().home).connections;
     match command {
         Command::Create { name, endpoint, days } => {
-            endpoint.check(&host).await?;
+            endpoint.check(&runtime).await?;
             println!("{}", connections.open_for_script(&name, endpoint, TimeDelta::days(days))?);
         }
         Command::List => {

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use backlot_policy::edit::{self, Proposal};
 use backlot_policy::{Digest, words};
+use backlot_runtime::{Plugin, Runtime};
 
+use super::files::replace_file;
 use super::{list, policy_file, source};
-use crate::host::Host;
-use crate::registry::{self, parse_policy};
-use crate::runtime::Plugin;
+use crate::bundled::BUNDLE;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,38 +33,39 @@ pub struct Arguments {
     yes: bool,
 }
 
-pub async fn run(host: &Arc<Host>, arguments: &Arguments) -> Result<()> {
+pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
     let component = source::fetch(&arguments.source).await?;
     let sha256 = backlot_base::digest(&component);
     if let Some(Digest(wanted)) = &arguments.sha256 {
         ensure!(*wanted == sha256, "Its digest is {sha256}, not {wanted}. Nothing was installed.");
     }
-    let (binary, descriptor) = source::examine(host, &component).await.context("Nothing was installed")?;
+    let (binary, descriptor) = source::examine(runtime, &component).await.context("Nothing was installed")?;
     let name = arguments.name.as_ref().unwrap_or(&descriptor.name).to_lowercase();
-    registry::check_free_name(&name).context("Give it another name with --name")?;
+    BUNDLE.check_free_name(&name).context("Give it another name with --name")?;
     let folders = folders(&arguments.folder, &descriptor.asks)?;
     let prefix = arguments.prefix.as_deref();
     let proposal = Proposal { name: &name, sha256: &sha256, asks: &descriptor.asks, prefix, folders: &folders };
 
-    let text = edit::grant(&policy_file::read(&host.config)?, &proposal)?;
-    let policy = parse_policy(&text, &host.config.policy_file()).context("What it asks for cannot be granted")?;
-    let plugin = Plugin::new(host, &name, binary, descriptor.clone());
-    host.registry.try_out(host, &plugin, &policy).await.context("Nothing was installed, since it would be skipped")?;
+    let text = edit::grant(&policy_file::read(runtime.config())?, &proposal)?;
+    let policy =
+        BUNDLE.parse_policy(&text, &runtime.config().policy_file()).context("What it asks for cannot be granted")?;
+    let plugin = runtime.try_out(&name, binary, descriptor.clone(), &policy).await;
+    let plugin = plugin.context("Nothing was installed, since it would be skipped")?;
 
     list::print_plugin(&name, &sha256, &descriptor);
-    let replaced = registry::plugin_files(&host.config, &name);
-    if !replaced.is_empty() || host.config.store_folder(&name).exists() {
+    let replaced = backlot_runtime::plugin_files(runtime.config(), &name);
+    if !replaced.is_empty() || runtime.config().store_folder(&name).exists() {
         println!("\nIt takes the place of an earlier plugin named {name}, and can read what that stored.");
     }
-    println!("\nIts entry in {} would be:\n\n{}", host.config.policy_file().display(), edit::entry(&text, &name)?);
+    println!("\nIts entry in {} would be:\n\n{}", runtime.config().policy_file().display(), edit::entry(&text, &name)?);
     list::print_lines("With that it can:", &words::granted(plugin.gate().grants()));
     if !arguments.yes && !confirm(&format!("\nInstall {name} with these grants? [y/N] "))? {
         bail!("Nothing was installed. To agree without being asked, add --yes.");
     }
 
     // The file goes first: until its entry follows, it has no more than the plugin before it had.
-    super::replace_file(replaced.first().unwrap_or(&host.config.plugin_file(&name)), &component)?;
-    policy_file::update(&host.config, |text| edit::grant(text, &proposal))?;
+    replace_file(replaced.first().unwrap_or(&runtime.config().plugin_file(&name)), &component)?;
+    policy_file::update(runtime.config(), |text| edit::grant(text, &proposal))?;
     println!("Installed {name}.");
     print_next_steps(&plugin);
     Ok(())

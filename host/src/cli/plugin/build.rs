@@ -2,15 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use backlot_runtime::Runtime;
 use backlot_store::Stamp;
 
+use super::files::replace_file;
 use super::{languages, source};
-use crate::host::Host;
-use crate::registry;
+use crate::bundled::BUNDLE;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// What builds write, beside components and hidden folders.
@@ -35,22 +35,22 @@ pub struct Arguments {
     profile: String,
 }
 
-pub async fn run(host: &Arc<Host>, arguments: &Arguments) -> Result<()> {
+pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
     let shown = arguments.name.display();
     ensure!(arguments.name.is_dir(), "There is no folder {shown}. `backlot plugin new {shown}` starts a plugin there.");
     let name = arguments.name.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let output = match &arguments.output {
         Some(output) if !output.is_dir() => output.clone(),
         Some(folder) => folder.join(format!("{name}.wasm")),
-        None if arguments.install => registry::check_free_name(&name).map(|()| host.config.plugin_file(&name))?,
+        None if arguments.install => BUNDLE.check_free_name(&name).map(|()| runtime.config().plugin_file(&name))?,
         None => arguments.name.join(format!("{name}.wasm")),
     };
     if !arguments.watch {
-        return build(host, arguments, &output).await;
+        return build(runtime, arguments, &output).await;
     }
     loop {
         let built = sources(&arguments.name);
-        if let Err(error) = build(host, arguments, &output).await {
+        if let Err(error) = build(runtime, arguments, &output).await {
             eprintln!("{error:#}");
         }
         eprintln!("Watching {shown}. Ctrl-C stops.");
@@ -61,11 +61,11 @@ pub async fn run(host: &Arc<Host>, arguments: &Arguments) -> Result<()> {
 }
 
 /// Loading the component finds what a host would refuse, and leaves it compiled, so that hosts take it up at once.
-async fn build(host: &Arc<Host>, arguments: &Arguments, output: &Path) -> Result<()> {
+async fn build(runtime: &Runtime, arguments: &Arguments, output: &Path) -> Result<()> {
     let component = languages::build(&arguments.name, &arguments.profile)?;
     eprintln!("Loading the component");
-    let (_, descriptor) = source::examine(host, &component).await.context("Backlot would not load this plugin")?;
-    super::replace_file(output, &component)?;
+    let (_, descriptor) = source::examine(runtime, &component).await.context("Backlot would not load this plugin")?;
+    replace_file(output, &component)?;
     let tools: Vec<_> = descriptor.tools.iter().map(|tool| tool.name.as_str()).collect();
     println!("Built {}, with the tools: {}", output.display(), tools.join(", "));
     Ok(())

@@ -1,16 +1,14 @@
 //! `backlot plugin list` and `inspect`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use backlot_policy::words::{self, printable};
+use backlot_runtime::tools::nearest;
+use backlot_runtime::{Plugin, Runtime};
 use backlot_shapes::Descriptor;
 
 use super::source;
-use crate::host::Host;
-use crate::runtime::Plugin;
-use crate::tools::nearest;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,14 +19,14 @@ pub struct Arguments {
     json: bool,
 }
 
-pub async fn list(host: &Arc<Host>) -> Result<()> {
-    let lineup = host.registry.lineup(host).await;
+pub async fn list(runtime: &Runtime) -> Result<()> {
+    let lineup = runtime.lineup().await;
     let row = |name: &str, plugin: Option<&Plugin>, state: &str| {
         let version = plugin.map(|plugin| printable(&plugin.descriptor.version)).unwrap_or_default();
         let origin = if plugin.is_some_and(Plugin::is_bundled) { "bundled" } else { "added" };
         println!("{:<20} {version:<10.20} {origin:<8} {state}", printable(name));
     };
-    let tools = lineup.all_tools(&host.registry.catalog);
+    let tools = lineup.all_tools();
     for plugin in &lineup.plugins {
         let count = tools.iter().filter(|tool| tool.plugin.name == plugin.name && !tool.info.hidden).count();
         row(&plugin.name, Some(plugin), &format!("{count} tool{}", if count == 1 { "" } else { "s" }));
@@ -39,8 +37,8 @@ pub async fn list(host: &Arc<Host>) -> Result<()> {
     Ok(())
 }
 
-pub async fn inspect(host: &Arc<Host>, Arguments { plugin: given, json }: &Arguments) -> Result<()> {
-    let (lineup, name) = (host.registry.lineup(host).await, given.to_lowercase());
+pub async fn inspect(runtime: &Runtime, Arguments { plugin: given, json }: &Arguments) -> Result<()> {
+    let (lineup, name) = (runtime.lineup().await, given.to_lowercase());
     let skipped = lineup.skipped.iter().find(|skipped| skipped.name == name);
     let in_use = lineup.plugin(&name);
     let (name, binary, descriptor) = match (in_use.or(skipped.and_then(|skipped| skipped.plugin.as_ref())), skipped) {
@@ -52,7 +50,7 @@ pub async fn inspect(host: &Arc<Host>, Arguments { plugin: given, json }: &Argum
             bail!("There is no plugin {given:?}. {hint}")
         }
         (None, None) => {
-            let (binary, descriptor) = source::examine(host, &source::fetch(given).await?).await?;
+            let (binary, descriptor) = source::examine(runtime, &source::fetch(given).await?).await?;
             (descriptor.name.clone(), binary, descriptor)
         }
     };

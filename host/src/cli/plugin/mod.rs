@@ -2,6 +2,7 @@
 
 mod add;
 mod build;
+mod files;
 mod languages;
 mod list;
 mod new;
@@ -10,12 +11,11 @@ mod remove;
 mod sdk;
 mod source;
 
-use std::path::Path;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use backlot_base::Config;
+use backlot_runtime::Runtime;
 
-use crate::host::Host;
+use crate::bundled::BUNDLE;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -36,16 +36,11 @@ pub enum Command {
 pub async fn run(config: Config, command: Command) -> Result<i32> {
     match command {
         Command::New(arguments) => new::run(&arguments),
-        Command::Build(arguments) => build::run(&Host::new(config)?, &arguments).await,
-        Command::Add(arguments) => add::run(&Host::new(config)?, &arguments).await,
-        Command::List => list::list(&Host::new(config)?).await,
-        Command::Inspect(arguments) => list::inspect(&Host::new(config)?, &arguments).await,
-        Command::Remove(arguments) => remove::run(&Host::new(config)?, &arguments),
+        Command::Build(arguments) => build::run(&Runtime::new(config, BUNDLE)?, &arguments).await,
+        Command::Add(arguments) => add::run(&Runtime::new(config, BUNDLE)?, &arguments).await,
+        Command::List => list::list(&Runtime::new(config, BUNDLE)?).await,
+        Command::Inspect(arguments) => list::inspect(&Runtime::new(config, BUNDLE)?, &arguments).await,
+        Command::Remove(arguments) => remove::run(&Runtime::new(config, BUNDLE)?, &arguments),
     }?;
     Ok(0)
-}
-
-/// Writes a file so that a running host never sees part of it.
-fn replace_file(path: &Path, content: &[u8]) -> Result<()> {
-    backlot_store::replace_file(path, content).with_context(|| format!("{} cannot be written", path.display()))
 }

@@ -4,11 +4,12 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use backlot_runtime::tools::NAME_LIMIT;
 
+use super::files::replace_file;
 use super::languages::Language;
 use super::sdk;
-use crate::registry;
-use crate::tools::NAME_LIMIT;
+use crate::bundled::BUNDLE;
 
 /// What the templates call themselves.
 const PLACEHOLDER: &str = "hello";
@@ -55,7 +56,7 @@ fn files(language: Language) -> Vec<(&'static str, &'static str)> {
 pub fn run(Arguments { name: folder, language }: &Arguments) -> Result<()> {
     let absolute = std::path::absolute(folder)?;
     let name = absolute.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    registry::check_free_name(&name)?;
+    BUNDLE.check_free_name(&name)?;
     let longest = NAME_LIMIT - TOOL_SUFFIX.len();
     ensure!(name.len() <= longest, "Keep the name to {longest} characters, since its tool's name starts with it.");
     let shown = folder.display();
@@ -64,7 +65,7 @@ pub fn run(Arguments { name: folder, language }: &Arguments) -> Result<()> {
 
     let files = files(*language);
     for (path, template) in &files {
-        super::replace_file(&folder.join(path), template.replace(PLACEHOLDER, &name).as_bytes())?;
+        replace_file(&folder.join(path), template.replace(PLACEHOLDER, &name).as_bytes())?;
     }
     if *language == Language::Rust {
         fs::write(folder.join("Cargo.lock"), sdk::LOCK_FILE).context("Cargo.lock cannot be written")?;

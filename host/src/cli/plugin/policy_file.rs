@@ -5,7 +5,8 @@ use std::{fs, io};
 use anyhow::{Context, Result};
 use backlot_base::Config;
 
-use crate::registry::parse_policy;
+use super::files::replace_file;
+use crate::bundled::BUNDLE;
 
 const HEADING: &str = "# What each plugin may do. `backlot policy show` says it in plain words.\nversion = 1\n";
 
@@ -25,9 +26,9 @@ pub fn update(config: &Config, change: impl FnOnce(&str) -> Result<String>) -> R
     lock.lock()?;
     let before = read(config)?;
     let after = change(&before)?;
-    parse_policy(&after, &path)?;
+    BUNDLE.parse_policy(&after, &path)?;
     if after != before {
-        super::replace_file(&path.canonicalize().unwrap_or(path), after.as_bytes())?;
+        replace_file(&path.canonicalize().unwrap_or(path), after.as_bytes())?;
     }
     Ok(())
 }

@@ -1,14 +1,13 @@
 //! `backlot plugin remove`.
 
 use std::fs;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use backlot_policy::edit;
+use backlot_runtime::Runtime;
 
 use super::policy_file;
-use crate::host::Host;
-use crate::registry;
+use crate::bundled::BUNDLE;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,12 +18,12 @@ pub struct Arguments {
     purge: bool,
 }
 
-pub fn run(host: &Arc<Host>, Arguments { name, purge }: &Arguments) -> Result<()> {
+pub fn run(runtime: &Runtime, Arguments { name, purge }: &Arguments) -> Result<()> {
     let name = name.to_lowercase();
-    let (files, is_bundled) = (registry::plugin_files(&host.config, &name), registry::is_bundled(&name));
+    let (files, is_bundled) = (backlot_runtime::plugin_files(runtime.config(), &name), BUNDLE.has(&name));
     // A file that was skipped for its name never had a store or an entry, and those under that name are not its.
-    let has_own_data = registry::check_free_name(&name).is_ok();
-    let store = Some(host.config.store_folder(&name)).filter(|store| has_own_data && store.exists());
+    let has_own_data = BUNDLE.check_free_name(&name).is_ok();
+    let store = Some(runtime.config().store_folder(&name)).filter(|store| has_own_data && store.exists());
     if files.is_empty() {
         ensure!(
             !is_bundled,
@@ -36,13 +35,12 @@ pub fn run(host: &Arc<Host>, Arguments { name, purge }: &Arguments) -> Result<()
         fs::remove_file(&file).with_context(|| format!("{} cannot be removed", file.display()))?;
     }
     if has_own_data {
-        policy_file::update(&host.config, |text| edit::revoke(text, &name))?;
+        policy_file::update(runtime.config(), |text| edit::revoke(text, &name))?;
     }
     println!("Removed {name}.");
     match store {
         Some(store) if *purge => {
-            let catalog = &host.registry.catalog;
-            catalog.keys(&name).iter().try_for_each(|key| catalog.remove(&name, key).map(drop))?;
+            runtime.clear_catalog(&name)?;
             fs::remove_dir_all(&store).with_context(|| format!("{} cannot be removed", store.display()))?;
         }
         Some(store) => println!("What it stored is still in {}. --purge deletes that.", store.display()),

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use backlot_gate::http::{client_builder, install_tls};
 use backlot_policy::address::is_local_url;
+use backlot_runtime::{Binary, Runtime, SIZE_LIMIT};
 use backlot_shapes::Descriptor;
 use bytes::Bytes;
 use futures::{Stream, StreamExt};
@@ -19,10 +20,6 @@ use oci_client::{Client, Reference};
 use reqwest::redirect;
 use tokio_util::io::ReaderStream;
 use url::Url;
-
-use crate::host::Host;
-use crate::registry::{self, SIZE_LIMIT};
-use crate::runtime::Binary;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 const REDIRECT_LIMIT: usize = 10;
@@ -40,10 +37,10 @@ pub async fn fetch(source: &str) -> Result<Vec<u8>> {
 }
 
 /// Compiles a component and asks it what it is, with no grant.
-pub async fn examine(host: &Arc<Host>, component: &[u8]) -> Result<(Arc<Binary>, Descriptor)> {
+pub async fn examine(runtime: &Runtime, component: &[u8]) -> Result<(Arc<Binary>, Descriptor)> {
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(component)?;
-    Ok(registry::examine(host, file.path()).await?)
+    Ok(runtime.examine(file.path()).await?)
 }
 
 /// As in `registry.example/team/weather:1`, which is how registries show a reference.

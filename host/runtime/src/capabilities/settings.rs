@@ -1,0 +1,27 @@
+use super::wire::encode;
+use crate::bindings::GuestResult;
+use crate::bindings::imports::settings;
+use crate::sandbox::Invocation;
+
+impl settings::Host for Invocation {
+    async fn get(&mut self) -> String {
+        encode(&self.gate().grants().settings)
+    }
+
+    async fn has_secret(&mut self, name: String) -> bool {
+        self.gate().has_secret(&name)
+    }
+
+    async fn folders(&mut self) -> Vec<String> {
+        self.gate().grants().folders.keys().cloned().collect()
+    }
+
+    async fn base_url(&mut self) -> GuestResult<String> {
+        let gate = self.gate();
+        let Some(mount) = gate.grants().routes.mounts.first() else {
+            let mount = self.plugin.descriptor.asks.mount.clone().unwrap_or(format!("/{}", self.plugin.name));
+            return Err(gate.deny("serve routes", format_args!("routes = {{ mount = {mount:?} }}")).into());
+        };
+        Ok(self.services.web_address.origin().await? + mount.as_str())
+    }
+}

@@ -1,0 +1,27 @@
+//! Loads plugins, and runs each call or job in an instance of its own.
+//!
+//! From the bottom up: `plugin` and `tools`, `registry` and `jobs`, `sandbox`, `capabilities` and `loader`, and the
+//! [`Runtime`] that puts them together.
+
+mod bindings;
+mod bundle;
+mod call;
+mod capabilities;
+mod jobs;
+mod loader;
+mod plugin;
+mod registry;
+mod runtime;
+mod sandbox;
+pub mod tools;
+mod web_address;
+
+pub use bindings::exported::routes;
+pub use bundle::{Bundle, Bundled};
+pub use call::Call;
+pub use jobs::{Job, Jobs};
+pub use loader::drop_ins::{SIZE_LIMIT, plugin_files};
+pub use plugin::{Binary, Plugin};
+pub use registry::{Lineup, Skipped};
+pub use runtime::Runtime;
+pub use web_address::WebAddress;

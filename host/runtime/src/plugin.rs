@@ -1,0 +1,82 @@
+//! A plugin's binary, and the plugin that it is under a name and a policy.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use backlot_gate::{CurrentGate, Gate, Gatekeeper};
+use backlot_policy::Grants;
+use backlot_shapes::{Descriptor, Error, Result};
+use tokio::sync::Semaphore;
+
+/// How many calls of one plugin run at once, and as many requests to its routes. The rest wait their turn.
+const AT_ONCE: usize = 32;
+
+/// Where a binary's bytes are.
+#[derive(Clone)]
+pub enum Source {
+    Bundled(&'static [u8]),
+    File(PathBuf),
+}
+
+/// A component, which is compiled or loaded from the cache when it is first run.
+pub struct Binary {
+    pub sha256: String,
+    pub source: Source,
+}
+
+impl Binary {
+    pub(crate) fn new(sha256: String, source: Source) -> Arc<Self> {
+        Arc::new(Self { sha256, source })
+    }
+}
+
+/// A binary under a name. It lasts through edits of the policy, so that they reach its running jobs too.
+pub struct Plugin {
+    pub name: String,
+    pub binary: Arc<Binary>,
+    pub descriptor: Descriptor,
+    gate: CurrentGate,
+    pub(crate) call_turns: Semaphore,
+    pub(crate) route_turns: Semaphore,
+}
+
+impl Plugin {
+    /// A plugin that is granted nothing yet.
+    pub(crate) fn new(keeper: &Arc<Gatekeeper>, name: &str, binary: Arc<Binary>, descriptor: Descriptor) -> Arc<Self> {
+        Arc::new(Self {
+            name: name.into(),
+            binary,
+            descriptor,
+            gate: CurrentGate::new(Gate::new(keeper, name)),
+            call_turns: Semaphore::new(AT_ONCE),
+            route_turns: Semaphore::new(AT_ONCE),
+        })
+    }
+
+    /// The gate under the policy as it is now.
+    pub fn gate(&self) -> Gate {
+        self.gate.get()
+    }
+
+    /// Puts it, and its running calls and jobs, under these grants.
+    pub(crate) fn grant(&self, grants: Grants) {
+        self.gate.set(self.gate().with_grants(grants));
+    }
+
+    pub fn is_bundled(&self) -> bool {
+        matches!(self.binary.source, Source::Bundled(_))
+    }
+
+    pub(crate) fn export<'a, T>(&self, export: &'a Option<T>, name: &str) -> Result<&'a T> {
+        export.as_ref().ok_or_else(|| Error::not_found(format!("{} does not export backlot:plugin/{name}.", self.name)))
+    }
+}
+
+/// A plugin's name is part of paths and URLs.
+pub fn check_plugin_name(name: &str) -> Result<()> {
+    let plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
+    if plain && (1..=48).contains(&name.len()) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("{name:.80?} is not a plugin's name: use up to 48 of a-z, 0-9, - and _.")))
+}

@@ -1,0 +1,148 @@
+//! What the transports and the commands see of the plugins.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use backlot_base::Config;
+use backlot_browser::Browsers;
+use backlot_gate::Gatekeeper;
+use backlot_policy::Policy;
+use backlot_shapes::{Descriptor, PromptMessage, Reply, ResourceContent, Result};
+use serde_json::{Map, Value};
+use tokio::sync::watch;
+
+use crate::bindings::exported::routes;
+use crate::bundle::Bundle;
+use crate::call::Call;
+use crate::capabilities;
+use crate::jobs::Jobs;
+use crate::loader::{Loader, drop_ins};
+use crate::plugin::{Binary, Plugin};
+use crate::registry::{Lineup, Registry};
+use crate::sandbox::{Engine, Services, exports};
+use crate::tools::{Offer, reply};
+use crate::web_address::WebAddress;
+
+/// The plugins of one home. It is cheap to clone, and each part starts its costly work on first use.
+#[derive(Clone)]
+pub struct Runtime {
+    services: Arc<Services>,
+    loader: Arc<Loader>,
+}
+
+impl Runtime {
+    /// Fails if the policy is broken.
+    pub fn new(config: Config, bundle: Bundle) -> anyhow::Result<Self> {
+        let keeper = Gatekeeper::new(&config);
+        let services = Arc::new(Services {
+            engine: Engine::new(&config.cache, capabilities::link),
+            registry: Registry::new(&config, bundle)?,
+            jobs: Arc::new(Jobs::new(&config.home)),
+            browsers: Browsers::new(&config, &keeper),
+            web_address: WebAddress::default(),
+            keeper,
+            config,
+        });
+        Ok(Self { loader: Arc::new(Loader::new(services.clone(), bundle)), services })
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.services.config
+    }
+
+    pub fn gatekeeper(&self) -> &Gatekeeper {
+        &self.services.keeper
+    }
+
+    pub fn jobs(&self) -> &Jobs {
+        &self.services.jobs
+    }
+
+    pub fn web_address(&self) -> &WebAddress {
+        &self.services.web_address
+    }
+
+    /// The plugins under the policy as it is on disk now. The first call waits until all are read.
+    pub async fn lineup(&self) -> Arc<Lineup> {
+        self.loader.lineup().await
+    }
+
+    /// Follows the policy, the plugins folder and the catalog for as long as the process lasts.
+    pub fn follow_home(&self) {
+        let loader = self.loader.clone();
+        tokio::spawn(async move { loader.follow_home().await });
+    }
+
+    /// Marked as changed whenever the tools, prompts or resources may have.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.services.registry.changes()
+    }
+
+    /// Checks the arguments and calls the tool.
+    pub async fn call_tool(&self, tool: &Offer, arguments: Map<String, Value>, call: Call) -> Result<Reply> {
+        let (arguments, call) = (tool.check(arguments)?, tool.addressed(call));
+        exports::call_tool(&self.services, &tool.plugin, &tool.info.name, &arguments, call).await
+    }
+
+    /// As [`Self::call_tool`], with any outcome made into a reply that every client takes.
+    pub async fn call_tool_for_client(&self, tool: &Offer, arguments: Map<String, Value>, call: Call) -> Reply {
+        match self.call_tool(tool, arguments, call).await {
+            Ok(reply) => reply::fit(reply).await.unwrap_or_else(reply::failure),
+            Err(error) => reply::failure(error),
+        }
+    }
+
+    /// Checks the arguments and has the plugin write the prompt.
+    pub async fn get_prompt(
+        &self,
+        prompt: &Offer,
+        arguments: Map<String, Value>,
+        call: Call,
+    ) -> Result<Vec<PromptMessage>> {
+        let (arguments, call) = (prompt.check(arguments)?, prompt.addressed(call));
+        exports::get_prompt(&self.services, &prompt.plugin, &prompt.info.name, &arguments, call).await
+    }
+
+    pub async fn read_resource(&self, plugin: &Arc<Plugin>, uri: &str, call: Call) -> Result<Vec<ResourceContent>> {
+        exports::read_resource(&self.services, plugin, uri, call).await
+    }
+
+    pub async fn handle_route(
+        &self,
+        plugin: &Arc<Plugin>,
+        request: routes::Request,
+        call: Call,
+    ) -> Result<routes::Response> {
+        exports::handle_route(&self.services, plugin, request, call).await
+    }
+
+    /// Compiles a file and asks it what it is. It gets no grant.
+    pub async fn examine(&self, path: &Path) -> Result<(Arc<Binary>, Descriptor)> {
+        drop_ins::examine(&self.services, path).await
+    }
+
+    /// Gives a plugin that is not installed as it would be under another policy, or says why it would be skipped. This
+    /// puts the others under that policy too, so it is for a process that runs none of them.
+    pub async fn try_out(
+        &self,
+        name: &str,
+        binary: Arc<Binary>,
+        descriptor: Descriptor,
+        policy: &Policy,
+    ) -> Result<Arc<Plugin>> {
+        self.lineup().await;
+        let plugin = Plugin::new(&self.services.keeper, name, binary, descriptor);
+        self.services.registry.try_out(&plugin, policy).map(|()| plugin)
+    }
+
+    /// Removes all that a plugin has published.
+    pub fn clear_catalog(&self, plugin: &str) -> Result<()> {
+        let catalog = &self.services.registry.catalog;
+        catalog.keys(plugin).iter().try_for_each(|key| catalog.remove(plugin, key).map(drop))
+    }
+
+    /// Closes this host's tabs and browsers in good order, so that logins are kept.
+    pub async fn shutdown(&self) {
+        self.services.browsers.shutdown().await;
+    }
+}

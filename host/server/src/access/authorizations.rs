@@ -1,0 +1,106 @@
+//! OAuth requests that wait for the owner, and the codes of those that were allowed.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use axum::response::Redirect;
+use url::Url;
+
+use super::clients::Client;
+use super::endpoint::Endpoint;
+use super::hashed::Hashed;
+
+const CONSENT_WITHIN: Duration = Duration::from_secs(15 * 60);
+const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
+/// How many requests of one client wait for the owner. A new one then ends the oldest.
+const WAITING_PER_CLIENT: usize = 10;
+
+/// Where the client hears the outcome.
+#[derive(Clone)]
+pub struct Callback {
+    pub url: Url,
+    pub state: Option<String>,
+    pub issuer: String,
+}
+
+impl Callback {
+    pub fn with(&self, outcome: &[(&str, &str)]) -> Redirect {
+        let (mut url, state) = (self.url.clone(), self.state.iter().map(|state| ("state", state)));
+        url.query_pairs_mut().extend_pairs(outcome).extend_pairs(state).append_pair("iss", &self.issuer);
+        Redirect::to(url.as_str())
+    }
+}
+
+/// A well-formed request of a registered client.
+#[derive(Clone)]
+pub struct Authorization {
+    pub client: Client,
+    pub endpoint: Endpoint,
+    pub callback: Callback,
+    pub challenge: String,
+    since: Instant,
+}
+
+impl Authorization {
+    pub fn new(client: Client, endpoint: Endpoint, callback: Callback, challenge: String) -> Self {
+        Self { client, endpoint, callback, challenge, since: Instant::now() }
+    }
+
+    pub fn deny(&self) -> Redirect {
+        self.callback.with(&[("error", "access_denied"), ("error_description", "The owner said no.")])
+    }
+}
+
+pub enum Code {
+    Fresh(Box<Authorization>),
+    /// It was presented once, and perhaps opened the connection with this id.
+    Spent(Option<String>),
+}
+
+/// Those under way. They are short-lived, so a restart may forget them.
+#[derive(Default)]
+pub struct Authorizations {
+    waiting: Mutex<VecDeque<(String, Authorization)>>,
+    codes: Mutex<HashMap<Hashed, (Instant, Code)>>,
+}
+
+impl Authorizations {
+    /// Returns the id by which the consent page knows it.
+    pub fn add(&self, new: Authorization) -> String {
+        let (id, mut waiting) = (backlot_base::random_hex(16), self.waiting.lock().unwrap());
+        waiting.retain(|(_, old)| old.since.elapsed() < CONSENT_WITHIN);
+        let same: Vec<_> = (0..waiting.len()).filter(|at| waiting[*at].1.client.id == new.client.id).collect();
+        if same.len() >= WAITING_PER_CLIENT {
+            waiting.remove(same[0]);
+        }
+        waiting.push_back((id.clone(), new));
+        id
+    }
+
+    pub fn waiting(&self, id: &str) -> Option<Authorization> {
+        let waiting = self.waiting.lock().unwrap();
+        waiting.iter().find(|(known, it)| known == id && it.since.elapsed() < CONSENT_WITHIN).map(|(_, it)| it.clone())
+    }
+
+    /// Hands a request over to be decided, once.
+    pub fn take(&self, id: &str) -> Option<Authorization> {
+        let mut waiting = self.waiting.lock().unwrap();
+        let at = waiting.iter().position(|(known, it)| known == id && it.since.elapsed() < CONSENT_WITHIN)?;
+        waiting.remove(at).map(|(_, it)| it)
+    }
+
+    pub fn allow(&self, authorization: Authorization) -> Redirect {
+        let (code, hash) = Hashed::new_secret("");
+        let redirect = authorization.callback.with(&[("code", &code)]);
+        self.codes.lock().unwrap().insert(hash, (Instant::now(), Code::Fresh(authorization.into())));
+        redirect
+    }
+
+    /// Works on a code that has not expired, while nobody else can.
+    pub fn with_code<R>(&self, code: &str, work: impl FnOnce(&mut Code) -> R) -> Option<R> {
+        let mut codes = self.codes.lock().unwrap();
+        codes.retain(|_, (issued, _)| issued.elapsed() < CODE_LIFE);
+        codes.get_mut(&Hashed::of(code)).map(|(_, code)| work(code))
+    }
+}

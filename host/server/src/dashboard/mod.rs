@@ -1,0 +1,36 @@
+//! The dashboard: the frame around the plugins' pages, and the host's own pages. All of it is under `/dashboard`.
+
+mod connections;
+mod consent;
+mod frame;
+mod plugins;
+mod sign_in;
+
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
+use axum::response::Redirect;
+use axum::routing::{get, post};
+use axum::{Router, middleware};
+
+pub use self::sign_in::sign_in_link;
+use crate::app::App;
+
+const BODY_LIMIT: usize = 16 << 10;
+
+pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
+    Router::new()
+        .route("/dashboard", get(frame::first))
+        .route("/dashboard/", get(frame::first))
+        .route("/dashboard/plugins", get(plugins::show))
+        .route("/dashboard/plugins/{name}/", get(frame::show))
+        .route("/dashboard/plugins/{name}/{*path}", get(frame::show))
+        .route("/dashboard/connections", get(connections::show))
+        .route("/dashboard/connections/{id}/revoke", post(connections::revoke))
+        .route("/dashboard/consent/{id}", get(consent::ask).post(consent::decide))
+        .route("/dashboard/sign-out", post(sign_in::sign_out))
+        .route_layer(middleware::from_fn_with_state(app.clone(), sign_in::require))
+        .route("/dashboard/sign-in", get(sign_in::sign_in).head(async || ()))
+        .route("/", get(async || Redirect::to("/dashboard")))
+        .layer(DefaultBodyLimit::max(BODY_LIMIT))
+}

@@ -1,0 +1,189 @@
+//! The MCP server, over any transport.
+
+use std::sync::Arc;
+
+use backlot_runtime::tools::{self, Offer};
+use backlot_runtime::{Plugin, Runtime};
+use backlot_shapes::{Error, ErrorKind, ResourceInfo};
+use rmcp::model::*;
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::progress::with_call;
+use crate::access::Endpoint;
+
+type Answer<T> = Result<T, ErrorData>;
+type Page = Option<PaginatedRequestParams>;
+type Context = RequestContext<RoleServer>;
+
+/// It holds no state of its own, so one can be made for each request.
+#[derive(Clone)]
+pub struct Server {
+    pub runtime: Runtime,
+    pub endpoint: Endpoint,
+}
+
+fn protocol_error(error: Error) -> ErrorData {
+    match error.kind == ErrorKind::NOT_FOUND || error.kind == ErrorKind::INVALID {
+        true => ErrorData::invalid_params(error.message, None),
+        false => ErrorData::internal_error(error.message, None),
+    }
+}
+
+/// The contract's content is written as MCP writes it.
+fn convert<T: DeserializeOwned>(value: impl Serialize) -> Answer<T> {
+    serde_json::to_value(value)
+        .and_then(serde_json::from_value)
+        .map_err(|error| protocol_error(Error::failed(error.to_string())))
+}
+
+fn listed_tool(offer: &Offer) -> Tool {
+    let tool = Tool::new(offer.name.clone(), offer.info.description.clone(), offer.info.input_schema.clone());
+    if offer.info.read_only { tool.with_annotations(ToolAnnotations::new().read_only(true)) } else { tool }
+}
+
+fn listed_prompt(offer: &Offer) -> Value {
+    let schema = &offer.info.input_schema;
+    let required = schema.get("required").and_then(Value::as_array);
+    let arguments = schema["properties"].as_object().into_iter().flatten().map(|(name, property)| {
+        let required = required.is_some_and(|names| names.iter().any(|other| other == name));
+        json!({ "name": name, "description": property["description"], "required": required })
+    });
+    json!({ "name": offer.name, "description": offer.info.description, "arguments": arguments.collect::<Value>() })
+}
+
+impl Server {
+    async fn tools(&self) -> Vec<Arc<Offer>> {
+        self.endpoint.tools(&self.runtime).await
+    }
+
+    async fn tool(&self, name: &str) -> backlot_shapes::Result<Arc<Offer>> {
+        if self.endpoint.is_whole() {
+            let tool = self.runtime.lineup().await.tool(name)?;
+            if !tool.info.hidden {
+                return Ok(tool);
+            }
+        }
+        tools::find(&self.tools().await, "tool", name)
+    }
+
+    async fn prompts(&self) -> Vec<Arc<Offer>> {
+        if self.endpoint.is_whole() { self.runtime.lineup().await.all_prompts() } else { Vec::new() }
+    }
+
+    /// The plugins whose resources are offered.
+    async fn plugins(&self) -> Vec<Arc<Plugin>> {
+        if self.endpoint.is_whole() { self.runtime.lineup().await.plugins.clone() } else { Vec::new() }
+    }
+
+    async fn resources<T: DeserializeOwned>(&self, templates: bool) -> Answer<Vec<T>> {
+        let plugins = self.plugins().await;
+        let resources = plugins.iter().flat_map(|plugin| &plugin.descriptor.resources);
+        let key = if templates { "uriTemplate" } else { "uri" };
+        let listed =
+            |info: &ResourceInfo| convert(json!({ key: info.uri, "name": info.name, "description": info.description }));
+        resources.filter(|info| info.is_template() == templates).map(listed).collect()
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let capabilities = ServerCapabilities::builder().enable_completions().enable_tools().enable_tool_list_changed();
+        let capabilities = capabilities.enable_prompts().enable_prompts_list_changed();
+        ServerConfig::new(
+            capabilities.enable_resources().enable_resources_list_changed().enable_resources_subscribe().build(),
+        )
+        .with_server_info(Implementation::new("backlot", env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(&self, _: Page, _: Context) -> Answer<ListToolsResult> {
+        Ok(ListToolsResult::with_all_items(self.tools().await.iter().map(|tool| listed_tool(tool)).collect()))
+    }
+
+    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
+        let tool = self.tool(&request.name).await.map_err(protocol_error)?;
+        let arguments = request.arguments.unwrap_or_default();
+        let reply = with_call(&context, |call| self.runtime.call_tool_for_client(&tool, arguments, call)).await;
+        let content = convert(reply.content)?;
+        Ok(if reply.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
+    }
+
+    async fn list_prompts(&self, _: Page, _: Context) -> Answer<ListPromptsResult> {
+        let prompts = self.prompts().await;
+        Ok(ListPromptsResult::with_all_items(convert(
+            prompts.iter().map(|prompt| listed_prompt(prompt)).collect::<Value>(),
+        )?))
+    }
+
+    async fn get_prompt(&self, request: GetPromptRequestParams, context: Context) -> Answer<GetPromptResponse> {
+        let prompts = self.prompts().await;
+        let prompt = tools::find(&prompts, "prompt", &request.name).map_err(protocol_error)?;
+        let get = |call| self.runtime.get_prompt(&prompt, request.arguments.unwrap_or_default(), call);
+        Ok(GetPromptResult::new(convert(with_call(&context, get).await.map_err(protocol_error)?)?).into())
+    }
+
+    async fn list_resources(&self, _: Page, _: Context) -> Answer<ListResourcesResult> {
+        Ok(ListResourcesResult::with_all_items(self.resources(false).await?))
+    }
+
+    async fn list_resource_templates(&self, _: Page, _: Context) -> Answer<ListResourceTemplatesResult> {
+        Ok(ListResourceTemplatesResult::with_all_items(self.resources(true).await?))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: Context,
+    ) -> Answer<ReadResourceResponse> {
+        let (plugins, uri) = (self.plugins().await, &request.uri);
+        let failed = |error: Error| match error.kind == ErrorKind::NOT_FOUND {
+            true => ErrorData::resource_not_found(error.message, Some(json!({ "uri": uri }))),
+            false => protocol_error(error),
+        };
+        let plugin =
+            plugins.iter().find(|plugin| plugin.descriptor.resources.iter().any(|info| info.matches(uri).is_some()));
+        let plugin = plugin.ok_or_else(|| failed(Error::not_found(format!("There is no resource {uri:.200?}."))))?;
+        let contents =
+            with_call(&context, |call| self.runtime.read_resource(plugin, uri, call)).await.map_err(failed)?;
+        Ok(ReadResourceResult::new(convert(contents)?).into())
+    }
+
+    /// A resource is known to change only when its plugin does, and list-changed tells of that.
+    async fn subscribe(&self, _: SubscribeRequestParams, _: Context) -> Answer<()> {
+        Ok(())
+    }
+
+    async fn unsubscribe(&self, _: UnsubscribeRequestParams, _: Context) -> Answer<()> {
+        Ok(())
+    }
+
+    /// Clients of the handshake revisions hear of changes on their connection.
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let (peer, mut changes) = (context.peer, self.runtime.changes());
+        tokio::spawn(async move {
+            while changes.changed().await.is_ok() && peer.notify_tool_list_changed().await.is_ok() {
+                let _ = tokio::join!(peer.notify_prompt_list_changed(), peer.notify_resource_list_changed());
+            }
+        });
+    }
+
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(requested.supported_by(&self.get_info().capabilities))
+    }
+
+    /// Later clients ask for them. The sink refuses the kinds that were not asked for.
+    async fn listen(&self, context: SubscriptionContext) -> Answer<()> {
+        let (sink, mut changes) = (context.sink(), self.runtime.changes());
+        loop {
+            tokio::select! {
+                () = context.cancelled() => return Ok(()),
+                _ = changes.changed() => {
+                    let _ = tokio::join!(sink.notify_tool_list_changed(), sink.notify_prompt_list_changed(), sink.notify_resource_list_changed());
+                }
+            }
+        }
+    }
+}

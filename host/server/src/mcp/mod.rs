@@ -1,0 +1,6 @@
+//! MCP, and its two transports.
+
+mod handler;
+pub mod http;
+mod progress;
+pub mod stdio;

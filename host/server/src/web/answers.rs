@@ -1,0 +1,31 @@
+//! How a request is told that it failed.
+
+use axum::Json;
+use axum::response::{IntoResponse, Response};
+use backlot_shapes::Error;
+use http::StatusCode;
+use serde_json::json;
+
+/// An answer of `{"error": message}`.
+pub fn refusal(status: StatusCode, message: impl Into<String>) -> Response {
+    (status, Json(json!({ "error": message.into() }))).into_response()
+}
+
+/// The answer to a request that failed.
+pub fn failure(error: Error) -> Response {
+    refusal(status_of(&error), error.message)
+}
+
+/// The status that suits an error's kind.
+pub fn status_of(error: &Error) -> StatusCode {
+    match error.kind.as_str() {
+        "invalid" => StatusCode::BAD_REQUEST,
+        "denied" => StatusCode::FORBIDDEN,
+        "not-found" => StatusCode::NOT_FOUND,
+        "conflict" => StatusCode::CONFLICT,
+        "limit" => StatusCode::PAYLOAD_TOO_LARGE,
+        "unavailable" => StatusCode::SERVICE_UNAVAILABLE,
+        "timeout" => StatusCode::GATEWAY_TIMEOUT,
+        _ => StatusCode::INTERNAL_SERVER_ERROR,
+    }
+}

@@ -1,0 +1,86 @@
+//! Calls and jobs as a person in a terminal sees them.
+
+use std::io::IsTerminal;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::Result;
+use backlot_base::platform;
+use backlot_runtime::tools::Offer;
+use backlot_runtime::{Call, Job, Runtime};
+use backlot_shapes::{Caller, Context, JobState, JobStatus, Progress};
+use indicatif::ProgressBar;
+use serde_json::{Map, Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
+
+/// Calls a tool as a command, showing its progress. Ctrl-C cancels it.
+pub async fn call_in_terminal(
+    runtime: &Runtime,
+    tool: &Offer,
+    arguments: Map<String, Value>,
+) -> Result<backlot_shapes::Reply> {
+    let context =
+        Context { caller: Caller::Command, interactive: std::io::stdin().is_terminal(), ..Context::default() };
+    let display = ProgressDisplay::new();
+    let call = Call { context, progress: Some(Arc::new(move |progress| display.show(&progress))), ..Call::default() };
+    let cancel = call.cancel.clone();
+    let interrupt = async {
+        platform::asked_to_stop().await;
+        cancel.cancel();
+        std::future::pending().await
+    };
+    tokio::select! {
+        reply = runtime.call_tool(tool, arguments, call) => Ok(reply?),
+        never = interrupt => never,
+    }
+}
+
+/// Shows a job's progress until it ends, and hands it the lines that are typed meanwhile. Ctrl-C cancels it.
+pub async fn wait_for(runtime: &Runtime, job: &Job) -> JobStatus {
+    let (mut statuses, display) = (job.status.subscribe(), ProgressDisplay::new());
+    let (mut lines, mut reading) = (BufReader::new(tokio::io::stdin()).lines(), true);
+    let mut shown = None;
+    loop {
+        let status = statuses.borrow_and_update().clone();
+        if status.progress != shown {
+            shown = status.progress.clone().inspect(|progress| display.show(progress));
+        }
+        if status.state != JobState::Running {
+            return status;
+        }
+        tokio::select! {
+            _ = statuses.changed() => {}
+            () = platform::asked_to_stop() => job.cancel.cancel(),
+            line = lines.next_line(), if reading => match line {
+                Ok(Some(line)) => drop(runtime.jobs().send(&job.plugin, &job.id, &json!({ "line": line }).to_string())),
+                _ => reading = false,
+            },
+        }
+    }
+}
+
+/// A spinner on a terminal; elsewhere, a line for each new message.
+struct ProgressDisplay(Mutex<ProgressBar>);
+
+impl ProgressDisplay {
+    fn new() -> Self {
+        Self(Mutex::new(ProgressBar::new_spinner()))
+    }
+
+    fn show(&self, Progress { done, total, message }: &Progress) {
+        let mut spinner = self.0.lock().unwrap();
+        if spinner.is_hidden() {
+            if spinner.message() != *message {
+                eprintln!("{message}");
+                spinner.set_message(message.clone());
+            }
+        } else if message.contains('\n') {
+            // It may be a question, and a spinner would draw over the answer as it is typed.
+            std::mem::replace(&mut *spinner, ProgressBar::new_spinner()).finish_and_clear();
+            eprintln!("{message}");
+        } else {
+            spinner.enable_steady_tick(Duration::from_millis(100));
+            spinner.set_message(total.map_or(message.clone(), |total| format!("[{done:.0}/{total:.0}] {message}")));
+        }
+    }
+}
