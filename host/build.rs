@@ -1,6 +1,6 @@
 //! Compiles the bundled plugins from source, and writes the list that embeds them.
 
-#[path = "src/toolchain.rs"]
+#[path = "kit/src/toolchain.rs"]
 mod toolchain;
 
 use std::fmt::Write;

@@ -1,19 +1,12 @@
 //! Backlot: an MCP server whose tools are sandboxed WebAssembly components.
 //!
-//! This crate has the commands and the bundled plugins. The layers under them are the crates beside this folder.
+//! This crate only embeds the bundled plugins, so that an edit to one of them rebuilds none of the crates beside it.
 
-mod bundled;
-mod cli;
-mod demo;
-mod terminal;
-mod toolchain;
+use backlot_cli::{Bundle, Bundled};
 
-#[tokio::main]
-async fn main() {
-    let status = cli::run().await.unwrap_or_else(|error| {
-        eprintln!("{error:#}");
-        1
-    });
-    // Returning would wait for threads that are blocked on standard input or on a lock.
-    std::process::exit(status);
+/// `build.rs` compiles the plugins, and writes the list.
+static BUNDLED: &[Bundled] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+
+fn main() {
+    backlot_cli::run_and_exit(Bundle(BUNDLED));
 }

@@ -8,6 +8,8 @@ use backlot_browser::Browsers;
 use backlot_gate::Gatekeeper;
 use backlot_policy::Policy;
 use backlot_shapes::{Descriptor, PromptMessage, Reply, ResourceContent, Result};
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use serde_json::{Map, Value};
 use tokio::sync::watch;
 
@@ -24,6 +26,8 @@ use crate::tools::{Offer, reply};
 use crate::web_address::WebAddress;
 
 /// The plugins of one home. It is cheap to clone, and each part starts its costly work on first use.
+///
+/// Its futures are boxed, since an `async fn` is compiled in each crate that awaits it, and again at each edit there.
 #[derive(Clone)]
 pub struct Runtime {
     services: Arc<Services>,
@@ -50,6 +54,10 @@ impl Runtime {
         &self.services.config
     }
 
+    pub fn bundle(&self) -> Bundle {
+        self.loader.bundle
+    }
+
     pub fn gatekeeper(&self) -> &Gatekeeper {
         &self.services.keeper
     }
@@ -63,8 +71,8 @@ impl Runtime {
     }
 
     /// The plugins under the policy as it is on disk now. The first call waits until all are read.
-    pub async fn lineup(&self) -> Arc<Lineup> {
-        self.loader.lineup().await
+    pub fn lineup(&self) -> BoxFuture<'_, Arc<Lineup>> {
+        self.loader.lineup().boxed()
     }
 
     /// Follows the policy, the plugins folder and the catalog for as long as the process lasts.
@@ -79,60 +87,87 @@ impl Runtime {
     }
 
     /// Checks the arguments and calls the tool.
-    pub async fn call_tool(&self, tool: &Offer, arguments: Map<String, Value>, call: Call) -> Result<Reply> {
-        let (arguments, call) = (tool.check(arguments)?, tool.addressed(call));
-        exports::call_tool(&self.services, &tool.plugin, &tool.info.name, &arguments, call).await
+    pub fn call_tool<'a>(
+        &'a self,
+        tool: &'a Offer,
+        arguments: Map<String, Value>,
+        call: Call,
+    ) -> BoxFuture<'a, Result<Reply>> {
+        async move {
+            let (arguments, call) = (tool.check(arguments)?, tool.addressed(call));
+            exports::call_tool(&self.services, &tool.plugin, &tool.info.name, &arguments, call).await
+        }
+        .boxed()
     }
 
     /// As [`Self::call_tool`], with any outcome made into a reply that every client takes.
-    pub async fn call_tool_for_client(&self, tool: &Offer, arguments: Map<String, Value>, call: Call) -> Reply {
-        match self.call_tool(tool, arguments, call).await {
-            Ok(reply) => reply::fit(reply).await.unwrap_or_else(reply::failure),
-            Err(error) => reply::failure(error),
+    pub fn call_tool_for_client<'a>(
+        &'a self,
+        tool: &'a Offer,
+        arguments: Map<String, Value>,
+        call: Call,
+    ) -> BoxFuture<'a, Reply> {
+        async move {
+            match self.call_tool(tool, arguments, call).await {
+                Ok(reply) => reply::fit(reply).await.unwrap_or_else(reply::failure),
+                Err(error) => reply::failure(error),
+            }
         }
+        .boxed()
     }
 
     /// Checks the arguments and has the plugin write the prompt.
-    pub async fn get_prompt(
-        &self,
-        prompt: &Offer,
+    pub fn get_prompt<'a>(
+        &'a self,
+        prompt: &'a Offer,
         arguments: Map<String, Value>,
         call: Call,
-    ) -> Result<Vec<PromptMessage>> {
-        let (arguments, call) = (prompt.check(arguments)?, prompt.addressed(call));
-        exports::get_prompt(&self.services, &prompt.plugin, &prompt.info.name, &arguments, call).await
+    ) -> BoxFuture<'a, Result<Vec<PromptMessage>>> {
+        async move {
+            let (arguments, call) = (prompt.check(arguments)?, prompt.addressed(call));
+            exports::get_prompt(&self.services, &prompt.plugin, &prompt.info.name, &arguments, call).await
+        }
+        .boxed()
     }
 
-    pub async fn read_resource(&self, plugin: &Arc<Plugin>, uri: &str, call: Call) -> Result<Vec<ResourceContent>> {
-        exports::read_resource(&self.services, plugin, uri, call).await
+    pub fn read_resource<'a>(
+        &'a self,
+        plugin: &'a Arc<Plugin>,
+        uri: &'a str,
+        call: Call,
+    ) -> BoxFuture<'a, Result<Vec<ResourceContent>>> {
+        exports::read_resource(&self.services, plugin, uri, call).boxed()
     }
 
-    pub async fn handle_route(
-        &self,
-        plugin: &Arc<Plugin>,
+    pub fn handle_route<'a>(
+        &'a self,
+        plugin: &'a Arc<Plugin>,
         request: routes::Request,
         call: Call,
-    ) -> Result<routes::Response> {
-        exports::handle_route(&self.services, plugin, request, call).await
+    ) -> BoxFuture<'a, Result<routes::Response>> {
+        exports::handle_route(&self.services, plugin, request, call).boxed()
     }
 
     /// Compiles a file and asks it what it is. It gets no grant.
-    pub async fn examine(&self, path: &Path) -> Result<(Arc<Binary>, Descriptor)> {
-        drop_ins::examine(&self.services, path).await
+    pub fn examine<'a>(&'a self, path: &'a Path) -> BoxFuture<'a, Result<(Arc<Binary>, Descriptor)>> {
+        drop_ins::examine(&self.services, path).boxed()
     }
 
     /// Gives a plugin that is not installed as it would be under another policy, or says why it would be skipped. This
     /// puts the others under that policy too, so it is for a process that runs none of them.
-    pub async fn try_out(
-        &self,
-        name: &str,
+    pub fn try_out<'a>(
+        &'a self,
+        name: &'a str,
         binary: Arc<Binary>,
         descriptor: Descriptor,
-        policy: &Policy,
-    ) -> Result<Arc<Plugin>> {
-        self.lineup().await;
-        let plugin = Plugin::new(&self.services.keeper, name, binary, descriptor);
-        self.services.registry.try_out(&plugin, policy).map(|()| plugin)
+        policy: &'a Policy,
+    ) -> BoxFuture<'a, Result<Arc<Plugin>>> {
+        async move {
+            self.lineup().await;
+            let plugin = Plugin::new(&self.services.keeper, name, binary, descriptor);
+            self.services.registry.try_out(&plugin, policy).map(|()| plugin)
+        }
+        .boxed()
     }
 
     /// Removes all that a plugin has published.
@@ -142,7 +177,7 @@ impl Runtime {
     }
 
     /// Closes this host's tabs and browsers in good order, so that logins are kept.
-    pub async fn shutdown(&self) {
-        self.services.browsers.shutdown().await;
+    pub fn shutdown(&self) -> BoxFuture<'_, ()> {
+        self.services.browsers.shutdown().boxed()
     }
 }

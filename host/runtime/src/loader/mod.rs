@@ -16,7 +16,7 @@ use crate::tools;
 
 pub struct Loader {
     services: Arc<Services>,
-    bundle: Bundle,
+    pub bundle: Bundle,
     loaded: OnceCell<()>,
     scanning: tokio::sync::Mutex<()>,
 }

@@ -4,6 +4,8 @@
 //! half an emoji in a string, and their client would wait for ever. This transport answers them with the cause.
 
 use backlot_runtime::Runtime;
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use rmcp::model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
@@ -18,7 +20,11 @@ use super::handler::Server;
 use crate::access::Endpoint;
 
 /// Serves every tool until the client closes standard input.
-pub async fn serve_stdio(runtime: &Runtime) -> anyhow::Result<()> {
+pub fn serve_stdio(runtime: &Runtime) -> BoxFuture<'_, anyhow::Result<()>> {
+    serve(runtime).boxed()
+}
+
+async fn serve(runtime: &Runtime) -> anyhow::Result<()> {
     match (Server { runtime: runtime.clone(), endpoint: Endpoint::default() }).serve(transport()).await {
         Ok(service) => Ok(service.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

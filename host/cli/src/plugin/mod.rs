@@ -2,20 +2,16 @@
 
 mod add;
 mod build;
+mod component;
 mod files;
-mod languages;
 mod list;
 mod new;
 mod policy_file;
 mod remove;
-mod sdk;
-mod source;
 
 use anyhow::Result;
 use backlot_base::Config;
-use backlot_runtime::Runtime;
-
-use crate::bundled::BUNDLE;
+use backlot_runtime::{Bundle, Runtime};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -33,14 +29,14 @@ pub enum Command {
     Remove(remove::Arguments),
 }
 
-pub async fn run(config: Config, command: Command) -> Result<i32> {
+pub async fn run(config: Config, bundle: Bundle, command: Command) -> Result<i32> {
     match command {
-        Command::New(arguments) => new::run(&arguments),
-        Command::Build(arguments) => build::run(&Runtime::new(config, BUNDLE)?, &arguments).await,
-        Command::Add(arguments) => add::run(&Runtime::new(config, BUNDLE)?, &arguments).await,
-        Command::List => list::list(&Runtime::new(config, BUNDLE)?).await,
-        Command::Inspect(arguments) => list::inspect(&Runtime::new(config, BUNDLE)?, &arguments).await,
-        Command::Remove(arguments) => remove::run(&Runtime::new(config, BUNDLE)?, &arguments),
+        Command::New(arguments) => new::run(bundle, &arguments),
+        Command::Build(arguments) => build::run(&Runtime::new(config, bundle)?, &arguments).await,
+        Command::Add(arguments) => add::run(&Runtime::new(config, bundle)?, &arguments).await,
+        Command::List => list::list(&Runtime::new(config, bundle)?).await,
+        Command::Inspect(arguments) => list::inspect(&Runtime::new(config, bundle)?, &arguments).await,
+        Command::Remove(arguments) => remove::run(&Runtime::new(config, bundle)?, &arguments),
     }?;
     Ok(0)
 }

@@ -7,7 +7,6 @@ use backlot_policy::edit;
 use backlot_runtime::Runtime;
 
 use super::policy_file;
-use crate::bundled::BUNDLE;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,9 +19,9 @@ pub struct Arguments {
 
 pub fn run(runtime: &Runtime, Arguments { name, purge }: &Arguments) -> Result<()> {
     let name = name.to_lowercase();
-    let (files, is_bundled) = (backlot_runtime::plugin_files(runtime.config(), &name), BUNDLE.has(&name));
+    let (files, is_bundled) = (backlot_runtime::plugin_files(runtime.config(), &name), runtime.bundle().has(&name));
     // A file that was skipped for its name never had a store or an entry, and those under that name are not its.
-    let has_own_data = BUNDLE.check_free_name(&name).is_ok();
+    let has_own_data = runtime.bundle().check_free_name(&name).is_ok();
     let store = Some(runtime.config().store_folder(&name)).filter(|store| has_own_data && store.exists());
     if files.is_empty() {
         ensure!(
@@ -35,7 +34,7 @@ pub fn run(runtime: &Runtime, Arguments { name, purge }: &Arguments) -> Result<(
         fs::remove_file(&file).with_context(|| format!("{} cannot be removed", file.display()))?;
     }
     if has_own_data {
-        policy_file::update(runtime.config(), |text| edit::revoke(text, &name))?;
+        policy_file::update(runtime, |text| edit::revoke(text, &name))?;
     }
     println!("Removed {name}.");
     match store {

@@ -3,9 +3,7 @@
 use anyhow::Result;
 use backlot_base::Config;
 use backlot_media::Programs;
-use backlot_runtime::Runtime;
-
-use crate::bundled::BUNDLE;
+use backlot_runtime::{Bundle, Runtime};
 
 /// What was found of one thing, or what is wrong and the command that fixes it.
 type Finding = Result<String, String>;
@@ -48,7 +46,7 @@ fn writable(folder: &std::path::Path, variable: &str) -> Finding {
         .map_err(|error| format!("{name} cannot be written: {error}. Set {variable} to a folder that can."))
 }
 
-pub async fn run(config: Config) -> Result<i32> {
+pub async fn run(config: Config, bundle: Bundle) -> Result<i32> {
     let mut report = Report::default();
     println!("Backlot {}", env!("CARGO_PKG_VERSION"));
     report.required("home", writable(&config.home, "BACKLOT_HOME"));
@@ -60,7 +58,7 @@ pub async fn run(config: Config) -> Result<i32> {
     report.required("browser", browser);
     report.media(&Programs::new(&config.home)).await;
     let policy = config.policy_file();
-    match Runtime::new(config, BUNDLE) {
+    match Runtime::new(config, bundle) {
         Err(error) => report.required("policy", Err(format!("{error:#}"))),
         Ok(runtime) => {
             let state = if policy.exists() { "" } else { " (not there, so the defaults apply)" };

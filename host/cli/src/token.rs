@@ -2,11 +2,9 @@
 
 use anyhow::{Result, ensure};
 use backlot_base::Config;
-use backlot_runtime::Runtime;
+use backlot_runtime::{Bundle, Runtime};
 use backlot_server::{Access, Endpoint};
 use chrono::TimeDelta;
-
-use crate::bundled::BUNDLE;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -30,8 +28,8 @@ pub enum Command {
     },
 }
 
-pub async fn run(config: Config, command: Command) -> Result<i32> {
-    let runtime = Runtime::new(config, BUNDLE)?;
+pub async fn run(config: Config, bundle: Bundle, command: Command) -> Result<i32> {
+    let runtime = Runtime::new(config, bundle)?;
     let connections = Access::new(&runtime.config().home).connections;
     match command {
         Command::Create { name, endpoint, days } => {

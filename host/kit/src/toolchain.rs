@@ -1,4 +1,4 @@
-//! Finds or installs a Rust toolchain that builds for wasm. `build.rs` and `backlot plugin build` share this.
+//! Finds or installs a Rust toolchain that builds for wasm. The binary's `build.rs` and `backlot plugin build` share this.
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};

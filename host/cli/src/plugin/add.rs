@@ -9,8 +9,7 @@ use backlot_policy::{Digest, words};
 use backlot_runtime::{Plugin, Runtime};
 
 use super::files::replace_file;
-use super::{list, policy_file, source};
-use crate::bundled::BUNDLE;
+use super::{component, list, policy_file};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,21 +33,23 @@ pub struct Arguments {
 }
 
 pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
-    let component = source::fetch(&arguments.source).await?;
+    let component = component::fetch(&arguments.source).await?;
     let sha256 = backlot_base::digest(&component);
     if let Some(Digest(wanted)) = &arguments.sha256 {
         ensure!(*wanted == sha256, "Its digest is {sha256}, not {wanted}. Nothing was installed.");
     }
-    let (binary, descriptor) = source::examine(runtime, &component).await.context("Nothing was installed")?;
+    let (binary, descriptor) = component::examine(runtime, &component).await.context("Nothing was installed")?;
     let name = arguments.name.as_ref().unwrap_or(&descriptor.name).to_lowercase();
-    BUNDLE.check_free_name(&name).context("Give it another name with --name")?;
+    runtime.bundle().check_free_name(&name).context("Give it another name with --name")?;
     let folders = folders(&arguments.folder, &descriptor.asks)?;
     let prefix = arguments.prefix.as_deref();
     let proposal = Proposal { name: &name, sha256: &sha256, asks: &descriptor.asks, prefix, folders: &folders };
 
     let text = edit::grant(&policy_file::read(runtime.config())?, &proposal)?;
-    let policy =
-        BUNDLE.parse_policy(&text, &runtime.config().policy_file()).context("What it asks for cannot be granted")?;
+    let policy = runtime
+        .bundle()
+        .parse_policy(&text, &runtime.config().policy_file())
+        .context("What it asks for cannot be granted")?;
     let plugin = runtime.try_out(&name, binary, descriptor.clone(), &policy).await;
     let plugin = plugin.context("Nothing was installed, since it would be skipped")?;
 
@@ -65,7 +66,7 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
 
     // The file goes first: until its entry follows, it has no more than the plugin before it had.
     replace_file(replaced.first().unwrap_or(&runtime.config().plugin_file(&name)), &component)?;
-    policy_file::update(runtime.config(), |text| edit::grant(text, &proposal))?;
+    policy_file::update(runtime, |text| edit::grant(text, &proposal))?;
     println!("Installed {name}.");
     print_next_steps(&plugin);
     Ok(())

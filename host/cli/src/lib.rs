@@ -1,6 +1,7 @@
 //! The command line. Each command returns the process's exit status.
 
 mod call;
+mod demo;
 mod doctor;
 mod flags;
 mod plugin;
@@ -9,6 +10,7 @@ mod secret;
 mod serve;
 mod settings;
 mod setup;
+mod terminal;
 mod token;
 
 use std::ffi::OsString;
@@ -18,6 +20,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use backlot_base::Config;
 use backlot_runtime::Runtime;
+pub use backlot_runtime::{Bundle, Bundled};
 use backlot_server::{Role, serve_http};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::Level;
@@ -25,7 +28,6 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use self::settings::Flags;
-use crate::bundled::BUNDLE;
 
 /// An MCP server whose tools are sandboxed WebAssembly components.
 #[derive(Parser)]
@@ -75,8 +77,8 @@ enum Command {
 }
 
 /// The command line as the help and completions show it, with the commands that the bundled plugins declare.
-fn documented() -> clap::Command {
-    let declared = BUNDLE.0.iter().flat_map(|plugin| {
+fn documented(bundle: Bundle) -> clap::Command {
+    let declared = bundle.0.iter().flat_map(|plugin| {
         let descriptor = backlot_runtime::tools::conform(plugin.descriptor()).unwrap_or_default();
         let tool = |name: &str| descriptor.tools.iter().find(|tool| tool.name == name);
         let commands =
@@ -115,58 +117,75 @@ fn hoist_settings(words: Vec<OsString>) -> Vec<OsString> {
     [front, rest].concat()
 }
 
-fn parse() -> Cli {
+fn parse(bundle: Bundle) -> Cli {
     let words = hoist_settings(std::env::args_os().collect());
     match Cli::command().try_get_matches_from(&words).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
-        Err(error) => documented().try_get_matches_from(words).err().unwrap_or(error).exit(),
+        Err(error) => documented(bundle).try_get_matches_from(words).err().unwrap_or(error).exit(),
     }
 }
 
-pub async fn run() -> Result<i32> {
-    let Cli { command, flags } = parse();
+/// Runs the command that the process was given, and ends the process.
+#[tokio::main]
+pub async fn run_and_exit(bundle: Bundle) -> ! {
+    let status = run(bundle).await.unwrap_or_else(|error| {
+        eprintln!("{error:#}");
+        1
+    });
+    // Returning would wait for threads that are blocked on standard input or on a lock.
+    std::process::exit(status);
+}
+
+async fn run(bundle: Bundle) -> Result<i32> {
+    let Cli { command, flags } = parse(bundle);
     let targets = Targets::new().with_target("backlot", flags.log).with_default(Level::ERROR);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).without_time();
     tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(targets).init();
     let (variables, config) = (flags.to_pass_on()?, flags.into_config()?);
     match command {
-        None if std::io::stdin().is_terminal() => Ok(documented().print_help().map(|()| 0)?),
-        None | Some(Command::Mcp) => as_guest(config, serve::mcp).await,
-        Some(Command::Up(up)) => with_runtime(config, async |runtime| serve::up(runtime, up).await).await,
-        Some(Command::Call(arguments)) => as_guest(config, async |runtime| call::tool(runtime, arguments).await).await,
+        None if std::io::stdin().is_terminal() => Ok(documented(bundle).print_help().map(|()| 0)?),
+        None | Some(Command::Mcp) => as_guest(config, bundle, serve::mcp).await,
+        Some(Command::Up(up)) => with_runtime(config, bundle, async |runtime| serve::up(runtime, up).await).await,
+        Some(Command::Call(arguments)) => {
+            as_guest(config, bundle, async |runtime| call::tool(runtime, arguments).await).await
+        }
         Some(Command::Declared(words)) => {
-            as_guest(config, async |runtime| call::declared(runtime, Cli::command(), words).await).await
+            as_guest(config, bundle, async |runtime| call::declared(runtime, Cli::command(), words).await).await
         }
         Some(Command::KeepBrowser { profile, launch }) => {
             Ok(backlot_browser::keep(profile, &launch).await.map(|()| 0)?)
         }
-        Some(Command::Demo) => as_guest(config, crate::demo::run).await,
+        Some(Command::Demo) => as_guest(config, bundle, demo::run).await,
         Some(Command::Setup { client }) => setup::run(client, variables),
-        Some(Command::Doctor) => doctor::run(config).await,
-        Some(Command::Plugin(command)) => plugin::run(config, command).await,
-        Some(Command::Policy(command)) => policy::run(config, command).await,
+        Some(Command::Doctor) => doctor::run(config, bundle).await,
+        Some(Command::Plugin(command)) => plugin::run(config, bundle, command).await,
+        Some(Command::Policy(command)) => policy::run(config, bundle, command).await,
         Some(Command::Secret(command)) => secret::run(&config, command),
-        Some(Command::Token(command)) => token::run(config, command).await,
+        Some(Command::Token(command)) => token::run(config, bundle, command).await,
         Some(Command::Completions { shell }) => {
-            clap_complete::generate(shell, &mut documented(), "backlot", &mut std::io::stdout());
+            clap_complete::generate(shell, &mut documented(bundle), "backlot", &mut std::io::stdout());
             Ok(0)
         }
     }
 }
 
 /// Runs a command that calls plugins, and closes the browser properly afterwards, so that logins are kept.
-async fn with_runtime(config: Config, command: impl AsyncFnOnce(&Runtime) -> Result<i32>) -> Result<i32> {
-    let runtime = Runtime::new(config, BUNDLE)?;
+async fn with_runtime(
+    config: Config,
+    bundle: Bundle,
+    command: impl AsyncFnOnce(&Runtime) -> Result<i32>,
+) -> Result<i32> {
+    let runtime = Runtime::new(config, bundle)?;
     let status = command(&runtime).await;
     runtime.shutdown().await;
     status
 }
 
 /// As [`with_runtime`], and serves the plugins' routes if one of them asks for its address.
-async fn as_guest(config: Config, command: impl AsyncFnOnce(&Runtime) -> Result<i32>) -> Result<i32> {
+async fn as_guest(config: Config, bundle: Bundle, command: impl AsyncFnOnce(&Runtime) -> Result<i32>) -> Result<i32> {
     let with_routes = async |runtime: &Runtime| {
         serve_http(runtime, Role::Guest, None);
         command(runtime).await
     };
-    with_runtime(config, with_routes).await
+    with_runtime(config, bundle, with_routes).await
 }

@@ -7,8 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::sdk;
-use crate::toolchain;
+use crate::{sdk, toolchain};
 
 const WIT: &str = ".backlot/wit";
 /// The profile that the template defines. A manifest without it gets `release` under this name.

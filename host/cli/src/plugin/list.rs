@@ -8,7 +8,7 @@ use backlot_runtime::tools::nearest;
 use backlot_runtime::{Plugin, Runtime};
 use backlot_shapes::Descriptor;
 
-use super::source;
+use super::component;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -50,7 +50,7 @@ pub async fn inspect(runtime: &Runtime, Arguments { plugin: given, json }: &Argu
             bail!("There is no plugin {given:?}. {hint}")
         }
         (None, None) => {
-            let (binary, descriptor) = source::examine(runtime, &source::fetch(given).await?).await?;
+            let (binary, descriptor) = component::examine(runtime, &component::fetch(given).await?).await?;
             (descriptor.name.clone(), binary, descriptor)
         }
     };

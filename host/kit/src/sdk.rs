@@ -10,11 +10,11 @@ use toml_edit::{Array, DocumentMut, value};
 /// Where they go in a plugin's folder.
 pub const FOLDER: &str = ".backlot";
 /// The versions that the SDK is tested with.
-pub const LOCK_FILE: &str = include_str!("../../../../Cargo.lock");
+pub const LOCK_FILE: &str = include_str!("../../../Cargo.lock");
 
 static CARRIED: [(&str, Dir); 2] = [
-    ("wit", include_dir!("$CARGO_MANIFEST_DIR/../wit")),
-    ("plugins/sdk", include_dir!("$CARGO_MANIFEST_DIR/../plugins/sdk")),
+    ("wit", include_dir!("$CARGO_MANIFEST_DIR/../../wit")),
+    ("plugins/sdk", include_dir!("$CARGO_MANIFEST_DIR/../../plugins/sdk")),
 ];
 
 fn files_under(folder: &'static Dir, place: &str) -> Vec<(PathBuf, Vec<u8>)> {
@@ -24,7 +24,7 @@ fn files_under(folder: &'static Dir, place: &str) -> Vec<(PathBuf, Vec<u8>)> {
 
 /// Backlot's own workspace, which the SDK's manifest inherits from, with only the SDK in it.
 fn workspace() -> Result<String> {
-    let mut manifest: DocumentMut = include_str!("../../../../Cargo.toml").parse()?;
+    let mut manifest: DocumentMut = include_str!("../../../Cargo.toml").parse()?;
     manifest.retain(|key, _| key == "workspace");
     manifest["workspace"]["members"] = value(Array::from_iter(["plugins/sdk", "wit/shapes"]));
     Ok(manifest.to_string())

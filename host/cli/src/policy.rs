@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use backlot_base::Config;
 use backlot_policy::{PolicyFile, words};
-use backlot_runtime::Runtime;
-
-use crate::bundled::BUNDLE;
+use backlot_runtime::{Bundle, Runtime};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,13 +20,13 @@ pub enum Command {
     Schema,
 }
 
-pub async fn run(config: Config, command: Command) -> Result<i32> {
+pub async fn run(config: Config, bundle: Bundle, command: Command) -> Result<i32> {
     match command {
-        Command::Show => show(config).await?,
-        Command::Check { file: None } => check(config).await?,
+        Command::Show => show(&Runtime::new(config, bundle)?).await?,
+        Command::Check { file: None } => check(&Runtime::new(config, bundle)?).await?,
         Command::Check { file: Some(path) } => {
             let text = std::fs::read_to_string(&path).with_context(|| format!("{} cannot be read", path.display()))?;
-            BUNDLE.parse_policy(&text, &path)?;
+            bundle.parse_policy(&text, &path)?;
             println!("{} is a valid policy.", path.display());
         }
         Command::Schema => println!("{:#}", schemars::schema_for!(PolicyFile).as_value()),
@@ -36,8 +34,7 @@ pub async fn run(config: Config, command: Command) -> Result<i32> {
     Ok(0)
 }
 
-async fn show(config: Config) -> Result<()> {
-    let runtime = Runtime::new(config, BUNDLE)?;
+async fn show(runtime: &Runtime) -> Result<()> {
     let lineup = runtime.lineup().await;
     println!("Under {}:", runtime.config().policy_file().display());
     for plugin in &lineup.plugins {
@@ -50,8 +47,7 @@ async fn show(config: Config) -> Result<()> {
     Ok(())
 }
 
-async fn check(config: Config) -> Result<()> {
-    let runtime = Runtime::new(config, BUNDLE)?;
+async fn check(runtime: &Runtime) -> Result<()> {
     let lineup = runtime.lineup().await;
     let plugins = || lineup.plugins.iter().map(|plugin| plugin.name.as_str());
     for name in &lineup.unmatched_entries {

@@ -1,18 +1,16 @@
 //! Gets a component from a file, an HTTPS address or an OCI registry.
 
-use std::io::Write;
 use std::path::Path;
 use std::pin::pin;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use backlot_gate::http::{client_builder, install_tls};
+use backlot_policy::Size;
 use backlot_policy::address::is_local_url;
-use backlot_runtime::{Binary, Runtime, SIZE_LIMIT};
-use backlot_shapes::Descriptor;
 use bytes::Bytes;
-use futures::{Stream, StreamExt};
+use futures::future::BoxFuture;
+use futures::{FutureExt, Stream, StreamExt};
 use oci_client::client::{ClientConfig, ClientProtocol};
 use oci_client::errors::OciDistributionError;
 use oci_client::secrets::RegistryAuth;
@@ -24,23 +22,21 @@ use url::Url;
 const PATIENCE: Duration = Duration::from_secs(30);
 const REDIRECT_LIMIT: usize = 10;
 
-pub async fn fetch(source: &str) -> Result<Vec<u8>> {
+/// One over `limit` is refused as soon as that much has come.
+pub fn fetch(source: &str, limit: Size) -> BoxFuture<'_, Result<Vec<u8>>> {
+    from_any(source, limit).boxed()
+}
+
+async fn from_any(source: &str, limit: Size) -> Result<Vec<u8>> {
     let (scheme, rest) = source.split_once("://").unwrap_or(("", source));
     let fetched = match scheme.to_lowercase().as_str() {
-        "http" | "https" => download(source.parse()?).await,
-        "oci" => pull(rest).await,
-        "" if !Path::new(source).exists() && names_a_registry(source) => pull(source).await,
-        "" => async { collect(ReaderStream::new(tokio::fs::File::open(source).await?)).await }.await,
+        "http" | "https" => download(source.parse()?, limit).await,
+        "oci" => pull(rest, limit).await,
+        "" if !Path::new(source).exists() && names_a_registry(source) => pull(source, limit).await,
+        "" => async { collect(ReaderStream::new(tokio::fs::File::open(source).await?), limit).await }.await,
         _ => bail!("A plugin comes from a file, an https:// address or an oci:// reference, not from {scheme}://."),
     };
     fetched.with_context(|| format!("{source} cannot be read"))
-}
-
-/// Compiles a component and asks it what it is, with no grant.
-pub async fn examine(runtime: &Runtime, component: &[u8]) -> Result<(Arc<Binary>, Descriptor)> {
-    let mut file = tempfile::NamedTempFile::new()?;
-    file.write_all(component)?;
-    Ok(runtime.examine(file.path()).await?)
 }
 
 /// As in `registry.example/team/weather:1`, which is how registries show a reference.
@@ -49,7 +45,7 @@ fn names_a_registry(source: &str) -> bool {
     !source.to_lowercase().ends_with(".wasm") && source.split_once('/').is_some_and(|(first, _)| is_host(first))
 }
 
-async fn download(url: Url) -> Result<Vec<u8>> {
+async fn download(url: Url, limit: Size) -> Result<Vec<u8>> {
     const UNENCRYPTED: &str = "a plugin from another machine must come over https";
     let from_here = is_local_url(&url);
     let is_safe = move |url: &Url| url.scheme() == "https" || from_here && is_local_url(url);
@@ -61,10 +57,10 @@ async fn download(url: Url) -> Result<Vec<u8>> {
     });
     let client = client_builder().redirect(redirects).connect_timeout(PATIENCE).read_timeout(PATIENCE);
     let client = if from_here { client.no_proxy() } else { client };
-    collect(client.build()?.get(url).send().await?.error_for_status()?.bytes_stream()).await
+    collect(client.build()?.get(url).send().await?.error_for_status()?.bytes_stream(), limit).await
 }
 
-async fn pull(reference: &str) -> Result<Vec<u8>> {
+async fn pull(reference: &str, limit: Size) -> Result<Vec<u8>> {
     install_tls();
     let reference: Reference = reference.parse()?;
     let local = Url::parse(&format!("http://{}", reference.registry())).is_ok_and(|url| is_local_url(&url));
@@ -89,14 +85,14 @@ async fn pull(reference: &str) -> Result<Vec<u8>> {
     let [layer] = layers[..] else {
         bail!("it has {} layers of type application/wasm, and a plugin has one", layers.len())
     };
-    collect(client.pull_blob_stream(&reference, layer).await?).await
+    collect(client.pull_blob_stream(&reference, layer).await?, limit).await
 }
 
-async fn collect<E: Into<anyhow::Error>>(chunks: impl Stream<Item = Result<Bytes, E>>) -> Result<Vec<u8>> {
+async fn collect<E: Into<anyhow::Error>>(chunks: impl Stream<Item = Result<Bytes, E>>, limit: Size) -> Result<Vec<u8>> {
     let (mut chunks, mut bytes) = (pin!(chunks), Vec::new());
     while let Some(chunk) = chunks.next().await {
         bytes.extend_from_slice(&chunk.map_err(Into::into)?);
-        ensure!(bytes.len() as u64 <= SIZE_LIMIT.0, "a plugin may have {SIZE_LIMIT} at most");
+        ensure!(bytes.len() as u64 <= limit.0, "a plugin may have {limit} at most");
     }
     Ok(bytes)
 }

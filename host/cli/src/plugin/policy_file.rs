@@ -4,9 +4,9 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use backlot_base::Config;
+use backlot_runtime::Runtime;
 
 use super::files::replace_file;
-use crate::bundled::BUNDLE;
 
 const HEADING: &str = "# What each plugin may do. `backlot policy show` says it in plain words.\nversion = 1\n";
 
@@ -19,14 +19,15 @@ pub fn read(config: &Config) -> Result<String> {
 }
 
 /// Changes the text as it is now, under a lock. A link, as to a repository of dotfiles, stays a link.
-pub fn update(config: &Config, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+pub fn update(runtime: &Runtime, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+    let config = runtime.config();
     let path = config.policy_file();
     fs::create_dir_all(&config.home)?;
     let lock = fs::File::create(path.with_extension("lock"))?;
     lock.lock()?;
     let before = read(config)?;
     let after = change(&before)?;
-    BUNDLE.parse_policy(&after, &path)?;
+    runtime.bundle().parse_policy(&after, &path)?;
     if after != before {
         replace_file(&path.canonicalize().unwrap_or(path), after.as_bytes())?;
     }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use backlot_kit::languages;
 use backlot_runtime::Runtime;
 use backlot_store::Stamp;
 
+use super::component;
 use super::files::replace_file;
-use super::{languages, source};
-use crate::bundled::BUNDLE;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// What builds write, beside components and hidden folders.
@@ -42,7 +42,9 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
     let output = match &arguments.output {
         Some(output) if !output.is_dir() => output.clone(),
         Some(folder) => folder.join(format!("{name}.wasm")),
-        None if arguments.install => BUNDLE.check_free_name(&name).map(|()| runtime.config().plugin_file(&name))?,
+        None if arguments.install => {
+            runtime.bundle().check_free_name(&name).map(|()| runtime.config().plugin_file(&name))?
+        }
         None => arguments.name.join(format!("{name}.wasm")),
     };
     if !arguments.watch {
@@ -64,7 +66,8 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
 async fn build(runtime: &Runtime, arguments: &Arguments, output: &Path) -> Result<()> {
     let component = languages::build(&arguments.name, &arguments.profile)?;
     eprintln!("Loading the component");
-    let (_, descriptor) = source::examine(runtime, &component).await.context("Backlot would not load this plugin")?;
+    let (_, descriptor) =
+        component::examine(runtime, &component).await.context("Backlot would not load this plugin")?;
     replace_file(output, &component)?;
     let tools: Vec<_> = descriptor.tools.iter().map(|tool| tool.name.as_str()).collect();
     println!("Built {}, with the tools: {}", output.display(), tools.join(", "));

@@ -1,0 +1,37 @@
+//! The first files of a plugin.
+
+use crate::languages::Language;
+
+/// What the templates call themselves.
+pub const PLACEHOLDER: &str = "hello";
+/// What they add to that for their tool.
+pub const TOOL_SUFFIX: &str = "_greet";
+
+macro_rules! template {
+    ($path:literal) => {
+        include_str!(concat!("../../../plugins/", $path))
+    };
+}
+
+/// Each path and its text. The first file has the tool.
+pub fn files(language: Language) -> Vec<(&'static str, &'static str)> {
+    match language {
+        Language::Rust => vec![
+            ("src/lib.rs", template!("examples/hello/src/lib.rs")),
+            ("Cargo.toml", template!("templates/rust/Cargo.toml.in")),
+            (".gitignore", "/.backlot\n/target\n*.wasm\n"),
+        ],
+        Language::Python => vec![
+            ("app.py", template!("templates/python/app.py")),
+            ("backlot.py", template!("templates/python/backlot.py")),
+            ("requirements.txt", template!("templates/python/requirements.txt")),
+            (".gitignore", "/.backlot\n/.packages\n__pycache__\n*.wasm\n"),
+        ],
+        Language::Javascript => vec![
+            ("plugin.js", template!("templates/javascript/plugin.js")),
+            ("backlot.js", template!("templates/javascript/backlot.js")),
+            ("package.json", template!("templates/javascript/package.json")),
+            (".gitignore", "/.backlot\n/node_modules\n*.wasm\n"),
+        ],
+    }
+}
