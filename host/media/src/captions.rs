@@ -82,7 +82,6 @@ pub fn chapter_metadata(chapters: &[Cue]) -> String {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -103,7 +102,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), ..ProptestConfig::with_cases(64) })]
+        #![proptest_config(backlot_base::seeded!())]
 
         #[test]
         fn cues_hold_all_the_text_and_leave_no_gap(text in "[a-z 保é\n]{0,400}") {
