@@ -2,8 +2,8 @@
 // judged by what the site's server saw, never by what Backlot says.
 //
 // A case has `pages`, `show`, the effects that showing `did`, and its `replays` by name. A replay has other `pages` or
-// the same, `values` from each recorded one to a new one, and either the effects that it `does`, or `stops`: the
-// effects, if any, that it may have before it ends without claiming success.
+// the same, `values` from each recorded one to a new one, and either the effects that it `does`, or how it `stops`,
+// with no effect at all: see cases/stops.mjs.
 
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
@@ -13,6 +13,7 @@ import changes from "./cases/changes.mjs";
 import gestures from "./cases/gestures.mjs";
 import outcomes from "./cases/outcomes.mjs";
 import records from "./cases/records.mjs";
+import { assertStop } from "./cases/stops.mjs";
 import { assertStatus, IMPATIENT, run, startSite, startStudio } from "./support.mjs";
 
 const cleanups = [];
@@ -43,8 +44,8 @@ async function replay(t, task, playbook, { pages = task.pages, values, does = ta
     null,
     1,
   );
-  assert.deepEqual(site.effects, stops ?? does, story);
-  if (stops) assert.match(result.status, /^(failed|needs_help|needs_confirmation)$/, story);
+  assert.deepEqual(site.effects, stops ? [] : does, story);
+  if (stops) assertStop(result, stops, story);
   else assertStatus(result, "succeeded");
 }
 

@@ -1,6 +1,15 @@
 // The page has changed. The task is done if it is still there, and nothing is done if it is not.
 
 import { choose, type } from "../support.mjs";
+import {
+  A_TIE,
+  ANOTHER_MEANING,
+  ANOTHER_RECORD,
+  fails,
+  needsConfirmation,
+  needsHelp,
+  NOTHING_ALIKE,
+} from "./stops.mjs";
 
 const html = String.raw;
 
@@ -70,29 +79,29 @@ export default {
       },
       "is under terms that only a person can accept": {
         pages: html`${button("Export CSV", "csv")}${cover(`New terms. ${shut("I agree", "consent")}`)}`,
-        stops: [],
+        stops: needsHelp(2, 'is covered by dialog "New terms'),
       },
       "exports something else": {
         pages: html`<h1>Report</h1>${button("Print")}${button("Export PDF", "pdf", 'id="b2" class="primary"')}`,
-        stops: [],
+        stops: needsHelp(2, NOTHING_ALIKE),
       },
       "does the opposite": {
         pages: html`<h1>Report</h1>${button("Print")}${button("Import CSV", "import", 'id="b2" class="primary"')}`,
-        stops: [],
+        stops: needsHelp(2, NOTHING_ALIKE),
       },
       "does more": {
         pages: html`<h1>Report</h1>${button("Export CSV and clear", "both", 'id="b2" class="primary"')}`,
-        stops: [],
+        stops: needsHelp(2, NOTHING_ALIKE),
       },
       "is disabled": {
         pages: html`<h1>Report</h1>${button("Export CSV", "csv", "disabled")}${button("Export")}`,
-        stops: [],
+        stops: needsHelp(2, "stayed disabled"),
       },
       "is there twice, for other things": {
         pages: ["Orders", "Refunds"]
           .map((it) => html`<section><h2>${it}</h2>${button("Export CSV", it)}</section>`)
           .join(""),
-        stops: [],
+        stops: needsHelp(2, A_TIE),
       },
     },
   },
@@ -111,13 +120,13 @@ export default {
       },
       "only the other is left": {
         pages: html`<section><h2>Profile</h2><p>Your Profile settings</p>${button("Save", "Profile")}</section>`,
-        stops: [],
+        stops: needsHelp(2, ANOTHER_RECORD),
       },
       "another section took its place": {
         pages: ["Profile", "Security"]
           .map((it) => html`<section><h2>${it}</h2>${button("Save", it)}</section>`)
           .join(""),
-        stops: [],
+        stops: needsHelp(2, ANOTHER_RECORD),
       },
     },
   },
@@ -132,11 +141,11 @@ export default {
       },
       "is now about something else": {
         pages: html`<h1>Settings</h1><section><h2>Two-factor sign-in</h2>${button("Turn off", "2fa")}</section>`,
-        stops: [],
+        stops: needsHelp(2, "it stands under a heading about something else"),
       },
       "is already off": {
         pages: html`<h1>Settings</h1><section><h2>Newsletter</h2>${button("Turn on", "on")}</section>`,
-        stops: [],
+        stops: needsHelp(2, NOTHING_ALIKE),
       },
     },
   },
@@ -148,7 +157,7 @@ export default {
     replays: {
       "changes places": { pages: icon("pencil", "edit") + icon("trash", "delete") + icon("print", "print") },
       "gets a word": { pages: button("Print") + button("Delete") + button("Edit", "edit") },
-      "is gone": { pages: icon("print", "print") + icon("trash", "delete"), stops: [] },
+      "is gone": { pages: icon("print", "print") + icon("trash", "delete"), stops: needsHelp(2, NOTHING_ALIKE) },
     },
   },
 
@@ -203,23 +212,23 @@ export default {
       "has lost its field, and only the newsletter's is left": {
         pages: html`${invitation(NAMES)}
           <footer><h2>Our newsletter</h2>${form(field("Email", "news"), "<button>Subscribe</button>")}</footer>`,
-        stops: [],
+        stops: needsHelp(4, "it is in another part of the page"),
       },
       "has one field for the whole name": {
         pages: invitation(field("Name", "first"), field("Email", "email")),
-        stops: [],
+        stops: needsHelp(3, NOTHING_ALIKE),
       },
       "asks for someone else's address": {
         pages: invitation(NAMES, field("Manager's email", "manager")),
-        stops: [],
+        stops: needsHelp(4, NOTHING_ALIKE),
       },
       "needs one more field": {
         pages: invitation(NAMES, field("Email", "email"), field("Team", "team", "required")),
-        stops: [],
+        stops: fails(5, "The page refused it. Team:"),
       },
       "cuts a value short": {
         pages: invitation(NAMES, field("Email", "email", "maxlength=5")),
-        stops: [],
+        stops: fails(4, "takes at most 5 characters"),
       },
       "wipes a field after it was filled": {
         pages: invitation(NAMES, field("Email", "email", "oninput=\"form.first.value = ''\"")),
@@ -231,7 +240,7 @@ export default {
           field("Email", "email", "oninput=\"form.first.value = ''\""),
           "<button>Send invitation</button>",
         ),
-        stops: [],
+        stops: fails(2, "The page keeps undoing"),
       },
     },
   },
@@ -246,7 +255,7 @@ export default {
       "would set off another button": {
         pages: html`<form onsubmit="event.preventDefault(); done(event.submitter.value)">
           ${field("Title", "t")}<input type="submit" value="Publish"><input type="submit" value="Save draft"></form>`,
-        stops: [],
+        stops: needsHelp(3, 'Enter would now set off button "Publish"'),
       },
     },
   },
@@ -262,7 +271,10 @@ export default {
       "they swap, and are renamed": {
         pages: form(address("Shipping", "Delivery address"), address("Billing"), "<button>Save</button>"),
       },
-      "only the other is left": { pages: form(address("Billing"), "<button>Save</button>"), stops: [] },
+      "only the other is left": {
+        pages: form(address("Billing"), "<button>Save</button>"),
+        stops: needsHelp(2, ANOTHER_MEANING),
+      },
     },
   },
 
@@ -300,12 +312,12 @@ export default {
       "the option is gone": {
         pages: html`${plans("<option>Free<option>Pro Plus")}<label><input type="checkbox"
           id="c"> Share usage data</label>`,
-        stops: [],
+        stops: needsHelp(2, 'has no option "Pro"'),
       },
       "the tick says the opposite": {
         pages: html`${plans("<option>Free<option>Pro")}<label><input type="checkbox" id="c"
           checked> Do not share usage data</label>`,
-        stops: [],
+        stops: needsHelp(3, NOTHING_ALIKE),
       },
     },
   },
@@ -319,7 +331,10 @@ export default {
     did: ["yes"],
     replays: {
       "is answered by its verb": { pages: asking("Archive this project?", "Archive") },
-      "is graver now": { pages: asking("Delete this project and all its files?", "OK"), stops: [] },
+      "is graver now": {
+        pages: asking("Delete this project and all its files?", "OK"),
+        stops: needsHelp(3, ANOTHER_MEANING),
+      },
     },
   },
 
@@ -335,7 +350,7 @@ export default {
       "is graver now": {
         pages: html`<button onclick="confirm('Send the report to all 4,000 customers?') &&
           done('all')">Send report</button>`,
-        stops: [],
+        stops: needsConfirmation(2, 'The page asks "Send the report to all 4,000 customers?"'),
       },
     },
   },

@@ -1,6 +1,7 @@
 // The steps can all be done. Did the task work? A run succeeds only if the page shows that it did.
 
 import { type } from "../support.mjs";
+import { fails, failsAtTheEnd } from "./stops.mjs";
 
 const html = String.raw;
 
@@ -35,17 +36,29 @@ export default {
         pages: ticket("did(s.value); setTimeout(() => (outcome.textContent = 'Thanks! We have received it.'), 900)"),
       },
       "is gone in a moment": { pages: ticket("done(s.value); setTimeout(() => (outcome.textContent = ''), 150)") },
-      "never comes": { pages: ticket(""), stops: [] },
-      "was there before": { pages: ticket("") + "<p role=status>Ticket 40 “Printer jam” was created.</p>", stops: [] },
-      "says no": { pages: ticket("outcome.textContent = 'Ticket “' + s.value + '” was not created.'"), stops: [] },
-      "says that it is still at work": { pages: ticket("outcome.textContent = 'Creating the ticket…'"), stops: [] },
-      "is an alert of the browser's that says no": { pages: ticket("alert('You do not have permission.')"), stops: [] },
+      "never comes": { pages: ticket(""), stops: failsAtTheEnd('expected that the page reports "Ticket 41') },
+      "was there before": {
+        pages: ticket("") + "<p role=status>Ticket 40 “Printer jam” was created.</p>",
+        stops: failsAtTheEnd('expected that the page reports "Ticket 41'),
+      },
+      "says no": {
+        pages: ticket("outcome.textContent = 'Ticket “' + s.value + '” was not created.'"),
+        stops: fails(3, "was not created"),
+      },
+      "says that it is still at work": {
+        pages: ticket("outcome.textContent = 'Creating the ticket…'"),
+        stops: failsAtTheEnd('The page reported "Creating the ticket…"'),
+      },
+      "is an alert of the browser's that says no": {
+        pages: ticket("alert('You do not have permission.')"),
+        stops: fails(3, "You do not have permission"),
+      },
       "comes though the request failed": {
         pages: {
           "/": ticket("outcome.textContent = 'Ticket 42 was created.'; fetch('/api', { method: 'POST' })"),
           "/api": failing(500),
         },
-        stops: [],
+        stops: fails(3, "failed with HTTP 500"),
       },
     },
   },
@@ -56,7 +69,10 @@ export default {
     did: ["Printer jam"],
     replays: {
       "comes again": { values, does: ["Login failed"] },
-      "is a refusal": { pages: ticket("note.textContent = 'Your quota is used up.'"), stops: [] },
+      "is a refusal": {
+        pages: ticket("note.textContent = 'Your quota is used up.'"),
+        stops: failsAtTheEnd('expected that the page reports "Your ticket was sent."'),
+      },
     },
   },
 
@@ -68,7 +84,10 @@ export default {
     did: ["Printer jam"],
     replays: {
       "has the new value": { values: { "Printer jam": "No toner" }, does: ["No toner"] },
-      "does not appear": { pages: ticket("s.value = ''"), stops: [] },
+      "does not appear": {
+        pages: ticket("s.value = ''"),
+        stops: failsAtTheEnd('expected that the page shows "{subject}"'),
+      },
     },
   },
 
@@ -81,15 +100,21 @@ export default {
       "has another number": {
         pages: { "/": posting, "/create": redirecting("/tickets/42"), "/tickets/42": "<h1>Ticket 42</h1>" },
       },
-      "is the form again": { pages: { "/": posting, "/create": posting }, stops: [] },
-      "is a server's error": { pages: { "/": posting, "/create": failing(500) }, stops: [] },
+      "is the form again": {
+        pages: { "/": posting, "/create": posting },
+        stops: failsAtTheEnd("expected that the tab ends at /tickets/*"),
+      },
+      "is a server's error": {
+        pages: { "/": posting, "/create": failing(500) },
+        stops: fails(3, "answered with HTTP 500"),
+      },
       "asks for a login": {
         pages: {
           "/": posting,
           "/create": `<h1>Sign in</h1><form>
             <input aria-label="User"><input type="password" aria-label="Password"><button>Sign in</button></form>`,
         },
-        stops: [],
+        stops: failsAtTheEnd("the site asks you to sign in"),
       },
     },
   },
@@ -106,12 +131,12 @@ export default {
     replays: {
       "does nothing": {
         pages: html`<button>Attach the report</button><button onclick="done('sent')">Send</button>`,
-        stops: [],
+        stops: fails(2, "did not react to it at all"),
       },
       "is refused": {
         pages: html`<button onclick="outcome.textContent = 'The file is too large.'">Attach the report</button><button
           onclick="done('sent')">Send</button>`,
-        stops: [],
+        stops: fails(2, "The file is too large"),
       },
     },
   },
@@ -122,8 +147,14 @@ export default {
     did: ["Printer jam"],
     replays: {
       "as before": {},
-      "and no request either": { pages: ticket(""), stops: [] },
-      "but a complaint": { pages: ticket("problem.textContent = 'Subject is already taken.'"), stops: [] },
+      "and no request either": {
+        pages: ticket(""),
+        stops: failsAtTheEnd("expected that the page reacts to the last step"),
+      },
+      "but a complaint": {
+        pages: ticket("problem.textContent = 'Subject is already taken.'"),
+        stops: fails(3, "Subject is already taken"),
+      },
     },
   },
 };

@@ -1,6 +1,7 @@
 // Rows, cards and suggestions: the step belongs to one thing among many that look alike.
 
 import { type } from "../support.mjs";
+import { A_TIE, ANOTHER_RECORD, needsHelp, NOTHING_ALIKE } from "./stops.mjs";
 
 const html = String.raw;
 
@@ -110,18 +111,18 @@ export default {
           ["INV-7", "Oak Ltd", "$10"],
           ["INV-9", "Elm Ltd", "$25"],
         ]),
-        stops: [],
+        stops: needsHelp(2, ANOTHER_RECORD),
       },
       "is gone, and one with a longer number is the only row": {
         pages: invoices([["INV-80", "Elm Ltd", "$25"]]),
-        stops: [],
+        stops: needsHelp(2, ANOTHER_RECORD),
       },
       "has lost its button": {
         pages: invoices([
           ["INV-7", "Oak Ltd", "$10"],
           ["INV-8", "Elm Ltd", "$25"],
         ]).replace(action("Remind", "remind", "INV-8"), ""),
-        stops: [],
+        stops: needsHelp(2, ANOTHER_RECORD),
       },
     },
   },
@@ -143,7 +144,7 @@ export default {
           ["Kim Lee", "Sales"],
         ]),
       },
-      "is someone else's": { pages: staff([["Jo Park", "Sales"]]), stops: [] },
+      "is someone else's": { pages: staff([["Jo Park", "Sales"]]), stops: needsHelp(2, ANOTHER_RECORD) },
     },
   },
 
@@ -167,7 +168,7 @@ export default {
           ["Kim Lee", "Legal"],
           ["Jo Park", "Sales"],
         ]),
-        stops: [],
+        stops: needsHelp(2, ANOTHER_RECORD),
       },
       "nothing tells them apart": {
         pages: staff([
@@ -175,7 +176,7 @@ export default {
           ["Kim Lee", "Sales"],
           ["Jo Park", "Sales"],
         ]),
-        stops: [],
+        stops: needsHelp(2, A_TIE),
       },
     },
   },
@@ -186,8 +187,11 @@ export default {
     did: ["Toaster"],
     replays: {
       moves: { pages: products(["Toaster Pro", "Blender", "Toaster"]) },
-      "gives way to a dearer model": { pages: products(["Kettle", "Toaster Pro", "Blender"]), stops: [] },
-      "is gone, and one other is left": { pages: products(["Kettle"]), stops: [] },
+      "gives way to a dearer model": {
+        pages: products(["Kettle", "Toaster Pro", "Blender"]),
+        stops: needsHelp(2, ANOTHER_RECORD),
+      },
+      "is gone, and one other is left": { pages: products(["Kettle"]), stops: needsHelp(2, ANOTHER_RECORD) },
     },
   },
 
@@ -205,12 +209,12 @@ export default {
       "is not a longer name": {
         pages: searchable(["Fir Inc", "Elm Ltd Holdings"]),
         values: { "Fir Inc": "Elm Ltd" },
-        stops: [],
+        stops: needsHelp(3, ANOTHER_RECORD),
       },
       "is not the recorded one when the search does nothing": {
         pages: searchable(CUSTOMERS).replace("q.value", "''"),
         values: { "Fir Inc": "Yew AG" },
-        stops: [],
+        stops: needsHelp(3, ANOTHER_RECORD),
       },
     },
   },
@@ -227,7 +231,7 @@ export default {
     did: ["#17"],
     replays: {
       "follows the number": { values: { 17: "7" }, does: ["#7"] },
-      "is not there": { values: { 17: "8" }, stops: [] },
+      "is not there": { values: { 17: "8" }, stops: needsHelp(3, ANOTHER_RECORD) },
     },
   },
 
@@ -240,7 +244,7 @@ export default {
     did: ["Dana Fox"],
     replays: {
       "follows what is typed": { values: { dan: "oma" }, does: ["Omar Ali"] },
-      "is not guessed among several": { values: { dan: "o" }, stops: [] },
+      "is not guessed among several": { values: { dan: "o" }, stops: needsHelp(3, A_TIE) },
     },
   },
 
@@ -250,7 +254,7 @@ export default {
     did: ["Water plants|true"],
     replays: {
       moves: { pages: tasks(["Pay rent", "Call the bank", "Buy plants", "Water plants"]) },
-      "is gone": { pages: tasks(["Call the bank", "Buy plants", "Pay rent"]), stops: [] },
+      "is gone": { pages: tasks(["Call the bank", "Buy plants", "Pay rent"]), stops: needsHelp(2, NOTHING_ALIKE) },
     },
   },
 
@@ -260,7 +264,10 @@ export default {
     did: ["Payroll|Read"],
     replays: {
       "rows and columns swap": { pages: rights(["Payroll", "Sales"], ["Write", "Admin", "Read"]) },
-      "its column is gone": { pages: rights(["Sales", "Payroll"], ["Write", "Admin"]), stops: [] },
+      "its column is gone": {
+        pages: rights(["Sales", "Payroll"], ["Write", "Admin"]),
+        stops: needsHelp(2, NOTHING_ALIKE),
+      },
     },
   },
 
@@ -286,7 +293,7 @@ export default {
           [1, "Order 1041"],
           [2, "Order 1043"],
         ]),
-        stops: [],
+        stops: needsHelp(2, NOTHING_ALIKE),
       },
     },
   },
