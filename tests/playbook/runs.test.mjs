@@ -201,6 +201,30 @@ test("a playbook learns", async (t) => {
   });
 });
 
+test("a no_text criterion holds once the page stops showing the text, and fails a run if it never does", async (t) => {
+  const queue = (script) => `<label>Name <input id="n"></label><ul><li id="ada">Ada is waiting<li>Bo is waiting</ul>
+    <button onclick="done(n.value); ${script}">Greet</button>`;
+  const site = await startSite(t, "");
+  const success_criteria = [{ type: "no_text", text: [{ parameter: "who" }, " is waiting"] }];
+  const [patient, impatient] = [await startHost(t), await startHost(t, { policy: IMPATIENT })];
+  for (const host of [patient, impatient]) await add(host, "Greet", { ...greeting(site), success_criteria });
+
+  for (const script of ["ada.remove()", "ada.hidden = true", "setTimeout(() => ada.remove(), 1500)"]) {
+    site.pages = queue(script);
+    assertStatus(await run(patient, "Greet", { who: "Ada" }), "succeeded");
+  }
+  for (const [who, script] of [
+    ["Ada", ""],
+    ["Bo", "ada.remove()"],
+  ]) {
+    site.pages = queue(script);
+    const result = await run(impatient, "Greet", { who });
+    assertStatus(result, "failed");
+    assert.match(result.error, /the page does not show ".* is waiting"/);
+  }
+  assert.deepEqual(site.effects, ["Ada", "Ada", "Ada", "Ada", "Bo"]);
+});
+
 test("a paused run ends when its time is up or its tab is closed", async (t) => {
   const [site, person] = [await startSite(t, buttons("Delete")), await startPerson(t)];
   for (const [policy, message] of [

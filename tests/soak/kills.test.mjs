@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { after, assertStatus, run } from "../playbook/support.mjs";
 import { freePort, prepare, processesOf, startHost, until } from "../support/backlot.mjs";
 import { FULL, postNote, seeded, startDesk } from "./support.mjs";
 
@@ -15,6 +16,9 @@ test(`through ${KILLS} kills of host or browser, nothing acknowledged is lost an
   const site = await startDesk(t, host);
   const [notes, runs, recordings] = [[], new Map(), new Map()];
   const killed = { host: 0, browser: 0 };
+  /** How often a run succeeded straight after a kill of each kind. */
+  const recovered = { host: 0, browser: 0 };
+  let victim;
 
   // Each goes on until a call fails or it is told to stop, and notes what was acknowledged.
   const workers = {
@@ -24,11 +28,14 @@ test(`through ${KILLS} kills of host or browser, nothing acknowledged is lost an
       notes.push((await response.json()).id);
       await sleep(50);
     },
-    async runs() {
+    async runs(round) {
       const token = `t${runs.size}-${random(1e9)}`;
       const { run_id } = await host.call("run_task", { playbook: "Send", parameters: { token } });
       runs.set(run_id, { token });
-      runs.get(run_id).status = (await host.call("get_run_result", { run_id, wait_seconds: 20 })).status;
+      const result = await after(host, run_id);
+      runs.get(run_id).status = result.status;
+      // Only the run that a kill strikes may end in another way.
+      if (!round.struck) assertStatus(result, "succeeded");
     },
     async recordings(round) {
       if (!round.recording) {
@@ -52,15 +59,16 @@ test(`through ${KILLS} kills of host or browser, nothing acknowledged is lost an
         if (!round.struck) round.faults.push(error);
       }
     });
-    // Every other round shows that all three work again. The rest may strike while the browser starts.
-    await until(() => kill % 2 || round.done.size === 3 || round.faults.length);
+    // Two rounds in three show that all three work again. The third may strike while the browser starts.
+    await until(() => kill % 3 === 2 || round.done.size === 3 || round.faults.length);
+    if (victim && round.done.has("runs")) recovered[victim]++;
     await sleep(random(1200));
     round.struck = true;
-    const browser = random(2)
-      ? processesOf(`--user-data-dir=${home}`).find(({ command }) => !command.includes("--type="))
-      : undefined;
+    const browser =
+      kill % 2 ? processesOf(`--user-data-dir=${home}`).find(({ command }) => !command.includes("--type=")) : undefined;
     process.kill(browser?.pid ?? host.pid, "SIGKILL");
-    killed[browser ? "browser" : "host"]++;
+    victim = browser ? "browser" : "host";
+    killed[victim]++;
     await Promise.all(working);
     assert.deepEqual(round.faults, []);
     if (!browser) {
@@ -69,15 +77,15 @@ test(`through ${KILLS} kills of host or browser, nothing acknowledged is lost an
     }
   }
 
-  const stored = new Set(
-    (await (await until(() => fetch(`http://127.0.0.1:${port}/api/annotations`).catch(() => null))).json()).map(
-      ({ id }) => id,
-    ),
-  );
-  assert.deepEqual(
-    notes.filter((id) => !stored.has(id)),
-    [],
-  );
+  assert.ok(recovered.host > 0 && recovered.browser > 0, JSON.stringify(recovered));
+  const last = await run(host, "Send", { token: "last" });
+  assertStatus(last, "succeeded");
+  runs.set(last.run_id, { token: "last", status: last.status });
+
+  const listed = await until(() => fetch(`http://127.0.0.1:${port}/api/annotations`).catch(() => null));
+  const stored = new Set((await listed.json()).map(({ id }) => id));
+  const lost = notes.filter((id) => !stored.has(id));
+  assert.deepEqual(lost, []);
   for (const [recordingId, count] of recordings) {
     const steps = (await host.call("clikta_get_recording", { recordingId })).steps.filter(
       ({ action }) => action !== "ending",
@@ -98,9 +106,10 @@ test(`through ${KILLS} kills of host or browser, nothing acknowledged is lost an
         [`held|${token}`, `sent|${token}`],
       );
   }
+  assert.ok(runs.size - endings.succeeded <= KILLS, `A kill may cost one run: ${JSON.stringify(endings)}`);
   assert.equal(new Set(site.effects).size, site.effects.length);
   await host.stop();
   await until(() => processesOf(home).length === 0, "no browser is left");
   const steps = [...recordings.values()].reduce((sum, count) => sum + count, 0);
-  t.diagnostic(JSON.stringify({ killed, notes: notes.length, steps, runs: endings }));
+  t.diagnostic(JSON.stringify({ killed, recovered, notes: notes.length, steps, runs: endings }));
 });
