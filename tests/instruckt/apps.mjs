@@ -21,8 +21,10 @@ export async function packAdapters() {
   return join(folder, JSON.parse(stdout)[0].filename);
 }
 
-/** Installs an app's packages once, and brings its sources and the adapters up to date. Gives its folder. */
-export async function installApp(name, archive) {
+export const FRAMEWORKS = ["express", "vite", "next", "ember"];
+
+/** Installs an app's packages once, and brings its sources up to date. Gives its folder. */
+export async function installPackages(name) {
   const version = createHash("sha256")
     .update(await readFile(here(`apps/${name}/package.json`)))
     .digest("hex");
@@ -32,6 +34,12 @@ export async function installApp(name, archive) {
   if (!existsSync(join(cwd, "node_modules", ".package-lock.json"))) {
     await run("npm", ["install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefer-offline"], { cwd });
   }
+  return cwd;
+}
+
+/** The same, with the adapters of `archive` among the packages, and no notes. */
+export async function installApp(name, archive) {
+  const cwd = await installPackages(name);
   const adapters = join(cwd, "node_modules", "backlot-instruckt");
   for (const old of [adapters, join(cwd, ".instruckt"), join(cwd, "notes")])
     await rm(old, { recursive: true, force: true });

@@ -4,15 +4,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { BINARY, startHost, until } from "../support/backlot.mjs";
-import { installApp, packAdapters, startApp, viteCommand } from "./apps.mjs";
+import { FRAMEWORKS, installApp, packAdapters, startApp, viteCommand } from "./apps.mjs";
 import { launch } from "../support/browser.mjs";
 import { button, markers, pin, shareOf } from "./browser.mjs";
 import { dataUrl, note, pending, png, result, routeAt } from "./support.mjs";
 
 const archive = await packAdapters();
-const installing = Object.fromEntries(
-  ["express", "vite", "next", "ember"].map((name) => [name, installApp(name, archive)]),
-);
+const installing = Object.fromEntries(FRAMEWORKS.map((name) => [name, installApp(name, archive)]));
 
 /** Starts an app, and an agent's host on the same project. */
 async function start(t, name, command, policy) {

@@ -2,29 +2,18 @@
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { appendFile, cp, mkdir, mkdtemp, rename, writeFile } from "node:fs/promises";
+import { appendFile, cp, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
-import { ADMIN } from "../support/apps.mjs";
-import { cacheDir, freePort, tempDir, until } from "../support/backlot.mjs";
+import { ADMIN, pythonEnvironment } from "../support/apps.mjs";
+import { freePort, tempDir, until } from "../support/backlot.mjs";
+import { installed } from "../support/install.mjs";
 
 const execute = promisify(execFile);
 
 export const WAGTAIL = { old: "4.1.9", new: "7.0.10" };
 export const NODE_RED = { old: "2.2.3", new: "4.1.18" };
-
-/** The folder that `install` has filled, now or in an earlier run. */
-async function installed(app, version, install) {
-  const folder = join(cacheDir(app), version);
-  if (!existsSync(folder)) {
-    const staging = await mkdtemp(join(cacheDir(app), "staging-"));
-    await install(staging);
-    await rename(staging, folder);
-  }
-  return folder;
-}
 
 /** Runs a server until the test ends, and waits for its first answer. */
 async function startServer(t, url, command, args, options) {
@@ -48,12 +37,6 @@ WAGTAIL_ENABLE_UPDATE_CHECK = False
 WAGTAIL_GRAVATAR_PROVIDER_URL = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 `;
-
-const pythonEnvironment = (folder) => ({
-  ...process.env,
-  PYTHONPATH: join(folder, "packages"),
-  DJANGO_SUPERUSER_PASSWORD: ADMIN.password,
-});
 
 export const installWagtail = (version) =>
   installed("wagtail", version, async (folder) => {

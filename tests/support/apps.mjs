@@ -2,13 +2,13 @@
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { appendFile, cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { appendFile, cp, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 
-import { cacheDir, freePort, tempDir } from "./backlot.mjs";
+import { freePort, tempDir } from "./backlot.mjs";
+import { installed } from "./install.mjs";
 
 const run = promisify(execFile);
 
@@ -18,45 +18,40 @@ export const DJANGO = { old: "3.2.25", new: "5.2.20" };
 /** The admin's superuser. */
 export const ADMIN = { username: "admin", password: "Lantern-quartz-4417" };
 
-const environment = (installed) => ({ ...process.env, PYTHONPATH: join(installed, "packages") });
+/** The variables for an app that is installed in `folder`. Without bytecode, each start would compile it again. */
+export const pythonEnvironment = (folder) => ({
+  ...process.env,
+  PYTHONPATH: join(folder, "packages"),
+  PYTHONDONTWRITEBYTECODE: undefined,
+  DJANGO_SUPERUSER_PASSWORD: ADMIN.password,
+});
 
-/** Installs Django and makes a migrated project with a superuser. Several test files may ask at once. */
-async function installDjango(version) {
-  const cache = await cacheDir("django");
-  const installed = join(cache, version);
-  if (existsSync(installed)) return installed;
-
-  const staging = await mkdtemp(join(cache, "staging-"));
-  const cwd = join(staging, "project");
-  const env = { ...environment(staging), DJANGO_SUPERUSER_PASSWORD: ADMIN.password };
-  const python = (...args) => run("python3", args, { cwd, env });
-  await mkdir(cwd);
-  await python("-m", "pip", "install", "--quiet", "--no-compile", "--target", env.PYTHONPATH, `django==${version}`);
-  await python("-m", "django", "startproject", "shop", ".");
-  // The default hasher spends most of a second on each login, by design.
-  const hashers = "\nPASSWORD_HASHERS = ['django.contrib.auth.hashers.MD5PasswordHasher']\n";
-  await appendFile(join(cwd, "shop", "settings.py"), hashers);
-  await python("manage.py", "migrate");
-  await python("manage.py", "createsuperuser", "--noinput", "--username", ADMIN.username, "--email", "a@example.com");
-  try {
-    await rename(staging, installed);
-  } catch (error) {
-    if (!existsSync(installed)) throw error;
-    await rm(staging, { recursive: true });
-  }
-  return installed;
-}
+/** Installs Django and makes a migrated project with a superuser. */
+export const installDjango = (version) =>
+  installed("django", version, async (staging) => {
+    const cwd = join(staging, "project");
+    const env = pythonEnvironment(staging);
+    const python = (...args) => run("python3", args, { cwd, env });
+    await mkdir(cwd);
+    await python("-m", "pip", "install", "--quiet", "--no-compile", "--target", env.PYTHONPATH, `django==${version}`);
+    await python("-m", "django", "startproject", "shop", ".");
+    // The default hasher spends most of a second on each login, by design.
+    const hashers = "\nPASSWORD_HASHERS = ['django.contrib.auth.hashers.MD5PasswordHasher']\n";
+    await appendFile(join(cwd, "shop", "settings.py"), hashers);
+    await python("manage.py", "migrate");
+    await python("manage.py", "createsuperuser", "--noinput", "--username", ADMIN.username, "--email", "a@example.com");
+  });
 
 /**
  * Starts the Django admin on a database of its own, until the test ends or `stop` is called.
  * Give the `port` of a stopped one to play an upgrade in place.
  */
 export async function startDjango(t, { version = DJANGO.new, port } = {}) {
-  const installed = await installDjango(version);
+  const folder = await installDjango(version);
   const cwd = await tempDir(t);
-  await cp(join(installed, "project"), cwd, { recursive: true });
+  await cp(join(folder, "project"), cwd, { recursive: true });
   const address = `127.0.0.1:${port ?? (await freePort())}`;
-  const options = { cwd, env: environment(installed), stdio: ["ignore", "ignore", "pipe"] };
+  const options = { cwd, env: pythonEnvironment(folder), stdio: ["ignore", "ignore", "pipe"] };
   const server = spawn("python3", ["manage.py", "runserver", "--noreload", address], options);
   let log = "";
   server.stderr.on("data", (data) => (log += data));

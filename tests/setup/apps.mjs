@@ -1,0 +1,19 @@
+// Installs the real apps that the tests run. It needs no build of Backlot, so it can go on beside one.
+
+import { FRAMEWORKS, installPackages } from "../instruckt/apps.mjs";
+import { installNodeRed, installWagtail, NODE_RED, WAGTAIL } from "../playbook/apps.mjs";
+import { DJANGO, installDjango } from "../support/apps.mjs";
+import { installSuite } from "../web/conformance/suite.mjs";
+
+async function installPythonApps() {
+  for (const version of Object.values(DJANGO)) await installDjango(version);
+  for (const version of Object.values(WAGTAIL)) await installWagtail(version);
+}
+
+async function installNodeApps() {
+  for (const version of Object.values(NODE_RED)) await installNodeRed(version);
+  for (const name of FRAMEWORKS) await installPackages(name);
+  await installSuite();
+}
+
+await Promise.all([installPythonApps(), installNodeApps()]);
