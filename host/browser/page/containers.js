@@ -1,7 +1,7 @@
 // What is around an element and tells it from its look-alikes.
 
 import { attribute, childrenOf, closest, descendants, isShown, parentOf, piecesOf, remembered, textOf } from "./dom.js";
-import { controlOfLabel, isActionable, isField, labelOf, nameOf, roleOf } from "./roles.js";
+import { basicRoleOf, controlOfLabel, isActionable, isField, labelOf, nameOf, roleOf } from "./roles.js";
 
 const KINDS = new Map(
   Object.entries({
@@ -56,7 +56,7 @@ const isCard = remembered((block) => {
 
 /** @type {(element: Element) => string | undefined} */
 const kindOf = remembered((element) => {
-  const kind = KINDS.get(roleOf(element));
+  const kind = KINDS.get(basicRoleOf(element));
   if (kind) return kind;
   if (element !== document.body && /(^|\s)(modal|dialog|ui-dialog)(\s|$)/.test(attribute(element, "class")))
     return "dialog";

@@ -15,6 +15,7 @@ import {
   tidy,
 } from "./dom.js";
 import {
+  basicRoleOf,
   controlAround,
   inputType,
   isActionable,
@@ -73,6 +74,7 @@ const namesOf = (element) =>
 /** @type {(element: Element, role: string) => boolean} */
 const playsRole = (element, role) =>
   roleOf(element) === role ||
+  basicRoleOf(element) === role ||
   (role === "clickable" && roleOf(element) === "generic" && isActionable(element)) ||
   (role === "textbox" && /^(searchbox|spinbutton)$/.test(roleOf(element)));
 
@@ -252,7 +254,9 @@ export function nearMisses(target) {
 function everyMatch({ target, roles = [], also_texts: texts = [], also_selectors: selectors = [], hidden }) {
   const all = descendants(document);
   const wanted = (/** @type {Element} */ element) =>
-    roles.length ? roles.includes(roleOf(element)) : Boolean(target) || isActionable(element);
+    roles.length
+      ? roles.includes(roleOf(element)) || roles.includes(basicRoleOf(element))
+      : Boolean(target) || isActionable(element);
   const found = new Set([
     ...(target ? candidates(target).map(({ element }) => element) : all).filter(wanted),
     ...texts.flatMap((text) =>

@@ -39,6 +39,10 @@ const TAG_ROLES = pairs(`article:article aside:complementary button:button detai
   summary:button table:table td:cell textarea:textbox tr:row ul:list`);
 const INPUT_ROLES = pairs(`button:button checkbox:checkbox file:button hidden:generic image:button number:spinbutton
   radio:radio range:slider reset:button search:searchbox submit:button`);
+const TABLE_PART_ROLES = pairs("caption:caption tbody:rowgroup tfoot:rowgroup thead:rowgroup");
+/** A header or footer in one of these is that part's, and not the page's. */
+const SECTIONING = `article, aside, main, nav, section,
+  [role=article], [role=complementary], [role=main], [role=navigation], [role=region]`;
 const CONTROL_ROLES = words(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
   searchbox slider spinbutton switch tab textbox treeitem`);
 const NAMED_BY_CONTENT = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
@@ -50,8 +54,11 @@ const CAPTIONS = pairs("fieldset:legend table:caption figure:figcaption svg:titl
 /** @type {(element: Element) => string} */
 export const inputType = (element) => (element instanceof HTMLInputElement ? element.type : "");
 
-/** @type {(element: Element) => string} */
-export const roleOf = remembered((element) => {
+/**
+ * The role by an element's own tag and attributes. Stored targets hold it, and their containers go by it.
+ * @type {(element: Element) => string}
+ */
+export const basicRoleOf = remembered((element) => {
   const [given] = attribute(element, "role").trim().toLowerCase().split(/\s+/);
   if (given && given !== "none" && given !== "presentation") return given === "image" ? "img" : given;
   const tag = element.localName;
@@ -64,6 +71,26 @@ export const roleOf = remembered((element) => {
   if (tag === "th") return element.parentElement?.querySelector(":scope > td") ? "rowheader" : "columnheader";
   if (tag === "section" && element.matches("[aria-label], [aria-labelledby]")) return "region";
   return TAG_ROLES.get(tag) ?? "generic";
+});
+
+/**
+ * The role of a part of the page's structure, where HTML gives it a more exact one than the basic role.
+ * @type {(element: Element) => string | undefined}
+ */
+function structuralRoleOf(element) {
+  const tag = element.localName;
+  if (tag === "section") return authoredName(element) ? undefined : "generic";
+  if (tag !== "header" && tag !== "footer") return TABLE_PART_ROLES.get(tag);
+  return closest(parentOf(element), (outer) => outer.matches(SECTIONING)) ? `section${tag}` : undefined;
+}
+
+/**
+ * What looks clickable keeps its basic role, by which playbooks find it exactly.
+ * @type {(element: Element) => string}
+ */
+export const roleOf = remembered((element) => {
+  const structural = !element.hasAttribute("role") && !isEditor(element) && structuralRoleOf(element);
+  return structural && !looksClickable(element) ? structural : basicRoleOf(element);
 });
 
 /** @type {(element: Element) => boolean} */
@@ -143,7 +170,7 @@ function contentName(root, without) {
       if (name.length > 4 * TEXT_LIMIT) return;
       if (child instanceof Text) name += child.data.replace(/\s+/g, " ");
       if (!(child instanceof Element) || child === without || isUnseen(child) || holdsValue(child)) continue;
-      if (attribute(child, "aria-hidden") === "true" || /^(group|menu)$/.test(roleOf(child))) continue;
+      if (attribute(child, "aria-hidden") === "true" || /^(group|menu)$/.test(basicRoleOf(child))) continue;
       if (!everything && (!isRendered(child) || styleOf(child).visibility !== "visible")) continue;
       const own = attribute(child, "aria-label").trim() || attribute(child, "alt") || captionOf(child);
       const gap = own || !isInline(child) ? " " : "";
@@ -182,12 +209,17 @@ function nativeName(element) {
 }
 
 /** @type {(element: Element) => string} */
-export const nameOf = remembered((element) => {
+function authoredName(element) {
   const labelling = referenced(element, "aria-labelledby");
-  const given =
+  return (
     tidy(labelling.map((label) => attribute(label, "aria-label") || contentName(label)).join(" ")) ||
-    tidy(attribute(element, "aria-label")) ||
-    tidy(nativeName(element));
+    tidy(attribute(element, "aria-label"))
+  );
+}
+
+/** @type {(element: Element) => string} */
+export const nameOf = remembered((element) => {
+  const given = authoredName(element) || tidy(nativeName(element));
   if (given) return given;
   const byContent =
     !holdsValue(element) && (NAMED_BY_CONTENT.has(roleOf(element)) || (!isField(element) && looksClickable(element)));
