@@ -6,9 +6,15 @@ TOOLS := target/tools
 BIN := tests/node_modules/.bin
 PRETTIER := $(BIN)/prettier --config tests/setup/prettier.json --ignore-path .gitignore --log-level warn \
 	'**/*.{js,mjs,cjs,jsx,ts,cts,css}' '!tests/{compatibility,formats}/**' '!**/bundles/**'
-ALL_TESTS := $(wildcard tests/*/*.test.mjs)
-# A cold build takes most of CI's 30 minutes on 2 cores, so the slowest files are left to `test-all`.
-TESTS ?= $(filter-out $(shell cat tests/setup/slow.txt),$(ALL_TESTS))
+
+# The longest files start first, so that none is left to run alone at the end.
+LONGEST := playbook/cases browser/accessibility playbook/apps kit/javascript kit/python kit/rust instruckt/frameworks \
+	playbook/mutation clikta/video clikta/django
+FIRST := $(LONGEST:%=tests/%.test.mjs)
+TESTS ?= $(FIRST) $(filter-out $(FIRST),$(wildcard tests/*/*.test.mjs))
+# These pass through every layer, and need no real app.
+QUICK := $(wildcard tests/compatibility/*.test.mjs tests/releases/*.test.mjs tests/host/*.test.mjs) \
+	tests/browser/actions.test.mjs tests/sandbox/network.test.mjs tests/instruckt/tools.test.mjs
 
 # The bundles are committed, so that a build needs no Node. A checksum of their sources says when to make them again,
 # since the times of the files in a fresh clone say nothing.
@@ -16,7 +22,8 @@ BUNDLED := $(sort $(wildcard host/browser/page/*.js plugins/instruckt/widget/*.j
 CHECKSUM := cat $(BUNDLED) tests/setup/bundle.mjs tests/package-lock.json | cksum
 UNCHANGED := $(CHECKSUM) | cmp -s - tests/setup/bundles.sum
 
-.PHONY: bundles fresh-bundles check-bundles build release demo test test-all format lint bench soak dist browser
+.DEFAULT_GOAL := build
+.PHONY: bundles fresh-bundles check-bundles build release demo apps test test-quick format lint bench soak dist browser
 
 bundles: tests/node_modules
 	node tests/setup/bundle.mjs
@@ -45,14 +52,16 @@ tests/node_modules: tests/package-lock.json
 	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-test: browser tests/node_modules
+apps: tests/node_modules
 	@tests/setup/programs.sh
+	node tests/setup/apps.mjs
+
+test: apps
+test-quick: TESTS := $(QUICK)
+test test-quick: browser tests/node_modules
 	$(CARGO) test --locked --workspace
 	node tests/setup/warm.mjs
-	node --test --test-concurrency=2 --test-reporter=spec $(TESTS)
-
-test-all: TESTS := $(ALL_TESTS)
-test-all: test
+	node tests/setup/run.mjs $(TESTS)
 
 $(TOOLS): tests/setup/requirements.txt
 	python3 -m venv $@
