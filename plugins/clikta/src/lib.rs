@@ -6,6 +6,8 @@
 
 mod blurs;
 mod config;
+mod edit;
+mod folders;
 mod library;
 mod pictures;
 mod polish;
@@ -38,7 +40,7 @@ fn plugin() -> Plugin {
         .page("Demos", "/")
         .job(session::HOLD, session::hold)
         .job(publish::JOB, publish::run)
-        .job(tools::edit::JOB, tools::edit::store_edit)
+        .job(edit::JOB, edit::store_edit)
         .job(shoot::JOB, shoot::run);
     tools::all().into_iter().fold(plugin, Plugin::with)
 }

@@ -5,6 +5,7 @@ use backlot_sdk::browser::{Rect, Size};
 use backlot_sdk::prelude::*;
 use backlot_sdk::shapes::is_default;
 use backlot_sdk::store::{Guard, Path};
+use url::Url;
 
 use crate::config::address;
 
@@ -179,6 +180,16 @@ pub fn checked_text(what: &str, text: &str, most: usize) -> Result<String> {
         length if length > most => Err(Error::limit(format!("{what} has {length} characters; the limit is {most}."))),
         _ => Ok(text),
     }
+}
+
+/// An address that a page may be opened at, trimmed.
+pub fn checked_url(address: &str) -> Result<String> {
+    let address = address.trim();
+    if Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
+        return Ok(address.into());
+    }
+    let advice = "Give a whole address, such as http://localhost:3000";
+    Err(Error::invalid(format!("{address:.200} cannot be opened: only http and https pages can. {advice}.")))
 }
 
 pub fn checked_name(name: &str) -> Result<String> {

@@ -1,5 +1,6 @@
 //! Makes a recording's site, as a job: first its pages, which callers wait for, and then its video.
 
+pub mod export;
 mod markdown;
 mod pages;
 mod video;

@@ -5,7 +5,9 @@ use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Download, Outcome
 use backlot_sdk::prelude::*;
 use url::Url;
 
-use super::{granted, reply};
+use super::reply;
+use crate::folders::granted;
+use crate::recording::checked_url;
 use crate::session::Session;
 use crate::workspace::{self, Parcel};
 use crate::{pictures, wording};
@@ -40,15 +42,6 @@ impl Aim {
 
 fn options(confirm: Option<bool>) -> ActOptions {
     ActOptions { confirm: confirm.unwrap_or(false), picture: Some(pictures::options()), ..ActOptions::default() }
-}
-
-pub fn checked_url(address: &str) -> Result<String> {
-    let address = address.trim();
-    if Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
-        return Ok(address.into());
-    }
-    let advice = "Give a whole address, such as http://localhost:3000";
-    Err(Error::invalid(format!("{address:.200} cannot be opened: only http and https pages can. {advice}.")))
 }
 
 /// Navigates and stores the step, without any password that the address holds.

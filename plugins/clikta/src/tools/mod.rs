@@ -1,15 +1,13 @@
 //! The tools. The first nine have the names, inputs and results of Clikta's own MCP server.
 
-pub mod act;
-pub mod edit;
-pub mod exchange;
+mod act;
+mod edit;
+mod exchange;
 mod listing;
 mod record;
+mod reshoot;
 
 use backlot_sdk::prelude::*;
-use backlot_sdk::store::Path;
-
-use crate::shoot;
 
 pub fn all() -> Vec<Tool> {
     vec![
@@ -52,14 +50,14 @@ pub fn all() -> Vec<Tool> {
         Tool::new(
             "clikta_edit_recording",
             "Rewords, hides, reorders, blurs or brands a recording, and renders it again. Steps keep their numbers.",
-            edit::tool,
+            edit::change,
         ),
-        Tool::new("clikta_delete_recording", "Deletes a recording and its files from this machine.", edit::delete_tool),
+        Tool::new("clikta_delete_recording", "Deletes a recording and its files from this machine.", edit::delete),
         Tool::new(
             "clikta_reshoot",
             "Replays a recording in today's app, really doing each step, and renders it again with its edits. If a step \
              is lost, nothing changes.",
-            shoot::again,
+            reshoot::again,
         ),
         Tool::new(
             "clikta_export",
@@ -75,22 +73,9 @@ pub fn all() -> Vec<Tool> {
 }
 
 /// A JSON reply without its empty fields.
-pub fn reply(mut result: Value) -> Result<Reply> {
+fn reply(mut result: Value) -> Result<Reply> {
     if let Value::Object(fields) = &mut result {
         fields.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
     }
     Reply::json(&result)
-}
-
-/// Reads `folder/path`, where the folder is one that the policy grants.
-fn granted(path: &str) -> Result<Path> {
-    let (folder, rest) = path.trim().split_once('/').unwrap_or((path.trim(), ""));
-    let folders = settings::folders();
-    if folders.iter().any(|name| name == folder) {
-        return Ok(Path::in_folder(folder, rest.trim_end_matches('/')));
-    }
-    Err(Error::denied(format!(
-        "{path:.80} is not in a granted folder. Write it as FOLDER/path; the folders are {folders:?}. To grant one, add \
-         under [plugins.clikta] in policy.toml: folders = {{ files = {{ path = \"~/demos\", write = true }} }}"
-    )))
 }

@@ -7,7 +7,7 @@ use super::{act, reply};
 use crate::config::{Config, address};
 use crate::library::{self, Screenshot};
 use crate::pictures::{self, Sight};
-use crate::recording::{MAX_NAME, MAX_NOTE, Recording, Status, checked_text};
+use crate::recording::{MAX_NAME, MAX_NOTE, Recording, Status, checked_text, checked_url};
 use crate::session::{self, Session};
 use crate::workspace::{self, Parcel, Workspace};
 use crate::{publish, staging};
@@ -30,7 +30,7 @@ pub struct Start {
 }
 
 pub fn start(args: Start) -> Result<Reply> {
-    let url = args.tool_url.as_deref().filter(|url| !url.trim().is_empty()).map(act::checked_url).transpose()?;
+    let url = args.tool_url.as_deref().filter(|url| !url.trim().is_empty()).map(checked_url).transpose()?;
     let tool_id = args.tool_id.map(|id| checked_text("toolId", &id, MAX_NAME)).transpose()?.filter(|id| !id.is_empty());
     let is_new = args.resume.is_none();
     let id = match &args.resume {

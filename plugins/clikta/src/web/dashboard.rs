@@ -7,9 +7,8 @@ use super::{no_page, page};
 use crate::library::{self, Product, Screenshot};
 use crate::recording::{Recording, Scene, checked_name};
 use crate::story::{Story, hex};
-use crate::tools::{edit, exchange};
 use crate::wording::Phrases;
-use crate::{publish, shoot};
+use crate::{edit, publish, shoot};
 
 pub fn handle(request: &Request, method: &str, path: &[&str]) -> Result<Response> {
     let done = || Response::json(&json!({ "ok": true }));
@@ -17,7 +16,7 @@ pub fn handle(request: &Request, method: &str, path: &[&str]) -> Result<Response
         ("GET", []) => gallery(request.parameter("product")),
         ("GET", ["recordings", id]) => editor(&Recording::load(id)?),
         ("GET", ["recordings", id, "guide.pdf"]) => {
-            Ok(download(Response::file(exchange::print(&Recording::load(id)?)?)))
+            Ok(download(Response::file(publish::export::print(&Recording::load(id)?)?)))
         }
         ("GET", ["recordings", id, "playbook.json"]) => {
             Ok(download(Response::bytes("application/json", shoot::flow(&Recording::load(id)?).to_json())))

@@ -10,9 +10,8 @@ use backlot_sdk::json::encode;
 use backlot_sdk::prelude::*;
 
 use super::names::slug;
-use super::{FOLDER, Playbook};
+use super::{FOLDER, Playbook, offer};
 use crate::config::Config;
-use crate::tools::published;
 
 const FILE: &str = "index.json";
 const VERSION: u32 = 1;
@@ -117,7 +116,7 @@ impl Listing {
             self.parameters = flow.parameters.iter().map(|parameter| parameter.name.clone()).collect();
             (self.name, self.slug) = (format!("{:.100}", flow.name), slug(&flow.name));
             (self.description, self.steps) = (format!("{:.200}", flow.description), flow.steps.len());
-            catalog::put(key, &published::entry(&flow, self.has_tool))
+            catalog::put(key, &offer::entry(&flow, self.has_tool))
         });
         (self.endpoint, self.error) = match endpoint {
             Ok(path) => (Some(path), None),

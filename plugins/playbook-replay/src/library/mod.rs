@@ -2,6 +2,7 @@
 
 mod index;
 pub mod names;
+pub mod offer;
 
 use backlot_flow::{Flow, MAX_BYTES};
 use backlot_sdk::prelude::*;

@@ -12,6 +12,7 @@ use std::time::Duration;
 use backlot_sdk::json::without_nulls;
 use backlot_sdk::prelude::*;
 
+use crate::library::offer;
 use crate::sign_in;
 
 /// How much of a reply a list may take. The host cuts one at 60,000 bytes.
@@ -45,7 +46,7 @@ pub fn all() -> Vec<Tool> {
             exchange::import,
         ),
         Tool::new("run_task", runs::START, runs::start),
-        Tool::new("get_run_result", runs::RESULT, runs::result).read_only(),
+        Tool::new("get_run_result", offer::RESULT, runs::result).read_only(),
         Tool::new("resume_run", runs::RESUME, runs::resume),
         Tool::new("cancel_run", runs::CANCEL, runs::cancel),
         Tool::new("list_runs", "Lists runs, newest first.", runs::list).read_only(),

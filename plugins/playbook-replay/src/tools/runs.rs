@@ -8,12 +8,11 @@ use serde_json::Map;
 
 use super::{PAGE_BYTES, longest_wait, next_offset, reply};
 use crate::library::Playbook;
+use crate::library::offer::Follow;
 use crate::run::{self, Answer, Order, Run, Status};
 
 pub const START: &str = "Replays a playbook in the user's browser with new values, and returns a run_id at once. It \
                          adapts to a changed page, or stops. Follow it with get_run_result.";
-pub const RESULT: &str = "A run's status, steps, heals and outputs. It is running, paused (waiting_for_login, \
-                          needs_confirmation, needs_help: see `message`) or over (succeeded, failed, cancelled, interrupted).";
 pub const RESUME: &str = "Answers a paused run. With only run_id, it looks again.";
 pub const CANCEL: &str = "Stops a run. What it has done stays done.";
 const LISTED_AT_ONCE: usize = 50;
@@ -43,15 +42,6 @@ pub fn start(args: Start) -> Result<Reply> {
         ..Order::new(Playbook::find(&args.playbook)?, args.parameters.unwrap_or_default())
     };
     reply(json!({ "run_id": order.start()? }))
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Follow {
-    run_id: String,
-    /// How long to wait while it is running.
-    wait_seconds: Option<f64>,
-    /// Steps to pass over.
-    offset: Option<usize>,
 }
 
 pub fn result(args: Follow) -> Result<Reply> {

@@ -1,0 +1,87 @@
+//! What each playbook offers through the host's catalog: a typed tool, and an MCP endpoint that reaches only it.
+
+use backlot_flow::{Flow, Parameter, ParameterType};
+use backlot_sdk::catalog::{Entry, ToolInfo};
+use backlot_sdk::json::without_nulls;
+use backlot_sdk::prelude::*;
+use serde_json::Map;
+
+use super::names;
+
+/// Describes `get_run_result`, which each endpoint has as the plugin does. [`Follow`] is its input.
+pub const RESULT: &str = "A run's status, steps, heals and outputs. It is running, paused (waiting_for_login, \
+                          needs_confirmation, needs_help: see `message`) or over (succeeded, failed, cancelled, interrupted).";
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Follow {
+    pub run_id: String,
+    /// How long to wait while it is running.
+    pub wait_seconds: Option<f64>,
+    /// Steps to pass over.
+    pub offset: Option<usize>,
+}
+
+pub(super) fn entry(flow: &Flow, has_tool: bool) -> Entry {
+    let purpose = format!("{:.500}", format!("Replays \"{}\" in the user's browser. {}", flow.name, flow.description));
+    let task = |name: String, then: &str| ToolInfo {
+        name,
+        description: format!("{} {then}", purpose.trim_end()),
+        input_schema: input_schema(flow),
+        ..ToolInfo::default()
+    };
+    let own = task(names::tool(&flow.name), "Answers as get_run_result does.");
+    let result = format!("{RESULT} The user answers a paused run on the Runs page of Backlot's dashboard.");
+    let endpoint_tools = vec![
+        task("run_task".into(), "Returns a run_id at once: follow it with get_run_result."),
+        ToolInfo { read_only: true, ..shared::<Follow>("get_run_result", &result) },
+    ];
+    Entry { tools: has_tool.then_some(own).into_iter().collect(), endpoint_tools, ..Entry::default() }
+}
+
+fn shared<A: JsonSchema>(name: &str, description: &str) -> ToolInfo {
+    let input_schema = std::mem::take(schemars::schema_for!(A).ensure_object());
+    ToolInfo { name: name.into(), description: description.into(), input_schema, ..ToolInfo::default() }
+}
+
+/// `confirm`, unless a parameter has that name.
+pub fn confirm_argument(flow: &Flow) -> String {
+    let mut name = String::from("confirm");
+    while flow.all_parameters().any(|parameter| parameter.name == name) {
+        name.insert(0, '_');
+    }
+    name
+}
+
+fn input_schema(flow: &Flow) -> Map<String, Value> {
+    let mut properties: Map<_, _> = flow.all_parameters().map(|it| (it.name.clone(), property(it))).collect();
+    properties.insert(
+        confirm_argument(flow),
+        json!({ "type": "boolean", "description": "The user agrees to its destructive steps." }),
+    );
+    let required: Vec<_> = flow.parameters.iter().filter(|it| it.default.is_none()).map(|it| &it.name).collect();
+    let fields = [("type", "object".into()), ("properties", properties.into()), ("required", json!(required))];
+    fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
+fn property(parameter: &Parameter) -> Value {
+    let (kind, hint) = match parameter.kind {
+        ParameterType::Number => ("number", ""),
+        ParameterType::Integer => ("integer", ""),
+        ParameterType::Boolean => ("boolean", ""),
+        ParameterType::Secret => ("string", "a value, which is never stored, or the name of a host secret"),
+        ParameterType::File => ("string", "a file in a folder that the policy grants"),
+        ParameterType::String | ParameterType::Enum | ParameterType::Date => ("string", ""),
+    };
+    let usual = match (&parameter.default, &parameter.example) {
+        (Some(default), _) => format!("{:.80} unless given", default.to_string()),
+        (_, Some(example)) if parameter.kind != ParameterType::Enum => format!("as in {:.80}", example.to_string()),
+        _ => String::new(),
+    };
+    let said = [format!("{:.200}", parameter.description), hint.into(), usual];
+    without_nulls(json!({
+        "type": kind,
+        "description": said.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", "),
+        "enum": (parameter.kind == ParameterType::Enum).then_some(&parameter.options),
+        "format": (parameter.kind == ParameterType::Date).then_some("date"),
+    }))
+}
