@@ -195,7 +195,7 @@ pub fn delete(id: &str) -> Result<Recording> {
         jobs::cancel(job).ok();
     }
     session::release(&mut recording)?;
-    [publish::share_file(&recording.share_id), recording.folder(), publish::workbench(&recording.id)]
+    [publish::share_file(&recording.share_id), recording.folder(), publish::scratch_folder(&recording.id)]
         .iter()
         .try_for_each(store::remove)?;
     Ok(recording)

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use backlot_flow::{Deed, Step};
+use backlot_flow::{Step, StepAction};
 use backlot_sdk::browser::{Outcome, Page, Picture, PictureOptions, Rect, Size};
 use backlot_sdk::prelude::*;
 use image::codecs::jpeg::JpegEncoder;
@@ -38,13 +38,13 @@ pub fn sweep(recording: &Recording) -> Result<()> {
 }
 
 /// A [`View`] whose pictures are not stored yet.
-pub struct Sight {
+pub struct UnstoredView {
     view: View,
     picture: Option<Picture>,
     result: Option<Picture>,
 }
 
-impl Sight {
+impl UnstoredView {
     /// The page as it is now. A page that a dialog blocks, or that is gone, gives no picture.
     pub fn of_page(page: &Page) -> Self {
         let (url, title) = page.facts().map(|facts| (facts.url, facts.title)).unwrap_or_default();
@@ -54,15 +54,18 @@ impl Sight {
     /// What a step that was just done looked like.
     pub fn of_step(page: &Page, step: &Step, outcome: &Outcome) -> Self {
         let in_place = matches!(
-            step.deed,
-            Deed::Type { .. }
-                | Deed::Choose { .. }
-                | Deed::Check { .. }
-                | Deed::Upload { .. }
-                | Deed::Drag { .. }
-                | Deed::Hover {}
+            step.action,
+            StepAction::Type { .. }
+                | StepAction::Choose { .. }
+                | StepAction::Check { .. }
+                | StepAction::Upload { .. }
+                | StepAction::Drag { .. }
+                | StepAction::Hover {}
         );
-        let arrives = matches!(step.deed, Deed::Navigate { .. } | Deed::Back {} | Deed::Forward {} | Deed::Reload {});
+        let arrives = matches!(
+            step.action,
+            StepAction::Navigate { .. } | StepAction::Back {} | StepAction::Forward {} | StepAction::Reload {}
+        );
         let is_control = |element: &&backlot_sdk::browser::Element| !matches!(element.tag.as_str(), "body" | "html");
         let view = View {
             url: if arrives || step.page.is_empty() { outcome.url.clone() } else { step.page.clone() },

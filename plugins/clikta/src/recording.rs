@@ -47,7 +47,8 @@ pub struct Recording {
     pub order: Vec<usize>,
     /// The page after the last step. While recording, its note is the one that waits for the next step.
     pub ending: Scene,
-    pub seat: Seat,
+    #[serde(rename = "seat")]
+    pub recorder: Recorder,
     /// The id of its copy in a Clikta workspace.
     pub workspace_id: Option<String>,
     pub publication: Publication,
@@ -126,7 +127,7 @@ pub struct Blur {
 /// Who is recording, and in which tabs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Seat {
+pub struct Recorder {
     /// In the order in which they opened.
     pub tabs: Vec<String>,
     pub current: usize,
@@ -260,7 +261,7 @@ impl Recording {
     }
 
     /// Every recording that can be read, newest first, and why each of the others cannot, by its id.
-    pub fn survey() -> Result<(Vec<Self>, Unreadable)> {
+    pub fn all_and_unreadable() -> Result<(Vec<Self>, Unreadable)> {
         let (mut all, mut unreadable) = (Vec::<Self>::new(), Vec::new());
         for entry in store::entries("recordings")?.into_iter().filter(|entry| entry.is_folder) {
             match store::read_versioned(file(&entry.name), VERSION) {
@@ -273,7 +274,7 @@ impl Recording {
     }
 
     pub fn all() -> Result<Vec<Self>> {
-        Ok(Self::survey()?.0)
+        Ok(Self::all_and_unreadable()?.0)
     }
 
     /// Reads a recording, for nobody else to change until the guard is dropped.

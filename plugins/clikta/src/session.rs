@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use backlot_flow::{Deed, Step};
+use backlot_flow::{Step, StepAction};
 use backlot_sdk::browser::{self, Open, Outcome, Page, PageInfo};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Guard;
 use backlot_sdk::{Caller, ErrorKind, context};
 
 use crate::config::{Config, address};
-use crate::pictures::Sight;
+use crate::pictures::UnstoredView;
 use crate::recording::{Entry, MAX_STEPS, Recording, Scene, Status, VIEWPORT};
 
 pub const PROFILE: &str = "default";
@@ -32,17 +32,17 @@ pub struct Session {
 }
 
 fn is_held(recording: &Recording) -> bool {
-    let status = recording.seat.hold_job.as_ref().and_then(|job| jobs::status(job).ok());
+    let status = recording.recorder.hold_job.as_ref().and_then(|job| jobs::status(job).ok());
     status.is_some_and(|status| status.state == jobs::State::Running)
 }
 
 fn is_held_elsewhere(recording: &Recording) -> bool {
-    is_held(recording) && recording.seat.host != address("")
+    is_held(recording) && recording.recorder.host != address("")
 }
 
 /// Whether a step is needed to replay a task but not to understand it, and so begins hidden.
-pub fn is_aside(deed: &Deed) -> bool {
-    matches!(deed, Deed::Scroll { .. } | Deed::Wait { .. })
+pub fn begins_hidden(action: &StepAction) -> bool {
+    matches!(action, StepAction::Scroll { .. } | StepAction::Wait { .. })
 }
 
 /// A tab that lasts for the call or job.
@@ -73,7 +73,7 @@ impl Session {
         left.retain(|recording| recording.status == Status::Recording && !is_held_elsewhere(recording));
         let is_recent = |it: &&Recording| system::now().saturating_sub(it.updated_at) < RESUMES_BY_ITSELF_MS;
         if let Some(recording) =
-            left.iter().filter(is_recent).filter(|it| !it.seat.tabs.is_empty()).max_by_key(|it| it.updated_at)
+            left.iter().filter(is_recent).filter(|it| !it.recorder.tabs.is_empty()).max_by_key(|it| it.updated_at)
         {
             return Self::of(&recording.id);
         }
@@ -98,21 +98,22 @@ impl Session {
 
     /// The current tab, else the newest of the recording's that is still open.
     pub fn open_tab(&mut self) -> Option<PageInfo> {
-        let seat = &mut self.recording.seat;
+        let recorder = &mut self.recording.recorder;
         for tab in self.tabs.iter().filter(|tab| tab.label == self.recording.id) {
-            if !seat.tabs.contains(&tab.id) {
-                seat.tabs.push(tab.id.clone());
+            if !recorder.tabs.contains(&tab.id) {
+                recorder.tabs.push(tab.id.clone());
             }
         }
-        let open = |index: usize| Some((index, self.tabs.iter().find(|tab| Some(&tab.id) == seat.tabs.get(index))?));
-        let (index, tab) = open(seat.current).or_else(|| (0..seat.tabs.len()).rev().find_map(open))?;
-        (seat.current, seat.url) = (index, tab.url.clone());
+        let open =
+            |index: usize| Some((index, self.tabs.iter().find(|tab| Some(&tab.id) == recorder.tabs.get(index))?));
+        let (index, tab) = open(recorder.current).or_else(|| (0..recorder.tabs.len()).rev().find_map(open))?;
+        (recorder.current, recorder.url) = (index, tab.url.clone());
         Some(tab.clone())
     }
 
     /// The recording's open tabs, each with its number from 1.
     pub fn numbered_tabs(&self) -> Vec<(usize, &PageInfo)> {
-        let numbers = self.recording.seat.tabs.iter().zip(1..);
+        let numbers = self.recording.recorder.tabs.iter().zip(1..);
         numbers.filter_map(|(id, number)| Some((number, self.tabs.iter().find(|tab| tab.id == *id)?))).collect()
     }
 
@@ -124,11 +125,11 @@ impl Session {
         let page = open_signed_in(&Open { keep: true, label: self.recording.id.clone(), ..tab_options()? })?;
         // A command waits for its jobs, and ends with its call anyway.
         if !is_held(&self.recording) && context().caller != Caller::Command {
-            self.recording.seat.hold_job = Some(jobs::start(HOLD, &())?);
+            self.recording.recorder.hold_job = Some(jobs::start(HOLD, &())?);
         }
-        let Recording { seat, steps, name, .. } = &mut self.recording;
-        seat.host = address("");
-        match seat.tabs.get_mut(seat.current) {
+        let Recording { recorder, steps, name, .. } = &mut self.recording;
+        recorder.host = address("");
+        match recorder.tabs.get_mut(recorder.current) {
             Some(gone) => {
                 *gone = page.id().into();
                 let kept = steps.len();
@@ -136,7 +137,7 @@ impl Session {
                     "The browser was closed or crashed, and was reopened. {name:?} keeps its {kept} steps."
                 ));
             }
-            None => (seat.tabs, seat.current) = (vec![page.id().into()], 0),
+            None => (recorder.tabs, recorder.current) = (vec![page.id().into()], 0),
         }
         self.recording.save()?;
         self.tabs = browser::pages()?;
@@ -147,8 +148,8 @@ impl Session {
     pub fn page(&mut self) -> Result<Page> {
         let gone = self.open_tab().is_none();
         let page = self.any_page()?;
-        if gone && self.recording.seat.url.starts_with("http") {
-            page.goto(&self.recording.seat.url)?;
+        if gone && self.recording.recorder.url.starts_with("http") {
+            page.goto(&self.recording.recorder.url)?;
         }
         Ok(page)
     }
@@ -157,8 +158,9 @@ impl Session {
     pub fn page_to_act_on(&mut self) -> Result<Page> {
         let page = self.page()?;
         let on_this_page = self.recording.steps.iter().rev().take_while(|entry| entry.step.caused.url.is_none());
-        let fills =
-            |entry: &Entry| matches!(entry.step.deed, Deed::Type { .. } | Deed::Choose { .. } | Deed::Check { .. });
+        let fills = |entry: &Entry| {
+            matches!(entry.step.action, StepAction::Type { .. } | StepAction::Choose { .. } | StepAction::Check { .. })
+        };
         match &self.notice {
             Some(notice) if on_this_page.into_iter().any(fills) => Err(Error::conflict(format!(
                 "{notice} What was entered in the page is gone, so this was not done. Look with clikta_snapshot, and go on."
@@ -177,13 +179,13 @@ impl Session {
 
     /// Stores a step that was just done, with the note that waited for it, and returns its number.
     pub fn add(&mut self, page: &Page, mut step: Step, outcome: &Outcome) -> Result<usize> {
-        step.tab = self.recording.seat.current;
-        step.page = Some(self.recording.seat.url.clone()).filter(|url| url.starts_with("http")).unwrap_or_default();
-        let hidden = is_aside(&step.deed);
+        step.tab = self.recording.recorder.current;
+        step.page = Some(self.recording.recorder.url.clone()).filter(|url| url.starts_with("http")).unwrap_or_default();
+        let hidden = begins_hidden(&step.action);
         let unsaved = |error: Error| error.during("It was done in the page, but could not be stored as a step");
         let has_left = outcome.effects.navigated && outcome.element.is_some();
-        let title = if has_left { &self.recording.seat.title } else { &outcome.title };
-        let view = Sight::of_step(page, &step, outcome)
+        let title = if has_left { &self.recording.recorder.title } else { &outcome.title };
+        let view = UnstoredView::of_step(page, &step, outcome)
             .titled(title)
             .store(&self.recording, |_| Vec::new())
             .map_err(unsaved)?;
@@ -195,11 +197,11 @@ impl Session {
 
     /// Goes along with an action to the address or the tab that it led to, and saves.
     pub fn follow(&mut self, outcome: &Outcome) -> Result<()> {
-        let seat = &mut self.recording.seat;
-        (seat.url, seat.title) = (outcome.url.clone(), outcome.title.clone());
+        let recorder = &mut self.recording.recorder;
+        (recorder.url, recorder.title) = (outcome.url.clone(), outcome.title.clone());
         if !outcome.effects.opened.is_empty() || outcome.effects.closed {
-            seat.tabs.extend(outcome.effects.opened.iter().cloned());
-            seat.current = seat.tabs.len() - 1;
+            recorder.tabs.extend(outcome.effects.opened.iter().cloned());
+            recorder.current = recorder.tabs.len() - 1;
             self.tabs = browser::pages()?;
             self.open_tab();
         }
@@ -211,10 +213,10 @@ fn close_tabs(id: &str) -> Result<()> {
     browser::pages()?.into_iter().filter(|tab| tab.label == id).try_for_each(|tab| Page::from_id(tab.id).close())
 }
 
-/// Closes a recording's tabs and gives up its seat, so that it goes on only when it is asked for.
+/// Closes a recording's tabs and ends this host's hold on it, so that it goes on only when it is asked for.
 pub fn release(recording: &mut Recording) -> Result<()> {
-    recording.seat.tabs.clear();
-    if let Some(job) = recording.seat.hold_job.take() {
+    recording.recorder.tabs.clear();
+    if let Some(job) = recording.recorder.hold_job.take() {
         // It may have ended with its host, or been forgotten.
         jobs::cancel(&job).ok();
     }

@@ -1,6 +1,6 @@
 //! A recording as its readers see it: the shown steps, in their order and their words, and nothing else.
 
-use backlot_flow::Deed;
+use backlot_flow::StepAction;
 use backlot_sdk::browser::Rect;
 use serde::Serialize;
 use url::Url;
@@ -24,14 +24,14 @@ pub struct Story {
     pub logo: Option<String>,
     /// As in "9 steps".
     pub length: String,
-    pub steps: Vec<Beat>,
-    pub ending: Beat,
+    pub steps: Vec<StoryStep>,
+    pub ending: StoryStep,
     pub phrases: Phrases,
 }
 
 /// One step as it is told.
 #[derive(Serialize)]
-pub struct Beat {
+pub struct StoryStep {
     /// As in "Step 3".
     pub label: String,
     pub text: String,
@@ -87,7 +87,7 @@ fn visible(area: Rect, view: &View) -> Option<Rect> {
     (width > 0.0 && height > 0.0).then_some(Rect { x, y, width, height })
 }
 
-impl Beat {
+impl StoryStep {
     fn of(scene: &Scene, color: &str, label: String, text: String) -> Self {
         let view = &scene.view;
         let (target, drop) = (view.target.and_then(|it| visible(it, view)), view.drop.and_then(|it| visible(it, view)));
@@ -121,12 +121,15 @@ impl Beat {
 impl Story {
     pub fn of(recording: &Recording) -> Self {
         let (phrases, color) = (Phrases::of(&recording.look.language), hex(recording.look.color));
-        let beat = |(entry, place): (&Entry, usize)| {
-            let kind = match entry.step.deed {
-                Deed::Navigate { .. } => Kind::Open,
-                Deed::Type { .. } => Kind::Type,
-                Deed::Drag { .. } => Kind::Drag,
-                Deed::Click { .. } | Deed::Choose { .. } | Deed::Check { .. } | Deed::Upload { .. } => Kind::Click,
+        let step = |(entry, place): (&Entry, usize)| {
+            let kind = match entry.step.action {
+                StepAction::Navigate { .. } => Kind::Open,
+                StepAction::Type { .. } => Kind::Type,
+                StepAction::Drag { .. } => Kind::Drag,
+                StepAction::Click { .. }
+                | StepAction::Choose { .. }
+                | StepAction::Check { .. }
+                | StepAction::Upload { .. } => Kind::Click,
                 _ => Kind::Look,
             };
             let concealed = entry.scene.blurs.iter().any(|blur| blur.on_target);
@@ -134,13 +137,13 @@ impl Story {
             let characters = typed.as_ref().map_or(MASKED_LENGTH, |typed| typed.chars().count());
             let value = typed.filter(|typed| kind == Kind::Type && !typed.is_empty());
             let label = phrases.say("step", &[&place.to_string()]);
-            Beat { kind, value, characters, ..Beat::of(&entry.scene, &color, label, phrases.sentence(entry)) }
+            StoryStep { kind, value, characters, ..StoryStep::of(&entry.scene, &color, label, phrases.sentence(entry)) }
         };
         let shown = recording.ordered().map(|(_, entry)| entry).filter(|entry| !entry.scene.hidden);
-        let steps: Vec<_> = shown.zip(1..).map(beat).collect();
+        let steps: Vec<_> = shown.zip(1..).map(step).collect();
 
         let ending = if recording.ending.hidden { &Scene::default() } else { &recording.ending };
-        let farewell = phrases.farewell(ending);
+        let ending_sentence = phrases.ending_sentence(ending);
         let language = recording.look.language.clone();
         let right_to_left = matches!(language.split('-').next(), Some("ar" | "fa" | "he" | "ur"));
         Self {
@@ -152,14 +155,14 @@ impl Story {
             logo: recording.look.logo.clone(),
             length: phrases.say(if steps.len() == 1 { "one_step" } else { "steps" }, &[&steps.len().to_string()]),
             steps,
-            ending: Beat::of(ending, &color, phrases.say("result", &[]), farewell),
+            ending: StoryStep::of(ending, &color, phrases.say("result", &[]), ending_sentence),
             color,
             phrases,
         }
     }
 
     /// The steps, then the ending.
-    pub fn beats(&self) -> impl Iterator<Item = &Beat> {
+    pub fn steps_and_ending(&self) -> impl Iterator<Item = &StoryStep> {
         self.steps.iter().chain([&self.ending])
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use backlot_flow::{Deed, Step, Text};
+use backlot_flow::{Step, StepAction, Text};
 use backlot_sdk::browser::{Button, Element};
 use serde::Serialize;
 
@@ -52,7 +52,7 @@ impl Phrases {
     }
 
     /// The heading of a recording's ending.
-    pub fn farewell(&self, ending: &Scene) -> String {
+    pub fn ending_sentence(&self, ending: &Scene) -> String {
         if ending.text.is_empty() { self.say("ending_title", &[]) } else { ending.text.clone() }
     }
 
@@ -68,25 +68,27 @@ impl Phrases {
             name if name.is_empty() || concealed => self.say("click_spot", &[]),
             name => self.say(key, &[name, second]),
         };
-        match &step.deed {
-            Deed::Navigate { .. } => match shortened(scene.view.title.split(['|', '·', '—']).next().unwrap_or("")) {
-                title if title.is_empty() || !scene.blurs.is_empty() => self.say("open_page", &[]),
-                title => self.say("open", &[&title]),
-            },
-            Deed::Click { double: true, .. } => named("double_click", ""),
-            Deed::Click { button: Button::Right, .. } => named("right_click", ""),
-            Deed::Click { .. } => match element.and_then(row).filter(|_| scene.blurs.is_empty()) {
+        match &step.action {
+            StepAction::Navigate { .. } => {
+                match shortened(scene.view.title.split(['|', '·', '—']).next().unwrap_or("")) {
+                    title if title.is_empty() || !scene.blurs.is_empty() => self.say("open_page", &[]),
+                    title => self.say("open", &[&title]),
+                }
+            }
+            StepAction::Click { double: true, .. } => named("double_click", ""),
+            StepAction::Click { button: Button::Right, .. } => named("right_click", ""),
+            StepAction::Click { .. } => match element.and_then(row).filter(|_| scene.blurs.is_empty()) {
                 Some(row) => named("click_row", &row),
                 None => named("click", ""),
             },
-            Deed::Hover {} => named("hover", ""),
-            Deed::Type { .. } if name.is_empty() => self.say("enter_spot", &[]),
-            Deed::Type { .. } if value(step).is_some_and(|value| value.is_empty()) => self.say("clear", &[&name]),
-            Deed::Type { .. } => match noun(&name).filter(|_| self.0.contains_key("enter_noun")) {
+            StepAction::Hover {} => named("hover", ""),
+            StepAction::Type { .. } if name.is_empty() => self.say("enter_spot", &[]),
+            StepAction::Type { .. } if value(step).is_some_and(|value| value.is_empty()) => self.say("clear", &[&name]),
+            StepAction::Type { .. } => match noun(&name).filter(|_| self.0.contains_key("enter_noun")) {
                 Some(noun) => self.say("enter_noun", &[&noun]),
                 None => self.say("enter", &[&name]),
             },
-            Deed::Choose { .. } => {
+            StepAction::Choose { .. } => {
                 let choice = shortened(&value(step).unwrap_or_default());
                 match name.as_str() {
                     _ if concealed => self.say("choose_spot", &[]),
@@ -94,15 +96,15 @@ impl Phrases {
                     name => self.say("choose", &[name, &choice]),
                 }
             }
-            Deed::Check { checked, .. } => named(if *checked { "check" } else { "uncheck" }, ""),
-            Deed::Press { keys } => self.say("press", &[&keys.replace("ControlOrMeta", "Ctrl")]),
-            Deed::Drag { to, .. } => named("drag", &label(&to.element)),
-            Deed::Upload { .. } => named("upload", ""),
-            Deed::Scroll { .. } => self.say("scroll", &[]),
-            Deed::Wait { .. } => self.say("wait", &[]),
-            Deed::Back {} => self.say("back", &[]),
-            Deed::Forward {} => self.say("forward", &[]),
-            Deed::Reload {} => self.say("reload", &[]),
+            StepAction::Check { checked, .. } => named(if *checked { "check" } else { "uncheck" }, ""),
+            StepAction::Press { keys } => self.say("press", &[&keys.replace("ControlOrMeta", "Ctrl")]),
+            StepAction::Drag { to, .. } => named("drag", &label(&to.element)),
+            StepAction::Upload { .. } => named("upload", ""),
+            StepAction::Scroll { .. } => self.say("scroll", &[]),
+            StepAction::Wait { .. } => self.say("wait", &[]),
+            StepAction::Back {} => self.say("back", &[]),
+            StepAction::Forward {} => self.say("forward", &[]),
+            StepAction::Reload {} => self.say("reload", &[]),
         }
     }
 }
@@ -147,10 +149,10 @@ fn noun(label: &str) -> Option<String> {
 pub fn value(step: &Step) -> Option<String> {
     let literal = |text: &Text| if let Text::Literal(text) = text { Some(text.clone()) } else { None };
     let file_name = |path: String| path.rsplit('/').next().map(String::from);
-    match &step.deed {
-        Deed::Type { value } => literal(value.as_ref()?),
-        Deed::Choose { options } => Some(options.iter().filter_map(literal).collect::<Vec<_>>().join(", ")),
-        Deed::Upload { files } => {
+    match &step.action {
+        StepAction::Type { value } => literal(value.as_ref()?),
+        StepAction::Choose { options } => Some(options.iter().filter_map(literal).collect::<Vec<_>>().join(", ")),
+        StepAction::Upload { files } => {
             Some(files.iter().filter_map(literal).filter_map(file_name).collect::<Vec<_>>().join(", "))
         }
         _ => None,
@@ -164,13 +166,13 @@ mod tests {
     use super::*;
     use crate::recording::Blur;
 
-    fn entry(deed: Deed, name: &str) -> Entry {
+    fn entry(action: StepAction, name: &str) -> Entry {
         let element = Element { name: name.into(), ..Element::default() };
-        Entry { step: Step::new(deed, Some((&element).into())), scene: Scene::default() }
+        Entry { step: Step::new(action, Some((&element).into())), scene: Scene::default() }
     }
 
     fn typing(name: &str) -> Entry {
-        entry(Deed::Type { value: Some("x".into()) }, name)
+        entry(StepAction::Type { value: Some("x".into()) }, name)
     }
 
     #[test]
@@ -186,7 +188,7 @@ mod tests {
 
     #[test]
     fn a_look_alike_is_told_by_its_row_unless_something_is_blurred() {
-        let mut edit = entry(Deed::CLICK, "Edit {2}");
+        let mut edit = entry(StepAction::CLICK, "Edit {2}");
         let element = &mut edit.step.target.as_mut().unwrap().element;
         element.place = Place { twins: 3, ..Place::default() };
         element.containers = vec![Container { texts: vec!["Ada".into()], ..Container::default() }];

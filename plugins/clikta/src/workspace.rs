@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use backlot_flow::Deed;
+use backlot_flow::StepAction;
 use backlot_sdk::ErrorKind;
 use backlot_sdk::json::without_nulls;
 use backlot_sdk::prelude::*;
@@ -25,7 +25,7 @@ const RESERVE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Parcel {
+pub enum Update {
     Create { tool_id: Option<String> },
     Event { step: usize },
     Note { text: String, timestamp: u64 },
@@ -42,7 +42,7 @@ struct Outbox {
     api: String,
     /// The product as the workspace knows it.
     tool_id: Option<String>,
-    waiting: VecDeque<Parcel>,
+    waiting: VecDeque<Update>,
     /// The service has refused the first that waits.
     #[serde(default)]
     refused: bool,
@@ -51,15 +51,15 @@ struct Outbox {
 /// What came of emptying an outbox.
 #[derive(Default)]
 pub struct Delivery {
-    replies: Vec<(Parcel, Value)>,
+    replies: Vec<(Update, Value)>,
     pub failure: Option<Error>,
     left_out: Option<Error>,
 }
 
 impl Delivery {
-    /// A field of the service's answer to the last parcel of a kind.
-    pub fn answer(&self, kind: fn(&Parcel) -> bool, field: &str) -> Option<&Value> {
-        let reply = self.replies.iter().rfind(|(parcel, _)| kind(parcel)).filter(|_| self.failure.is_none());
+    /// A field of the service's answer to the last update of a kind.
+    pub fn answer(&self, kind: fn(&Update) -> bool, field: &str) -> Option<&Value> {
+        let reply = self.replies.iter().rfind(|(update, _)| kind(update)).filter(|_| self.failure.is_none());
         reply.and_then(|(_, reply)| reply.get(field)).filter(|value| !value.is_null())
     }
 
@@ -84,26 +84,28 @@ fn outbox_of(recording: &Recording) -> Result<Option<Outbox>> {
 }
 
 /// The type of event that a step is. The API has none for a hover, a scroll or most keys.
-fn event_type(deed: &Deed) -> Option<&'static str> {
-    match deed {
-        Deed::Navigate { .. } | Deed::Back {} | Deed::Forward {} | Deed::Reload {} => Some("navigate"),
-        Deed::Click { .. } | Deed::Check { .. } | Deed::Drag { .. } => Some("click"),
-        Deed::Type { .. } | Deed::Choose { .. } | Deed::Upload { .. } => Some("input"),
-        Deed::Press { keys } if keys.eq_ignore_ascii_case("enter") => Some("submit"),
+fn event_type(action: &StepAction) -> Option<&'static str> {
+    match action {
+        StepAction::Navigate { .. } | StepAction::Back {} | StepAction::Forward {} | StepAction::Reload {} => {
+            Some("navigate")
+        }
+        StepAction::Click { .. } | StepAction::Check { .. } | StepAction::Drag { .. } => Some("click"),
+        StepAction::Type { .. } | StepAction::Choose { .. } | StepAction::Upload { .. } => Some("input"),
+        StepAction::Press { keys } if keys.eq_ignore_ascii_case("enter") => Some("submit"),
         _ => None,
     }
 }
 
 /// Sends a recording's outbox with more at its end. Does nothing for a recording that is only local.
-pub fn deliver(recording: &mut Recording, parcels: impl IntoIterator<Item = Parcel>) -> Result<Delivery> {
+pub fn deliver(recording: &mut Recording, updates: impl IntoIterator<Item = Update>) -> Result<Delivery> {
     let Some(mut outbox) = outbox_of(recording)? else { return Ok(Delivery::default()) };
-    for mut parcel in parcels {
-        match &mut parcel {
-            Parcel::Event { step } if event_type(&recording.steps[*step - 1].step.deed).is_none() => continue,
-            Parcel::Screenshot { tool_id, .. } => tool_id.clone_from(&outbox.tool_id),
+    for mut update in updates {
+        match &mut update {
+            Update::Event { step } if event_type(&recording.steps[*step - 1].step.action).is_none() => continue,
+            Update::Screenshot { tool_id, .. } => tool_id.clone_from(&outbox.tool_id),
             _ => {}
         }
-        outbox.waiting.push_back(parcel);
+        outbox.waiting.push_back(update);
     }
     store::write_json(outbox_file(recording), &outbox)?;
     let mut delivery = Delivery::default();
@@ -111,11 +113,11 @@ pub fn deliver(recording: &mut Recording, parcels: impl IntoIterator<Item = Parc
         let message = format!("It belongs to {}, and CLIKTA_API_TOKEN is not set for that.", outbox.api);
         return Ok(Delivery { failure: Some(Error::unavailable(message)), ..delivery });
     };
-    while let Some(parcel) = outbox.waiting.front().cloned() {
+    while let Some(update) = outbox.waiting.front().cloned() {
         // One that is refused twice, as too large perhaps, must not keep all the rest from being published.
-        let is_part = matches!(parcel, Parcel::Event { .. } | Parcel::Note { .. } | Parcel::Screenshot { .. });
-        match workspace.send(recording, &parcel) {
-            Ok(reply) => delivery.replies.push((parcel, reply)),
+        let is_part = matches!(update, Update::Event { .. } | Update::Note { .. } | Update::Screenshot { .. });
+        match workspace.send(recording, &update) {
+            Ok(reply) => delivery.replies.push((update, reply)),
             Err(error) if error.kind == ErrorKind::FAILED && is_part && outbox.refused => {
                 delivery.left_out = Some(error)
             }
@@ -152,11 +154,11 @@ impl Workspace {
         &self,
         recording: &mut Recording,
         tool_id: Option<String>,
-        opening: Option<Parcel>,
+        opening: Option<Update>,
     ) -> Result<Delivery> {
         let outbox = Outbox { version: VERSION, api: self.api.clone(), tool_id: tool_id.clone(), ..Outbox::default() };
         store::write_json(outbox_file(recording), &outbox)?;
-        deliver(recording, [Parcel::Create { tool_id }].into_iter().chain(opening))
+        deliver(recording, [Update::Create { tool_id }].into_iter().chain(opening))
     }
 
     pub fn list(&self, path: &str) -> Result<Vec<Value>> {
@@ -164,12 +166,12 @@ impl Workspace {
         backlot_sdk::json::from_value(reply).map_err(|error| error.during(format_args!("The answer to GET {path}")))
     }
 
-    fn send(&self, recording: &mut Recording, parcel: &Parcel) -> Result<Value> {
+    fn send(&self, recording: &mut Recording, update: &Update) -> Result<Value> {
         let id: String =
             url::form_urlencoded::byte_serialize(recording.workspace_id.as_deref().unwrap_or("").as_bytes()).collect();
         let at = |rest: &str| format!("/api/recordings/{id}{rest}");
-        match parcel {
-            Parcel::Create { tool_id } => {
+        match update {
+            Update::Create { tool_id } => {
                 let objective = Some(&recording.objective).filter(|objective| !objective.is_empty());
                 let body =
                     json!({ "name": recording.name, "objective": objective, "toolId": tool_id, "source": "mcp" });
@@ -179,13 +181,13 @@ impl Workspace {
                 recording.save()?;
                 Ok(reply)
             }
-            Parcel::Event { step } => {
+            Update::Event { step } => {
                 self.request("POST", &at("/events"), Some(event(recording, &recording.steps[step - 1])?))
             }
-            Parcel::Note { text, timestamp } => {
+            Update::Note { text, timestamp } => {
                 self.request("POST", &at("/transcript"), Some(json!({ "text": text, "timestamp": timestamp })))
             }
-            Parcel::Screenshot { id, tool_id } => {
+            Update::Screenshot { id, tool_id } => {
                 let (Some(shot), Some(image)) = (Screenshot::load(id)?, store::read(Screenshot::picture(id)?)?) else {
                     return Ok(Value::Null);
                 };
@@ -196,9 +198,9 @@ impl Workspace {
                 });
                 self.request("POST", "/api/screenshots", Some(body))
             }
-            Parcel::Done => self.request("PATCH", &at(""), Some(json!({ "status": "done" }))),
-            Parcel::Generate => self.request("POST", &at("/generate"), None),
-            Parcel::Publish => self.request("POST", &at("/publish"), None),
+            Update::Done => self.request("PATCH", &at(""), Some(json!({ "status": "done" }))),
+            Update::Generate => self.request("POST", &at("/generate"), None),
+            Update::Publish => self.request("POST", &at("/publish"), None),
         }
     }
 
@@ -245,7 +247,7 @@ fn event(recording: &Recording, Entry { step, scene }: &Entry) -> Result<Value> 
     let picture = view.still().map(|name| pictures::read(recording, name)).transpose()?;
     let side = |length: u32| Some(length).filter(|length| *length > 0);
     Ok(json!({
-        "type": event_type(&step.deed), "url": view.url, "pageTitle": view.title,
+        "type": event_type(&step.action), "url": view.url, "pageTitle": view.title,
         "elementTag": element.map(|element| &element.tag),
         "elementLabel": element.map(wording::label),
         "elementSelector": element.map(|element| element.selector.join(" ")),

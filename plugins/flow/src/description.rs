@@ -86,7 +86,7 @@ impl Description {
     }
 
     /// Takes the place of an earlier description. `values` are those of the run that found it.
-    pub(crate) fn succeeding(mut self, earlier: &Self, values: &BTreeMap<String, String>) -> Self {
+    pub(crate) fn replacing(mut self, earlier: &Self, values: &BTreeMap<String, String>) -> Self {
         let current = |(name, old): (&String, &String)| (name.clone(), values.get(name).unwrap_or(old).clone());
         self.follows = earlier.follows.iter().map(current).collect();
         (self.ends_form, self.sets_off) = (earlier.ends_form, earlier.sets_off.clone());
@@ -138,6 +138,6 @@ pub(crate) fn default_button<'a>(field: &Element, page: &'a [Element]) -> Option
 
 pub(crate) fn is_same(one: &Element, other: &Element) -> bool {
     let frames = |element: &Element| element.frames.iter().map(|frame| frame.index).collect::<Vec<_>>();
-    let seat = |element: &Element| (element.place.index, frames(element));
-    one.selector == other.selector && one.tag == other.tag && one.name == other.name && seat(one) == seat(other)
+    let place = |element: &Element| (element.place.index, frames(element));
+    one.selector == other.selector && one.tag == other.tag && one.name == other.name && place(one) == place(other)
 }

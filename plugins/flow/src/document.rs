@@ -8,7 +8,7 @@ use backlot_sdk::{Error, OrError, Result, json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Deed, Parameter, ParameterType, Step, Text, analysis, chrome, validation};
+use crate::{Parameter, ParameterType, Step, StepAction, Text, analysis, chrome, validation};
 
 /// What a flow's `format` says.
 pub const FORMAT: &str = "backlot-flow";
@@ -193,13 +193,13 @@ impl Flow {
         let mut example = |name: &str| find(name).and_then(Parameter::example_text).unwrap_or_default();
         let mut steps = self.steps.clone();
         for step in &mut steps {
-            match &mut step.deed {
-                Deed::Type { value: value @ Some(Text::Parameter { .. }) } => {
+            match &mut step.action {
+                StepAction::Type { value: value @ Some(Text::Parameter { .. }) } => {
                     let name = value.as_ref().map(|text| text.render(&mut str::to_owned)).unwrap_or_default();
                     value.take_if(|_| find(&name).is_some_and(|parameter| parameter.kind == ParameterType::Secret));
                 }
-                Deed::Check { parameter, .. } => *parameter = None,
-                Deed::Navigate { url } => *url = crate::values::address(url, &mut example).into(),
+                StepAction::Check { parameter, .. } => *parameter = None,
+                StepAction::Navigate { url } => *url = crate::values::address(url, &mut example).into(),
                 _ => {}
             }
             step.texts_mut().for_each(|text| *text = text.render(&mut example).into());

@@ -22,6 +22,6 @@ pub use description::Description;
 pub use document::{Criterion, FORMAT, Flow, LoginPoint, MAX_BYTES, MAX_STEPS, VERSION, for_reply, read_json};
 pub use parameter::{Parameter, ParameterType, Text};
 pub use replay::{Progress, Replay};
-pub use step::{Caused, Deed, Step};
+pub use step::{Caused, Step, StepAction};
 pub use values::Values;
 pub use words::folded;

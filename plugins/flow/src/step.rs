@@ -10,7 +10,7 @@ use crate::{Description, Text};
 /// What a step does. It states the result wanted (ticked), never the gesture (toggled).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Deed {
+pub enum StepAction {
     /// Goes to an address.
     Navigate {
         /// Where.
@@ -96,7 +96,7 @@ pub enum Deed {
     Reload {},
 }
 
-impl Deed {
+impl StepAction {
     /// One click of the left button.
     pub const CLICK: Self = Self::Click { button: Button::Left, double: false, modifiers: Vec::new(), offset: None };
 }
@@ -106,7 +106,7 @@ impl Deed {
 pub struct Step {
     /// What is done.
     #[serde(flatten)]
-    pub deed: Deed,
+    pub action: StepAction,
     /// What to enter in the prompt that it opens.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reply: Option<Text>,
@@ -186,88 +186,91 @@ impl From<&Outcome> for Caused {
 
 impl Step {
     /// A step that has not been tried.
-    pub fn new(deed: Deed, target: Option<Description>) -> Self {
+    pub fn new(action: StepAction, target: Option<Description>) -> Self {
         let (note, page, keyframe, caused) = Default::default();
-        Self { deed, reply: None, note, login: false, optional: false, tab: 0, page, keyframe, target, caused }
+        Self { action, reply: None, note, login: false, optional: false, tab: 0, page, keyframe, target, caused }
     }
 
     /// The step for a navigation that was just made.
     pub fn navigated(url: &str, outcome: &Outcome) -> Self {
-        Self { caused: outcome.into(), ..Self::new(Deed::Navigate { url: url.into() }, None) }
+        Self { caused: outcome.into(), ..Self::new(StepAction::Navigate { url: url.into() }, None) }
     }
 
     /// The step for an action that was just done, unless that is no step of its own, like answering a dialog.
     /// Text typed into a masked field is left out.
     pub fn performed(action: &Action, outcome: &Outcome) -> Option<Self> {
         let masked = outcome.element.as_ref().is_some_and(|element| element.state.secret.is_some());
-        let deed = match action.clone() {
+        let action = match action.clone() {
             Action::Click { button, count } => {
-                Deed::Click { button, double: count > 1, modifiers: Vec::new(), offset: None }
+                StepAction::Click { button, double: count > 1, modifiers: Vec::new(), offset: None }
             }
-            Action::Hover => Deed::Hover {},
-            Action::Type { secret, .. } if secret || masked => Deed::Type { value: None },
+            Action::Hover => StepAction::Hover {},
+            Action::Type { secret, .. } if secret || masked => StepAction::Type { value: None },
             Action::Type { text, append, .. } => {
                 let whole = outcome.value.clone().filter(|_| append).unwrap_or(text);
-                Deed::Type { value: Some(whole.into()) }
+                StepAction::Type { value: Some(whole.into()) }
             }
-            Action::Choose { options } => Deed::Choose { options: options.into_iter().map(Text::from).collect() },
-            Action::Check { checked } => Deed::Check { checked, parameter: None },
-            Action::Press { keys } => Deed::Press { keys },
-            Action::Scroll { x, y } => Deed::Scroll { x, y },
+            Action::Choose { options } => StepAction::Choose { options: options.into_iter().map(Text::from).collect() },
+            Action::Check { checked } => StepAction::Check { checked, parameter: None },
+            Action::Press { keys } => StepAction::Press { keys },
+            Action::Scroll { x, y } => StepAction::Scroll { x, y },
             Action::Drag { offset, .. } => {
-                Deed::Drag { to: Box::new(outcome.destination.as_ref()?.into()), from_offset: None, offset }
+                StepAction::Drag { to: Box::new(outcome.destination.as_ref()?.into()), from_offset: None, offset }
             }
-            Action::Back => Deed::Back {},
-            Action::Forward => Deed::Forward {},
-            Action::Reload => Deed::Reload {},
+            Action::Back => StepAction::Back {},
+            Action::Forward => StepAction::Forward {},
+            Action::Reload => StepAction::Reload {},
             _ => return None,
         };
-        Some(Self { caused: outcome.into(), ..Self::new(deed, outcome.element.as_ref().map(Description::from)) })
+        Some(Self { caused: outcome.into(), ..Self::new(action, outcome.element.as_ref().map(Description::from)) })
     }
 
     /// The step in one line, as in `Click button "Save"`. A parameter reads `{name}`.
     pub fn summary(&self) -> String {
         let target = self.target.as_ref().map_or("the page".into(), Description::summary);
         let list = |texts: &[Text]| texts.iter().map(Text::to_string).collect::<Vec<_>>().join(", ");
-        match &self.deed {
-            Deed::Navigate { url } => format!("Go to {url}"),
-            Deed::Click { double: true, .. } => format!("Double-click {target}"),
-            Deed::Click { button: Button::Right, .. } => format!("Right-click {target}"),
-            Deed::Click { .. } => format!("Click {target}"),
-            Deed::Hover {} => format!("Point at {target}"),
-            Deed::Type { value: Some(Text::Literal(text)) } => format!("Type \"{text:.60}\" into {target}"),
-            Deed::Type { value: Some(value) } => format!("Type {value} into {target}"),
-            Deed::Type { value: None } => format!("Type a secret into {target}"),
-            Deed::Choose { options } => format!("Choose {} in {target}", list(options)),
-            Deed::Check { parameter: Some(name), .. } => format!("Set {target} to {{{name}}}"),
-            Deed::Check { checked, .. } => format!("{} {target}", if *checked { "Tick" } else { "Untick" }),
-            Deed::Press { keys } => format!("Press {keys} in {target}"),
-            Deed::Drag { to, .. } => format!("Drag {target} to {}", to.summary()),
-            Deed::Upload { files } => format!("Upload {} through {target}", list(files)),
-            Deed::Scroll { .. } => format!("Scroll {target}"),
-            Deed::Wait { gone } => format!("Wait for {target}{}", if *gone { " to go" } else { "" }),
-            Deed::Back {} => "Go back".into(),
-            Deed::Forward {} => "Go forward".into(),
-            Deed::Reload {} => "Reload the page".into(),
+        match &self.action {
+            StepAction::Navigate { url } => format!("Go to {url}"),
+            StepAction::Click { double: true, .. } => format!("Double-click {target}"),
+            StepAction::Click { button: Button::Right, .. } => format!("Right-click {target}"),
+            StepAction::Click { .. } => format!("Click {target}"),
+            StepAction::Hover {} => format!("Point at {target}"),
+            StepAction::Type { value: Some(Text::Literal(text)) } => format!("Type \"{text:.60}\" into {target}"),
+            StepAction::Type { value: Some(value) } => format!("Type {value} into {target}"),
+            StepAction::Type { value: None } => format!("Type a secret into {target}"),
+            StepAction::Choose { options } => format!("Choose {} in {target}", list(options)),
+            StepAction::Check { parameter: Some(name), .. } => format!("Set {target} to {{{name}}}"),
+            StepAction::Check { checked, .. } => format!("{} {target}", if *checked { "Tick" } else { "Untick" }),
+            StepAction::Press { keys } => format!("Press {keys} in {target}"),
+            StepAction::Drag { to, .. } => format!("Drag {target} to {}", to.summary()),
+            StepAction::Upload { files } => format!("Upload {} through {target}", list(files)),
+            StepAction::Scroll { .. } => format!("Scroll {target}"),
+            StepAction::Wait { gone } => format!("Wait for {target}{}", if *gone { " to go" } else { "" }),
+            StepAction::Back {} => "Go back".into(),
+            StepAction::Forward {} => "Go forward".into(),
+            StepAction::Reload {} => "Reload the page".into(),
         }
     }
 
     /// Whether it only sets a field, and so can be done twice without harm.
     pub(crate) fn sets_a_field(&self) -> bool {
-        matches!(self.deed, Deed::Type { .. } | Deed::Choose { .. } | Deed::Check { .. } | Deed::Upload { .. })
+        matches!(
+            self.action,
+            StepAction::Type { .. } | StepAction::Choose { .. } | StepAction::Check { .. } | StepAction::Upload { .. }
+        )
     }
 
     /// Whether it changes nothing.
     pub(crate) fn only_looks(&self) -> bool {
-        matches!(self.deed, Deed::Hover {} | Deed::Scroll { .. } | Deed::Wait { .. })
+        matches!(self.action, StepAction::Hover {} | StepAction::Scroll { .. } | StepAction::Wait { .. })
     }
 
     /// Whether it sends a form.
     pub(crate) fn submits(&self) -> bool {
         let element = self.target.as_ref().map(|target| &target.element);
-        match &self.deed {
-            Deed::Click { .. } => element.is_some_and(|element| element.submits),
-            Deed::Press { keys } => {
+        match &self.action {
+            StepAction::Click { .. } => element.is_some_and(|element| element.submits),
+            StepAction::Press { keys } => {
                 keys.to_lowercase().ends_with("enter") && element.is_none_or(|it| it.role != "link")
             }
             _ => false,
@@ -276,9 +279,9 @@ impl Step {
 
     /// Every text of the step that may hold a parameter.
     pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut Text> {
-        let own = match &mut self.deed {
-            Deed::Navigate { url: text } | Deed::Type { value: Some(text) } => std::slice::from_mut(text),
-            Deed::Choose { options: texts } | Deed::Upload { files: texts } => texts.as_mut_slice(),
+        let own = match &mut self.action {
+            StepAction::Navigate { url: text } | StepAction::Type { value: Some(text) } => std::slice::from_mut(text),
+            StepAction::Choose { options: texts } | StepAction::Upload { files: texts } => texts.as_mut_slice(),
             _ => &mut [],
         };
         own.iter_mut().chain(&mut self.reply)
@@ -286,7 +289,7 @@ impl Step {
 
     /// Its target, and where it drops that.
     pub(crate) fn descriptions_mut(&mut self) -> impl Iterator<Item = &mut Description> {
-        let destination = if let Deed::Drag { to, .. } = &mut self.deed { Some(&mut **to) } else { None };
+        let destination = if let StepAction::Drag { to, .. } = &mut self.action { Some(&mut **to) } else { None };
         self.target.iter_mut().chain(destination)
     }
 
@@ -301,7 +304,7 @@ impl Step {
         }
         self.texts_mut().for_each(|text| text.visit(visit));
         self.descriptions_mut().for_each(|description| follows(description, visit));
-        if let Deed::Check { parameter: Some(name), .. } = &mut self.deed {
+        if let StepAction::Check { parameter: Some(name), .. } = &mut self.action {
             visit(name);
         }
     }
@@ -309,13 +312,14 @@ impl Step {
     /// Restates a gesture on a tick or a radio button as the state that it brings about.
     pub(crate) fn restate(&mut self) {
         let Some(element) = self.target.as_ref().map(|target| &target.element) else { return };
-        let picks = self.deed == Deed::CLICK || matches!(self.deed, Deed::Check { checked: true, .. });
+        let picks = self.action == StepAction::CLICK || matches!(self.action, StepAction::Check { checked: true, .. });
         match (Profile::new(element).purpose, element.state.checked) {
             (Purpose::Choose, _) if picks && element.role == "radio" => {
-                self.deed = Deed::Choose { options: vec![element.name.as_str().into()] };
+                self.action = StepAction::Choose { options: vec![element.name.as_str().into()] };
             }
-            (Purpose::Tick, Some(checked)) if self.deed == Deed::CLICK => {
-                self.deed = Deed::Check { checked: !checked || element.role.ends_with("radio"), parameter: None };
+            (Purpose::Tick, Some(checked)) if self.action == StepAction::CLICK => {
+                self.action =
+                    StepAction::Check { checked: !checked || element.role.ends_with("radio"), parameter: None };
             }
             _ => {}
         }

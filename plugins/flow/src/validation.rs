@@ -6,7 +6,7 @@ use backlot_sdk::{Error, Result};
 use serde_json::Value;
 use url::Url;
 
-use crate::{Deed, Description, FORMAT, Flow, MAX_STEPS, Parameter, ParameterType, Step, Text, VERSION};
+use crate::{Description, FORMAT, Flow, MAX_STEPS, Parameter, ParameterType, Step, StepAction, Text, VERSION};
 
 const KEYS: [&str; 9] = [
     "format",
@@ -104,27 +104,31 @@ fn check_step(mut step: Step, kinds: &BTreeMap<&str, ParameterType>) -> Result<(
     }
     let mut names = Vec::new();
     step.visit_parameters(&mut |name| names.push(name.clone()));
-    let typed = match &step.deed {
-        Deed::Type { value: Some(Text::Parameter { parameter }) } => Some(parameter.as_str()),
+    let typed = match &step.action {
+        StepAction::Type { value: Some(Text::Parameter { parameter }) } => Some(parameter.as_str()),
         _ => None,
     };
     check_uses(&names, kinds, typed)?;
     let masked = step.target.as_ref().is_some_and(|target| target.element.state.secret.is_some());
-    match &step.deed {
-        Deed::Navigate { url: Text::Literal(url) }
+    match &step.action {
+        StepAction::Navigate { url: Text::Literal(url) }
             if !Url::parse(url).is_ok_and(|it| it.scheme().starts_with("http")) =>
         {
             Err(format!("\"{url:.100}\" is not an http or https address"))
         }
-        Deed::Navigate { .. } | Deed::Scroll { .. } | Deed::Back {} | Deed::Forward {} | Deed::Reload {} => Ok(()),
-        Deed::Press { keys } if keys.is_empty() => Err("it names no key".into()),
-        Deed::Press { .. } => Ok(()),
+        StepAction::Navigate { .. }
+        | StepAction::Scroll { .. }
+        | StepAction::Back {}
+        | StepAction::Forward {}
+        | StepAction::Reload {} => Ok(()),
+        StepAction::Press { keys } if keys.is_empty() => Err("it names no key".into()),
+        StepAction::Press { .. } => Ok(()),
         _ if step.target.is_none() => Err("it needs a target".into()),
-        Deed::Type { value: None } => Err("it needs a value".into()),
-        Deed::Type { .. } if masked && typed.is_none_or(|name| kinds[name] != ParameterType::Secret) => {
+        StepAction::Type { value: None } => Err("it needs a value".into()),
+        StepAction::Type { .. } if masked && typed.is_none_or(|name| kinds[name] != ParameterType::Secret) => {
             Err("a masked field takes only a parameter of type secret, so that its value is never stored".into())
         }
-        Deed::Check { parameter: Some(name), .. } if kinds[name.as_str()] != ParameterType::Boolean => {
+        StepAction::Check { parameter: Some(name), .. } if kinds[name.as_str()] != ParameterType::Boolean => {
             Err(format!("the parameter \"{name}\" must be a boolean"))
         }
         _ => Ok(()),

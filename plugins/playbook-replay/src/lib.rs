@@ -27,7 +27,7 @@ fn plugin() -> Plugin {
         .media()
         .job(recording::JOB, recording::record)
         .job(run::JOB, run::work)
-        .job(sign_in::JOB, sign_in::attend)
+        .job(sign_in::JOB, sign_in::wait_for_person)
         .routes("/playbooks", web::handle)
         .page("Playbooks", "/")
         .page("Runs", "/runs")

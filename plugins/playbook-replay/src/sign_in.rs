@@ -18,7 +18,7 @@ pub fn start(args: SignIn) -> Result<Reply> {
     Reply::json(&json!({ "job_id": jobs::start(JOB, &SignIn { url: config::address("url", &args.url)? })? }))
 }
 
-pub fn attend(SignIn { url }: SignIn) -> Result<&'static str> {
+pub fn wait_for_person(SignIn { url }: SignIn) -> Result<&'static str> {
     let (page, visible) = open_tab()?;
     if !visible {
         return Err(Error::unavailable(

@@ -1,6 +1,6 @@
 //! The guide as Markdown.
 
-use crate::story::{Beat, Kind, Story};
+use crate::story::{Kind, Story, StoryStep};
 
 /// Text as one line in which nothing is markup.
 fn plain(text: &str) -> String {
@@ -26,19 +26,19 @@ fn paragraphs(text: &str) -> impl Iterator<Item = String> {
     text.lines().map(plain).filter(|line| !line.is_empty())
 }
 
-fn section(heading: String, beat: &Beat) -> impl Iterator<Item = String> {
-    let address = Some(&beat.address).filter(|address| beat.kind == Kind::Open && !address.is_empty());
-    let detail = beat.value.as_ref().or(address).map(|detail| format!("> {}", plain(detail)));
+fn section(heading: String, step: &StoryStep) -> impl Iterator<Item = String> {
+    let address = Some(&step.address).filter(|address| step.kind == Kind::Open && !address.is_empty());
+    let detail = step.value.as_ref().or(address).map(|detail| format!("> {}", plain(detail)));
     let image =
-        beat.image.as_ref().map(|image| format!("![{}]({image})", plain(&format!("{}: {}", beat.label, beat.text))));
-    [heading].into_iter().chain(paragraphs(&beat.note)).chain(detail).chain(image)
+        step.image.as_ref().map(|image| format!("![{}]({image})", plain(&format!("{}: {}", step.label, step.text))));
+    [heading].into_iter().chain(paragraphs(&step.note)).chain(detail).chain(image)
 }
 
 pub fn guide(story: &Story) -> String {
     let mut blocks = vec![format!("# {}", plain(&story.title))];
     blocks.extend(paragraphs(&story.intro));
-    for (beat, number) in story.steps.iter().zip(1..) {
-        blocks.extend(section(format!("## {number}. {}", plain(&beat.text)), beat));
+    for (step, number) in story.steps.iter().zip(1..) {
+        blocks.extend(section(format!("## {number}. {}", plain(&step.text)), step));
     }
     blocks.extend(section(format!("## {}", plain(&story.ending.text)), &story.ending));
     blocks.join("\n\n") + "\n"

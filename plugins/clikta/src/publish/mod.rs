@@ -35,7 +35,7 @@ pub fn share_file(share_id: &str) -> Path {
 }
 
 /// Where pictures are marked and videos are made, apart from the site and from a recording that may be deleted meanwhile.
-pub fn workbench(id: &str) -> Path {
+pub fn scratch_folder(id: &str) -> Path {
     Path::private("work").join(id)
 }
 
@@ -90,34 +90,34 @@ fn commit(order: &Order, change: impl FnOnce(&mut Recording) -> Result<()>) -> R
 }
 
 pub fn run(order: Order) -> Result<Value> {
-    let bench = workbench(&order.id).join(order.revision);
-    let published = write_pages(&order, &bench).and_then(|recording| match recording.publication.video {
+    let scratch = scratch_folder(&order.id).join(order.revision);
+    let published = write_pages(&order, &scratch).and_then(|recording| match recording.publication.video {
         Some(_) => Ok(recording),
-        None => film(&order, &recording, &bench),
+        None => film(&order, &recording, &scratch),
     });
-    store::remove(&bench)?;
+    store::remove(&scratch)?;
     summary(&published?)
 }
 
-fn write_pages(order: &Order, bench: &Path) -> Result<Recording> {
+fn write_pages(order: &Order, scratch: &Path) -> Result<Recording> {
     // Marking takes the longest, and is done without the lock so that no call waits for it.
     let recording = commit(order, |_| Ok(()))?;
-    pages::mark_images(&recording, &Story::of(&recording), bench)?;
+    pages::mark_images(&recording, &Story::of(&recording), scratch)?;
     commit(order, |recording| {
         let story = Story::of(recording);
-        pages::write(recording, &story, bench)?;
+        pages::write(recording, &story, scratch)?;
         store::write(share_file(&recording.share_id), &recording.id)?;
         recording.publication.pages = order.revision;
         recording.publication.video = video::obstacle(recording, &story).map(|reason| Video::Unavailable { reason });
-        store::remove(workbench(&order.id))
+        store::remove(scratch_folder(&order.id))
     })
 }
 
-fn film(order: &Order, recording: &Recording, bench: &Path) -> Result<Recording> {
+fn film(order: &Order, recording: &Recording, scratch: &Path) -> Result<Recording> {
     let story = Story::of(recording);
-    let finished = video::make(recording, &story, bench).and_then(|video| {
+    let finished = video::make(recording, &story, scratch).and_then(|video| {
         commit(order, |recording| {
-            FILMS.iter().try_for_each(|(_, file)| store::rename(bench.join(file), recording.site().join(file)))?;
+            FILMS.iter().try_for_each(|(_, file)| store::rename(scratch.join(file), recording.site().join(file)))?;
             recording.publication.video = Some(video);
             pages::write_index(recording, &story)
         })

@@ -12,17 +12,17 @@ use crate::{pictures, templates};
 /// Stands in a page for a picture's bytes. Text cannot forge it, since its `<` would be escaped.
 const EMBED: &str = "<embed-picture ";
 
-/// Writes the site, with the images that [`mark_images`] has left in `bench`.
-pub fn write(recording: &Recording, story: &Story, bench: &Path) -> Result<()> {
+/// Writes the site, with the images that [`mark_images`] has left in `scratch`.
+pub fn write(recording: &Recording, story: &Story, scratch: &Path) -> Result<()> {
     let images = recording.site().join("images");
-    for marked in store::entries(bench.join("images"))? {
-        store::copy(bench.join("images").join(&marked.name), images.join(&marked.name))?;
+    for marked in store::entries(scratch.join("images"))? {
+        store::copy(scratch.join("images").join(&marked.name), images.join(&marked.name))?;
     }
     write_page(recording, story, "demo.html")?;
     write_page(recording, story, "guide.html")?;
     store::write(recording.site().join("guide.md"), markdown::guide(story))?;
     write_index(recording, story)?;
-    let is_used = |name: &str| story.beats().flat_map(|beat| &beat.image).any(|image| image.ends_with(name));
+    let is_used = |name: &str| story.steps_and_ending().flat_map(|step| &step.image).any(|image| image.ends_with(name));
     store::entries(&images)?
         .iter()
         .filter(|entry| !is_used(&entry.name))
@@ -33,23 +33,23 @@ pub fn write_index(recording: &Recording, story: &Story) -> Result<()> {
     write_page(recording, story, "index.html")
 }
 
-/// Makes, in `bench`, the images that the site lacks.
-pub fn mark_images(recording: &Recording, story: &Story, bench: &Path) -> Result<()> {
-    for (index, beat) in story.beats().enumerate() {
-        let (Some(image), Some(still)) = (&beat.image, beat.view.still()) else { continue };
+/// Makes, in `scratch`, the images that the site lacks.
+pub fn mark_images(recording: &Recording, story: &Story, scratch: &Path) -> Result<()> {
+    for (index, step) in story.steps_and_ending().enumerate() {
+        let (Some(image), Some(still)) = (&step.image, step.view.still()) else { continue };
         if store::stat(recording.site().join(image))?.is_some() {
             continue;
         }
         log::progress(index, Some(story.steps.len() + 1), "Writing the guide");
         let mut bytes = pictures::read(recording, still)?;
-        if beat.view.target.is_some() {
+        if step.view.target.is_some() {
             let mut marked = pictures::decode(&bytes)?;
-            for area in beat.view.target.iter().chain(&beat.view.drop) {
-                pictures::mark(&mut marked, beat.view.size, *area, recording.look.color);
+            for area in step.view.target.iter().chain(&step.view.drop) {
+                pictures::mark(&mut marked, step.view.size, *area, recording.look.color);
             }
             bytes = pictures::encode(&marked)?;
         }
-        store::write_quickly(bench.join(image), bytes)?;
+        store::write_quickly(scratch.join(image), bytes)?;
     }
     Ok(())
 }

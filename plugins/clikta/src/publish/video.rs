@@ -6,7 +6,7 @@ use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 
 use crate::recording::{Recording, Video};
-use crate::story::{Beat, Kind, Story};
+use crate::story::{Kind, Story, StoryStep};
 
 /// A GIF is a glimpse, and one of more steps would be too heavy for a README.
 const GIF_STEPS: usize = 20;
@@ -19,7 +19,7 @@ fn speech_options(recording: &Recording) -> SpeechOptions {
 
 /// Why no video can be made here.
 pub fn obstacle(recording: &Recording, story: &Story) -> Option<String> {
-    let characters: usize = story.beats().map(|beat| beat.narration().chars().count()).sum();
+    let characters: usize = story.steps_and_ending().map(|step| step.narration().chars().count()).sum();
     if characters > MAX_NARRATION {
         let limit = format!("a video has at most {MAX_NARRATION}, or about two hours");
         return Some(format!("The narration has {characters} characters, and {limit}. Hide steps, or shorten notes."));
@@ -28,7 +28,7 @@ pub fn obstacle(recording: &Recording, story: &Story) -> Option<String> {
 }
 
 /// The scenes of one film, and the files that they name.
-struct Reel<'a> {
+struct Storyboard<'a> {
     recording: &'a Recording,
     files: Vec<Path>,
     scenes: Vec<Scene>,
@@ -36,7 +36,7 @@ struct Reel<'a> {
     url: Option<&'a str>,
 }
 
-impl<'a> Reel<'a> {
+impl<'a> Storyboard<'a> {
     fn new(recording: &'a Recording) -> Self {
         Self { recording, files: Vec::new(), scenes: Vec::new(), url: None }
     }
@@ -50,21 +50,21 @@ impl<'a> Reel<'a> {
         name.as_ref().map(|name| self.file(self.recording.picture(name)))
     }
 
-    fn add(&mut self, beat: &'a Beat, caption: String, label: String) {
-        let view = &beat.view;
+    fn add(&mut self, step: &'a StoryStep, caption: String, label: String) {
+        let view = &step.view;
         let (width, height) = (f64::from(view.size.width), f64::from(view.size.height));
         let area =
             |it: Rect| Area { x: it.x / width, y: it.y / height, width: it.width / width, height: it.height / height };
-        let gesture = match (beat.kind, view.drop) {
+        let gesture = match (step.kind, view.drop) {
             (Kind::Drag, Some(to)) => Gesture::Drag { to: area(to) },
-            (Kind::Type, _) => Gesture::Type { characters: beat.characters as u32 },
+            (Kind::Type, _) => Gesture::Type { characters: step.characters as u32 },
             (Kind::Click | Kind::Drag, _) => Gesture::Click,
             (Kind::Open | Kind::Look, _) => Gesture::Point,
         };
         let scene = Scene {
             card: view.picture.is_none().then(|| Card {
-                title: beat.text.clone(),
-                subtitle: beat.note.clone(),
+                title: step.text.clone(),
+                subtitle: step.note.clone(),
                 logo: None,
             }),
             picture: self.picture(&view.picture),
@@ -75,20 +75,20 @@ impl<'a> Reel<'a> {
             speech: None,
             caption,
             label,
-            chapter: Some(beat.text.clone()),
+            chapter: Some(step.text.clone()),
         };
         self.scenes.push(scene);
     }
 
-    fn add_steps(&mut self, story: &'a Story, most: usize, caption: fn(&Beat) -> String) {
-        for (beat, number) in story.steps.iter().zip(1..=most) {
-            self.add(beat, caption(beat), format!("{number} / {}", story.steps.len()));
+    fn add_steps(&mut self, story: &'a Story, most: usize, caption: fn(&StoryStep) -> String) {
+        for (step, number) in story.steps.iter().zip(1..=most) {
+            self.add(step, caption(step), format!("{number} / {}", story.steps.len()));
         }
     }
 
     /// Speaks every scene's caption.
-    fn narrate(&mut self, bench: &Path) -> Result<()> {
-        let line = |(index, scene): (usize, &Scene)| (scene.caption.clone(), bench.join(format_args!("{index}.wav")));
+    fn narrate(&mut self, scratch: &Path) -> Result<()> {
+        let line = |(index, scene): (usize, &Scene)| (scene.caption.clone(), scratch.join(format_args!("{index}.wav")));
         let lines: Vec<_> = self.scenes.iter().enumerate().map(line).collect();
         log::progress(0, None, "Speaking the narration");
         media::speak(&lines, &speech_options(self.recording))?;
@@ -103,33 +103,33 @@ impl<'a> Reel<'a> {
     }
 }
 
-/// Makes the video, its captions and chapters, and the GIF, in `bench`.
-pub fn make(recording: &Recording, story: &Story, bench: &Path) -> Result<Video> {
-    let mut film = Reel::new(recording);
+/// Makes the video, its captions and chapters, and the GIF, in `scratch`.
+pub fn make(recording: &Recording, story: &Story, scratch: &Path) -> Result<Video> {
+    let mut film = Storyboard::new(recording);
     let card = Card { title: story.title.clone(), subtitle: story.intro.clone(), logo: film.picture(&story.logo) };
     let caption = format!("{}. {}", story.title.trim_end_matches('.'), story.intro).trim().to_owned();
     film.scenes.push(Scene { card: Some(card), caption, chapter: Some(story.title.clone()), ..Scene::default() });
-    film.add_steps(story, usize::MAX, Beat::narration);
+    film.add_steps(story, usize::MAX, StoryStep::narration);
     film.add(&story.ending, story.ending.narration(), String::new());
 
     let began = system::elapsed();
     let Abilities { mut voice, no_voice: mut silent, .. } = media::abilities(&speech_options(recording))?;
     if voice.is_some()
-        && let Err(error) = film.narrate(bench)
+        && let Err(error) = film.narrate(scratch)
     {
         (voice, silent) = (None, Some(error.message));
     }
     let spoken = system::elapsed();
-    let rendered = film.render(Format::Mp4, &bench.join("video.mp4"))?;
-    store::write(bench.join("captions.vtt"), rendered.captions)?;
-    store::write(bench.join("chapters.vtt"), rendered.chapters)?;
+    let rendered = film.render(Format::Mp4, &scratch.join("video.mp4"))?;
+    store::write(scratch.join("captions.vtt"), rendered.captions)?;
+    store::write(scratch.join("chapters.vtt"), rendered.chapters)?;
 
-    let mut glimpse = Reel::new(recording);
-    glimpse.add_steps(story, GIF_STEPS, |beat| beat.text.clone());
+    let mut gif = Storyboard::new(recording);
+    gif.add_steps(story, GIF_STEPS, |step| step.text.clone());
     if story.steps.len() <= GIF_STEPS {
-        glimpse.add(&story.ending, story.ending.text.clone(), String::new());
+        gif.add(&story.ending, story.ending.text.clone(), String::new());
     }
-    glimpse.render(Format::Gif, &bench.join("demo.gif"))?;
+    gif.render(Format::Gif, &scratch.join("demo.gif"))?;
     Ok(Video::Ready {
         duration_ms: rendered.duration_ms,
         starts_ms: rendered.starts_ms.into_iter().skip(1).take(story.steps.len()).collect(),

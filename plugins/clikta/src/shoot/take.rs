@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use backlot_flow::replay::{Done, Heal, Obstacle, ObstacleKind, Options};
-use backlot_flow::{Deed, Description, Flow, Progress, Replay, Step};
+use backlot_flow::{Description, Flow, Progress, Replay, Step, StepAction};
 use backlot_sdk::browser::{Outcome, Page};
 use backlot_sdk::prelude::*;
 
 use super::Plan;
-use crate::pictures::{self, Sight};
+use crate::pictures::{self, UnstoredView};
 use crate::recording::{Recording, Scene, View};
 use crate::{blurs, session};
 
@@ -50,22 +50,24 @@ pub fn take(recording: &Recording, flow: Flow, plan: &Plan) -> Result<Take> {
                 let before = std::mem::replace(&mut address, outcome.url.clone());
                 let page = if outcome.effects.navigated { before } else { String::new() };
                 let step = Step { page, ..recording.steps[index].step.clone() };
-                let sight = Sight::of_step(replay.page(), &step, &outcome);
-                scenes[index] = Some(retaken(recording, &recording.steps[index].scene, &scenes, sight)?);
+                let unstored = UnstoredView::of_step(replay.page(), &step, &outcome);
+                scenes[index] = Some(retaken(recording, &recording.steps[index].scene, &scenes, unstored)?);
                 outcomes[index] = Some(Outcome { picture: None, ..outcome });
                 heals.extend(heal);
             }
             Progress::Skipped { index, reason } => skipped.push((index + 1, reason)),
-            Progress::Blocked(obstacle) => overcome(&mut replay, &obstacle).map_err(|it| redacted(&replay, it))?,
+            Progress::Blocked(obstacle) => {
+                wait_for_login_or_fail(&mut replay, &obstacle).map_err(|it| redacted(&replay, it))?
+            }
             Progress::Finished(_) => break,
         }
     }
-    scenes.push(Some(retaken(recording, &recording.ending, &scenes, Sight::of_page(replay.page()))?));
+    scenes.push(Some(retaken(recording, &recording.ending, &scenes, UnstoredView::of_page(replay.page()))?));
     Ok(Take { steps: steps_as_done(&replay, outcomes)?, scenes, heals, skipped })
 }
 
 /// Waits for a person to sign in, if there is a window for that. Every other obstacle ends the pass.
-fn overcome(replay: &mut Replay, obstacle: &Obstacle) -> Result<()> {
+fn wait_for_login_or_fail(replay: &mut Replay, obstacle: &Obstacle) -> Result<()> {
     if obstacle.kind == ObstacleKind::Login && replay.page().info()?.is_some_and(|tab| tab.visible) {
         log::progress(obstacle.index, None, "Waiting for you to sign in, in the browser's window");
         let until = system::elapsed() + LOGIN_PATIENCE;
@@ -94,9 +96,9 @@ fn redacted(replay: &Replay, error: Error) -> Error {
 }
 
 /// A scene with its edits, and with new pictures that were blurred before they were stored.
-fn retaken(recording: &Recording, old: &Scene, earlier: &[Option<Scene>], sight: Sight) -> Result<Scene> {
+fn retaken(recording: &Recording, old: &Scene, earlier: &[Option<Scene>], unstored: UnstoredView) -> Result<Scene> {
     let carried = |view: &View| blurs::carried(recording, old, earlier, view);
-    let view = sight.store(recording, |view| carried(view).iter().map(|blur| blur.area).collect())?;
+    let view = unstored.store(recording, |view| carried(view).iter().map(|blur| blur.area).collect())?;
     Ok(Scene { blurs: carried(&view), view, ..old.clone() })
 }
 
@@ -107,7 +109,7 @@ fn steps_as_done(replay: &Replay, outcomes: Vec<Option<Outcome>>) -> Result<Vec<
         parameter.example = replay.values().open().get(&parameter.name).map(|value| json!(value));
     }
     for step in &mut flow.steps {
-        if let Deed::Check { checked, parameter: Some(name) } = &mut step.deed {
+        if let StepAction::Check { checked, parameter: Some(name) } = &mut step.action {
             *checked = replay.values().open().get(name).map_or(*checked, |value| value == "true");
         }
     }

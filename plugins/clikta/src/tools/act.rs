@@ -1,6 +1,6 @@
 //! The tools that act on the page, each of which adds a step.
 
-use backlot_flow::{Deed, Description, Step, Text};
+use backlot_flow::{Description, Step, StepAction, Text};
 use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Download, Outcome, Page, Query, Target, Wait};
 use backlot_sdk::prelude::*;
 use url::Url;
@@ -9,13 +9,13 @@ use super::reply;
 use crate::folders::granted;
 use crate::recording::checked_url;
 use crate::session::Session;
-use crate::workspace::{self, Parcel};
+use crate::workspace::{self, Update};
 use crate::{pictures, wording};
 
 const MAX_VALUE: usize = 100_000;
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Aim {
+pub struct TargetFields {
     #[serde(rename = "ref")]
     reference: Option<String>,
     role: Option<String>,
@@ -24,7 +24,7 @@ pub struct Aim {
     selector: Option<String>,
 }
 
-impl Aim {
+impl TargetFields {
     fn optional(self) -> Target {
         // Some models fill every field of a schema, with empty text where they mean none.
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
@@ -60,11 +60,11 @@ fn without_credentials(address: &str) -> String {
 }
 
 /// Does something in the current tab that gives a step, and answers with the target's label under `field`.
-fn perform(field: &str, deed: impl FnOnce(&Page) -> Result<(Option<Step>, Outcome)>) -> Result<Reply> {
+fn perform(field: &str, action: impl FnOnce(&Page) -> Result<(Option<Step>, Outcome)>) -> Result<Reply> {
     let mut session = Session::current()?;
     session.check_room()?;
     let page = session.page_to_act_on()?;
-    let (step, outcome) = deed(&page)?;
+    let (step, outcome) = action(&page)?;
     let step = step.ok_or_else(|| Error::failed("It was done, but the page did not say to what, so it is no step."))?;
     let number = session.add(&page, step, &outcome)?;
     let mut result = report(&mut session, &page, Some(number), &outcome)?;
@@ -81,15 +81,15 @@ fn act(field: &str, action: Action, target: Target, confirm: Option<bool>) -> Re
 
 /// Sends the step to the workspace, and says what the action caused.
 fn report(session: &mut Session, page: &Page, step: Option<usize>, outcome: &Outcome) -> Result<Value> {
-    let delivery = workspace::deliver(&mut session.recording, step.map(|step| Parcel::Event { step }))?;
-    let (effects, seat) = (&outcome.effects, &session.recording.seat);
+    let delivery = workspace::deliver(&mut session.recording, step.map(|step| Update::Event { step }))?;
+    let (effects, recorder) = (&outcome.effects, &session.recording.recorder);
     let downloads: Vec<_> = effects.downloads.iter().map(|download| save(session, page, download)).collect();
     let is_waiting = effects.dialogs.iter().any(|dialog| dialog.answer.is_none());
     Ok(json!({
         "ok": true,
-        "eventOrder": delivery.answer(|parcel| matches!(parcel, Parcel::Event { .. }), "order").unwrap_or(&json!(step)),
-        "url": Some(&seat.url).filter(|_| effects.navigated || effects.closed || !effects.opened.is_empty()),
-        "tab": (effects.closed || !effects.opened.is_empty()).then_some(seat.current + 1),
+        "eventOrder": delivery.answer(|update| matches!(update, Update::Event { .. }), "order").unwrap_or(&json!(step)),
+        "url": Some(&recorder.url).filter(|_| effects.navigated || effects.closed || !effects.opened.is_empty()),
+        "tab": (effects.closed || !effects.opened.is_empty()).then_some(recorder.current + 1),
         "status": effects.status.filter(|status| *status >= 400),
         "stillLoading": effects.busy.then_some(true),
         "messages": effects.messages,
@@ -130,7 +130,7 @@ pub fn navigate(args: Navigate) -> Result<Reply> {
 #[derive(Deserialize, JsonSchema)]
 pub struct Click {
     #[serde(flatten)]
-    target: Aim,
+    target: TargetFields,
     /// Needed to delete, pay, order or the like. Ask the user first.
     confirm: Option<bool>,
 }
@@ -142,7 +142,7 @@ pub fn click(args: Click) -> Result<Reply> {
 #[derive(Deserialize, JsonSchema)]
 pub struct Fill {
     #[serde(flatten)]
-    target: Aim,
+    target: TargetFields,
     value: String,
     /// Masks the value as a password's is.
     mask: Option<bool>,
@@ -185,7 +185,7 @@ enum Verb {
 pub struct Other {
     action: Verb,
     #[serde(flatten)]
-    target: Aim,
+    target: TargetFields,
     #[schemars(
         description = "choose: the option. press: keys, as Control+K. scroll: pixels down. upload: FOLDER/path in a \
         granted folder. type_secret: a host secret's name. accept (a dialog): a prompt's answer. switch_tab: its number. \
@@ -193,7 +193,7 @@ pub struct Other {
     )]
     value: Option<String>,
     /// drag: where to drop it.
-    to: Option<Aim>,
+    to: Option<TargetFields>,
     confirm: Option<bool>,
 }
 
@@ -240,19 +240,21 @@ pub fn other(args: Other) -> Result<Reply> {
     act("target", action, target, confirm)
 }
 
-fn step_of(deed: Deed, outcome: Outcome) -> (Option<Step>, Outcome) {
-    let step = Step::new(deed, outcome.element.as_ref().map(Description::from));
+fn step_of(action: StepAction, outcome: Outcome) -> (Option<Step>, Outcome) {
+    let step = Step::new(action, outcome.element.as_ref().map(Description::from));
     (Some(Step { caused: (&outcome).into(), ..step }), outcome)
 }
 
 fn upload(names: Vec<String>, target: Target) -> Result<Reply> {
     let files: Vec<_> = names.iter().map(|name| granted(name)).collect::<Result<_>>()?;
-    let deed = Deed::Upload { files: names.into_iter().map(Text::from).collect() };
-    perform("target", |page| Ok(step_of(deed, page.upload(&files, target, &options(None))?)))
+    let action = StepAction::Upload { files: names.into_iter().map(Text::from).collect() };
+    perform("target", |page| Ok(step_of(action, page.upload(&files, target, &options(None))?)))
 }
 
 fn type_secret(secret: &str, target: Target) -> Result<Reply> {
-    perform("filled", |page| Ok(step_of(Deed::Type { value: None }, page.type_secret(secret, target, &options(None))?)))
+    perform("filled", |page| {
+        Ok(step_of(StepAction::Type { value: None }, page.type_secret(secret, target, &options(None))?))
+    })
 }
 
 fn wait(target: Target, gone: bool) -> Result<Reply> {
@@ -270,7 +272,7 @@ fn wait(target: Target, gone: bool) -> Result<Reply> {
         let element = after.elements.into_iter().chain(before).next();
         let outcome =
             Outcome { element, url: after.url, picture: page.picture(&pictures::options()).ok(), ..Outcome::default() };
-        Ok(step_of(Deed::Wait { gone }, outcome))
+        Ok(step_of(StepAction::Wait { gone }, outcome))
     })
 }
 
@@ -300,14 +302,14 @@ fn switch_tab(number: usize) -> Result<Reply> {
     if !open.contains(&number) {
         return Err(Error::not_found(format!("There is no tab {number}. The open ones are {open:?}.")));
     }
-    session.recording.seat.current = number - 1;
+    session.recording.recorder.current = number - 1;
     show(session)
 }
 
 fn close_tab() -> Result<Reply> {
     let mut session = Session::current()?;
     let page = session.page()?;
-    if session.recording.seat.current == 0 || session.numbered_tabs().len() == 1 {
+    if session.recording.recorder.current == 0 || session.numbered_tabs().len() == 1 {
         return Err(Error::conflict("This is the recording's own tab. clikta_finish_recording closes it."));
     }
     page.close()?;
@@ -318,5 +320,5 @@ fn close_tab() -> Result<Reply> {
 fn show(mut session: Session) -> Result<Reply> {
     let outcome = session.page()?.perform(Action::Show)?;
     session.follow(&outcome)?;
-    reply(json!({ "ok": true, "tab": session.recording.seat.current + 1, "url": outcome.url }))
+    reply(json!({ "ok": true, "tab": session.recording.recorder.current + 1, "url": outcome.url }))
 }

@@ -75,9 +75,10 @@ pub fn import(args: Import) -> Result<Reply> {
     let mut recording = Recording { status: Status::Draft, ..Recording::new(name, &flow.description)? };
     for step in flow.literal_steps() {
         let note = checked_text("A step's note", &step.note, MAX_NOTE)?;
-        recording
-            .steps
-            .push(Entry { scene: Scene { note, hidden: session::is_aside(&step.deed), ..Scene::default() }, step });
+        recording.steps.push(Entry {
+            scene: Scene { note, hidden: session::begins_hidden(&step.action), ..Scene::default() },
+            step,
+        });
     }
     reshoot::start(recording, Some(flow), args.plan, false)
 }

@@ -37,7 +37,7 @@ pub struct Listing {
 }
 
 pub fn recordings(args: Listing) -> Result<Reply> {
-    let (local, unreadable) = Recording::survey()?;
+    let (local, unreadable) = Recording::all_and_unreadable()?;
     let mut items: Vec<_> = local.iter().map(item).collect::<Result<_>>()?;
     match Workspace::configured()?.map(|workspace| workspace.list("/api/recordings")) {
         None => {}
@@ -142,13 +142,13 @@ fn steps(recording: &Recording) -> Vec<Value> {
         }))
     };
     let steps = recording.ordered().map(|(number, entry)| {
-        let action = json!(entry.step.deed)["action"].take();
+        let action = json!(entry.step.action)["action"].take();
         describe(number, action, phrases.sentence(entry), wording::value(&entry.step), &entry.scene)
     });
     let ending = describe(
         recording.steps.len() + 1,
         json!("ending"),
-        phrases.farewell(&recording.ending),
+        phrases.ending_sentence(&recording.ending),
         None,
         &recording.ending,
     );

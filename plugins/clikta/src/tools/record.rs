@@ -6,10 +6,10 @@ use backlot_sdk::prelude::*;
 use super::{act, reply};
 use crate::config::{Config, address};
 use crate::library::{self, Screenshot};
-use crate::pictures::{self, Sight};
+use crate::pictures::{self, UnstoredView};
 use crate::recording::{MAX_NAME, MAX_NOTE, Recording, Status, checked_text, checked_url};
 use crate::session::{self, Session};
-use crate::workspace::{self, Parcel, Workspace};
+use crate::workspace::{self, Update, Workspace};
 use crate::{publish, staging};
 
 const OUTLINE_BYTES: usize = 30_000;
@@ -56,7 +56,7 @@ pub fn start(args: Start) -> Result<Reply> {
     };
     let state = match recording.steps.len() {
         _ if is_new => "Recording. Call clikta_note before a step to say why it is done.".into(),
-        steps => format!("Recording again after step {steps}, at {}.", recording.seat.url),
+        steps => format!("Recording again after step {steps}, at {}.", recording.recorder.url),
     };
     let message: Vec<_> = [Some(state), session::set_aside_others(&id)?].into_iter().flatten().collect();
     reply(json!({
@@ -77,7 +77,7 @@ fn begin(session: &mut Session, url: Option<&str>, tool_id: Option<String>) -> R
     recording.tool_id = library::product_for(tool_id.as_deref(), url.unwrap_or_default(), title)?;
     recording.save()?;
     let Some(workspace) = Workspace::configured()? else { return Ok(None) };
-    let opening = first.map(|(step, _)| Parcel::Event { step });
+    let opening = first.map(|(step, _)| Update::Event { step });
     let delivery = workspace.adopt(recording, tool_id, opening)?;
     match &delivery.failure {
         Some(refusal) if refusal.kind != ErrorKind::UNAVAILABLE && recording.workspace_id.is_none() => {
@@ -101,7 +101,7 @@ pub fn note(args: Note) -> Result<Reply> {
     let waiting = format!("{}\n{text}", recording.ending.note);
     recording.ending.note = checked_text("With the notes before it, the next step's note", &waiting, MAX_NOTE)?;
     recording.save()?;
-    let delivery = workspace::deliver(recording, [Parcel::Note { text, timestamp: system::now() }])?;
+    let delivery = workspace::deliver(recording, [Update::Note { text, timestamp: system::now() }])?;
     reply(json!({ "ok": true, "workspaceWarning": delivery.warning() }))
 }
 
@@ -115,10 +115,10 @@ pub fn screenshot(args: Capture) -> Result<Reply> {
     let page = session.page()?;
     let (picture, tool_id) = (page.picture(&pictures::options())?, session.recording.tool_id.clone());
     let id = Screenshot::store(&args.title.unwrap_or_default(), page.facts()?, &picture, tool_id)?.id;
-    let delivery = workspace::deliver(&mut session.recording, [Parcel::Screenshot { id: id.clone(), tool_id: None }])?;
+    let delivery = workspace::deliver(&mut session.recording, [Update::Screenshot { id: id.clone(), tool_id: None }])?;
     reply(json!({
         "ok": true,
-        "screenshotId": delivery.answer(|parcel| matches!(parcel, Parcel::Screenshot { .. }), "id").unwrap_or(&json!(id)),
+        "screenshotId": delivery.answer(|update| matches!(update, Update::Screenshot { .. }), "id").unwrap_or(&json!(id)),
         "file": store::locate(Screenshot::picture(&id)?)?,
         "url": address(&format!("/screenshots/{id}")),
         "notice": session.notice,
@@ -153,7 +153,7 @@ pub fn snapshot(args: Look) -> Result<Reply> {
 
 pub fn finish(_: NoArguments) -> Result<Reply> {
     let (id, closing) = match Session::current() {
-        Ok(session) => (close(session)?, vec![Parcel::Done, Parcel::Generate, Parcel::Publish]),
+        Ok(session) => (close(session)?, vec![Update::Done, Update::Generate, Update::Publish]),
         Err(error) => {
             let is_owed = |it: &Recording| it.status == Status::Done && workspace::is_behind(it);
             (Recording::all()?.into_iter().find(is_owed).ok_or(error)?.id, Vec::new())
@@ -165,11 +165,11 @@ pub fn finish(_: NoArguments) -> Result<Reply> {
     };
     let mut result = publish::summary(&publish::await_pages(&id)?)?;
     for field in ["title", "stepsCount"] {
-        if let Some(value) = delivery.answer(|parcel| *parcel == Parcel::Generate, field) {
+        if let Some(value) = delivery.answer(|update| *update == Update::Generate, field) {
             result[field] = value.clone();
         }
     }
-    if let Some(path) = delivery.answer(|parcel| *parcel == Parcel::Publish, "url").and_then(Value::as_str) {
+    if let Some(path) = delivery.answer(|update| *update == Update::Publish, "url").and_then(Value::as_str) {
         result["localUrl"] = result["shareUrl"].take();
         result["shareUrl"] = json!(format!("{}{path}", Config::load()?.api));
     }
@@ -184,8 +184,8 @@ fn close(mut session: Session) -> Result<String> {
         return Err(Error::conflict(format!("{:?} has no steps. {advice}.", session.recording.name)));
     }
     if let Some(tab) = session.open_tab() {
-        let sight = Sight::of_page(&backlot_sdk::browser::Page::from_id(tab.id));
-        session.recording.ending.view = sight.store(&session.recording, |_| Vec::new())?;
+        let unstored = UnstoredView::of_page(&backlot_sdk::browser::Page::from_id(tab.id));
+        session.recording.ending.view = unstored.store(&session.recording, |_| Vec::new())?;
     }
     session::release(&mut session.recording)?;
     publish::start(&mut session.recording)?;

@@ -51,14 +51,14 @@ fn card(recording: &Recording) -> Value {
         "status": recording.status,
         "created_at": recording.created_at,
         "steps": story.steps.len(),
-        "cover": story.beats().filter_map(|beat| beat.view.still()).last(),
+        "cover": story.steps_and_ending().filter_map(|step| step.view.still()).last(),
         "video": publish::video_status(recording),
         "reshoot": shoot::status(recording),
     })
 }
 
 fn gallery(product: Option<String>) -> Result<Response> {
-    let (mut recordings, unreadable) = Recording::survey()?;
+    let (mut recordings, unreadable) = Recording::all_and_unreadable()?;
     recordings.retain(|recording| product.is_none() || recording.tool_id == product);
     let cards: Vec<_> = recordings.iter().map(card).collect();
     let product = library::products()?.into_iter().find(|it| Some(&it.id) == product.as_ref());
@@ -77,7 +77,7 @@ fn editor(recording: &Recording) -> Result<Response> {
         "look": recording.look,
         "color": hex(recording.look.color),
         "steps": steps,
-        "ending": row(recording.steps.len() + 1, phrases.farewell(&recording.ending), &recording.ending),
+        "ending": row(recording.steps.len() + 1, phrases.ending_sentence(&recording.ending), &recording.ending),
         "parameters": flow.login_parameters.iter().chain(&flow.parameters).collect::<Vec<_>>(),
     });
     page("editor.html", values)

@@ -3,8 +3,8 @@
 use backlot_sdk::browser::Message;
 
 use crate::replay::{fresh_lines, is_complaint, path_of};
-use crate::words::{Tone, holds, is_passing, plain, tone};
-use crate::{Criterion, Deed, Flow, ParameterType, Step, Text};
+use crate::words::{Tone, holds, is_volatile, plain, tone};
+use crate::{Criterion, Flow, ParameterType, Step, StepAction, Text};
 
 /// The kind of a message that was plain text on the page, in no live region.
 const PLAIN_TEXT: &str = "text";
@@ -13,7 +13,7 @@ const PLAIN_TEXT: &str = "text";
 pub fn report_in(before: &str, after: &str, typed: &[String]) -> Option<Message> {
     let fresh = fresh_lines(before, after);
     // A whole new page has all sorts of words on it, and says what matters first.
-    let praise = fresh.iter().take(4).find(|line| line.len() < 200 && tone(line) == Tone::Good && !is_passing(line));
+    let praise = fresh.iter().take(4).find(|line| line.len() < 200 && tone(line) == Tone::Good && !is_volatile(line));
     let echo = || fresh.iter().find(|line| typed.iter().any(|value| holds(&plain(line), &plain(value))));
     praise.or_else(echo).map(|line| Message { kind: PLAIN_TEXT.into(), text: line.chars().take(300).collect() })
 }
@@ -57,14 +57,19 @@ pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
 fn examples(flow: &Flow) -> Vec<(&str, String)> {
     let parameters = flow.parameters.iter().filter(|parameter| parameter.kind != ParameterType::Boolean);
     let mut examples: Vec<_> = parameters.filter_map(|it| Some((it.name.as_str(), it.example_text()?))).collect();
-    examples.retain(|(_, example)| example.chars().count() > 2 && !is_passing(example));
+    examples.retain(|(_, example)| example.chars().count() > 2 && !is_volatile(example));
     examples.sort_by_key(|(_, example)| std::cmp::Reverse(example.len()));
     examples
 }
 
 /// The last thing that a step made the page say, if that can mean success.
 fn report(step: &Step, is_last: bool) -> Option<&str> {
-    if step.login || matches!(step.deed, Deed::Navigate { .. } | Deed::Back {} | Deed::Forward {} | Deed::Reload {}) {
+    if step.login
+        || matches!(
+            step.action,
+            StepAction::Navigate { .. } | StepAction::Back {} | StepAction::Forward {} | StepAction::Reload {}
+        )
+    {
         return None;
     }
     let said = || step.caused.messages.iter().rev().filter(|it| !is_complaint(it) && tone(&it.text) != Tone::Pending);

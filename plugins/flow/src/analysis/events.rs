@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::description::{default_button, is_same};
 use crate::matcher::{Profile, Purpose};
 use crate::replay::is_complaint;
-use crate::{Caused, Deed, Description, Step, Text};
+use crate::{Caused, Description, Step, StepAction, Text};
 
 /// An event, with what a look at the rest of its page added.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,17 +47,18 @@ pub fn steps(events: &[Observed]) -> Vec<Step> {
             tabs.len() - 1
         });
         let target = control.clone().or_else(|| event.element.as_ref().map(Description::from));
-        let Some(deed) = deed(event) else {
+        let Some(action) = action(event) else {
             blank.last_mut().into_iter().for_each(|blank| *blank &= event.what != Happening::Reacted);
             steps.last_mut().into_iter().for_each(|step| note_effect(step, event, tab));
             continue;
         };
-        let target = target.filter(|target| !matches!(deed, Deed::Press { .. }) || !is_backdrop(&target.element));
-        let clicks = matches!(deed, Deed::Click { button: Button::Left, .. });
+        let target =
+            target.filter(|target| !matches!(action, StepAction::Press { .. }) || !is_backdrop(&target.element));
+        let clicks = matches!(action, StepAction::Click { button: Button::Left, .. });
         blank.push(clicks && control.is_none() && target.as_ref().is_some_and(|it| is_backdrop(&it.element)));
         let page = if target.is_some() { event.url.clone() } else { String::new() };
         let login = event.asks_for_login;
-        steps.push(Step { tab, page, login, keyframe: keyframe.clone(), ..Step::new(deed, target) });
+        steps.push(Step { tab, page, login, keyframe: keyframe.clone(), ..Step::new(action, target) });
     }
     let mut kept = Vec::new();
     let last = steps.len().saturating_sub(1);
@@ -67,31 +68,31 @@ pub fn steps(events: &[Observed]) -> Vec<Step> {
     kept
 }
 
-fn deed(event: &Event) -> Option<Deed> {
+fn action(event: &Event) -> Option<StepAction> {
     let element = event.element.as_ref();
     let is_drawing = |it: &Element| it.tag == "svg" && it.bounds.width > 200.0;
     let drawn = element
         .is_some_and(|it| matches!(it.tag.as_str(), "canvas" | "video") || is_drawing(it) || it.role == "slider");
     Some(match event.what.clone() {
         Happening::Click { button, count, modifiers, offset } => {
-            Deed::Click { button, double: count > 1, modifiers, offset: drawn.then_some(offset) }
+            StepAction::Click { button, double: count > 1, modifiers, offset: drawn.then_some(offset) }
         }
-        Happening::Hover => Deed::Hover {},
-        Happening::Type { value } => Deed::Type { value: value.map(Text::from) },
-        Happening::Choose { options } => Deed::Choose { options: options.into_iter().map(Text::from).collect() },
-        Happening::Check { checked } => Deed::Check { checked, parameter: None },
-        Happening::Press { keys } => Deed::Press { keys },
+        Happening::Hover => StepAction::Hover {},
+        Happening::Type { value } => StepAction::Type { value: value.map(Text::from) },
+        Happening::Choose { options } => StepAction::Choose { options: options.into_iter().map(Text::from).collect() },
+        Happening::Check { checked } => StepAction::Check { checked, parameter: None },
+        Happening::Press { keys } => StepAction::Press { keys },
         Happening::Drag { to, from_offset, offset } => {
-            Deed::Drag { to: Box::new((&*to).into()), from_offset: Some(from_offset), offset: Some(offset) }
+            StepAction::Drag { to: Box::new((&*to).into()), from_offset: Some(from_offset), offset: Some(offset) }
         }
-        Happening::Upload { files } => Deed::Upload { files: files.into_iter().map(Text::from).collect() },
+        Happening::Upload { files } => StepAction::Upload { files: files.into_iter().map(Text::from).collect() },
         Happening::Navigate { cause, asked, .. } => match cause.as_str() {
             "address" if event.url.starts_with("http") => {
-                Deed::Navigate { url: asked.unwrap_or(event.url.clone()).into() }
+                StepAction::Navigate { url: asked.unwrap_or(event.url.clone()).into() }
             }
-            "back" => Deed::Back {},
-            "forward" => Deed::Forward {},
-            "reload" => Deed::Reload {},
+            "back" => StepAction::Back {},
+            "forward" => StepAction::Forward {},
+            "reload" => StepAction::Reload {},
             _ => return None,
         },
         _ => return None,
@@ -135,10 +136,10 @@ pub(super) fn is_backdrop(element: &Element) -> bool {
 /// A click on nothing matters only by what it caused, or as the way out of a field that saves when it is left.
 fn leave_field(steps: &mut Vec<Step>, click: Step, last: bool) {
     let caused = click.caused != Caused::default();
-    match steps.last().filter(|step| matches!(step.deed, Deed::Type { .. })) {
+    match steps.last().filter(|step| matches!(step.action, StepAction::Type { .. })) {
         Some(typed) if caused || last => {
             let target = typed.target.clone();
-            steps.push(Step { deed: Deed::Press { keys: "Tab".into() }, target, ..click });
+            steps.push(Step { action: StepAction::Press { keys: "Tab".into() }, target, ..click });
         }
         _ if caused => steps.push(click),
         _ => {}
@@ -157,24 +158,24 @@ fn add(steps: &mut Vec<Step>, mut step: Step) {
         |step: &Step| step.target.as_ref().is_some_and(|it| matches!(it.element.role.as_str(), "button" | "link"));
     let met_another =
         steps.last().is_some_and(|last| is_button(last) && is_button(&step) && !on_one_element(last, &step));
-    if let Deed::Click { double, .. } = &mut step.deed {
+    if let StepAction::Click { double, .. } = &mut step.action {
         *double &= !met_another;
     }
     while steps.last().is_some_and(|last| only_leads_to(last, &step)) {
         let Some(last) = steps.pop() else { break };
         // The second click of a double click meets what the first one made of the element.
-        if matches!(step.deed, Deed::Click { double: true, .. }) {
+        if matches!(step.action, StepAction::Click { double: true, .. }) {
             step.target = last.target;
             break;
         }
     }
-    if step.submits() || step.deed == Deed::CLICK {
+    if step.submits() || step.action == StepAction::CLICK {
         drop_refused_attempt(steps, &step);
     }
     match correction(steps, &step) {
         Some(earlier) => {
             let earlier = &mut steps[earlier];
-            (earlier.deed, earlier.caused, earlier.keyframe) = (step.deed, step.caused, step.keyframe);
+            (earlier.action, earlier.caused, earlier.keyframe) = (step.action, step.caused, step.keyframe);
         }
         None => steps.push(step),
     }
@@ -183,25 +184,35 @@ fn add(steps: &mut Vec<Step>, mut step: Step) {
 /// Whether `earlier` did nothing that replaying `next` would not do by itself.
 fn only_leads_to(earlier: &Step, next: &Step) -> bool {
     let Some(target) = &earlier.target else {
-        return matches!(&earlier.deed, Deed::Press { keys } if is_tab(keys)) && next.target.is_some();
+        return matches!(&earlier.action, StepAction::Press { keys } if is_tab(keys)) && next.target.is_some();
     };
     let (same, purpose) = (on_one_element(earlier, next), Profile::new(&target.element).purpose);
     let quiet = earlier.caused.url.is_none() && earlier.caused.messages.is_empty() && earlier.caused.dialogs.is_empty();
     let labels_next = || next.target.as_ref().is_some_and(|next| next.element.label == target.element.text);
-    match (&earlier.deed, &next.deed) {
-        (Deed::Click { double: false, .. }, Deed::Click { double: true, .. }) => earlier.caused.url.is_none(),
-        (Deed::Hover {}, _) | (Deed::Click { .. } | Deed::Press { .. }, Deed::Upload { .. }) if same => true,
-        (Deed::Click { .. }, _) if target.element.tag == "label" => next.sets_a_field() && labels_next(),
-        (Deed::Click { .. }, Deed::Type { .. } | Deed::Choose { .. } | Deed::Press { .. } | Deed::Click { .. }) => {
+    match (&earlier.action, &next.action) {
+        (StepAction::Click { double: false, .. }, StepAction::Click { double: true, .. }) => {
+            earlier.caused.url.is_none()
+        }
+        (StepAction::Hover {}, _)
+        | (StepAction::Click { .. } | StepAction::Press { .. }, StepAction::Upload { .. })
+            if same =>
+        {
+            true
+        }
+        (StepAction::Click { .. }, _) if target.element.tag == "label" => next.sets_a_field() && labels_next(),
+        (
+            StepAction::Click { .. },
+            StepAction::Type { .. } | StepAction::Choose { .. } | StepAction::Press { .. } | StepAction::Click { .. },
+        ) => {
             let in_field = matches!(purpose, Purpose::Type | Purpose::Choose);
             let is_list = target.element.role == "combobox" && !next.sets_a_field();
             quiet && in_field && same && !is_list
         }
         // In a list of suggestions, Tab picks one.
-        (Deed::Press { keys }, _) if is_tab(keys) => {
+        (StepAction::Press { keys }, _) if is_tab(keys) => {
             quiet && next.target.is_some() && (target.element.role != "combobox" || purpose == Purpose::Choose)
         }
-        (Deed::Press { keys }, _) => same && quiet && next.sets_a_field() && edits(keys, purpose),
+        (StepAction::Press { keys }, _) => same && quiet && next.sets_a_field() && edits(keys, purpose),
         _ => false,
     }
 }
@@ -233,7 +244,7 @@ fn correction(steps: &[Step], step: &Step) -> Option<usize> {
 
 fn was_refused(step: &Step) -> bool {
     let complained = step.caused.messages.iter().any(is_complaint);
-    let commits = step.submits() || step.deed == Deed::CLICK && step.caused.url.is_none();
+    let commits = step.submits() || step.action == StepAction::CLICK && step.caused.url.is_none();
     commits && (complained || !step.caused.invalid.is_empty())
 }
 

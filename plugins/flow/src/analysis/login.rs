@@ -2,7 +2,7 @@
 
 use crate::matcher::Profile;
 use crate::words::{Term, means, means_only, spaced};
-use crate::{Deed, Step};
+use crate::{Step, StepAction};
 
 /// Sets each step's `login`. On entry that only says that its page showed a form for signing in, if anyone looked.
 pub(super) fn mark(steps: &mut [Step]) {
@@ -30,7 +30,7 @@ pub(super) fn mark(steps: &mut [Step]) {
 }
 
 fn secret(step: &Step) -> Option<&str> {
-    step.target.as_ref().filter(|_| matches!(step.deed, Deed::Type { .. }))?.element.state.secret.as_deref()
+    step.target.as_ref().filter(|_| matches!(step.action, StepAction::Type { .. }))?.element.state.secret.as_deref()
 }
 
 fn profile(step: &Step) -> Option<Profile<'_>> {
@@ -39,7 +39,7 @@ fn profile(step: &Step) -> Option<Profile<'_>> {
 
 fn speaks_of_login(step: &Step) -> bool {
     let Some(profile) = profile(step) else { return false };
-    let is_button = step.deed == Deed::CLICK && means(&profile.title, &["signin"]);
+    let is_button = step.action == StepAction::CLICK && means(&profile.title, &["signin"]);
     is_button || secret(step).is_some() && means(&profile.element.place.heading, &["signin"])
 }
 
@@ -56,12 +56,12 @@ fn leads_in(step: &Step, password: &Step) -> bool {
     let names_user = means(&said, &["username", "user", "email", "signin", "account", "phone"]);
     let under_login =
         means(&profile.element.place.heading, &["signin"]) || profile.attribute("autocomplete").contains("username");
-    match step.deed {
-        Deed::Type { .. } | Deed::Press { .. } if secret(step).is_none() => {
+    match step.action {
+        StepAction::Type { .. } | StepAction::Press { .. } if secret(step).is_none() => {
             under_login || in_one_form(step, password) && (names_user || profile.container(&["form"]).is_some())
         }
-        Deed::Click { .. } if means_only(&profile.title, &["signin"]) => true,
-        Deed::Click { .. } if means_only(&profile.title, &["next"]) => under_login || in_one_form(step, password),
+        StepAction::Click { .. } if means_only(&profile.title, &["signin"]) => true,
+        StepAction::Click { .. } if means_only(&profile.title, &["next"]) => under_login || in_one_form(step, password),
         _ => is_beside_password(step, password),
     }
 }
@@ -69,10 +69,12 @@ fn leads_in(step: &Step, password: &Step) -> bool {
 /// "Remember me", "Show", and the further boxes of a code.
 fn is_beside_password(step: &Step, password: &Step) -> bool {
     let Some(profile) = profile(step).filter(|_| in_one_form(step, password)) else { return false };
-    match step.deed {
-        Deed::Check { .. } => true,
-        Deed::Type { .. } => secret(step) == secret(password) || means(&profile.title, &["username", "user", "email"]),
-        Deed::Click { .. } => {
+    match step.action {
+        StepAction::Check { .. } => true,
+        StepAction::Type { .. } => {
+            secret(step) == secret(password) || means(&profile.title, &["username", "user", "email"])
+        }
+        StepAction::Click { .. } => {
             profile.element.state.editable || means_only(&profile.title, &["open", "hide", "password"])
         }
         _ => false,
@@ -82,7 +84,7 @@ fn is_beside_password(step: &Step, password: &Step) -> bool {
 fn ends_login(step: &Step) -> bool {
     let signs_in =
         |term: &Term| matches!(term.meaning.as_str(), "signin" | "next" | "submit" | "confirm" | "ok" | "unlock");
-    match profile(step).filter(|_| step.deed == Deed::CLICK) {
+    match profile(step).filter(|_| step.action == StepAction::CLICK) {
         Some(button) if button.element.role == "link" => means(&button.title, &["signin"]),
         Some(button) => button.terms.iter().filter(|term| term.is_action()).all(signs_in),
         None => step.submits(),

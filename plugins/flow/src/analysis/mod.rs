@@ -15,7 +15,7 @@ pub use self::parameters::identifier;
 pub use self::secrets::is_secret_field;
 pub(crate) use self::secrets::mask;
 use crate::words::{means, means_only, words};
-use crate::{Caused, Deed, Description, Flow, Step};
+use crate::{Caused, Description, Flow, Step, StepAction};
 
 /// Fills in a flow that has only its steps.
 pub(crate) fn analyse(flow: &mut Flow) {
@@ -26,7 +26,7 @@ pub(crate) fn analyse(flow: &mut Flow) {
     }
     for index in 1..flow.steps.len() {
         let (previous, step) = (&flow.steps[index - 1], &flow.steps[index]);
-        let ends_form = previous.sets_a_field() && previous.caused.url.is_none() && step.deed == Deed::CLICK;
+        let ends_form = previous.sets_a_field() && previous.caused.url.is_none() && step.action == StepAction::CLICK;
         flow.steps[index].target.iter_mut().for_each(|target| target.ends_form = ends_form);
     }
     login::mark(&mut flow.steps);
@@ -37,8 +37,8 @@ pub(crate) fn analyse(flow: &mut Flow) {
 /// A name for a flow that was given none: its last action, and where that was done.
 pub fn name_for(flow: &Flow) -> String {
     let target = flow.steps.iter().rev().filter(|step| !step.login).find_map(|step| step.target.as_ref());
-    let site = flow.steps.iter().find_map(|step| match &step.deed {
-        Deed::Navigate { url } => Some(Url::parse(&url.to_string()).ok()?.host_str()?.to_owned()),
+    let site = flow.steps.iter().find_map(|step| match &step.action {
+        StepAction::Navigate { url } => Some(Url::parse(&url.to_string()).ok()?.host_str()?.to_owned()),
         _ => None,
     });
     let heading = target.map(|target| target.element.place.heading.clone()).filter(|heading| !heading.is_empty());
@@ -50,8 +50,8 @@ pub fn name_for(flow: &Flow) -> String {
 /// Whether a step only clears the way: it opens a menu, or sends a banner away.
 pub(crate) fn is_incidental(step: &Step) -> bool {
     let Some(element) = step.target.as_ref().map(|target| &target.element) else { return false };
-    if step.deed != Deed::CLICK {
-        return matches!(step.deed, Deed::Hover {});
+    if step.action != StepAction::CLICK {
+        return matches!(step.action, StepAction::Hover {});
     }
     // A click beside the controls closes a menu or leaves a field, which another run may not need.
     if events::is_backdrop(element) && step.caused == Caused::default() && element.text.len() > 100 {

@@ -8,8 +8,8 @@ use url::{Position, Url};
 
 use crate::matcher::{Profile, keys, own_record};
 use crate::values::escape;
-use crate::words::{Term, begins_word, holds, is_passing, means, plain, spaced, terms, words};
-use crate::{Deed, Description, Flow, Parameter, ParameterType, Step, Text, Values};
+use crate::words::{Term, begins_word, holds, is_volatile, means, plain, spaced, terms, words};
+use crate::{Description, Flow, Parameter, ParameterType, Step, StepAction, Text, Values};
 
 /// A longer list may have been cut short.
 const MOST_OPTIONS: usize = 299;
@@ -67,12 +67,12 @@ pub(crate) fn bind(step: &mut Step, replaced: &[Step], flow: &Flow, values: &Val
     let found = Found { known: known.filter(|known| used.contains(&known.parameter.name)).collect() };
     step.descriptions_mut().for_each(|description| found.follow(description));
     let title = step.target.as_ref().map(Description::title);
-    match &mut step.deed {
-        Deed::Navigate { url } => *url = found.in_address(url),
-        Deed::Check { checked, parameter } => {
+    match &mut step.action {
+        StepAction::Navigate { url } => *url = found.in_address(url),
+        StepAction::Check { checked, parameter } => {
             let is_it = |old: &&Step| replaced.len() == 1 || old.target.as_ref().map(Description::title) == title;
-            let name = replaced.iter().filter(is_it).find_map(|old| match &old.deed {
-                Deed::Check { parameter, .. } => parameter.clone(),
+            let name = replaced.iter().filter(is_it).find_map(|old| match &old.action {
+                StepAction::Check { parameter, .. } => parameter.clone(),
                 _ => None,
             });
             *parameter = name.filter(|name| values.open().get(name) == Some(&checked.to_string()));
@@ -120,33 +120,36 @@ impl Found {
         let mut add = |title: &str, (kind, options), example: Option<Value>| {
             self.add(Parameter { kind, options, example, description: title.into(), ..Parameter::default() }, &context)
         };
-        match &mut step.deed {
-            Deed::Type { value } if value.is_none() || target.element.state.secret.is_some() => {
+        match &mut step.action {
+            StepAction::Type { value } if value.is_none() || target.element.state.secret.is_some() => {
                 *value = Some(Text::parameter(&add(&title, (ParameterType::Secret, vec![]), None)));
             }
-            Deed::Type { value: Some(text) } => {
+            StepAction::Type { value: Some(text) } => {
                 lift(text, |typed| add(&title, (field_type(&target), vec![]), Some(typed.into())))
             }
-            Deed::Choose { options } => {
+            StepAction::Choose { options } => {
                 options.iter_mut().for_each(|text| lift(text, |label| add(&title, choice(label), Some(label.into()))));
             }
-            Deed::Upload { files } => files.iter_mut().for_each(|text| {
+            StepAction::Upload { files } => files.iter_mut().for_each(|text| {
                 lift(text, |file| add(&title, (ParameterType::File, vec![]), Some(file.into())));
             }),
-            Deed::Check { checked, parameter: parameter @ None } if is_setting(&target) && !context.login => {
+            StepAction::Check { checked, parameter: parameter @ None } if is_setting(&target) && !context.login => {
                 *parameter = Some(add(&title, (ParameterType::Boolean, vec![]), Some((*checked).into())));
             }
             // A choice in a list that the page draws itself.
-            Deed::Click { .. } if target.element.role == "option" && target.follows.is_empty() && !title.is_empty() => {
+            StepAction::Click { .. }
+                if target.element.role == "option" && target.follows.is_empty() && !title.is_empty() =>
+            {
                 let list = target.element.containers.iter().find(|it| it.kind == "menu").map(|it| it.name.clone());
                 let opener = previous.and_then(|step| step.target.as_ref()).filter(|it| it.element.role == "combobox");
                 let label = opener.map(Description::title).into_iter().chain(list).find(|label| !label.is_empty());
-                let searched = previous.is_some_and(|step| matches!(step.deed, Deed::Type { .. })) && opener.is_some();
+                let searched =
+                    previous.is_some_and(|step| matches!(step.action, StepAction::Type { .. })) && opener.is_some();
                 let kind = if searched { (ParameterType::String, vec![]) } else { choice(&title) };
                 let name = add(label.as_deref().unwrap_or("Option"), kind, Some(title.as_str().into()));
                 step.target.iter_mut().for_each(|target| drop(target.follows.insert(name.clone(), title.clone())));
             }
-            Deed::Navigate { url } => *url = self.in_address(url),
+            StepAction::Navigate { url } => *url = self.in_address(url),
             _ => {}
         }
         if let Some(reply) = &mut step.reply {
@@ -165,7 +168,7 @@ impl Found {
         let profile = step.target.as_ref().map(|target| Profile::new(&target.element));
         let key = profile.as_ref().map_or("", |it| it.attribute("name"));
         let example = parameter.example_text();
-        let distinct = example.as_deref().filter(|text| !is_passing(text) && plain(text).chars().count() > 1);
+        let distinct = example.as_deref().filter(|text| !is_volatile(text) && plain(text).chars().count() > 1);
         let confirms = means(&format!("{} {}", parameter.description, spaced(key)), &["confirm"]);
         let searches = means(&parameter.description, &["search", "filter"]);
         let repeats = |known: &&Known| {

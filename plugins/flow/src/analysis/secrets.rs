@@ -2,7 +2,7 @@
 
 use super::identifier;
 use crate::words::{holds, means, plain, spaced};
-use crate::{Deed, Description, Flow, Parameter, ParameterType, Text};
+use crate::{Description, Flow, Parameter, ParameterType, StepAction, Text};
 
 /// Which kind of secret a field holds, going by its label or selectors alone, as for an imported step.
 pub fn is_secret_field(said: &str) -> Option<&'static str> {
@@ -23,7 +23,8 @@ pub fn is_secret_field(said: &str) -> Option<&'static str> {
 pub(crate) fn mask(flow: &mut Flow) {
     for index in 0..flow.steps.len() {
         let step = &flow.steps[index];
-        let (Deed::Type { value }, Some(field)) = (&step.deed, step.target.as_ref().filter(|it| holds_secret(it)))
+        let (StepAction::Type { value }, Some(field)) =
+            (&step.action, step.target.as_ref().filter(|it| holds_secret(it)))
         else {
             continue;
         };
@@ -43,7 +44,7 @@ pub(crate) fn mask(flow: &mut Flow) {
                 name
             }
         };
-        flow.steps[index].deed = Deed::Type { value: Some(Text::parameter(&name)) };
+        flow.steps[index].action = StepAction::Type { value: Some(Text::parameter(&name)) };
         flow.steps[index].target.iter_mut().for_each(|field| field.element.state.value = None);
         let parameters = flow.parameters.iter_mut().chain(&mut flow.login_parameters);
         parameters.filter(|it| it.name == name).for_each(|parameter| parameter.kind = ParameterType::Secret);

@@ -134,7 +134,7 @@ proptest! {
         let flow = flow(labels.iter().zip(0..).map(|(label, index)| typed(field(label), &format!("example {index}"))));
         let given: Map<_, _> = flow.parameters.iter().zip(0..).map(|(it, index)| (it.name.clone(), format!("{value}{index}").into())).collect();
         let values = Values::new(&flow, &given).unwrap();
-        let entered = flow.steps.iter().filter_map(|step| if let Deed::Type { value } = &step.deed { value.as_ref() } else { None });
+        let entered = flow.steps.iter().filter_map(|step| if let StepAction::Type { value } = &step.action { value.as_ref() } else { None });
         let expected: Vec<_> = (0..labels.len()).map(|index| format!("{value}{index}")).collect();
         prop_assert_eq!(entered.map(|text| values.text(text)).collect::<Vec<_>>(), expected);
     }

@@ -6,7 +6,7 @@ use backlot_sdk::browser::Button;
 use serde_json::{Value, json};
 
 use super::OWN_STEP;
-use crate::{Deed, Description, Flow, Step};
+use crate::{Description, Flow, Step, StepAction};
 
 /// A flow in Chrome's format.
 pub struct Exported {
@@ -27,9 +27,9 @@ pub fn export(flow: &Flow) -> Exported {
     let (mut steps, mut gaps, mut scrolled) = (Vec::from_iter(viewport), Vec::new(), HashMap::new());
     for (step, number) in flow.literal_steps().iter().zip(1..) {
         let mut written = write(step, &mut scrolled);
-        let gap = match &step.deed {
+        let gap = match &step.action {
             _ if written[0]["type"] == "customStep" => "is left out by Chrome, which has no such step",
-            Deed::Type { value: None } => "types a secret, whose value is left empty",
+            StepAction::Type { value: None } => "types a secret, whose value is left empty",
             _ if !step.caused.dialogs.is_empty() => "opens a dialog, which Chrome does not answer",
             _ => "",
         };
@@ -63,9 +63,9 @@ fn write(step: &Step, scrolled: &mut HashMap<String, (f64, f64)>) -> Vec<Value> 
     };
     let middle = ((element.bounds.width / 2.0).max(1.0), (element.bounds.height / 2.0).max(1.0));
     let change = |value: String| on_target(json!({ "type": "change", "value": value }));
-    vec![match &step.deed {
-        Deed::Navigate { url } => json!({ "type": "navigate", "url": url }),
-        Deed::Click { button, double, modifiers, offset } => {
+    vec![match &step.action {
+        StepAction::Navigate { url } => json!({ "type": "navigate", "url": url }),
+        StepAction::Click { button, double, modifiers, offset } => {
             let button = match button {
                 Button::Left => "primary",
                 Button::Middle => "auxiliary",
@@ -75,27 +75,27 @@ fn write(step: &Step, scrolled: &mut HashMap<String, (f64, f64)>) -> Vec<Value> 
             let keys: Vec<_> = modifiers.iter().map(String::as_str).collect();
             return holding(&keys, Some(click(if *double { "doubleClick" } else { "click" }, button, spot)));
         }
-        Deed::Hover {} => on_target(json!({ "type": "hover" })),
-        Deed::Type { value } => change(value.as_ref().map(ToString::to_string).unwrap_or_default()),
-        Deed::Choose { options } if options.len() == 1 && element.tag == "select" => {
+        StepAction::Hover {} => on_target(json!({ "type": "hover" })),
+        StepAction::Type { value } => change(value.as_ref().map(ToString::to_string).unwrap_or_default()),
+        StepAction::Choose { options } if options.len() == 1 && element.tag == "select" => {
             let label = options[0].to_string();
             change(element.state.options.iter().find(|it| it.label == label).map_or(label, |it| it.value.clone()))
         }
-        Deed::Choose { options } if options.len() == 1 && options[0].to_string() == element.name => {
+        StepAction::Choose { options } if options.len() == 1 && options[0].to_string() == element.name => {
             click("click", "primary", middle)
         }
-        Deed::Check { .. } => click("click", "primary", middle),
-        Deed::Press { keys } => {
+        StepAction::Check { .. } => click("click", "primary", middle),
+        StepAction::Press { keys } => {
             let last = keys.strip_suffix('+').unwrap_or(keys).rfind('+').map_or(0, |index| index + 1);
             let held = keys[..last].split('+').filter(|key| !key.is_empty());
             return holding(&held.chain([&keys[last..]]).collect::<Vec<_>>(), None);
         }
-        Deed::Scroll { x, y } => {
+        StepAction::Scroll { x, y } => {
             let place = scrolled.entry(element.selector.concat()).or_default();
             *place = ((place.0 + x).max(0.0), (place.1 + y).max(0.0));
             on_target(json!({ "type": "scroll", "x": place.0, "y": place.1 }))
         }
-        Deed::Wait { gone } => {
+        StepAction::Wait { gone } => {
             on_target(json!({ "type": "waitForElement", "operator": ">=", "count": 1, "visible": !gone }))
         }
         _ => json!({ "type": "customStep", "name": OWN_STEP, "parameters": step }),

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::OWN_STEP;
 use crate::analysis::{self, is_secret_field};
-use crate::{Deed, Description, Flow, Step, validation};
+use crate::{Description, Flow, Step, StepAction, validation};
 
 const MODIFIERS: [&str; 4] = ["Control", "Alt", "Meta", "Shift"];
 /// Chrome records these between the parts of one field's text, whose last `change` has the whole value.
@@ -103,7 +103,7 @@ impl Reader {
             }
             ("keyUp" | "close" | "emulateNetworkConditions", _) => return Ok(()),
             ("customStep", _) if recorded.name == OWN_STEP => json::from_value(recorded.parameters.clone())?,
-            _ => Step::new(self.deed(&recorded, target.as_ref())?, target),
+            _ => Step::new(self.action(&recorded, target.as_ref())?, target),
         };
         step.page.clone_from(&self.page);
         step.tab = recorded.target.as_ref().is_some_and(|target| target != "main").into();
@@ -115,37 +115,37 @@ impl Reader {
             self.scrolled.clear();
             (step.caused.url, self.page) = (Some(url.clone()), url);
         }
-        if matches!(step.deed, Deed::Type { .. }) {
+        if matches!(step.action, StepAction::Type { .. }) {
             self.drop_lead_in(&step);
         }
         self.steps.push(step);
         Ok(())
     }
 
-    fn deed(&mut self, recorded: &Recorded, target: Option<&Description>) -> Result<Deed> {
+    fn action(&mut self, recorded: &Recorded, target: Option<&Description>) -> Result<StepAction> {
         let refuse = |why: &str| Err(Error::invalid(format!("{why} Remove the step, and import again.")));
         Ok(match recorded.kind.as_str() {
-            "navigate" => Deed::Navigate { url: recorded.url.as_str().into() },
+            "navigate" => StepAction::Navigate { url: recorded.url.as_str().into() },
             "click" | "doubleClick" => {
                 let button = match recorded.button.as_deref() {
                     None | Some("primary") => Button::Left,
                     Some("auxiliary") => Button::Middle,
                     Some("secondary") => Button::Right,
-                    Some("back") => return Ok(Deed::Back {}),
-                    Some("forward") => return Ok(Deed::Forward {}),
+                    Some("back") => return Ok(StepAction::Back {}),
+                    Some("forward") => return Ok(StepAction::Forward {}),
                     Some(_) => return refuse("No mouse has that button."),
                 };
                 let modifiers = self.held.iter().map(|name| name.to_string()).collect();
-                Deed::Click { button, double: recorded.kind == "doubleClick", modifiers, offset: None }
+                StepAction::Click { button, double: recorded.kind == "doubleClick", modifiers, offset: None }
             }
-            "hover" => Deed::Hover {},
-            "change" if recorded.value.is_some() => Deed::Type { value: recorded.value.clone().map(Into::into) },
+            "hover" => StepAction::Hover {},
+            "change" if recorded.value.is_some() => StepAction::Type { value: recorded.value.clone().map(Into::into) },
             "change" => return refuse("It has no value."),
-            "keyDown" => Deed::Press { keys: [&self.held[..], &[recorded.key.as_str()]].concat().join("+") },
+            "keyDown" => StepAction::Press { keys: [&self.held[..], &[recorded.key.as_str()]].concat().join("+") },
             "scroll" => {
                 let place = target.map(|target| target.alternatives.clone()).unwrap_or_default();
                 let (x, y) = self.scrolled.insert(place, (recorded.x, recorded.y)).unwrap_or_default();
-                Deed::Scroll { x: recorded.x - x, y: recorded.y - y }
+                StepAction::Scroll { x: recorded.x - x, y: recorded.y - y }
             }
             "waitForElement" => {
                 let is_plain = recorded.attributes.is_empty() && recorded.properties.is_empty();
@@ -154,7 +154,7 @@ impl Reader {
                     ("<=" | "==", 0) if is_plain => true,
                     _ => return refuse("A wait can be for one element to come or go, not for a count or a property."),
                 };
-                Deed::Wait { gone: gone == recorded.visible.unwrap_or(true) }
+                StepAction::Wait { gone: gone == recorded.visible.unwrap_or(true) }
             }
             "waitForExpression" => return refuse("It is a script, which would run in a signed-in page."),
             "customStep" => return refuse("It is a step of some extension's, and what it does is not known."),
@@ -188,12 +188,12 @@ impl Reader {
             let fields = step.target.as_ref().zip(typing.target.as_ref());
             fields.is_some_and(|(one, other)| one.alternatives == other.alternatives)
         };
-        let leads_in = |step: &Step| match &step.deed {
+        let leads_in = |step: &Step| match &step.action {
             _ if step.caused.url.is_some() => false,
-            Deed::Press { keys } => {
+            StepAction::Press { keys } => {
                 EDITING_KEYS.contains(&keys.as_str()) || keys.ends_with("+a") || keys == "Shift+Tab"
             }
-            Deed::Click { .. } | Deed::Type { .. } => is_there(step),
+            StepAction::Click { .. } | StepAction::Type { .. } => is_there(step),
             _ => false,
         };
         while self.steps.pop_if(|step| leads_in(step)).is_some() {}

@@ -79,7 +79,7 @@ pub(crate) fn rivals(element: &Element, others: &[Element]) -> Vec<String> {
         now.purpose == was.purpose
             && now.name != was.name
             && !now.name.is_empty()
-            && naming::compare(&was, now, was.hooks(now), false) != Naming::Other
+            && naming::compare(&was, now, was.identifiers(now), false) != Naming::Other
     };
     let mut names: Vec<_> = others.iter().map(Profile::new).filter(rival).map(|now| now.title).collect();
     names.sort();
@@ -152,7 +152,7 @@ impl<'a> Wanted<'a> {
         if self.renamed && self.in_record.is_empty() {
             return Record::Irrelevant;
         }
-        record::compare(was, self.description.shared.as_deref(), &self.in_record, now, was.hooks(now))
+        record::compare(was, self.description.shared.as_deref(), &self.in_record, now, was.identifiers(now))
     }
 
     /// Whether a name holds the new values, and does to them what the recorded one did. Gives its worth.
@@ -235,8 +235,8 @@ fn judge(
     page: &Page,
     index: usize,
 ) -> Result<Candidate, Option<&'static str>> {
-    let hooks = was.hooks(now);
-    let naming = match naming::compare(was, now, hooks, page.translated) {
+    let identifiers = was.identifiers(now);
+    let naming = match naming::compare(was, now, identifiers, page.translated) {
         Naming::Same => Naming::Same,
         // A value names one thing: "Bergen" is not "Bergen Airport", and "Bill" is not "Invoice".
         _ if wanted.renamed => Naming::Other,
@@ -251,7 +251,7 @@ fn judge(
         return Err(Some("it belongs to another row or card"));
     }
     let circumstances = Circumstances {
-        hooks,
+        identifiers,
         identified: wanted.varies() || record != Record::Irrelevant && wanted.was_told_apart(was),
         varies: wanted.varies(),
         translated: page.translated,
@@ -269,7 +269,7 @@ fn judge(
     }) + match record {
         Record::Same(unchanged) => 3.0 * unchanged,
         _ => 0.0,
-    } + hooks.score
+    } + identifiers.score
         + setting.score
         + same(same_role, if now.element.role == "generic" { 0.5 } else { 1.3 })
         + same(was.element.submits == now.element.submits, 0.5)
@@ -333,9 +333,9 @@ fn nearest(was: &Profile, profiles: &[Profile], candidates: &[Candidate]) -> Vec
     let likeness = |index: usize| {
         let now = &profiles[index];
         let remains = candidates.iter().take(LISTED).find(|it| it.index == index).map_or(0.0, |it| 10.0 + it.score);
-        let same_seat = f64::from(u8::from(was.element.place.path == now.element.place.path));
+        let same_path = f64::from(u8::from(was.element.place.path == now.element.place.path));
         let same_role = f64::from(u8::from(was.element.role == now.element.role));
-        remains + 3.0 * strsim::sorensen_dice(&was.name, &now.name) + was.hooks(now).score + same_seat + same_role
+        remains + 3.0 * strsim::sorensen_dice(&was.name, &now.name) + was.identifiers(now).score + same_path + same_role
     };
     let fitting = (0..profiles.len()).filter(|index| profiles[*index].purpose == was.purpose);
     let mut ranked: Vec<_> = fitting.map(|index| (index, likeness(index))).collect();

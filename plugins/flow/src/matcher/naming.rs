@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::profile::{Hooks, Profile, Purpose};
+use super::profile::{Identifiers, Profile, Purpose};
 use crate::words::{Kind, Term, Terms, plain, spaced, terms};
 
 /// How a candidate is named, compared with the recorded element.
@@ -30,7 +30,7 @@ const ALIKE_AT_THE_END: [&[&str]; 6] = [
     &["signup", "create", "submit"],
 ];
 
-pub(super) fn compare(was: &Profile, now: &Profile, hooks: Hooks, translated: bool) -> Naming {
+pub(super) fn compare(was: &Profile, now: &Profile, identifiers: Identifiers, translated: bool) -> Naming {
     if was.name == now.name && !was.name.is_empty() {
         // A stale aria-label must not hide what the control now shows.
         let shown = terms(&now.element.text);
@@ -42,14 +42,14 @@ pub(super) fn compare(was: &Profile, now: &Profile, hooks: Hooks, translated: bo
         return Naming::Other;
     }
     if was.name.is_empty() || now.name.is_empty() {
-        return unnamed(was, now, hooks);
+        return unnamed(was, now, identifiers);
     }
     let change = Change::new(was, now);
     let naming = match was.purpose {
-        Purpose::Press | Purpose::Tick => action(was, now, &change, hooks),
-        _ => field(was, now, &change, hooks),
+        Purpose::Press | Purpose::Tick => action(was, now, &change, identifiers),
+        _ => field(was, now, &change, identifiers),
     };
-    if naming == Naming::Other && translated { translation(was, now, &change, hooks) } else { naming }
+    if naming == Naming::Other && translated { translation(was, now, &change, identifiers) } else { naming }
 }
 
 /// The meanings that one name has and the other lacks.
@@ -91,14 +91,14 @@ fn surroundings(profile: &Profile) -> Terms {
     }
     around.extend(profile.records().take(1).flat_map(|record| &record.texts).take(2).flat_map(|text| terms(text)));
     if profile.purpose != Purpose::Press {
-        around.extend(profile.hook_terms());
+        around.extend(profile.identifier_terms());
         around.extend(terms(profile.attribute("type")));
     }
     around
 }
 
 /// A button's name is its promise, so every word that came or went must be accounted for.
-fn action(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming {
+fn action(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers) -> Naming {
     // "OK" under "Archive this?" may now say "Archive".
     let in_dialogs = was.container(&["dialog"]).is_some() && now.container(&["dialog"]).is_some();
     let assents = |term: &Term| matches!(term.meaning.as_str(), "ok" | "confirm");
@@ -113,7 +113,7 @@ fn action(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming
     {
         return Naming::Reworded;
     }
-    let ends_form = was.element.submits && now.element.submits || hooks.same && !hooks.conflict;
+    let ends_form = was.element.submits && now.element.submits || identifiers.same && !identifiers.conflict;
     let groups = || ALIKE.iter().chain(ALIKE_AT_THE_END.iter().filter(|_| ends_form));
     let alike = |one: &Term, other: &Term| {
         groups().any(|group| group.contains(&one.meaning.as_str()) && group.contains(&other.meaning.as_str()))
@@ -129,7 +129,7 @@ fn action(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming
     // "Post" may become "Post message", but "Send" is not "Send invoice".
     let object = |term: &Term| {
         term.meaning == "message" && was.terms.iter().any(|it| matches!(it.meaning.as_str(), "send" | "post"))
-            || ends_form && !term.is_action() && term.kind != Kind::Scope && was.hook_terms().contains(term)
+            || ends_form && !term.is_action() && term.kind != Kind::Scope && was.identifier_terms().contains(term)
     };
     let dropped = change.dropped.iter().all(|term| {
         change.added.iter().any(|it| alike(term, it)) || idle(term, now) || term.meaning == "message" && object(term)
@@ -154,7 +154,7 @@ fn action(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming
     let tick = was.purpose == Purpose::Tick && same("name") && same_value(was, now) && change.kept;
     let link = same("href") && !was.attribute("href").starts_with("javascript:") && was.attribute("href").len() > 1;
     let new_verb = change.added.iter().any(Term::is_action) && change.dropped.iter().any(Term::is_action);
-    let vouched = mild && !new_verb && hooks.telling && !hooks.conflict && (tick || link);
+    let vouched = mild && !new_verb && identifiers.telling && !identifiers.conflict && (tick || link);
     if vouched { Naming::Vouched } else { Naming::Other }
 }
 
@@ -163,7 +163,7 @@ fn same_value(was: &Profile, now: &Profile) -> bool {
 }
 
 /// A field's label may be put in many ways, so its identifiers count for more than a button's.
-fn field(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming {
+fn field(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers) -> Naming {
     let has = |terms: &[Term], kinds: &[Kind]| terms.iter().any(|term| kinds.contains(&term.kind));
     let opposed = was.terms.iter().chain(&change.around).any(|old| {
         !now.terms.contains(old) && now.terms.iter().any(|new| old.opposes(new) && !change.around.contains(new))
@@ -192,36 +192,37 @@ fn field(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming 
     let (dropped, added) = (unexplained(&change.dropped, &change.added), unexplained(&change.added, &change.dropped));
     let respelled = change.dropped.iter().any(|term| change.added.iter().any(|it| is_respelled(term, it)));
     let related = change.kept || respelled;
-    let renamed_with_key = hooks.conflict && !hooks.telling && was.terms != now.terms;
+    let renamed_with_key = identifiers.conflict && !identifiers.telling && was.terms != now.terms;
     if related && !dropped && !added && !renamed_with_key {
         return Naming::Reworded;
     }
     let same_options = same_options(was, now);
     // An id may pass to a successor, but a field that is sent under another name is another field.
     let sent_alike = was.attribute("name") == now.attribute("name");
-    let vouched = if related && !(dropped && added) { hooks.same && sent_alike } else { hooks.telling && !dropped };
-    if (vouched || same_options) && !hooks.conflict { Naming::Vouched } else { Naming::Other }
+    let vouched =
+        if related && !(dropped && added) { identifiers.same && sent_alike } else { identifiers.telling && !dropped };
+    if (vouched || same_options) && !identifiers.conflict { Naming::Vouched } else { Naming::Other }
 }
 
 /// Whether two lists offer the same choices, and more than yes and no.
 fn same_options(was: &Profile, now: &Profile) -> bool {
     let labels =
         |profile: &Profile| profile.element.state.options.iter().map(|it| plain(&it.label)).collect::<Vec<_>>();
-    was.element.state.options.len() > 2 && labels(was) == labels(now) && was.hooks(now).same
+    was.element.state.options.len() > 2 && labels(was) == labels(now) && was.identifiers(now).same
 }
 
 /// On a page in another language, words that the lexicon lacks are no evidence against a candidate.
-fn translation(was: &Profile, now: &Profile, change: &Change, hooks: Hooks) -> Naming {
+fn translation(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers) -> Naming {
     let unknown = |terms: &[Term]| terms.iter().any(|term| term.kind == Kind::Unknown);
     let is_noun = |term: &Term| matches!(term.kind, Kind::Unknown | Kind::Noun);
     let field = !matches!(was.purpose, Purpose::Press | Purpose::Tick);
     let open = |term: &Term| is_noun(term) || field && term.kind == Kind::Field && unknown(&change.dropped);
     let fits = change.added.iter().all(open) && (unknown(&change.added) || change.dropped.iter().all(is_noun));
     let (ours, theirs) = (was.element, now.element);
-    let same_seat = ours.place.path == theirs.place.path && ours.tag == theirs.tag && same_value_or_label(was, now);
-    let vouched = hooks.telling || same_seat && (hooks.same || ours.submits && theirs.submits);
+    let same_path = ours.place.path == theirs.place.path && ours.tag == theirs.tag && same_value_or_label(was, now);
+    let vouched = identifiers.telling || same_path && (identifiers.same || ours.submits && theirs.submits);
     let counted = change.dropped.iter().any(|term| term.kind == Kind::Number);
-    if fits && vouched && !counted && !hooks.conflict { Naming::Vouched } else { Naming::Other }
+    if fits && vouched && !counted && !identifiers.conflict { Naming::Vouched } else { Naming::Other }
 }
 
 /// An `<input type=submit>` shows its value, so there the value is translated too.
@@ -230,22 +231,25 @@ fn same_value_or_label(was: &Profile, now: &Profile) -> bool {
 }
 
 /// One of the two has no name, as with an icon.
-fn unnamed(was: &Profile, now: &Profile, hooks: Hooks) -> Naming {
+fn unnamed(was: &Profile, now: &Profile, identifiers: Identifiers) -> Naming {
     let said = |profile: &Profile| if profile.name.is_empty() { profile.icon_terms() } else { profile.terms.clone() };
     let actions = |profile: &Profile| said(profile).into_iter().filter(Term::is_action).collect::<Terms>();
     let (before, after) = (actions(was), actions(now));
     let both = was.name.is_empty() && now.name.is_empty();
     let (icon_was, icon_now) = (was.attribute("icon"), now.attribute("icon"));
     let heavier =
-        after.iter().any(|it| it.kind == Kind::Weighty && !before.contains(it) && !was.hook_terms().contains(it));
-    if heavier || !before.is_empty() && !after.is_empty() && before != after || hooks.conflict && !hooks.telling {
+        after.iter().any(|it| it.kind == Kind::Weighty && !before.contains(it) && !was.identifier_terms().contains(it));
+    if heavier
+        || !before.is_empty() && !after.is_empty() && before != after
+        || identifiers.conflict && !identifiers.telling
+    {
         return Naming::Other;
     }
     // A choice that has no label is known by what it offers.
     let labels =
         |profile: &Profile| profile.element.state.options.iter().map(|it| plain(&it.label)).collect::<BTreeSet<_>>();
     if labels(was).len() > 2 && labels(was).is_subset(&labels(now))
-        || labels(was).len() == 2 && labels(was) == labels(now) && hooks.same
+        || labels(was).len() == 2 && labels(was) == labels(now) && identifiers.same
     {
         return if both { Naming::Same } else { Naming::Vouched };
     }
@@ -253,14 +257,14 @@ fn unnamed(was: &Profile, now: &Profile, hooks: Hooks) -> Naming {
         // With no picture either, only an identifier, a row or an untouched place tells what it is.
         let placed = was.element.selector == now.element.selector && was.attribute("class") == now.attribute("class");
         let in_record = was.records().next().is_some() && was.purpose != Purpose::Press;
-        let known = !icon_was.is_empty() || hooks.telling || placed || in_record;
+        let known = !icon_was.is_empty() || identifiers.telling || placed || in_record;
         return if known && was.element.role == now.element.role { Naming::Same } else { Naming::Other };
     }
     if !before.is_empty() && said(was) == said(now) {
         return Naming::Reworded;
     }
     let other_picture = both && !icon_was.is_empty() && !icon_now.is_empty() && before.is_empty() != after.is_empty();
-    if hooks.telling && !hooks.conflict && !other_picture { Naming::Vouched } else { Naming::Other }
+    if identifiers.telling && !identifiers.conflict && !other_picture { Naming::Vouched } else { Naming::Other }
 }
 
 /// "Colour" and "Color", but not "Lock" and "Unlock", nor two people's names.

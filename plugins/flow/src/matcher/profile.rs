@@ -15,7 +15,7 @@ pub(crate) enum Purpose {
 }
 
 /// Attributes by which an author names an element, and what their agreement is worth.
-const HOOKS: [(&str, f64); 9] = [
+const IDENTIFIERS: [(&str, f64); 9] = [
     ("data-testid", 2.0),
     ("data-test-id", 2.0),
     ("data-test", 2.0),
@@ -107,8 +107,8 @@ impl<'a> Profile<'a> {
     }
 
     /// What its identifiers say.
-    pub fn hook_terms(&self) -> Terms {
-        HOOKS.iter().flat_map(|(name, _)| terms(&spaced(self.attribute(name)))).collect()
+    pub fn identifier_terms(&self) -> Terms {
+        IDENTIFIERS.iter().flat_map(|(name, _)| terms(&spaced(self.attribute(name)))).collect()
     }
 
     /// What its picture shows, by the names of its classes or its file.
@@ -117,28 +117,28 @@ impl<'a> Profile<'a> {
     }
 
     /// How the identifiers of two elements compare.
-    pub fn hooks(&self, other: &Profile) -> Hooks {
-        let mut hooks = Hooks::default();
-        for (name, worth) in HOOKS {
+    pub fn identifiers(&self, other: &Profile) -> Identifiers {
+        let mut identifiers = Identifiers::default();
+        for (name, worth) in IDENTIFIERS {
             let (ours, theirs) = (self.attribute(name), other.attribute(name));
             let leads_nowhere = name == "href" && (ours == "#" || ours.starts_with("javascript:"));
             if ours.is_empty() || theirs.is_empty() || leads_nowhere || matches!(ours, "on" | "off") {
                 continue;
             }
             if ours != theirs {
-                hooks.conflict |=
+                identifiers.conflict |=
                     matches!(name, "name" | "href" | "data-testid") && is_telling(ours) && is_telling(theirs);
             } else if is_telling(ours) {
-                hooks.score += worth;
-                hooks.telling |= name != "autocomplete" || self.purpose == Purpose::Type;
-                hooks.same = true;
+                identifiers.score += worth;
+                identifiers.telling |= name != "autocomplete" || self.purpose == Purpose::Type;
+                identifiers.same = true;
             } else {
-                hooks.score += 0.4;
-                hooks.same = true;
+                identifiers.score += 0.4;
+                identifiers.same = true;
             }
         }
-        hooks.score = hooks.score.min(3.5) - if hooks.conflict { 1.0 } else { 0.0 };
-        hooks
+        identifiers.score = identifiers.score.min(3.5) - if identifiers.conflict { 1.0 } else { 0.0 };
+        identifiers
     }
 
     /// Whether acting on either does the same: two links to one address, two buttons that send one form alike, or
@@ -164,7 +164,7 @@ impl<'a> Profile<'a> {
 
 /// How the identifiers of two elements compare.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Hooks {
+pub(crate) struct Identifiers {
     /// One is the same.
     pub same: bool,
     /// One that names a job is the same.

@@ -2,8 +2,8 @@
 
 use backlot_sdk::browser::Container;
 
-use super::profile::{Hooks, Profile, Purpose};
-use crate::words::{Term, begins_word, is_code, is_passing, plain, terms};
+use super::profile::{Identifiers, Profile, Purpose};
+use crate::words::{Term, begins_word, is_code, is_volatile, plain, terms};
 
 /// How a candidate's record compares.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +39,7 @@ pub(crate) fn own_record<'a>(profile: &Profile<'a>) -> Option<(&'a Container, Ve
 /// The texts without which a record is another one. `shared` are those that its neighbours had too.
 pub(crate) fn keys<'a>(texts: &[&'a str], shared: &[String]) -> Vec<&'a str> {
     let is_own = |text: &&str| !shared.iter().any(|other| other == text);
-    let lasting: Vec<_> = texts.iter().copied().filter(|text| !is_passing(text)).collect();
+    let lasting: Vec<_> = texts.iter().copied().filter(|text| !is_volatile(text)).collect();
     match lasting.iter().position(is_own) {
         Some(last) => lasting[..=last].to_vec(),
         None => match texts.iter().copied().find(is_own) {
@@ -71,7 +71,7 @@ pub(super) fn compare(
     shared: Option<&[String]>,
     values: &[(String, bool)],
     now: &Profile,
-    hooks: Hooks,
+    identifiers: Identifiers,
 ) -> Record {
     let Some((record, texts)) = own_record(was) else { return Record::Irrelevant };
     let theirs = own_record(now);
@@ -96,7 +96,7 @@ pub(super) fn compare(
         };
     }
     let has = |text: &&str| {
-        let mut parts = pieces(text).skip(1).filter(|part| !is_passing(part)).peekable();
+        let mut parts = pieces(text).skip(1).filter(|part| !is_volatile(part)).peekable();
         found_pieces.contains(&plain(text)) || parts.peek().is_some() && parts.all(|part| found_pieces.contains(&part))
     };
     let missing: Vec<_> = texts.iter().copied().filter(|text| !has(text)).collect();
@@ -111,12 +111,12 @@ pub(super) fn compare(
         return if other_code { Record::Other } else { Record::Irrelevant };
     }
     // Without a look at the neighbours, any lasting text may be the one that tells them apart.
-    let doubtful = shared.is_none() && was.element.place.twins > 0 && replaced(&|text| !is_passing(text));
+    let doubtful = shared.is_none() && was.element.place.twins > 0 && replaced(&|text| !is_volatile(text));
     if keys(&texts, shared.unwrap_or_default()).iter().all(has) && !other_code && !doubtful {
         return Record::Same(1.0 - missing.len() as f64 / texts.len() as f64);
     }
     // A block of a page's layout can pass for a card.
     let lone_block = record.kind != "row" && was.element.place.twins == 0 && place.twins == 0;
-    let same_control = was.element.submits && now.element.submits || hooks.telling;
+    let same_control = was.element.submits && now.element.submits || identifiers.telling;
     if lone_block && same_control && theirs.is_none() { Record::Irrelevant } else { Record::Other }
 }

@@ -4,7 +4,7 @@ use backlot_sdk::browser::Frame;
 use url::Url;
 
 use super::naming::says_more;
-use super::profile::{Hooks, Profile, Purpose};
+use super::profile::{Identifiers, Profile, Purpose};
 use super::record::own_record;
 use crate::words::{Kind, Term, Terms, means, means_only, plain, terms};
 
@@ -17,7 +17,7 @@ pub(super) struct Setting {
 
 /// What is known besides the two elements.
 pub(super) struct Circumstances {
-    pub hooks: Hooks,
+    pub identifiers: Identifiers,
     /// Its row or card, or a parameter's value, already tells it from its twins.
     pub identified: bool,
     /// Headings and sections may name a parameter's value, or what it picked.
@@ -30,7 +30,7 @@ pub(super) struct Circumstances {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Cue {
+enum Agreement {
     Absent,
     Same,
     /// One says what the other does, and perhaps more.
@@ -38,20 +38,20 @@ enum Cue {
     Other,
 }
 
-fn cue(was: &str, now: &str) -> Cue {
+fn agreement(was: &str, now: &str) -> Agreement {
     if was.is_empty() || now.is_empty() {
-        return Cue::Absent;
+        return Agreement::Absent;
     }
     if plain(was) == plain(now) {
-        return Cue::Same;
+        return Agreement::Same;
     }
     let (before, after) = (terms(was), terms(now));
     let mild = before.symmetric_difference(&after).all(|term| !matches!(term.kind, Kind::Scope | Kind::Number));
     let nested = !before.is_disjoint(&after) && (before.is_subset(&after) || after.is_subset(&before));
-    if nested && mild { Cue::Alike } else { Cue::Other }
+    if nested && mild { Agreement::Alike } else { Agreement::Other }
 }
 
-impl Cue {
+impl Agreement {
     fn worth(self, weight: f64) -> f64 {
         match self {
             Self::Same => weight,
@@ -65,18 +65,18 @@ impl Cue {
     }
 }
 
-fn frame(was: &[Frame], now: &[Frame]) -> Cue {
+fn frame(was: &[Frame], now: &[Frame]) -> Agreement {
     let path = |frame: &Frame| Url::parse(&frame.url).map(|url| url.path().to_owned()).ok();
     match (was.last(), now.last()) {
-        (None, None) => Cue::Same,
-        (Some(was), Some(now)) => match (cue(&was.title, &now.title), cue(&was.name, &now.name)) {
-            (Cue::Same, _) | (Cue::Absent, Cue::Same) => Cue::Same,
-            (Cue::Absent, Cue::Absent) if was.url == now.url => Cue::Same,
-            _ if path(was) == path(now) => Cue::Alike,
-            (title, name) if title.agrees() || name.agrees() => Cue::Alike,
-            _ => Cue::Other,
+        (None, None) => Agreement::Same,
+        (Some(was), Some(now)) => match (agreement(&was.title, &now.title), agreement(&was.name, &now.name)) {
+            (Agreement::Same, _) | (Agreement::Absent, Agreement::Same) => Agreement::Same,
+            (Agreement::Absent, Agreement::Absent) if was.url == now.url => Agreement::Same,
+            _ if path(was) == path(now) => Agreement::Alike,
+            (title, name) if title.agrees() || name.agrees() => Agreement::Alike,
+            _ => Agreement::Other,
         },
-        _ => Cue::Absent,
+        _ => Agreement::Absent,
     }
 }
 
@@ -85,27 +85,35 @@ pub(super) fn compare(was: &Profile, now: &Profile, known: &Circumstances) -> Re
     let (ours, theirs) = (&was.element.place, &now.element.place);
     let name_of = |profile: &Profile| profile.section().map_or(String::new(), |section| section.name.clone());
     let (section_was, section_now) = (name_of(was), name_of(now));
-    let heading = cue(&ours.heading, &theirs.heading);
+    let heading = agreement(&ours.heading, &theirs.heading);
     // A legend may have become a heading, or the other way round.
-    let section = match cue(&section_was, &section_now) {
-        Cue::Absent if section_was.is_empty() => Cue::Absent,
-        Cue::Absent | Cue::Other if cue(&section_was, &theirs.heading) == Cue::Same => Cue::Same,
+    let section = match agreement(&section_was, &section_now) {
+        Agreement::Absent if section_was.is_empty() => Agreement::Absent,
+        Agreement::Absent | Agreement::Other if agreement(&section_was, &theirs.heading) == Agreement::Same => {
+            Agreement::Same
+        }
         other => other,
     };
-    let heading =
-        if heading != Cue::Same && cue(&ours.heading, &section_now) == Cue::Same { Cue::Same } else { heading };
+    let heading = if heading != Agreement::Same && agreement(&ours.heading, &section_now) == Agreement::Same {
+        Agreement::Same
+    } else {
+        heading
+    };
     let frame = frame(&was.element.frames, &now.element.frames);
     let own_label = |profile: &Profile| plain(&profile.element.place.before) == profile.name;
-    let before = if own_label(was) || own_label(now) { Cue::Absent } else { cue(&ours.before, &theirs.before) };
-    let column = cue(column_of(was), column_of(now));
-    let outer = cue(&outer_record(was), &outer_record(now));
+    let before =
+        if own_label(was) || own_label(now) { Agreement::Absent } else { agreement(&ours.before, &theirs.before) };
+    let column = agreement(column_of(was), column_of(now));
+    let outer = agreement(&outer_record(was), &outer_record(now));
     let (region_was, region_now) = (was.region(), now.region());
-    let hooks = known.hooks;
+    let identifiers = known.identifiers;
 
-    if frame == Cue::Other && !hooks.telling || frame == Cue::Absent && !hooks.telling && heading == Cue::Other {
+    if frame == Agreement::Other && !identifiers.telling
+        || frame == Agreement::Absent && !identifiers.telling && heading == Agreement::Other
+    {
         return Err("it is in another frame");
     }
-    if column == Cue::Other
+    if column == Agreement::Other
         && was.purpose != Purpose::Press
         && !known.translated
         && (ours.twins > 0 || was.name.is_empty())
@@ -115,10 +123,10 @@ pub(super) fn compare(was: &Profile, now: &Profile, known: &Circumstances) -> Re
     if means_another_thing(was, now, &section_was, &section_now) {
         return Err("what stands around it gives it another meaning");
     }
-    let excused = known.translated && hooks.same || known.varies;
+    let excused = known.translated && identifiers.same || known.varies;
     let grouped = was.section().is_some_and(|section| matches!(section.kind.as_str(), "fieldset" | "dialog"));
-    let unrelated = section == Cue::Other && terms(&section_was).is_disjoint(&terms(&section_now));
-    if grouped && unrelated && !excused && !known.translated && !hooks.telling && !was.element.submits {
+    let unrelated = section == Agreement::Other && terms(&section_was).is_disjoint(&terms(&section_now));
+    if grouped && unrelated && !excused && !known.translated && !identifiers.telling && !was.element.submits {
         return Err("it is in another group");
     }
     // "Turn off" says nothing of what it turns off. Its heading does.
@@ -130,12 +138,15 @@ pub(super) fn compare(was: &Profile, now: &Profile, known: &Circumstances) -> Re
     let things = |text: &str| terms(text).into_iter().filter(|term| !term.is_action()).collect::<Terms>();
     let (things_was, things_now) = (things(&subject_was), things(&subject_now));
     let other_subject = !things_was.is_empty() && !things_now.is_empty() && things_was.is_disjoint(&things_now);
-    if is_bare && other_subject && !known.has_subject && !known.identified && !known.translated && !hooks.telling {
+    if is_bare && other_subject && !known.has_subject && !known.identified && !known.translated && !identifiers.telling
+    {
         return Err("it stands under a heading about something else");
     }
     let moved = region_was != region_now;
-    let elsewhere = heading == Cue::Other && !section.agrees() && !known.identified && !excused;
-    if elsewhere && (hooks.conflict && !hooks.telling || known.heading_remains && moved && !hooks.same) {
+    let elsewhere = heading == Agreement::Other && !section.agrees() && !known.identified && !excused;
+    if elsewhere
+        && (identifiers.conflict && !identifiers.telling || known.heading_remains && moved && !identifiers.same)
+    {
         return Err("it is in another part of the page");
     }
     let form_of = |region: &(Vec<&str>, Vec<&String>)| !region.1.is_empty();
@@ -146,15 +157,20 @@ pub(super) fn compare(was: &Profile, now: &Profile, known: &Circumstances) -> Re
     }
     if ours.twins > 0 && !known.identified {
         // It had look-alikes, and any of them may be all that is left.
-        let cues = [section, heading, outer];
-        let vouched = hooks.telling && !hooks.conflict && theirs.twins >= ours.twins || was.does_the_same_as(now);
-        let placed = cues.iter().any(|cue| cue.agrees()) || before == Cue::Same || column == Cue::Same;
-        let displaced = section == Cue::Other || outer == Cue::Other || heading == Cue::Other && !section.agrees();
+        let agreements = [section, heading, outer];
+        let vouched =
+            identifiers.telling && !identifiers.conflict && theirs.twins >= ours.twins || was.does_the_same_as(now);
+        let placed = agreements.iter().any(|agreement| agreement.agrees())
+            || before == Agreement::Same
+            || column == Agreement::Same;
+        let displaced = section == Agreement::Other
+            || outer == Agreement::Other
+            || heading == Agreement::Other && !section.agrees();
         let thinned = theirs.twins < ours.twins
-            && (hooks.conflict
+            && (identifiers.conflict
                 || region_was.0 != region_now.0
-                || !hooks.telling && before == Cue::Other
-                || cues.contains(&Cue::Alike));
+                || !identifiers.telling && before == Agreement::Other
+                || agreements.contains(&Agreement::Alike));
         let untouched = theirs.twins == ours.twins && theirs.index == ours.index && theirs.path == ours.path;
         if thinned && !was.does_the_same_as(now) || !vouched && (displaced || !placed && !untouched) {
             return Err("it may be one of the look-alikes");
@@ -167,15 +183,17 @@ pub(super) fn compare(was: &Profile, now: &Profile, known: &Circumstances) -> Re
         + column.worth(1.5)
         + frame.worth(2.0)
         + before.worth(if ours.twins > 0 { 1.3 } else { 0.5 })
-        + cue(&ours.after, &theirs.after).worth(0.3)
+        + agreement(&ours.after, &theirs.after).worth(0.3)
         + same(region_was.0 == region_now.0, 1.0)
         + same(form_of(&region_was) && region_was.1 == region_now.1, 1.0)
         + same(was.container(&["form"]).is_some() == now.container(&["form"]).is_some(), 0.5)
         + same(ours.path == theirs.path, 0.2);
-    let kept = |cue: Cue| matches!(cue, Cue::Same | Cue::Absent) || known.varies || known.identified;
+    let kept = |agreement: Agreement| {
+        matches!(agreement, Agreement::Same | Agreement::Absent) || known.varies || known.identified
+    };
     Ok(Setting {
         score,
-        unchanged: kept(section) && kept(heading) && frame == Cue::Same && region_was.0 == region_now.0,
+        unchanged: kept(section) && kept(heading) && frame == Agreement::Same && region_was.0 == region_now.0,
     })
 }
 

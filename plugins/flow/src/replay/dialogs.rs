@@ -10,13 +10,18 @@ use crate::words::{Kind, Terms, Tone, terms, tone};
 
 impl Replay {
     /// Answers each dialog that a step opens, and then ends the step. `held` is one that had to wait.
-    pub(super) fn converse(&mut self, step: &Step, mut done: Box<Done>, mut held: Option<Dialog>) -> Result<Progress> {
+    pub(super) fn answer_dialogs(
+        &mut self,
+        step: &Step,
+        mut done: Box<Done>,
+        mut held: Option<Dialog>,
+    ) -> Result<Progress> {
         let is_question = |dialog: &&Dialog| dialog.kind != "alert";
         loop {
             let dialogs = &mut done.outcome.effects.dialogs;
             let open = dialogs.iter().position(|dialog| dialog.answer.is_none() && dialog.kind != "alert");
             let Some(dialog) = held.take().or_else(|| open.map(|index| dialogs.remove(index))) else {
-                return self.conclude(step, done);
+                return self.finish_step(step, done);
             };
             let recorded =
                 step.caused.dialogs.iter().filter(is_question).nth(dialogs.iter().filter(is_question).count());

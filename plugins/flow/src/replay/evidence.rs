@@ -106,14 +106,14 @@ impl Evidence {
                 facts.messages.iter().filter(|it| !before.contains(it) && !messages.contains(it)).collect();
             messages.extend(late.into_iter().cloned());
             let lines = self.baseline.as_ref().map_or(Vec::new(), |before| fresh_lines(&before.text, &facts.text));
-            let sight = Sight { evidence: self, facts: &facts, messages: &messages, lines: &lines, values };
-            if let Some(complaint) = sight.complaint(praised) {
+            let last_page = LastPage { evidence: self, facts: &facts, messages: &messages, lines: &lines, values };
+            if let Some(complaint) = last_page.complaint(praised) {
                 return Err(Error::failed(format!("The steps were done, but {complaint}")));
             }
             let waited = system::elapsed().saturating_sub(began);
             let working =
                 facts.messages.iter().any(|it| tone(&it.text) == Tone::Pending && !before.contains(it)) && !praised;
-            match criteria.iter().find(|criterion| !sight.shows(criterion)) {
+            match criteria.iter().find(|criterion| !last_page.shows(criterion)) {
                 None if waited >= grace && (!facts.busy || waited >= GRACE * 3) && !working => {
                     return Ok(Finished {
                         url: facts.url,
@@ -143,7 +143,7 @@ fn unproven(criterion: &Criterion, facts: &Facts, messages: &[Message]) -> Error
 }
 
 /// The page at the end of a replay.
-struct Sight<'a> {
+struct LastPage<'a> {
     evidence: &'a Evidence,
     facts: &'a Facts,
     messages: &'a [Message],
@@ -152,7 +152,7 @@ struct Sight<'a> {
     values: &'a Values,
 }
 
-impl Sight<'_> {
+impl LastPage<'_> {
     fn shows(&self, criterion: &Criterion) -> bool {
         let last = self.evidence.last.as_ref();
         match criterion {

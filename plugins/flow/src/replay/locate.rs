@@ -15,7 +15,7 @@ use crate::{Description, Step};
 /// A page must be still for this long before a heal is trusted, since the true target may yet appear.
 pub(super) const STILL: Duration = Duration::from_millis(300);
 /// A page that keeps loading or changing for this long is taken as it is.
-const RESTLESS: Duration = Duration::from_secs(3);
+const LONGEST_UNSETTLED: Duration = Duration::from_secs(3);
 /// The most elements of a frame that the host describes at once.
 const ALL: u32 = 5000;
 
@@ -106,21 +106,21 @@ fn by_selectors(page: &Page, description: &Description) -> Result<Option<Look>> 
 pub(super) struct Located {
     pub element: Element,
     /// What the step should remember from now on, and who found it, if anyone had to.
-    pub lesson: Option<(Description, Option<&'static str>)>,
+    pub update: Option<(Description, Option<&'static str>)>,
 }
 
 impl Located {
     fn new(description: &Description, mut look: Look) -> Self {
         let index = look.found.index().unwrap_or_default();
         let element = &look.page.elements[index];
-        let lesson = match look.found {
+        let update = match look.found {
             Match::Healed(_) if description.was_seen() || !description.alternatives.is_empty() => {
                 Some((Description::among(element, &look.page.elements), Some("matcher")))
             }
             _ if !description.was_seen() => Some((element.into(), None)),
             _ => None,
         };
-        Self { element: look.page.elements.swap_remove(index), lesson }
+        Self { element: look.page.elements.swap_remove(index), update }
     }
 }
 
@@ -138,7 +138,7 @@ impl Replay {
             let waited = system::elapsed().saturating_sub(began);
             let overdue = waited >= self.options.patience;
             let settled =
-                still.as_ref() == Some(&look.page.revision) && !look.page.busy || waited > RESTLESS || overdue;
+                still.as_ref() == Some(&look.page.revision) && !look.page.busy || waited > LONGEST_UNSETTLED || overdue;
             let walled = look.page.asks_for_login && !step.login && !self.belongs_beside_login(step, &look);
             let may_scroll = (settled || !self.current.scrolled_to.is_empty()) && !step.optional;
             match &look.found {
@@ -198,7 +198,7 @@ impl Replay {
 
     /// An optional step is given up as soon as the next one can be done, or after a short wait.
     fn can_do_without(&self, settled: bool, waited: Duration) -> Result<bool> {
-        if settled && waited > self.options.patience.min(RESTLESS) / 2 {
+        if settled && waited > self.options.patience.min(LONGEST_UNSETTLED) / 2 {
             return Ok(true);
         }
         let Some(next) = self.flow.steps.get(self.index + 1).and_then(|step| step.target.as_ref()) else {

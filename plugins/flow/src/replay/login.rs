@@ -7,13 +7,13 @@ use backlot_sdk::{Error, Result, system};
 use url::Url;
 
 use super::{ObstacleKind, Progress, Replay, path_of};
-use crate::{Deed, Step};
+use crate::{Step, StepAction};
 
-const GLANCE: Duration = Duration::from_millis(300);
+const LOGIN_POLL: Duration = Duration::from_millis(300);
 
 /// Where a replay stands with signing in.
 #[derive(Default)]
-pub(super) struct Signing {
+pub(super) struct LoginState {
     /// The login steps before this index are not needed.
     skip_until: usize,
     /// The login steps before this index are typed from the run's values.
@@ -31,12 +31,12 @@ pub(super) struct Signing {
 impl Replay {
     /// Decides about a login step. With nothing to report, the step is done like any other.
     pub(super) fn approach_login(&mut self) -> Result<Option<Progress>> {
-        if self.index < self.signing.type_until {
+        if self.index < self.login.type_until {
             return Ok(None);
         }
         let (end, began) = (self.end_of_login(), system::elapsed());
-        self.signing.in_doubt = false;
-        while self.index >= self.signing.skip_until {
+        self.login.in_doubt = false;
+        while self.index >= self.login.skip_until {
             let tab = self.flow.steps[self.index].tab;
             self.tabs.refresh(tab)?;
             let page = self.fields()?;
@@ -45,7 +45,7 @@ impl Replay {
                 return Ok(None);
             }
             if page.asks_for_login && self.has_credentials(end) {
-                self.signing.type_until = end;
+                self.login.type_until = end;
                 return Ok((!begins && !is_field).then(|| self.skipped("the form is already shown")));
             }
             if page.asks_for_login && !self.probe(end, &page)? {
@@ -53,19 +53,19 @@ impl Replay {
             }
             let waited = system::elapsed().saturating_sub(began);
             let has_target = self.flow.steps.get(end).is_some_and(|next| next.target.is_some());
-            let arrived = if has_target { self.is_in_sight(end)? } else { !page.busy && waited > GLANCE };
+            let arrived = if has_target { self.is_in_sight(end)? } else { !page.busy && waited > LOGIN_POLL };
             if begins && !arrived && self.has_credentials(end) {
-                self.signing.type_until = end;
+                self.login.type_until = end;
                 return Ok(None);
             }
             // With neither the form nor the task in sight, the user is signed in and has landed somewhere else.
             if arrived
                 || waited > self.options.patience
-                || !page.busy && waited > GLANCE * 4 && !self.probe(end, &page)?
+                || !page.busy && waited > LOGIN_POLL * 4 && !self.probe(end, &page)?
             {
-                self.signing.skip_until = end;
+                self.login.skip_until = end;
             } else {
-                self.page().wait_for_change(&page.revision, GLANCE)?;
+                self.page().wait_for_change(&page.revision, LOGIN_POLL)?;
             }
         }
         Ok(Some(self.skipped("the user is signed in")))
@@ -101,11 +101,11 @@ impl Replay {
     /// signing in, and says whether that is open.
     fn probe(&mut self, end: usize, page: &Elements) -> Result<bool> {
         let landing = self.flow.steps.get(end).map(|step| self.rebased(&step.page)).unwrap_or_default();
-        let asked_for = self.signing.way_back.as_ref().map_or("", |(address, _)| address);
+        let asked_for = self.login.way_back.as_ref().map_or("", |(address, _)| address);
         let was_sent_here = page.asks_for_login && path_of(asked_for) != path_of(&page.url);
         // An address with a number in it may be of the recording's own data.
         let is_general = !landing.is_empty() && !path_of(&landing).contains(|letter: char| letter.is_ascii_digit());
-        if self.signing.probed.replace(end) == Some(end)
+        if self.login.probed.replace(end) == Some(end)
             || was_sent_here
             || !is_general
             || path_of(&landing) == path_of(&page.url)
@@ -122,37 +122,37 @@ impl Replay {
     }
 
     pub(super) fn login_wall(&mut self, url: &str) -> Result<Progress> {
-        if self.signing.in_doubt {
+        if self.login.in_doubt {
             return Err(Error::failed(format!(
                 "The site answered the step before this one by asking you to sign in at {url}, so that step may not \
                  have counted. Sign in, check the site, and run the playbook again."
             )));
         }
-        self.signing.wall = url.into();
+        self.login.wall = url.into();
         Ok(self.blocked(ObstacleKind::Login, format!("The site asks you to sign in at {url}"), Vec::new()))
     }
 
     /// Remembers how to get back to where a wall may come up, without doing anything twice.
     pub(super) fn note_way_back(&mut self, step: &Step, outcome: &Outcome) {
-        self.signing.in_doubt = step.submits() && !step.login;
+        self.login.in_doubt = step.submits() && !step.login;
         let link = || outcome.element.as_ref()?.attributes.get("href").filter(|_| outcome.effects.navigated);
-        let address = match &step.deed {
+        let address = match &step.action {
             _ if step.sets_a_field() || step.login => return,
-            Deed::Navigate { url } => Some(self.rebased(&self.values.address(url))),
+            StepAction::Navigate { url } => Some(self.rebased(&self.values.address(url))),
             _ => link().and_then(|href| Url::parse(&self.rebased(&step.page)).ok()?.join(href).ok()).map(String::from),
         };
-        self.signing.way_back = address.filter(|it| it.starts_with("http")).map(|address| (address, self.index + 1));
+        self.login.way_back = address.filter(|it| it.starts_with("http")).map(|address| (address, self.index + 1));
     }
 
-    /// Waits up to `timeout` for the person to sign in, and says whether they have. With `knock`, it first asks for
+    /// Waits up to `timeout` for the person to sign in, and says whether they have. With `reload`, it first asks for
     /// the page again if the form is untouched, in case they signed in elsewhere.
-    pub fn wait_for_login(&mut self, timeout: Duration, knock: bool) -> Result<bool> {
+    pub fn wait_for_login(&mut self, timeout: Duration, reload: bool) -> Result<bool> {
         self.tabs.refresh(self.step().map_or(0, |step| step.tab))?;
-        let (mut page, end, way_back) = (self.fields()?, self.end_of_login(), self.signing.way_back.clone());
+        let (mut page, end, way_back) = (self.fields()?, self.end_of_login(), self.login.way_back.clone());
         let untouched = page.elements.iter().all(|field| field.state.value.as_deref().is_none_or(str::is_empty));
-        if knock && page.asks_for_login && untouched && page.url == self.signing.wall {
-            self.signing.wall = self.page().goto(way_back.as_ref().map_or(&page.url, |(address, _)| address))?.url;
-            self.signing.probed = None;
+        if reload && page.asks_for_login && untouched && page.url == self.login.wall {
+            self.login.wall = self.page().goto(way_back.as_ref().map_or(&page.url, |(address, _)| address))?.url;
+            self.login.probed = None;
             page = self.fields()?;
             if page.asks_for_login && end > self.index && self.probe(end, &page)? {
                 page = self.fields()?;
@@ -168,10 +168,10 @@ impl Replay {
             return Ok(false);
         }
         let in_sight = self.is_in_sight(end)?;
-        if !in_sight && self.page().wait_for_change(&page.revision, GLANCE)?.met {
+        if !in_sight && self.page().wait_for_change(&page.revision, LOGIN_POLL)?.met {
             return Ok(false);
         }
-        self.signing.skip_until = end;
+        self.login.skip_until = end;
         if let Some((address, resume)) = way_back.filter(|_| end == self.index) {
             if !in_sight && path_of(&address) != path_of(&page.url) {
                 self.page().goto(&address)?;

@@ -7,11 +7,11 @@ mod clearing;
 mod dialogs;
 mod evidence;
 mod fields;
-mod improvise;
 mod locate;
 mod login;
 mod perform;
 mod reading;
+mod replace;
 mod tabs;
 
 use std::time::Duration;
@@ -25,11 +25,11 @@ use self::evidence::Evidence;
 pub use self::evidence::Finished;
 use self::fields::Filled;
 pub use self::locate::{Look, look};
-use self::login::Signing;
+use self::login::LoginState;
 pub use self::perform::upload_path;
 pub(crate) use self::reading::{fresh_lines, is_complaint, path_of};
 use self::tabs::Tabs;
-use crate::{Deed, Description, Flow, Step, Values, matcher};
+use crate::{Description, Flow, Step, StepAction, Values, matcher};
 
 /// How a flow is replayed.
 #[derive(Clone, Debug)]
@@ -110,7 +110,7 @@ pub struct Obstacle {
 /// What would clear an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ObstacleKind {
-    /// [`Replay::choose`], [`Replay::skip`] or [`Replay::improvise`].
+    /// [`Replay::choose`], [`Replay::skip`] or [`Replay::insert_step`].
     Lost,
     /// A person signs in; see [`Replay::wait_for_login`].
     Login,
@@ -128,7 +128,7 @@ pub struct Replay {
     index: usize,
     tabs: Tabs,
     evidence: Evidence,
-    signing: Signing,
+    login: LoginState,
     current: Current,
     /// The fields that were filled in one go.
     filled: Vec<Filled>,
@@ -163,7 +163,7 @@ impl Replay {
     pub fn new(page: Page, flow: Flow, values: Values, options: Options) -> Result<Self> {
         let rebase = options.base_url.as_deref().map(|base| rebase(&flow, &values, base)).transpose()?;
         let (evidence, tabs) = (Evidence::new(&flow), Tabs::new(page));
-        let (index, signing, current, learned, heal_picture) = Default::default();
+        let (index, login, current, learned, heal_picture) = Default::default();
         let (filled, refilled, come_back_to) = Default::default();
         Ok(Self {
             flow,
@@ -173,7 +173,7 @@ impl Replay {
             index,
             tabs,
             evidence,
-            signing,
+            login,
             current,
             filled,
             refilled,
@@ -309,7 +309,7 @@ impl Replay {
         let heal = Heal { step: self.index + 1, was: earlier.summary(), now: description.summary(), by: by.into() };
         // Only the recorded list says that the step is a choice, and among what.
         if !matcher::is_drawn_list(&description.element) || matcher::is_drawn_list(&earlier.element) {
-            *earlier = description.succeeding(earlier, self.values.open());
+            *earlier = description.replacing(earlier, self.values.open());
             self.learned = true;
         }
         Some(heal)
@@ -317,8 +317,8 @@ impl Replay {
 }
 
 fn rebase(flow: &Flow, values: &Values, base: &str) -> Result<(String, String)> {
-    let start = flow.steps.iter().find_map(|step| match &step.deed {
-        Deed::Navigate { url } => Url::parse(&values.address(url)).ok(),
+    let start = flow.steps.iter().find_map(|step| match &step.action {
+        StepAction::Navigate { url } => Url::parse(&values.address(url)).ok(),
         _ => None,
     });
     let start = start.ok_or_else(|| Error::invalid("base_url: no step goes to an address."))?;

@@ -13,7 +13,7 @@ use super::{Done, Heal, ObstacleKind, Progress, Replay};
 use crate::description::default_button;
 use crate::matcher;
 use crate::words::plain;
-use crate::{Deed, Description, Step, Text};
+use crate::{Description, Step, StepAction, Text};
 
 /// How long the host waits for one element to be ready, before the page is searched afresh.
 const ATTEMPT_MS: u32 = 800;
@@ -25,16 +25,16 @@ const PAUSE: Duration = Duration::from_millis(40);
 impl Replay {
     pub(super) fn perform(&mut self, step: &Step) -> Result<Progress> {
         if let Some((done, dialog)) = self.current.asking.take() {
-            return self.converse(step, done, Some(dialog));
+            return self.answer_dialogs(step, done, Some(dialog));
         }
         self.tabs.turn_to(step.tab);
         let began = system::elapsed();
-        if let (Deed::Wait { gone: true }, Some(target)) = (&step.deed, &step.target) {
+        if let (StepAction::Wait { gone: true }, Some(target)) = (&step.action, &step.target) {
             return self.wait_until_gone(step, target, began);
         }
         loop {
             let mut located = Vec::new();
-            let destination = if let Deed::Drag { to, .. } = &step.deed { Some(&**to) } else { None };
+            let destination = if let StepAction::Drag { to, .. } = &step.action { Some(&**to) } else { None };
             for description in step.target.iter().chain(destination) {
                 match self.find_or_take_chosen(step, description, began)? {
                     Ok(found) => located.push(found),
@@ -43,7 +43,7 @@ impl Replay {
             }
             let is_open = |found: &Located| found.element.state.expanded == Some(true);
             let opens = step.target.as_ref().is_some_and(|target| target.element.state.expanded == Some(false));
-            if step.deed == Deed::CLICK && opens && located.first().is_some_and(is_open) {
+            if step.action == StepAction::CLICK && opens && located.first().is_some_and(is_open) {
                 return Ok(self.skipped("what it opens is already open"));
             }
             if let Some(obstacle) = self.check_enter(step, &located)? {
@@ -54,10 +54,14 @@ impl Replay {
                 Ok((action, outcome)) => {
                     let heal = self.learn_from(step, located);
                     self.current.heal.clone_from(&heal);
-                    return self.converse(step, Box::new(Done { index: self.index, action, outcome, heal }), None);
+                    return self.answer_dialogs(
+                        step,
+                        Box::new(Done { index: self.index, action, outcome, heal }),
+                        None,
+                    );
                 }
                 Err(error) => {
-                    if let Some(progress) = self.overcome(error, located, began)? {
+                    if let Some(progress) = self.retry_or_block(error, located, began)? {
                         return Ok(progress);
                     }
                 }
@@ -92,15 +96,15 @@ impl Replay {
     ) -> Result<Result<Located, Progress>> {
         let Some(element) = self.current.chosen.clone() else { return self.locate(step, description, began) };
         let look = self.look(step, description)?;
-        if matches!(step.deed, Deed::Drag { .. }) && look.element().is_some() {
+        if matches!(step.action, StepAction::Drag { .. }) && look.element().is_some() {
             return self.locate(step, description, began);
         }
-        let lesson = Some((Description::among(&element, &look.page.elements), Some("helper")));
-        Ok(Ok(Located { element, lesson }))
+        let update = Some((Description::among(&element, &look.page.elements), Some("helper")));
+        Ok(Ok(Located { element, update }))
     }
 
     /// Decides what follows an action that sent no input: another attempt, or an obstacle.
-    fn overcome(&mut self, error: Error, located: Vec<Located>, began: Duration) -> Result<Option<Progress>> {
+    fn retry_or_block(&mut self, error: Error, located: Vec<Located>, began: Duration) -> Result<Option<Progress>> {
         let candidates: Vec<_> = located.into_iter().map(|found| found.element).collect();
         if error.kind == failure::UNCONFIRMED {
             let message =
@@ -127,8 +131,8 @@ impl Replay {
 
     fn learn_from(&mut self, step: &Step, located: Vec<Located>) -> Option<Heal> {
         let mut heal = None;
-        for (slot, Located { lesson, .. }) in located.into_iter().enumerate() {
-            if let Some((description, by)) = lesson {
+        for (slot, Located { update, .. }) in located.into_iter().enumerate() {
+            if let Some((description, by)) = update {
                 heal = heal.or(self.learn(slot, description, by.unwrap_or_default()).filter(|_| by.is_some()));
             }
         }
@@ -142,7 +146,7 @@ impl Replay {
     }
 
     /// Ends a step whose input was sent and whose dialogs are answered.
-    pub(super) fn conclude(&mut self, step: &Step, done: Box<Done>) -> Result<Progress> {
+    pub(super) fn finish_step(&mut self, step: &Step, done: Box<Done>) -> Result<Progress> {
         self.note_way_back(step, &done.outcome);
         if done.outcome.effects.navigated || !step.sets_a_field() {
             self.filled.clear();
@@ -181,20 +185,22 @@ impl Replay {
         let (page, element) = (self.page(), located.first().map(|found| &found.element));
         let target = element.map(Target::from).unwrap_or_default();
         let mut options = ActOptions { timeout_ms: element.map(|_| ATTEMPT_MS), ..self.act_options() };
-        if located.iter().any(|found| matches!(found.lesson, Some((_, Some(_))))) || !self.current.detours.is_empty() {
+        if located.iter().any(|found| matches!(found.update, Some((_, Some(_))))) || !self.current.detours.is_empty() {
             options.picture = options.picture.or(self.heal_picture.clone());
         }
-        let action = match &step.deed {
-            Deed::Navigate { url } => {
+        let action = match &step.action {
+            StepAction::Navigate { url } => {
                 return Ok((None, page.navigate(&self.rebased(&self.values.address(url)), &options)?));
             }
-            Deed::Upload { files } => {
+            StepAction::Upload { files } => {
                 let files: Vec<_> =
                     files.iter().map(|file| upload_path(&self.values.text(file))).collect::<Result<_>>()?;
                 return Ok((None, page.upload(&files, target, &options)?));
             }
-            Deed::Wait { .. } => return Ok((None, self.glance(element)?)),
-            Deed::Type { value: Some(Text::Parameter { parameter }) } if self.values.secret(parameter).is_some() => {
+            StepAction::Wait { .. } => return Ok((None, self.outcome_without_input(element)?)),
+            StepAction::Type { value: Some(Text::Parameter { parameter }) }
+                if self.values.secret(parameter).is_some() =>
+            {
                 let text = self.values.secret(parameter).unwrap_or_default();
                 let typed = |text: &str| Action::Type { text: text.into(), append: false, secret: true };
                 let outcome = match settings::has_secret(text) {
@@ -203,7 +209,7 @@ impl Replay {
                 };
                 return Ok((Some(typed(MASK)), outcome));
             }
-            Deed::Type { value } => {
+            StepAction::Type { value } => {
                 let text = value.as_ref().map(|value| self.values.text(value)).unwrap_or_default();
                 // Chrome Recorder has one step for typing and for choosing.
                 if element.is_some_and(|it| it.tag == "select") {
@@ -212,35 +218,37 @@ impl Replay {
                     Action::fill(text)
                 }
             }
-            Deed::Choose { options: labels } if labels.len() == 1 && element.is_some_and(matcher::is_drawn_list) => {
+            StepAction::Choose { options: labels }
+                if labels.len() == 1 && element.is_some_and(matcher::is_drawn_list) =>
+            {
                 let option = self.drawn_option(&self.values.text(&labels[0]), target, &options)?;
                 return Ok((Some(Action::CLICK), page.act(Action::CLICK, &option, &options)?));
             }
-            Deed::Choose { options } => {
+            StepAction::Choose { options } => {
                 let option = |text: &Text| option(&self.values.text(text), step.target.as_ref(), element);
                 Action::Choose { options: options.iter().map(option).collect::<Result<_>>()? }
             }
-            Deed::Check { checked, parameter } => {
+            StepAction::Check { checked, parameter } => {
                 let given = parameter.as_ref().and_then(|name| self.values.open().get(name));
                 Action::Check { checked: given.map_or(*checked, |value| value == "true") }
             }
-            Deed::Click { button, double, modifiers, offset } => {
+            StepAction::Click { button, double, modifiers, offset } => {
                 options.modifiers.clone_from(modifiers);
                 options.offset = scaled(*offset, step.target.as_ref(), element);
                 Action::Click { button: *button, count: 1 + u8::from(*double) }
             }
-            Deed::Drag { to, from_offset, offset } => {
+            StepAction::Drag { to, from_offset, offset } => {
                 let destination = located.last().map(|found| &found.element);
                 options.offset = scaled(*from_offset, step.target.as_ref(), element);
                 let offset = scaled(*offset, Some(to), destination);
                 Action::Drag { to: Box::new(destination.map(Target::from).unwrap_or_default()), offset }
             }
-            Deed::Hover {} => Action::Hover,
-            Deed::Press { keys } => Action::Press { keys: keys.clone() },
-            Deed::Scroll { x, y } => Action::Scroll { x: *x, y: *y },
-            Deed::Back {} => Action::Back,
-            Deed::Forward {} => Action::Forward,
-            Deed::Reload {} => Action::Reload,
+            StepAction::Hover {} => Action::Hover,
+            StepAction::Press { keys } => Action::Press { keys: keys.clone() },
+            StepAction::Scroll { x, y } => Action::Scroll { x: *x, y: *y },
+            StepAction::Back {} => Action::Back,
+            StepAction::Forward {} => Action::Forward,
+            StepAction::Reload {} => Action::Reload,
         };
         Ok((Some(action.clone()), page.act(action, target, &options)?))
     }
@@ -259,7 +267,7 @@ impl Replay {
     }
 
     /// The outcome of a step that only looks.
-    fn glance(&self, element: Option<&Element>) -> Result<Outcome> {
+    fn outcome_without_input(&self, element: Option<&Element>) -> Result<Outcome> {
         let facts = self.page().facts()?;
         let picture = self.options.picture.as_ref().map(|options| self.page().picture(options)).transpose()?;
         Ok(Outcome { element: element.cloned(), picture, url: facts.url, title: facts.title, ..Outcome::default() })
@@ -269,8 +277,9 @@ impl Replay {
         loop {
             let look = self.look(step, target)?;
             let Some(element) = look.element() else {
-                let done = Done { index: self.index, action: None, outcome: self.glance(None)?, heal: None };
-                return self.conclude(step, Box::new(done));
+                let done =
+                    Done { index: self.index, action: None, outcome: self.outcome_without_input(None)?, heal: None };
+                return self.finish_step(step, Box::new(done));
             };
             let Some(left) = self.options.patience.checked_sub(system::elapsed().saturating_sub(began)) else {
                 let message = format!("The {} is still there.", target.summary());

@@ -7,12 +7,12 @@ use url::Url;
 
 use crate::matcher::says_more;
 use crate::words::{Kind, Term, Terms, Tone, means, terms, tone};
-use crate::{Deed, Step, Values};
+use crate::{Step, StepAction, Values};
 
 /// Whether a step may have asked the site to do something, rather than filled a field or followed a link.
 pub(super) fn commits(step: &Step, outcome: &Outcome) -> bool {
     let is_link = outcome.element.as_ref().is_some_and(|element| element.role == "link") && outcome.effects.navigated;
-    matches!(step.deed, Deed::Click { .. } | Deed::Press { .. } | Deed::Drag { .. }) && !is_link
+    matches!(step.action, StepAction::Click { .. } | StepAction::Press { .. } | StepAction::Drag { .. }) && !is_link
 }
 
 /// Whether a button or a link led to another page, or to a report of success, when it was recorded.
@@ -20,7 +20,7 @@ pub(super) fn did_something(step: &Step) -> bool {
     let is_command = step.target.as_ref().is_some_and(|it| matches!(it.element.role.as_str(), "button" | "link"));
     let moved = step.caused.url.as_deref().is_some_and(|url| path_of(url) != path_of(&step.page));
     let praised = step.caused.messages.iter().any(|it| it.kind == "success" || tone(&it.text) == Tone::Good);
-    matches!(step.deed, Deed::Click { .. }) && is_command && (moved || praised)
+    matches!(step.action, StepAction::Click { .. }) && is_command && (moved || praised)
 }
 
 /// Why the page refused a step, if it did.

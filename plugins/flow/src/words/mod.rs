@@ -216,14 +216,14 @@ pub(crate) fn tone(text: &str) -> Tone {
 }
 
 /// Whether a cell holds what changes while its row stays the same one: a sum, a count, a time or a status.
-pub(crate) fn is_passing(text: &str) -> bool {
+pub(crate) fn is_volatile(text: &str) -> bool {
     const MONTHS: &str = "january february march april may june july august september october november december";
     let words = words(text);
     let is_figure = |word: &String| !word.contains(char::is_alphabetic);
     let is_month = |word: &str| word.len() > 2 && words.iter().any(is_figure) && begins_word(MONTHS, word);
     let is_span = |word: &str| matches!(word.trim_start_matches(|digit: char| digit.is_ascii_digit()), "m" | "h" | "d");
-    let passing = |word: &String| is_figure(word) || is_month(word) || is_span(word) && word.len() > 1;
-    !is_code(text) && words.iter().all(|word| passing(word) || TONES.contains(&("state", word.as_str())))
+    let volatile = |word: &String| is_figure(word) || is_month(word) || is_span(word) && word.len() > 1;
+    !is_code(text) && words.iter().all(|word| volatile(word) || TONES.contains(&("state", word.as_str())))
 }
 
 /// Whether a cell holds what no other thing has: an address, or a number like `INV-1042` or `#77`.
@@ -268,10 +268,10 @@ mod tests {
     #[test]
     fn sums_and_times_pass_but_names_and_codes_stay() {
         for text in ["$1,200.00", "3 days ago", "Overdue", "12 Mar 2031", "2031-01-04", "7"] {
-            assert!(is_passing(text), "{text}");
+            assert!(is_volatile(text), "{text}");
         }
         for text in ["Birch & Co", "INV-7", "#12", "10422", "ada@example.test", "March"] {
-            assert!(!is_passing(text), "{text}");
+            assert!(!is_volatile(text), "{text}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use backlot_flow::Deed;
+use backlot_flow::StepAction;
 use backlot_sdk::browser::{Action, Button, Point, Rect};
 use backlot_sdk::prelude::*;
 
@@ -13,7 +13,7 @@ const LONGEST_WAIT: f64 = 10.0;
 #[derive(Debug, PartialEq)]
 pub enum Move {
     /// A step, on what is at the point, or else on what has the keyboard.
-    Step(Deed, Option<Point>),
+    Step(StepAction, Option<Point>),
     Type {
         at: Option<Point>,
         text: String,
@@ -39,17 +39,17 @@ pub fn read(call: &Call, view: Rect) -> Result<Move> {
         };
         Ok::<_, Error>(Point { x: along("x", view.width)?, y: along("y", view.height)? })
     };
-    let at_point = |deed: Deed| point("").map(|point| Move::Step(deed, Some(point)));
-    let click = |button, double| at_point(Deed::Click { button, double, modifiers: Vec::new(), offset: None });
-    let press = |keys: String| Move::Step(Deed::Press { keys }, None);
+    let at_point = |action: StepAction| point("").map(|point| Move::Step(action, Some(point)));
+    let click = |button, double| at_point(StepAction::Click { button, double, modifiers: Vec::new(), offset: None });
+    let press = |keys: String| Move::Step(StepAction::Press { keys }, None);
     Ok(match call.name.as_str() {
         // Typing replaces a field's text anyway.
         "click" | "click_at" | "triple_click" => click(Button::Left, false)?,
         "double_click" => click(Button::Left, true)?,
         "middle_click" => click(Button::Middle, false)?,
         "right_click" => click(Button::Right, false)?,
-        "move" | "hover_at" => at_point(Deed::Hover {})?,
-        "choose_option" => at_point(Deed::Choose { options: vec![text("option")?.into()] })?,
+        "move" | "hover_at" => at_point(StepAction::Hover {})?,
+        "choose_option" => at_point(StepAction::Choose { options: vec![text("option")?.into()] })?,
         "mouse_down" => Move::Raw(Action::MouseDown, Some(point("")?)),
         "mouse_up" => Move::Raw(Action::MouseUp, Some(point("")?)),
         "type" | "type_text_at" => Move::Type {
@@ -80,9 +80,11 @@ pub fn read(call: &Call, view: Rect) -> Result<Move> {
         }
         "key_down" => Move::Raw(Action::KeyDown { key: text("key")? }, None),
         "key_up" => Move::Raw(Action::KeyUp { key: text("key")? }, None),
-        "navigate" => Move::Step(Deed::Navigate { url: crate::config::address("url", &text("url")?)?.into() }, None),
-        "go_back" => Move::Step(Deed::Back {}, None),
-        "go_forward" => Move::Step(Deed::Forward {}, None),
+        "navigate" => {
+            Move::Step(StepAction::Navigate { url: crate::config::address("url", &text("url")?)?.into() }, None)
+        }
+        "go_back" => Move::Step(StepAction::Back {}, None),
+        "go_forward" => Move::Step(StepAction::Forward {}, None),
         "wait" => {
             Move::Wait(Duration::from_secs_f64(arguments["seconds"].as_f64().unwrap_or(1.0).clamp(0.0, LONGEST_WAIT)))
         }

@@ -89,7 +89,7 @@ impl Journal {
     }
 
     /// Joins the frames, if there are any, into the video.
-    pub fn develop(&self) -> Result<()> {
+    pub fn render_video(&self) -> Result<()> {
         if self.frames.is_empty() {
             return Ok(());
         }

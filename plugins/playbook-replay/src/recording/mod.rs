@@ -1,7 +1,7 @@
 //! Recordings: a job watches a person, and writes what they do to `recordings/ID/` as they do it.
 
 mod journal;
-mod lookout;
+mod page_reader;
 mod session;
 
 use std::time::Duration;
@@ -165,7 +165,7 @@ pub fn unfinished() -> Result<Vec<String>> {
 }
 
 /// Makes playbooks of the recordings whose hosts died.
-pub fn salvage() -> Result<()> {
+pub fn recover_interrupted() -> Result<()> {
     for entry in store::entries(UNFINISHED)? {
         if let Err(error) = Recording::wait(&entry.name, Duration::ZERO, |_| true) {
             log::warning(error);

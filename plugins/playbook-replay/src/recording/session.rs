@@ -9,7 +9,7 @@ use backlot_sdk::prelude::*;
 use backlot_sdk::{Caller, ErrorKind};
 
 use super::journal::Journal;
-use super::lookout::Lookout;
+use super::page_reader::PageReader;
 use super::{JOB, Recording, VERSION, marker};
 use crate::config::{self, open_tab};
 use crate::library::{Playbook, names};
@@ -69,7 +69,7 @@ pub fn record(plan: Plan) -> Result<String> {
         warning: (!visible).then(|| UNSEEN.into()),
         ..Recording::default()
     };
-    let (mut journal, lookout) = (Journal::new(recording.folder(), trace), Lookout::new(page.clone()));
+    let (mut journal, page_reader) = (Journal::new(recording.folder(), trace), PageReader::new(page.clone()));
     store::write(marker(&recording.id), "")?;
     recording.save()?;
     let ending =
@@ -77,7 +77,7 @@ pub fn record(plan: Plan) -> Result<String> {
     let warning = recording.warning.as_deref().unwrap_or_default();
     log::progress(0, None, format!("Recording.\nDo the task, then close the tab or {ending}. {warning}").trim_end());
 
-    let warning = match watch(&page, &mut journal, lookout) {
+    let warning = match watch(&page, &mut journal, page_reader) {
         Err(error) if error.kind != ErrorKind::CANCELLED => Some(format!("The recording was cut short. {error}")),
         _ => journal.is_full().then(|| format!("The recording ended at its limit of {MAX_STEPS} actions.")),
     };
@@ -85,34 +85,34 @@ pub fn record(plan: Plan) -> Result<String> {
     log::progress(journal.actions(), None, "The recording has ended.");
     // The tab has done its work, and a video takes time. A cancelled job's tab closes when the job ends.
     page.close().ok();
-    if let Err(error) = journal.develop() {
+    if let Err(error) = journal.render_video() {
         recording.warning = Some(format!("The video could not be made. {error}"));
         recording.save()?;
     }
-    farewell(&recording)
+    closing_message(&recording)
 }
 
 /// Writes what happens until the tabs are closed or a message comes.
-fn watch(page: &Page, journal: &mut Journal, mut lookout: Lookout) -> Result<()> {
+fn watch(page: &Page, journal: &mut Journal, mut page_reader: PageReader) -> Result<()> {
     let mut stopping = false;
     loop {
-        let look = lookout.look();
+        let look = page_reader.look();
         if stopping {
             page.stop_recording()?;
         }
         let recorded = page.recorded(TICK)?;
-        lookout.note(look, &recorded.events);
+        page_reader.note(look, &recorded.events);
         journal.write(recorded.events)?;
         if recorded.ended {
-            lookout.note(lookout.look(), &[]);
-            return journal.write(lookout.report().into_iter().collect());
+            page_reader.note(page_reader.look(), &[]);
+            return journal.write(page_reader.report().into_iter().collect());
         }
         stopping |= journal.is_full() || jobs::receive::<Value>(Duration::ZERO)?.is_some();
     }
 }
 
 /// What `backlot record` prints.
-fn farewell(recording: &Recording) -> Result<String> {
+fn closing_message(recording: &Recording) -> Result<String> {
     let Some(key) = &recording.playbook else { return Err(Error::failed(recording.error.clone().unwrap_or_default())) };
     let flow = Playbook::load(key)?.flow;
     let mut lines = vec![format!("Saved the playbook \"{}\":", flow.name)];

@@ -1,7 +1,7 @@
 //! Gemini does steps in the replay's place: one that is lost, or all of them on request.
 
 use backlot_flow::replay::{Heal, Obstacle, ObstacleKind};
-use backlot_flow::{Deed, Progress, Step, Text};
+use backlot_flow::{Progress, Step, StepAction, Text};
 use backlot_sdk::browser::{
     ActOptions, Action, Element, Format, Picture, PictureOptions, Point, Query, Target, failure,
 };
@@ -38,21 +38,21 @@ impl Worker<'_> {
     pub(super) fn use_computer(&mut self, count: usize, lost: Option<&Obstacle>) -> Result<Option<String>> {
         let (since, goal) = (self.replay.index(), self.goal(count, lost));
         let was = if count == 1 { self.replay.next_summary().unwrap_or_default() } else { format!("{count} steps") };
-        self.replay.hand_over(count)?;
+        self.replay.prepare_to_replace(count)?;
         let lost = lost.and(self.replay.step().cloned());
-        let stopped = Attempt { worker: self, count, lost, was }.converse(&goal)?;
-        let overlooked = self.replay.overlooked(since, count);
+        let stopped = Attempt { worker: self, count, lost, was }.run_turns(&goal)?;
+        let unused_parameters = self.replay.unused_parameters(since, count);
         // A tick that already stood right needs no action. The run is sound then, but the next one might not be.
         let is_tick = |name: &&String| {
             matches!(self.replay.values().open().get(*name).map(String::as_str), Some("true" | "false"))
         };
-        Ok(match (stopped, overlooked.iter().find(|name| !is_tick(name))) {
+        Ok(match (stopped, unused_parameters.iter().find(|name| !is_tick(name))) {
             (Some(why), _) => Some(why),
             _ if self.replay.index() == since => Some("it did nothing".into()),
             (_, Some(name)) => Some(format!("it did not use the parameter \"{name}\"")),
             (None, None) => {
-                self.is_worth_learning &= overlooked.is_empty();
-                self.replay.retire(count);
+                self.is_worth_learning &= unused_parameters.is_empty();
+                self.replay.remove_steps(count);
                 None
             }
         })
@@ -77,7 +77,7 @@ impl Worker<'_> {
 }
 
 impl Attempt<'_, '_> {
-    fn converse(&mut self, goal: &str) -> Result<Option<String>> {
+    fn run_turns(&mut self, goal: &str) -> Result<Option<String>> {
         let mut picture = self.look()?;
         let mut conversation = Conversation::new(self.worker.config, goal, &picture);
         let turns = (TURNS_A_STEP * self.count).min(self.worker.config.gemini_turns);
@@ -99,11 +99,11 @@ impl Attempt<'_, '_> {
                     Some("require_confirmation") => self.ask(format!("Gemini asks for your consent: {explanation}"))?,
                     _ => return Ok(Some(format!("its safety check blocked the action: {explanation}"))),
                 }
-                let error = match self.obey(&call, &picture) {
+                let error = match self.do_call(&call, &picture) {
                     Ok(Then::Continue) => None,
                     Ok(Then::Finish) => return Ok(None),
                     Ok(Then::Stop(why)) => return Ok(Some(why)),
-                    Err(error) if is_the_models_to_mend(&error) => Some(error.message),
+                    Err(error) if model_can_retry(&error) => Some(error.message),
                     Err(error) => return Err(error),
                 };
                 picture = self.look()?;
@@ -127,7 +127,7 @@ impl Attempt<'_, '_> {
         let index = self.worker.replay.index();
         let obstacle = Obstacle { index, kind: ObstacleKind::Confirmation, message, candidates: Vec::new() };
         while !self.worker.replay.take_confirmation() {
-            self.worker.overcome(&obstacle)?;
+            self.worker.wait_until_cleared(&obstacle)?;
         }
         Ok(())
     }
@@ -137,36 +137,40 @@ impl Attempt<'_, '_> {
         self.worker.replay.page().describe(&query)?.elements.pop().ok_or_else(|| Error::not_found("Nothing is there."))
     }
 
-    fn obey(&mut self, call: &Call, picture: &Picture) -> Result<Then> {
+    fn do_call(&mut self, call: &Call, picture: &Picture) -> Result<Then> {
         match actions::read(call, picture.area)? {
             Move::GiveUp(reason) => return Ok(Then::Stop(format!("it gave up: {reason:.300}"))),
             Move::Wait(time) => system::sleep(time)?,
             Move::Raw(action, point) => self.send(action, point)?,
-            Move::Step(deed @ (Deed::Navigate { .. } | Deed::Back {} | Deed::Forward {}), _) => {
-                return self.perform(deed, None);
+            Move::Step(action @ (StepAction::Navigate { .. } | StepAction::Back {} | StepAction::Forward {}), _) => {
+                return self.perform(action, None);
             }
-            Move::Step(mut deed, point) => {
+            Move::Step(mut action, point) => {
                 let element = self.element_at(point)?;
-                if let (Deed::Click { offset, .. }, Some(point), "canvas") = (&mut deed, point, element.tag.as_str()) {
+                if let (StepAction::Click { offset, .. }, Some(point), "canvas") =
+                    (&mut action, point, element.tag.as_str())
+                {
                     *offset = Some(Point { x: point.x - element.bounds.x, y: point.y - element.bounds.y });
                 }
-                match deed == Deed::CLICK {
+                match action == StepAction::CLICK {
                     true if element.tag == "select" => return Err(Error::invalid("Call choose_option for this list.")),
                     // It only moves the keyboard there.
                     true if element.state.editable && element.role != "combobox" => self.send(Action::CLICK, point)?,
-                    _ => return self.perform(deed, Some(element).filter(|element| element.tag != "body")),
+                    _ => return self.perform(action, Some(element).filter(|element| element.tag != "body")),
                 }
             }
             Move::Drag(from, to) => {
                 let to = Box::new(self.worker.replay.describe(&self.element_at(Some(to))?)?);
-                return self
-                    .perform(Deed::Drag { to, from_offset: None, offset: None }, Some(self.element_at(Some(from))?));
+                return self.perform(
+                    StepAction::Drag { to, from_offset: None, offset: None },
+                    Some(self.element_at(Some(from))?),
+                );
             }
             Move::Type { at, text, append, enter } => {
                 let field = self.element_at(at)?;
                 let value = self.value_for(&field, text, append)?;
-                return match self.perform(Deed::Type { value: Some(value) }, Some(field.clone()))? {
-                    Then::Continue if enter => self.perform(Deed::Press { keys: "Enter".into() }, Some(field)),
+                return match self.perform(StepAction::Type { value: Some(value) }, Some(field.clone()))? {
+                    Then::Continue if enter => self.perform(StepAction::Press { keys: "Enter".into() }, Some(field)),
                     then => Ok(then),
                 };
             }
@@ -202,7 +206,7 @@ impl Attempt<'_, '_> {
     }
 
     /// Does a step of the model's through the replay.
-    fn perform(&mut self, deed: Deed, element: Option<Element>) -> Result<Then> {
+    fn perform(&mut self, action: StepAction, element: Option<Element>) -> Result<Then> {
         let replay = &mut self.worker.replay;
         let target = element.as_ref().map(|element| replay.describe(element)).transpose()?;
         if let (Some(element), Some(target)) = (&element, &target)
@@ -217,15 +221,15 @@ impl Attempt<'_, '_> {
                 return Err(Error::invalid(format!("The {} is not the one that is meant.", target.summary())));
             }
         }
-        replay.improvise(deed, target, self.count)?;
+        replay.insert_step(action, target, self.count)?;
         let (began, summary) = (system::elapsed(), replay.next_summary().unwrap_or_default());
         log::progress(replay.index(), Some(replay.learned().steps.len()), format_args!("Gemini: {summary}"));
         let index = replay.index();
         while self.worker.replay.index() <= index {
             match self.worker.replay.advance() {
-                Ok(Progress::Done(done)) if done.index == index => self.worker.replay.approve(&done),
+                Ok(Progress::Done(done)) if done.index == index => self.worker.replay.record_effects(&done),
                 Ok(Progress::Blocked(obstacle)) if obstacle.kind != ObstacleKind::Lost => {
-                    self.worker.overcome(&obstacle)?
+                    self.worker.wait_until_cleared(&obstacle)?
                 }
                 Ok(Progress::Blocked(obstacle)) if obstacle.index == index => {
                     return self.withdraw(Error::not_found(obstacle.message));
@@ -248,13 +252,13 @@ impl Attempt<'_, '_> {
     }
 
     fn withdraw(&mut self, error: Error) -> Result<Then> {
-        self.worker.replay.retire(1);
+        self.worker.replay.remove_steps(1);
         Err(error)
     }
 }
 
 /// Whether nothing was done, for a cause that the model can see to. A page's refusal ends the run instead.
-fn is_the_models_to_mend(error: &Error) -> bool {
+fn model_can_retry(error: &Error) -> bool {
     [ErrorKind::INVALID, ErrorKind::NOT_FOUND, ErrorKind::DENIED, failure::COVERED, failure::DISABLED]
         .contains(&error.kind)
 }

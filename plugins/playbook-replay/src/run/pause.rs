@@ -59,7 +59,7 @@ pub enum Answer {
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum Mail {
+enum JobMessage {
     Answer {
         pause: u32,
         answer: Answer,
@@ -80,7 +80,7 @@ pub fn resume(run: &Run, answer: Answer) -> Result<Run> {
         (Status::NeedsHelp, Answer::TryAgain | Answer::Skip | Answer::Use(_) | Answer::At(_)) => {}
         _ => return Err(Error::invalid(format!("That is no answer to {}. {}", json!(run.status), advice(run.status)))),
     }
-    jobs::send(&run.id, &Mail::Answer { pause, answer })?;
+    jobs::send(&run.id, &JobMessage::Answer { pause, answer })?;
     Run::wait(&run.id, HANDOVER, |run| run.pause.as_ref().is_none_or(|now| now.number != pause))
 }
 
@@ -98,7 +98,7 @@ fn advice(status: Status) -> &'static str {
 
 impl Worker<'_> {
     /// Returns when the obstacle may be gone.
-    pub(super) fn overcome(&mut self, obstacle: &Obstacle) -> Result<()> {
+    pub(super) fn wait_until_cleared(&mut self, obstacle: &Obstacle) -> Result<()> {
         let (context, cause) = (backlot_sdk::context(), format!("Step {}: {}", obstacle.index + 1, obstacle.message));
         let status = match obstacle.kind {
             ObstacleKind::Login => Status::WaitingForLogin,
@@ -177,16 +177,16 @@ impl Worker<'_> {
     }
 
     fn await_login(&mut self, obstacle: &Obstacle, message: &str, deadline: Duration) -> Result<()> {
-        let (began, mut knocked) = (system::elapsed(), system::elapsed());
+        let (began, mut reloaded) = (system::elapsed(), system::elapsed());
         loop {
             // The person may sign in from another tab. One who can see this tab must not have it reloaded often.
-            let interval = Duration::from_secs(if self.visible { 15 } else { 2 }).max((knocked - began) / 10);
+            let interval = Duration::from_secs(if self.visible { 15 } else { 2 }).max((reloaded - began) / 10);
             let asked = self.next_answer(obstacle, Duration::ZERO, deadline)?.is_some();
-            let knock = asked || system::elapsed() - knocked > interval;
-            if knock {
-                knocked = system::elapsed();
+            let reload = asked || system::elapsed() - reloaded > interval;
+            if reload {
+                reloaded = system::elapsed();
             }
-            if self.replay.wait_for_login(TICK, knock)? {
+            if self.replay.wait_for_login(TICK, reload)? {
                 return Ok(());
             }
             if asked {
@@ -253,8 +253,8 @@ impl Worker<'_> {
             )));
         }
         let line = match jobs::receive(patience)? {
-            Some(Mail::Typed { line }) => line.trim().to_lowercase(),
-            Some(Mail::Answer { pause, answer }) if pause == self.pauses => return Ok(Some(answer)),
+            Some(JobMessage::Typed { line }) => line.trim().to_lowercase(),
+            Some(JobMessage::Answer { pause, answer }) if pause == self.pauses => return Ok(Some(answer)),
             _ => return Ok(None),
         };
         let picked = line.parse::<usize>().ok().and_then(|number| obstacle.candidates.get(number.checked_sub(1)?));

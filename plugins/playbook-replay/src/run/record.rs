@@ -156,7 +156,7 @@ impl Run {
             }
             let mut run = stored.unwrap_or_else(|| Self { id: id.into(), ..Self::default() });
             if !run.status.has_ended() && job.state != State::Running {
-                run.take_fate(job);
+                run.take_job_status(job);
             }
             // A job writes its file as the first thing that it does.
             if run.status.has_ended() || has_begun && (left.is_zero() || ready(&run)) {
@@ -167,7 +167,7 @@ impl Run {
     }
 
     /// Reads the end of a run that could not write its own.
-    fn take_fate(&mut self, job: jobs::Status) {
+    fn take_job_status(&mut self, job: jobs::Status) {
         const INTERRUPTED: &str = "Its host ended before it did. It is not repeated by itself: check the site before \
                                    you run it again, since the steps listed, and the one after them, may have taken effect.";
         self.pause = None;

@@ -32,7 +32,7 @@ const LAST_PICTURE: &str = "end.jpg";
 pub fn work(order: Order) -> Result<String> {
     let config = Config::read()?;
     let mut run = Run::begin(&order.playbook, &order.values()?)?;
-    let ending = carry_out(&order, &config, &mut run);
+    let ending = replay_in_new_tab(&order, &config, &mut run);
     (run.status, run.error) = match &ending {
         Ok(_) => (Status::Succeeded, None),
         Err(error) if error.kind == ErrorKind::CANCELLED => (Status::Cancelled, None),
@@ -47,11 +47,11 @@ pub fn work(order: Order) -> Result<String> {
     }
     prune(config.keep_runs).unwrap_or_else(log::warning);
     ending.map_err(|error| error.during(format_args!("Run {} did not succeed", run.id)))?;
-    farewell(&run)
+    closing_message(&run)
 }
 
 /// Gives the tab that it ends in.
-fn carry_out(order: &Order, config: &Config, run: &mut Run) -> Result<Page> {
+fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<Page> {
     let (flow, (page, visible)) = (&order.playbook.flow, open_tab()?);
     // A site lays itself out by the window's width. A window that a person sees stays as they have it.
     if let Some(size) = flow.viewport.filter(|_| !visible) {
@@ -71,10 +71,10 @@ fn carry_out(order: &Order, config: &Config, run: &mut Run) -> Result<Page> {
     if finished.is_err() || order.pictures {
         worker.run.take_picture(worker.replay.page(), LAST_PICTURE);
     }
-    worker.bring_back(finished?)?;
+    worker.collect_outputs(finished?)?;
     // What another site looks like says nothing of the playbook's own.
     if worker.replay.has_learned() && worker.is_worth_learning && order.base_url.is_none() {
-        let kept = keep_lessons(&order.playbook, worker.replay.learned());
+        let kept = save_heals(&order.playbook, worker.replay.learned());
         worker.run.learned = kept.inspect_err(|error| log::warning(error)).is_ok();
     }
     Ok(worker.replay.page().clone())
@@ -85,7 +85,7 @@ impl Worker<'_> {
         // How many steps were left when the model last had its go, and why it stopped.
         let mut declined: Option<(usize, String)> = None;
         loop {
-            let stretch = if by_computer_use { self.replay.open_stretch(usize::MAX) } else { 0 };
+            let stretch = if by_computer_use { self.replay.replaceable_steps(usize::MAX) } else { 0 };
             if stretch > 0 && !self.replay.page().facts()?.asks_for_login {
                 match self.use_computer(stretch, None)? {
                     Some(why) => return Err(Error::failed(format!("Gemini did not finish the task: {why}."))),
@@ -112,7 +112,9 @@ impl Worker<'_> {
                 }
                 Progress::Skipped { index, reason } => (record.step, record.skipped) = (index + 1, Some(reason.into())),
                 Progress::Blocked(mut obstacle) => {
-                    if obstacle.kind == ObstacleKind::Lost && gemini::is_available() && self.replay.open_stretch(1) > 0
+                    if obstacle.kind == ObstacleKind::Lost
+                        && gemini::is_available()
+                        && self.replay.replaceable_steps(1) > 0
                     {
                         let left = total - obstacle.index;
                         match declined.as_ref().filter(|(then, _)| *then == left) {
@@ -123,7 +125,7 @@ impl Worker<'_> {
                             }
                         }
                     }
-                    self.overcome(&obstacle)?;
+                    self.wait_until_cleared(&obstacle)?;
                     continue;
                 }
                 Progress::Finished(finished) => return Ok(finished),
@@ -132,7 +134,7 @@ impl Worker<'_> {
         }
     }
 
-    fn bring_back(&mut self, Finished { url, title, messages, downloads, seen }: Finished) -> Result<()> {
+    fn collect_outputs(&mut self, Finished { url, title, messages, downloads, seen }: Finished) -> Result<()> {
         self.run.outputs = Outputs { url, title, messages, downloads: Vec::new(), seen };
         for ((page, download), number) in downloads.iter().zip(1..) {
             let name = download.name.replace(|letter: char| letter.is_control() || "/\\:".contains(letter), "_");
@@ -147,7 +149,7 @@ impl Worker<'_> {
 }
 
 /// Puts what a successful run learned into its playbook, unless that has been changed meanwhile.
-fn keep_lessons(began_with: &Playbook, learned: &Flow) -> Result<Playbook> {
+fn save_heals(began_with: &Playbook, learned: &Flow) -> Result<Playbook> {
     Playbook::change(&began_with.key, |flow| {
         if flow.steps != began_with.flow.steps {
             return Err(Error::conflict("The playbook changed during the run, so the run's heals were not kept."));
@@ -157,7 +159,7 @@ fn keep_lessons(began_with: &Playbook, learned: &Flow) -> Result<Playbook> {
     })
 }
 
-fn farewell(run: &Run) -> Result<String> {
+fn closing_message(run: &Run) -> Result<String> {
     let seconds = run.duration_ms.unwrap_or_default() as f64 / 1000.0;
     let mut lines = vec![format!("Run {} succeeded in {seconds:.1} s, at {}", run.id, run.outputs.url)];
     let heals = run.steps()?.into_iter().filter_map(|step| step.heal);

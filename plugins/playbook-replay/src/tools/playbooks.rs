@@ -16,7 +16,7 @@ pub struct List {
 }
 
 pub fn list(args: List) -> Result<Reply> {
-    recording::salvage()?;
+    recording::recover_interrupted()?;
     let (listings, offset) = (library::index()?.search(&args.search.unwrap_or_default()), args.offset.unwrap_or(0));
     let page = fitting(listings.iter().skip(offset).map(brief), PAGE_BYTES);
     let next = next_offset(offset, page.len(), listings.len());

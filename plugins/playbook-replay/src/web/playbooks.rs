@@ -1,6 +1,6 @@
 //! The list of playbooks, and the four pages of each: its keyframes, its analysis, a form that runs it, and Connect.
 
-use backlot_flow::{Deed, Flow, Step};
+use backlot_flow::{Flow, Step, StepAction};
 use backlot_sdk::context;
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
@@ -34,11 +34,11 @@ pub fn list(search: &str, offset: usize) -> Result<Response> {
 
 /// The one field of a step that a person would edit, and its text.
 fn editable(step: &Step) -> Option<(&'static str, String)> {
-    match &step.deed {
-        Deed::Navigate { url } => Some(("url", url.to_string())),
-        Deed::Type { value: Some(value) } => Some(("value", value.to_string())),
-        Deed::Choose { options } if options.len() == 1 => Some(("options", options[0].to_string())),
-        Deed::Press { keys } => Some(("keys", keys.clone())),
+    match &step.action {
+        StepAction::Navigate { url } => Some(("url", url.to_string())),
+        StepAction::Type { value: Some(value) } => Some(("value", value.to_string())),
+        StepAction::Choose { options } if options.len() == 1 => Some(("options", options[0].to_string())),
+        StepAction::Press { keys } => Some(("keys", keys.clone())),
         _ => None,
     }
 }

@@ -14,7 +14,7 @@ fn read(id: &str) -> Result<Option<Recording>> {
 
 /// Those that any host is making now.
 pub fn under_way() -> Result<Vec<Recording>> {
-    recording::salvage()?;
+    recording::recover_interrupted()?;
     Ok(recording::unfinished()?.iter().filter_map(|id| read(id).ok()?).collect())
 }
 

@@ -10,18 +10,20 @@ use backlot_sdk::Result;
 use backlot_sdk::browser::{Element, Query};
 
 use super::{Done, Replay, look};
-use crate::{Caused, Deed, Description, Step, analysis};
+use crate::{Caused, Description, Step, StepAction, analysis};
 
 impl Replay {
     /// How many of the next steps, up to `most`, others may stand in for. Signing in, files and addresses stay ours.
-    pub fn open_stretch(&self, most: usize) -> usize {
-        let is_open = |step: &&Step| !step.login && !matches!(step.deed, Deed::Upload { .. } | Deed::Navigate { .. });
+    pub fn replaceable_steps(&self, most: usize) -> usize {
+        let is_open = |step: &&Step| {
+            !step.login && !matches!(step.action, StepAction::Upload { .. } | StepAction::Navigate { .. })
+        };
         let count = self.flow.steps[self.index..].iter().take(most).take_while(is_open).count();
         if self.come_back_to.is_some() { 0 } else { count }
     }
 
     /// Prepares for steps in place of the next `count`.
-    pub fn hand_over(&mut self, count: usize) -> Result<()> {
+    pub fn prepare_to_replace(&mut self, count: usize) -> Result<()> {
         self.evidence.prepare(self.index + count.saturating_sub(1), self.tabs.current())
     }
 
@@ -40,9 +42,9 @@ impl Replay {
 
     /// Makes a step the next one, with the run's parameters wherever their values stand in it. The questions that the
     /// next `count` steps were asked may now be asked of it.
-    pub fn improvise(&mut self, deed: Deed, target: Option<Description>, count: usize) -> Result<()> {
+    pub fn insert_step(&mut self, action: StepAction, target: Option<Description>, count: usize) -> Result<()> {
         let replaced = &self.flow.steps[self.index..][..count];
-        let mut step = Step { tab: replaced[0].tab, page: self.page().facts()?.url, ..Step::new(deed, target) };
+        let mut step = Step { tab: replaced[0].tab, page: self.page().facts()?.url, ..Step::new(action, target) };
         if let Some(asked) = replaced.iter().find(|step| !step.caused.dialogs.is_empty()) {
             step.caused.dialogs.clone_from(&asked.caused.dialogs);
             step.reply.clone_from(&asked.reply);
@@ -54,7 +56,7 @@ impl Replay {
     }
 
     /// Notes what an improvised step caused.
-    pub fn approve(&mut self, done: &Done) {
+    pub fn record_effects(&mut self, done: &Done) {
         let step = &mut self.flow.steps[done.index];
         step.caused = Caused::from(&done.outcome);
         step.reply.take_if(|_| step.caused.dialogs.iter().all(|dialog| dialog.kind != "prompt"));
@@ -62,12 +64,12 @@ impl Replay {
     }
 
     /// Takes the next steps out of the flow: an improvised one that could not be done, or those that were replaced.
-    pub fn retire(&mut self, count: usize) {
+    pub fn remove_steps(&mut self, count: usize) {
         self.splice(self.index..self.index + count, None);
     }
 
     /// The parameters of the next `count` steps that the steps done since the one at `since` did not use.
-    pub fn overlooked(&self, since: usize, count: usize) -> BTreeSet<String> {
+    pub fn unused_parameters(&self, since: usize, count: usize) -> BTreeSet<String> {
         let used = |steps: Range<usize>| {
             let mut names = BTreeSet::new();
             for mut step in self.flow.steps[steps].iter().cloned() {

@@ -7,7 +7,7 @@ use backlot_sdk::browser::{Event, Facts, Happening, Page};
 
 use super::journal::is_action;
 
-pub struct Lookout {
+pub struct PageReader {
     /// The tab of the last action.
     page: Page,
     /// What it said before that action, and what it has said since.
@@ -16,7 +16,7 @@ pub struct Lookout {
     typed: Vec<String>,
 }
 
-impl Lookout {
+impl PageReader {
     pub fn new(page: Page) -> Self {
         Self { since: page.facts().ok(), page, before: None, typed: Vec::new() }
     }
