@@ -42,6 +42,26 @@ pub fn under(heading: &str, mut element: Element) -> Element {
     element
 }
 
+pub fn link(name: &str, href: &str) -> Element {
+    with("href", href, Element { role: "link".into(), tag: "a".into(), ..button(name) })
+}
+
+pub fn with(attribute: &str, value: &str, mut element: Element) -> Element {
+    element.attributes.insert(attribute.into(), value.into());
+    element
+}
+
+/// Puts a container around those that the element has.
+pub fn inside(kind: &str, name: &str, mut element: Element) -> Element {
+    element.containers.push(Container { kind: kind.into(), name: name.into(), ..Container::default() });
+    element
+}
+
+pub fn changed(mut element: Element, change: impl FnOnce(&mut Element)) -> Element {
+    change(&mut element);
+    element
+}
+
 /// A table with a button of this name in each row.
 pub fn rows(name: &str, rows: &[Vec<String>]) -> Vec<Element> {
     let row = |(index, texts): (usize, &Vec<String>)| {

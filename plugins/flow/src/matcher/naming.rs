@@ -2,19 +2,20 @@
 
 use std::collections::BTreeSet;
 
+use super::Rule;
 use super::profile::{Identifiers, Profile, Purpose};
 use crate::words::{Kind, Term, Terms, plain, spaced, terms};
 
 /// How a candidate is named, compared with the recorded element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Naming {
-    /// It says something else.
-    Other,
-    /// The names tell nothing either way, and its identifiers vouch for it.
-    Vouched,
+    Same,
     /// It says the same in other words.
     Reworded,
-    Same,
+    /// The names tell nothing either way, and its identifiers vouch for it.
+    Vouched,
+    /// As `Vouched`, on a page in another language.
+    Translated,
 }
 
 /// Verbs that may stand for one another anywhere.
@@ -30,17 +31,23 @@ const ALIKE_AT_THE_END: [&[&str]; 6] = [
     &["signup", "create", "submit"],
 ];
 
-pub(super) fn compare(was: &Profile, now: &Profile, identifiers: Identifiers, translated: bool) -> Naming {
+/// Fails with a veto if the candidate's name says something else.
+pub(super) fn compare(
+    was: &Profile,
+    now: &Profile,
+    identifiers: Identifiers,
+    translated: bool,
+) -> Result<Naming, Rule> {
     if was.name == now.name && !was.name.is_empty() {
         // A stale aria-label must not hide what the control now shows.
         let shown = terms(&now.element.text);
         let known = &was.terms | &terms(&was.element.text);
         let heavier = shown.iter().any(|term| term.kind == Kind::Weighty && !known.contains(term));
-        return if heavier && was.purpose == Purpose::Press { Naming::Other } else { Naming::Same };
+        Rule::GraverText.veto_if(heavier && was.purpose == Purpose::Press)?;
+        return Ok(Naming::Same);
     }
-    if now.element.destructive && !was.element.destructive && was.terms.iter().all(|term| term.kind != Kind::Weighty) {
-        return Naming::Other;
-    }
+    let was_harmless = !was.element.destructive && was.terms.iter().all(|term| term.kind != Kind::Weighty);
+    Rule::NewlyDestructive.veto_if(now.element.destructive && was_harmless)?;
     if was.name.is_empty() || now.name.is_empty() {
         return unnamed(was, now, identifiers);
     }
@@ -49,7 +56,10 @@ pub(super) fn compare(was: &Profile, now: &Profile, identifiers: Identifiers, tr
         Purpose::Press | Purpose::Tick => action(was, now, &change, identifiers),
         _ => field(was, now, &change, identifiers),
     };
-    if naming == Naming::Other && translated { translation(was, now, &change, identifiers) } else { naming }
+    match naming {
+        Err(_) if translated && is_translation(was, now, &change, identifiers) => Ok(Naming::Translated),
+        naming => naming,
+    }
 }
 
 /// The meanings that one name has and the other lacks.
@@ -63,11 +73,11 @@ struct Change {
 
 impl Change {
     fn new(was: &Profile, now: &Profile) -> Self {
-        let around = surroundings(was);
+        let around = terms_around(was);
         let implied = |term: &&Term, around: &Terms| {
             around.contains(term) && !term.is_action() && !matches!(term.meaning.as_str(), "all" | "forever" | "not")
         };
-        let around_now = surroundings(now);
+        let around_now = terms_around(now);
         let dropped = was.terms.difference(&now.terms).filter(|term| !implied(term, &around_now));
         // A draft that is no longer called one is not implied by anything.
         let narrowed = was.terms.difference(&now.terms).filter(|it| it.kind == Kind::Scope && implied(it, &around_now));
@@ -81,7 +91,7 @@ impl Change {
 }
 
 /// What the headings, containers and identifiers around an element say.
-fn surroundings(profile: &Profile) -> Terms {
+fn terms_around(profile: &Profile) -> Terms {
     let element = profile.element;
     let mut around = terms(&element.place.heading);
     for container in &element.containers {
@@ -98,7 +108,7 @@ fn surroundings(profile: &Profile) -> Terms {
 }
 
 /// A button's name is its promise, so every word that came or went must be accounted for.
-fn action(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers) -> Naming {
+fn action(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers) -> Result<Naming, Rule> {
     // "OK" under "Archive this?" may now say "Archive".
     let in_dialogs = was.container(&["dialog"]).is_some() && now.container(&["dialog"]).is_some();
     let assents = |term: &Term| matches!(term.meaning.as_str(), "ok" | "confirm");
@@ -111,7 +121,7 @@ fn action(was: &Profile, now: &Profile, change: &Change, identifiers: Identifier
         && now.terms.iter().any(Term::is_action)
         && now.terms.iter().all(|it| assents(it) || asked(it))
     {
-        return Naming::Reworded;
+        return Ok(Naming::Reworded);
     }
     let ends_form = was.element.submits && now.element.submits || identifiers.same && !identifiers.conflict;
     let groups = || ALIKE.iter().chain(ALIKE_AT_THE_END.iter().filter(|_| ends_form));
@@ -145,7 +155,7 @@ fn action(was: &Profile, now: &Profile, change: &Change, identifiers: Identifier
         (was.terms.difference(&now.terms).find(is_thing), now.terms.difference(&was.terms).find(is_thing));
     let other_thing = lost.zip(won).is_some_and(|(lost, won)| !is_respelled(lost, won));
     if dropped && added && (change.kept || swapped) && !other_thing {
-        return Naming::Reworded;
+        return Ok(Naming::Reworded);
     }
     let harmless = |term: &Term| !matches!(term.kind, Kind::Weighty | Kind::Scope | Kind::Side | Kind::Number);
     let mild = change.added.iter().all(harmless);
@@ -155,7 +165,7 @@ fn action(was: &Profile, now: &Profile, change: &Change, identifiers: Identifier
     let link = same("href") && !was.attribute("href").starts_with("javascript:") && was.attribute("href").len() > 1;
     let new_verb = change.added.iter().any(Term::is_action) && change.dropped.iter().any(Term::is_action);
     let vouched = mild && !new_verb && identifiers.telling && !identifiers.conflict && (tick || link);
-    if vouched { Naming::Vouched } else { Naming::Other }
+    vouched.then_some(Naming::Vouched).ok_or(if other_thing { Rule::OtherObject } else { Rule::OtherWording })
 }
 
 fn same_value(was: &Profile, now: &Profile) -> bool {
@@ -163,7 +173,7 @@ fn same_value(was: &Profile, now: &Profile) -> bool {
 }
 
 /// A field's label may be put in many ways, so its identifiers count for more than a button's.
-fn field(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers) -> Naming {
+fn field(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers) -> Result<Naming, Rule> {
     let has = |terms: &[Term], kinds: &[Kind]| terms.iter().any(|term| kinds.contains(&term.kind));
     let opposed = was.terms.iter().chain(&change.around).any(|old| {
         !now.terms.contains(old) && now.terms.iter().any(|new| old.opposes(new) && !change.around.contains(new))
@@ -172,12 +182,12 @@ fn field(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers
     let counted = has(&change.added, &[Kind::Number]) && has(&change.dropped, &[Kind::Number]);
     let other_content =
         has(&change.added, &[Kind::Field]) && was.terms.difference(&now.terms).any(|it| it.kind == Kind::Field);
-    if opposed || counted || other_content || repeats(&change.added) || repeats(&change.dropped) {
-        return Naming::Other;
-    }
-    if has(&change.added, &[Kind::Scope, Kind::Weighty]) || has(&change.dropped, &[Kind::Scope, Kind::Weighty]) {
-        return Naming::Other;
-    }
+    let narrows = |terms: &[Term]| has(terms, &[Kind::Scope, Kind::Weighty]);
+    Rule::OppositeField.veto_if(opposed)?;
+    Rule::OtherFieldNumber.veto_if(counted)?;
+    Rule::OtherFieldContent.veto_if(other_content)?;
+    Rule::ConfirmationField.veto_if(repeats(&change.added) || repeats(&change.dropped))?;
+    Rule::OtherFieldScope.veto_if(narrows(&change.added) || narrows(&change.dropped))?;
     let unexplained = |ours: &[Term], theirs: &[Term]| {
         let is_part = |profile: &Profile| profile.terms.iter().any(|term| term.meaning.starts_with("part."));
         let idle = |term: &Term| match term.meaning.as_str() {
@@ -194,14 +204,14 @@ fn field(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers
     let related = change.kept || respelled;
     let renamed_with_key = identifiers.conflict && !identifiers.telling && was.terms != now.terms;
     if related && !dropped && !added && !renamed_with_key {
-        return Naming::Reworded;
+        return Ok(Naming::Reworded);
     }
     let same_options = same_options(was, now);
     // An id may pass to a successor, but a field that is sent under another name is another field.
     let sent_alike = was.attribute("name") == now.attribute("name");
     let vouched =
         if related && !(dropped && added) { identifiers.same && sent_alike } else { identifiers.telling && !dropped };
-    if (vouched || same_options) && !identifiers.conflict { Naming::Vouched } else { Naming::Other }
+    if (vouched || same_options) && !identifiers.conflict { Ok(Naming::Vouched) } else { Err(Rule::OtherLabel) }
 }
 
 /// Whether two lists offer the same choices, and more than yes and no.
@@ -212,7 +222,7 @@ fn same_options(was: &Profile, now: &Profile) -> bool {
 }
 
 /// On a page in another language, words that the lexicon lacks are no evidence against a candidate.
-fn translation(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers) -> Naming {
+fn is_translation(was: &Profile, now: &Profile, change: &Change, identifiers: Identifiers) -> bool {
     let unknown = |terms: &[Term]| terms.iter().any(|term| term.kind == Kind::Unknown);
     let is_noun = |term: &Term| matches!(term.kind, Kind::Unknown | Kind::Noun);
     let field = !matches!(was.purpose, Purpose::Press | Purpose::Tick);
@@ -222,7 +232,7 @@ fn translation(was: &Profile, now: &Profile, change: &Change, identifiers: Ident
     let same_path = ours.place.path == theirs.place.path && ours.tag == theirs.tag && same_value_or_label(was, now);
     let vouched = identifiers.telling || same_path && (identifiers.same || ours.submits && theirs.submits);
     let counted = change.dropped.iter().any(|term| term.kind == Kind::Number);
-    if fits && vouched && !counted && !identifiers.conflict { Naming::Vouched } else { Naming::Other }
+    fits && vouched && !counted && !identifiers.conflict
 }
 
 /// An `<input type=submit>` shows its value, so there the value is translated too.
@@ -231,7 +241,7 @@ fn same_value_or_label(was: &Profile, now: &Profile) -> bool {
 }
 
 /// One of the two has no name, as with an icon.
-fn unnamed(was: &Profile, now: &Profile, identifiers: Identifiers) -> Naming {
+fn unnamed(was: &Profile, now: &Profile, identifiers: Identifiers) -> Result<Naming, Rule> {
     let said = |profile: &Profile| if profile.name.is_empty() { profile.icon_terms() } else { profile.terms.clone() };
     let actions = |profile: &Profile| said(profile).into_iter().filter(Term::is_action).collect::<Terms>();
     let (before, after) = (actions(was), actions(now));
@@ -239,32 +249,33 @@ fn unnamed(was: &Profile, now: &Profile, identifiers: Identifiers) -> Naming {
     let (icon_was, icon_now) = (was.attribute("icon"), now.attribute("icon"));
     let heavier =
         after.iter().any(|it| it.kind == Kind::Weighty && !before.contains(it) && !was.identifier_terms().contains(it));
-    if heavier
-        || !before.is_empty() && !after.is_empty() && before != after
-        || identifiers.conflict && !identifiers.telling
-    {
-        return Naming::Other;
-    }
+    Rule::OtherIcon.veto_if(heavier || !before.is_empty() && !after.is_empty() && before != after)?;
+    Rule::UnnamedConflict.veto_if(identifiers.conflict && !identifiers.telling)?;
     // A choice that has no label is known by what it offers.
     let labels =
         |profile: &Profile| profile.element.state.options.iter().map(|it| plain(&it.label)).collect::<BTreeSet<_>>();
     if labels(was).len() > 2 && labels(was).is_subset(&labels(now))
         || labels(was).len() == 2 && labels(was) == labels(now) && identifiers.same
     {
-        return if both { Naming::Same } else { Naming::Vouched };
+        return Ok(if both { Naming::Same } else { Naming::Vouched });
     }
     if both && icon_was == icon_now {
         // With no picture either, only an identifier, a row or an untouched place tells what it is.
         let placed = was.element.selector == now.element.selector && was.attribute("class") == now.attribute("class");
         let in_record = was.records().next().is_some() && was.purpose != Purpose::Press;
         let known = !icon_was.is_empty() || identifiers.telling || placed || in_record;
-        return if known && was.element.role == now.element.role { Naming::Same } else { Naming::Other };
+        return if known && was.element.role == now.element.role {
+            Ok(Naming::Same)
+        } else {
+            Err(Rule::UnnamedUnknown)
+        };
     }
     if !before.is_empty() && said(was) == said(now) {
-        return Naming::Reworded;
+        return Ok(Naming::Reworded);
     }
     let other_picture = both && !icon_was.is_empty() && !icon_now.is_empty() && before.is_empty() != after.is_empty();
-    if identifiers.telling && !identifiers.conflict && !other_picture { Naming::Vouched } else { Naming::Other }
+    Rule::OtherIcon.veto_if(other_picture)?;
+    if identifiers.telling && !identifiers.conflict { Ok(Naming::Vouched) } else { Err(Rule::UnnamedUnknown) }
 }
 
 /// "Colour" and "Color", but not "Lock" and "Unlock", nor two people's names.

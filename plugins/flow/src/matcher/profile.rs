@@ -2,6 +2,7 @@
 
 use backlot_sdk::browser::{Container, Element};
 
+use super::rule::{Rule, Score};
 use crate::words::{Kind, Terms, plain, spaced, terms, words};
 
 /// What an element is for. A step only ever moves to an element of the same purpose.
@@ -96,14 +97,12 @@ impl<'a> Profile<'a> {
         self.element.containers.iter().filter(named).find(|it| self.element.role != "radio" || it.name != self.title)
     }
 
-    /// The parts of the page's frame that it is in, and its form's identity.
-    pub fn region(&self) -> (Vec<&'a str>, Vec<&'a String>) {
+    pub fn region(&self) -> Region<'a> {
         let kinds = self.element.containers.iter().map(|container| container.kind.as_str());
+        let landmarks = kinds.filter(|kind| matches!(*kind, "dialog" | "navigation" | "header" | "footer" | "aside"));
         let form = self.container(&["form"]).into_iter().flat_map(|form| &form.attributes);
-        (
-            kinds.filter(|kind| matches!(*kind, "dialog" | "navigation" | "header" | "footer" | "aside")).collect(),
-            form.filter(|(name, _)| matches!(name.as_str(), "id" | "name" | "action")).map(|(_, it)| it).collect(),
-        )
+        let form = form.filter(|(name, _)| matches!(name.as_str(), "id" | "name" | "action")).map(|(_, it)| it);
+        Region { landmarks: landmarks.collect(), form: form.collect() }
     }
 
     /// What its identifiers say.
@@ -129,15 +128,14 @@ impl<'a> Profile<'a> {
                 identifiers.conflict |=
                     matches!(name, "name" | "href" | "data-testid") && is_telling(ours) && is_telling(theirs);
             } else if is_telling(ours) {
-                identifiers.score += worth;
+                identifiers.worth += worth;
                 identifiers.telling |= name != "autocomplete" || self.purpose == Purpose::Type;
                 identifiers.same = true;
             } else {
-                identifiers.score += 0.4;
+                identifiers.worth += 0.4;
                 identifiers.same = true;
             }
         }
-        identifiers.score = identifiers.score.min(3.5) - if identifiers.conflict { 1.0 } else { 0.0 };
         identifiers
     }
 
@@ -148,7 +146,7 @@ impl<'a> Profile<'a> {
         let same = |name: &str| self.attribute(name) == other.attribute(name);
         let href = self.attribute("href");
         let link = href.len() > 1 && !href.starts_with("javascript:") && same("href") && self.name == other.name;
-        let one_form = !self.region().1.is_empty() && self.region().1 == other.region().1;
+        let one_form = !self.region().form.is_empty() && self.region().form == other.region().form;
         let button =
             ours.submits && theirs.submits && one_form && self.name == other.name && same("name") && same("value");
         let radio = self.purpose == Purpose::Choose
@@ -162,6 +160,15 @@ impl<'a> Profile<'a> {
     }
 }
 
+/// The part of a page that an element is in.
+#[derive(PartialEq)]
+pub(crate) struct Region<'a> {
+    /// The kinds of the dialogs, headers and the like around it.
+    pub landmarks: Vec<&'a str>,
+    /// What identifies its form.
+    pub form: Vec<&'a String>,
+}
+
 /// How the identifiers of two elements compare.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Identifiers {
@@ -171,7 +178,17 @@ pub(crate) struct Identifiers {
     pub telling: bool,
     /// One that names a job names another.
     pub conflict: bool,
-    pub score: f64,
+    /// Of those that are the same.
+    worth: f64,
+}
+
+impl Identifiers {
+    pub(super) fn score(self) -> Score {
+        let mut score = Score::default();
+        score.add(Rule::SameIdentifier, self.worth.min(3.5));
+        score.add_if(self.conflict, Rule::OtherIdentifier, -1.0);
+        score
+    }
 }
 
 /// Whether an identifier was chosen for the element's job, and not generated or counted.

@@ -2,6 +2,7 @@
 
 use backlot_sdk::browser::Container;
 
+use super::Rule;
 use super::profile::{Identifiers, Profile, Purpose};
 use crate::words::{Term, begins_word, is_code, is_volatile, plain, terms};
 
@@ -14,7 +15,6 @@ pub(super) enum Record {
     Same(f64),
     /// It holds a parameter's value only as a part of a longer text.
     Partly,
-    Other,
 }
 
 /// The texts of a record that could tell it from others: not the element's label, nor the buttons beside it.
@@ -65,15 +65,15 @@ fn stands_alone(was: &Profile, record: &Container) -> bool {
 }
 
 /// `values` are the plain values of the parameters that pick the record, where they differ from the recorded ones,
-/// each with whether the recorded one was a whole text.
+/// each with whether the recorded one was a whole text. It fails with a veto if the record is another.
 pub(super) fn compare(
     was: &Profile,
     shared: Option<&[String]>,
     values: &[(String, bool)],
     now: &Profile,
     identifiers: Identifiers,
-) -> Record {
-    let Some((record, texts)) = own_record(was) else { return Record::Irrelevant };
+) -> Result<Record, Rule> {
+    let Some((record, texts)) = own_record(was) else { return Ok(Record::Irrelevant) };
     let theirs = own_record(now);
     let place = &now.element.place;
     let mut found: Vec<&str> = match &theirs {
@@ -86,14 +86,9 @@ pub(super) fn compare(
         let partly = |(value, whole): &(String, bool)| {
             found_pieces.contains(value) || !whole && found_pieces.iter().any(|text| begins_word(text, value))
         };
+        Rule::RecordLacksValue.veto_if(!values.iter().all(partly))?;
         let whole = values.iter().all(|(value, _)| found_pieces.contains(value));
-        return if whole {
-            Record::Same(1.0)
-        } else if values.iter().all(partly) {
-            Record::Partly
-        } else {
-            Record::Other
-        };
+        return Ok(if whole { Record::Same(1.0) } else { Record::Partly });
     }
     let has = |text: &&str| {
         let mut parts = pieces(text).skip(1).filter(|part| !is_volatile(part)).peekable();
@@ -106,17 +101,18 @@ pub(super) fn compare(
     let replaced = |sort: &dyn Fn(&str) -> bool| missing.iter().any(|it| sort(it)) && fresh.iter().any(|it| sort(it));
     let other_code =
         replaced(&|text| is_code(text) && text.contains('@')) || replaced(&|text| is_code(text) && !text.contains('@'));
-    let alone = stands_alone(was, record);
-    if alone && place.twins == 0 {
-        return if other_code { Record::Other } else { Record::Irrelevant };
+    Rule::OtherRecordCode.veto_if(other_code)?;
+    if stands_alone(was, record) && place.twins == 0 {
+        return Ok(Record::Irrelevant);
     }
     // Without a look at the neighbours, any lasting text may be the one that tells them apart.
     let doubtful = shared.is_none() && was.element.place.twins > 0 && replaced(&|text| !is_volatile(text));
-    if keys(&texts, shared.unwrap_or_default()).iter().all(has) && !other_code && !doubtful {
-        return Record::Same(1.0 - missing.len() as f64 / texts.len() as f64);
+    if keys(&texts, shared.unwrap_or_default()).iter().all(has) {
+        Rule::UncertainRecord.veto_if(doubtful)?;
+        return Ok(Record::Same(1.0 - missing.len() as f64 / texts.len() as f64));
     }
     // A block of a page's layout can pass for a card.
     let lone_block = record.kind != "row" && was.element.place.twins == 0 && place.twins == 0;
     let same_control = was.element.submits && now.element.submits || identifiers.telling;
-    if lone_block && same_control && theirs.is_none() { Record::Irrelevant } else { Record::Other }
+    if lone_block && same_control && theirs.is_none() { Ok(Record::Irrelevant) } else { Err(Rule::OtherRecordKey) }
 }

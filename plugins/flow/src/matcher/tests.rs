@@ -127,7 +127,7 @@ proptest! {
     #[test]
     fn an_unchanged_element_is_exact_whatever_it_says(name in "\\PC{1,30}", heading in "\\PC{0,30}") {
         for element in [under(&heading, button(&name)), under(&heading, field(&name))] {
-            prop_assert_eq!(find(&(&element).into(), &BTreeMap::new(), std::slice::from_ref(&element)), Match::Exact(0));
+            prop_assert_eq!(find(&(&element).into(), &BTreeMap::new(), std::slice::from_ref(&element)).found, Match::Exact(0));
         }
     }
 }

@@ -8,7 +8,7 @@ use backlot_sdk::{Result, system};
 
 use super::fields::Filled;
 use super::{ObstacleKind, Progress, Replay, path_of};
-use crate::matcher::{self, Match, Profile, keys, own_record};
+use crate::matcher::{self, Decision, Match, Profile, keys, own_record};
 use crate::words::plain;
 use crate::{Description, Step};
 
@@ -24,13 +24,13 @@ pub struct Look {
     /// The elements that were considered.
     pub page: Elements,
     /// What the matcher made of them.
-    pub found: Match,
+    pub decision: Decision,
 }
 
 impl Look {
     /// The element that was found.
     pub fn element(&self) -> Option<&Element> {
-        self.found.index().map(|index| &self.page.elements[index])
+        self.decision.index().map(|index| &self.page.elements[index])
     }
 }
 
@@ -46,13 +46,13 @@ pub fn look(page: &Page, description: &Description, values: &BTreeMap<String, St
         // Most steps find their page unchanged, and then the element's namesakes are all that matter.
         let target = Some(Target::role(&element.role, &element.name));
         let look = consider(page, &Query { target, ..query(description, values) }, description, values)?;
-        if matches!(look.found, Match::Exact(_)) && is_whole(&look.page) {
+        if matches!(look.decision.found, Match::Exact(_)) && is_whole(&look.page) {
             return Ok(look);
         }
     }
     let query = query(description, values);
     let look = consider(page, &query, description, values)?;
-    if is_whole(&look.page) || matches!(look.found, Match::Exact(_)) {
+    if is_whole(&look.page) || matches!(look.decision.found, Match::Exact(_)) {
         return Ok(look);
     }
     consider(page, &Query { limit: Some(ALL), ..query }, description, values)
@@ -64,7 +64,7 @@ fn is_whole(page: &Elements) -> bool {
 
 fn consider(page: &Page, query: &Query, description: &Description, values: &BTreeMap<String, String>) -> Result<Look> {
     let page = page.describe(query)?;
-    Ok(Look { found: matcher::find(description, values, &page.elements), page })
+    Ok(Look { decision: matcher::find(description, values, &page.elements), page })
 }
 
 pub(super) fn query(description: &Description, values: &BTreeMap<String, String>) -> Query {
@@ -99,7 +99,7 @@ fn by_selectors(page: &Page, description: &Description) -> Result<Option<Look>> 
         let is_text = |said: &String| *said == text || text.len() > 11 && said.starts_with(&text);
         if name.is_empty() { text.is_empty() || said.iter().any(is_text) } else { said.contains(&name) }
     };
-    Ok(matches!(&page.elements[..], [only] if agrees(only)).then_some(Look { page, found: Match::Exact(0) }))
+    Ok(matches!(&page.elements[..], [only] if agrees(only)).then_some(Look { page, decision: Decision::by_selector() }))
 }
 
 /// A target that is ready to be acted on.
@@ -111,9 +111,9 @@ pub(super) struct Located {
 
 impl Located {
     fn new(description: &Description, mut look: Look) -> Self {
-        let index = look.found.index().unwrap_or_default();
+        let index = look.decision.index().unwrap_or_default();
         let element = &look.page.elements[index];
-        let update = match look.found {
+        let update = match look.decision.found {
             Match::Healed(_) if description.was_seen() || !description.alternatives.is_empty() => {
                 Some((Description::among(element, &look.page.elements), Some("matcher")))
             }
@@ -141,7 +141,7 @@ impl Replay {
                 still.as_ref() == Some(&look.page.revision) && !look.page.busy || waited > LONGEST_UNSETTLED || overdue;
             let walled = look.page.asks_for_login && !step.login && !self.belongs_beside_login(step, &look);
             let may_scroll = (settled || !self.current.scrolled_to.is_empty()) && !step.optional;
-            match &look.found {
+            match &look.decision.found {
                 _ if walled && settled => return self.login_wall(&look.page.url).map(Err),
                 _ if walled => {}
                 Match::Exact(_) => return Ok(Ok(Located::new(description, look))),
@@ -174,14 +174,8 @@ impl Replay {
             look.element().is_some_and(|it| it.reference == field.reference)
                 && other.is_some_and(|it| !it.is_same(description))
         };
-        if let Match::Healed(index) = look.found
-            && step.sets_a_field()
-            && self.filled.iter().any(is_taken)
-        {
-            look.found = Match::Lost {
-                reason: "the only one like it was filled by an earlier step".into(),
-                nearest: vec![index],
-            };
+        if matches!(look.decision.found, Match::Healed(_)) && step.sets_a_field() && self.filled.iter().any(is_taken) {
+            look.decision.veto_as_filled();
         }
         Ok(look)
     }
@@ -190,7 +184,7 @@ impl Replay {
     fn belongs_beside_login(&self, step: &Step, look: &Look) -> bool {
         let same_page = step.page.is_empty() || path_of(&self.rebased(&step.page)) == path_of(&look.page.url);
         let has_secret = step.target.as_ref().is_some_and(|target| target.element.state.secret.is_some());
-        match look.found {
+        match look.decision.found {
             Match::Exact(_) => same_page || !step.sets_a_field() && !step.submits(),
             _ => same_page && (step.optional || has_secret && look.element().is_some()),
         }

@@ -35,7 +35,7 @@ fn judge(trial: Trial) -> Result<Reply> {
     let verdict = |body: &String| {
         let truth = show(&page, body)?.map(|element| element.reference);
         let look = replay::look(&page, &description, &BTreeMap::new())?;
-        Ok(match (look.element(), &look.found) {
+        Ok(match (look.element(), &look.decision.found) {
             (Some(found), _) if Some(&found.reference) == truth.as_ref() => json!({ "verdict": "found" }),
             (Some(found), _) => json!({ "verdict": "wrong", "why": Description::from(found).summary() }),
             (None, Match::Lost { reason, .. }) => json!({ "verdict": "declined", "why": reason }),

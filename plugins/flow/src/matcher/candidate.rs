@@ -1,0 +1,117 @@
+//! Puts one element to the vetoes, and scores it if it passes them.
+
+use backlot_sdk::browser::Element;
+
+use super::naming::{self, Naming};
+use super::record::Record;
+use super::rule::Score;
+use super::surroundings::{Circumstances, Surroundings};
+use super::wanted::Wanted;
+use super::{Match, Profile, Purpose, Rule, is_drawn_list};
+use crate::words::{is_foreign, plain};
+
+/// What holds for a whole page.
+pub(super) struct Page {
+    translated: bool,
+    heading_remains: bool,
+}
+
+impl Page {
+    pub fn new(was: &Profile, profiles: &[Profile]) -> Self {
+        let heading = plain(&was.element.place.heading);
+        let heading_remains = profiles.iter().any(|now| plain(&now.element.place.heading) == heading);
+        Self { translated: is_translated(was, profiles), heading_remains }
+    }
+}
+
+/// An element that no veto has ruled out.
+pub(super) struct Candidate {
+    pub index: usize,
+    pub score: Score,
+    /// What it is if it is chosen.
+    pub found: Match,
+}
+
+impl Candidate {
+    /// Fails with the first veto that applies.
+    pub fn assess(wanted: &Wanted, was: &Profile, now: &Profile, page: &Page, index: usize) -> Result<Self, Rule> {
+        check_kind(was, now)?;
+        let identifiers = was.identifiers(now);
+        let (name, points) = match naming::compare(was, now, identifiers, page.translated) {
+            Ok(Naming::Same) => (Rule::SameName, 5.0),
+            // A value names one thing: "Bergen" is not "Bergen Airport", and "Bill" is not "Invoice".
+            _ if wanted.renamed => (Rule::ValueInName, wanted.holds_values(was, now).ok_or(Rule::NameLacksValue)?),
+            Ok(Naming::Reworded) => (Rule::RewordedName, 3.0),
+            Ok(Naming::Vouched) => (Rule::VouchedName, 1.5),
+            Ok(Naming::Translated) => (Rule::TranslatedName, 1.5),
+            Err(veto) => return Err(veto),
+        };
+        let is_rival = || wanted.description.rivals.iter().any(|rival| plain(rival) == now.name);
+        Rule::KnownRival.veto_if(name != Rule::SameName && is_rival())?;
+        let record = wanted.record(was, now)?;
+        let circumstances = Circumstances {
+            identifiers,
+            identified: wanted.varies() || record != Record::Irrelevant && wanted.was_told_apart(was),
+            varies: wanted.varies(),
+            translated: page.translated,
+            has_subject: wanted.description.ends_form || wanted.names_a_value(&now.element.place.heading),
+            heading_remains: page.heading_remains,
+        };
+        let surroundings = Surroundings::compare(was, now, circumstances);
+        surroundings.check()?;
+
+        let same_attribute = |name: &str| !was.attribute(name).is_empty() && was.attribute(name) == now.attribute(name);
+        let same_role = was.element.role == now.element.role;
+        let mut score = Score::default();
+        score.add(name, points);
+        if let Record::Same(unchanged) = record {
+            score.add(Rule::SameRecord, 3.0 * unchanged);
+        }
+        score.include(identifiers.score());
+        score.include(surroundings.score());
+        score.add_if(same_role, Rule::SameRole, if now.element.role == "generic" { 0.5 } else { 1.3 });
+        score.add_if(was.element.submits == now.element.submits, Rule::SameSubmitting, 0.5);
+        score.add_if(same_attribute("placeholder"), Rule::SamePlaceholder, 0.5);
+        score.add_if(same_attribute("class"), Rule::SameClass, 0.2);
+        let found = if name == Rule::ValueInName || record == Record::Partly {
+            Match::Followed(index)
+        } else if name == Rule::SameName && same_role && surroundings.are_unchanged() {
+            Match::Exact(index)
+        } else {
+            Match::Healed(index)
+        };
+        Ok(Self { index, score, found })
+    }
+}
+
+/// Fails unless an element is of a kind that can take the recorded one's part.
+fn check_kind(was: &Profile, now: &Profile) -> Result<(), Rule> {
+    let (ours, theirs) = (was.element, now.element);
+    let is_redrawn = was.purpose == Purpose::Choose && is_drawn_list(theirs);
+    Rule::OtherPurpose.veto_if(was.purpose != now.purpose && !is_redrawn)?;
+
+    let types = [was.attribute("type"), now.attribute("type")];
+    let is_special = |kind: &&str| matches!(*kind, "email" | "tel" | "url" | "number" | "date" | "time" | "color");
+    Rule::OtherInputType.veto_if(types.iter().all(is_special) && types[0] != types[1])?;
+
+    let named_alike = was.name == now.name && ours.attributes.get("name") == theirs.attributes.get("name");
+    Rule::OtherMasking.veto_if(ours.state.secret.is_some() != theirs.state.secret.is_some() && !named_alike)?;
+
+    // Plain text that says "Save" is no button.
+    let is_text =
+        |it: &Element| matches!(it.role.as_str(), "heading" | "paragraph" | "columnheader") || it.tag == "label";
+    Rule::PlainText.veto_if(is_text(theirs) && !is_text(ours))
+}
+
+/// Whether the page is in another language than the recorded one, and none of the recorded words are left.
+fn is_translated(was: &Profile, profiles: &[Profile]) -> bool {
+    let place = &was.element.place;
+    let recorded = [was.title.as_str(), &place.heading];
+    let shown =
+        || profiles.iter().flat_map(|now| [now.title.as_str(), &now.element.place.heading]).filter(|it| !it.is_empty());
+    if shown().any(|text| recorded.contains(&text)) {
+        return false;
+    }
+    let mostly_foreign = shown().filter(|text| is_foreign(text)).count() * 4 >= shown().count();
+    mostly_foreign != recorded.into_iter().any(is_foreign)
+}
