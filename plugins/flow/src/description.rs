@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use backlot_sdk::browser::{Choice, Element, State};
-use backlot_sdk::shapes::is_default;
+use backlot_shapes::browser::{Choice, Element, State};
+use backlot_shapes::is_default;
 use serde::{Deserialize, Serialize};
 
+use crate::Values;
 use crate::matcher::{Profile, keys, own_record, rivals};
 
 /// How many earlier descriptions a healed one keeps.
@@ -126,6 +127,16 @@ impl Description {
             }
             None => what,
         }
+    }
+
+    /// As [`Description::summary`], with the values that pick the element in a run.
+    pub fn summary_with(&self, values: &Values) -> String {
+        let renew = |summary: String, (name, old): (&String, &String)| match values.open().get(name) {
+            Some(new) if new != old && summary.contains(old) => summary.replace(old, new),
+            Some(new) if new != old => format!("{summary} (now for \"{new}\")"),
+            _ => summary,
+        };
+        self.follows.iter().fold(self.summary(), renew)
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use backlot_sdk::browser::Size;
-use backlot_sdk::shapes::is_default;
-use backlot_sdk::{Error, OrError, Result, json};
+use backlot_shapes::browser::Size;
+use backlot_shapes::is_default;
+use backlot_shapes::{Error, OrError, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Parameter, ParameterType, Step, StepAction, Text, analysis, chrome, validation};
+use crate::{Parameter, ParameterType, Step, StepAction, Text, analysis, chrome, json, validation};
 
 /// What a flow's `format` says.
 pub const FORMAT: &str = "backlot-flow";

@@ -1,6 +1,6 @@
 //! Elements for the tests, as the host would describe them.
 
-use backlot_sdk::browser::{Container, Element, Place, State};
+use backlot_shapes::browser::{Container, Element, Place, State};
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn seeded() -> Config {

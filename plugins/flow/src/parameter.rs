@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use backlot_sdk::shapes::is_default;
+use backlot_shapes::is_default;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -1,11 +1,13 @@
 //! One thing that was done to a page, and what it caused.
 
-use backlot_sdk::browser::{Action, Button, Dialog, Message, Outcome, Point};
-use backlot_sdk::shapes::is_default;
+use std::collections::BTreeSet;
+
+use backlot_shapes::browser::{Action, Button, Dialog, Message, Outcome, Point};
+use backlot_shapes::is_default;
 use serde::{Deserialize, Serialize};
 
-use crate::matcher::{Profile, Purpose};
-use crate::{Description, Text};
+use crate::matcher::{Profile, Purpose, is_drawn_list};
+use crate::{Description, Text, Values};
 
 /// What a step does. It states the result wanted (ticked), never the gesture (toggled).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -252,8 +254,40 @@ impl Step {
         }
     }
 
+    /// As [`Step::summary`], with its target as a run's values pick it.
+    pub fn summary_with(&self, values: &Values) -> String {
+        let target = self.target.as_ref().map(|target| (target.summary(), target.summary_with(values)));
+        target.into_iter().fold(self.summary(), |summary, (then, now)| summary.replace(&then, &now))
+    }
+
+    /// The names of the parameters that it uses.
+    pub fn parameters(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        self.clone().visit_parameters(&mut |name| _ = names.insert(name.clone()));
+        names
+    }
+
+    /// Its target, and where it drops that.
+    pub fn descriptions(&self) -> impl Iterator<Item = &Description> {
+        let destination = if let StepAction::Drag { to, .. } = &self.action { Some(&**to) } else { None };
+        self.target.iter().chain(destination)
+    }
+
+    /// The step with `found` in place of the one of its [`Step::descriptions`] at `slot`, unless it should keep that.
+    /// `values` are those of the run that found it.
+    pub fn healed(&self, slot: usize, found: Description, values: &Values) -> Option<Self> {
+        let mut step = self.clone();
+        let earlier = step.descriptions_mut().nth(slot)?;
+        // Only the recorded list says that the step is a choice, and among what.
+        if is_drawn_list(&found.element) && !is_drawn_list(&earlier.element) {
+            return None;
+        }
+        *earlier = found.replacing(earlier, values.open());
+        Some(step)
+    }
+
     /// Whether it only sets a field, and so can be done twice without harm.
-    pub(crate) fn sets_a_field(&self) -> bool {
+    pub fn sets_a_field(&self) -> bool {
         matches!(
             self.action,
             StepAction::Type { .. } | StepAction::Choose { .. } | StepAction::Check { .. } | StepAction::Upload { .. }
@@ -266,7 +300,7 @@ impl Step {
     }
 
     /// Whether it sends a form.
-    pub(crate) fn submits(&self) -> bool {
+    pub fn submits(&self) -> bool {
         let element = self.target.as_ref().map(|target| &target.element);
         match &self.action {
             StepAction::Click { .. } => element.is_some_and(|element| element.submits),
@@ -287,7 +321,6 @@ impl Step {
         own.iter_mut().chain(&mut self.reply)
     }
 
-    /// Its target, and where it drops that.
     pub(crate) fn descriptions_mut(&mut self) -> impl Iterator<Item = &mut Description> {
         let destination = if let StepAction::Drag { to, .. } = &mut self.action { Some(&mut **to) } else { None };
         self.target.iter_mut().chain(destination)

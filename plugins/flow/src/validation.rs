@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use backlot_sdk::{Error, Result};
+use backlot_shapes::{Error, Result};
 use serde_json::Value;
 use url::Url;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use backlot_sdk::browser::MASK;
-use backlot_sdk::{Error, Result};
+use backlot_shapes::browser::MASK;
+use backlot_shapes::{Error, Result};
 use serde_json::{Map, Value};
 use url::form_urlencoded::byte_serialize;
 
@@ -80,16 +80,17 @@ impl Values {
         address(url, &mut |name| self.open.get(name).cloned().unwrap_or_default())
     }
 
-    /// Masks the secrets wherever a page has repeated them.
+    /// A text with the secrets masked, wherever a page has repeated them.
+    pub fn masked(&self, text: &str) -> String {
+        self.secret.values().filter(|secret| secret.len() > 3).fold(text.into(), |text, secret| {
+            text.replace(secret, MASK).replace(&byte_serialize(secret.as_bytes()).collect::<String>(), MASK)
+        })
+    }
+
+    /// As [`Values::masked`], for every text of a document.
     pub fn redact(&self, value: &mut Value) {
         match value {
-            Value::String(text) => {
-                for secret in self.secret.values().filter(|secret| secret.len() > 3) {
-                    *text = text
-                        .replace(secret, MASK)
-                        .replace(&byte_serialize(secret.as_bytes()).collect::<String>(), MASK);
-                }
-            }
+            Value::String(text) => *text = self.masked(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.redact(item)),
             Value::Object(fields) => fields.values_mut().for_each(|field| self.redact(field)),
             _ => {}

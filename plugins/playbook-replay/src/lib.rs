@@ -1,7 +1,8 @@
 //! A task shown once becomes a tool that replays it, or stops.
 //!
 //! A [`recording`] is a job that watches a person, and ends by adding a playbook to the [`library`]. A [`run`] is a
-//! job that replays one. The [`tools`] start and follow both. Analysis, matching and replay are in `backlot_flow`.
+//! job that replays one. The [`tools`] start and follow both. Analysis and matching are in `backlot_flow`, and
+//! replaying in `backlot_replay`.
 
 mod config;
 mod gemini;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use backlot_flow::replay::{Done, Heal, Obstacle, ObstacleKind, Options};
-use backlot_flow::{Description, Flow, Progress, Replay, Step, StepAction};
+use backlot_flow::{Description, Flow, Step, StepAction};
+use backlot_replay::{Done, Heal, Obstacle, ObstacleKind, Options, Progress, Replay};
 use backlot_sdk::browser::{Outcome, Page};
 use backlot_sdk::prelude::*;
 
@@ -42,11 +42,13 @@ pub fn take(recording: &Recording, flow: Flow, plan: &Plan) -> Result<Take> {
     let (mut scenes, mut outcomes) = (vec![None; total], vec![None; total]);
     let (mut heals, mut skipped, mut address) = (Vec::new(), Vec::new(), String::new());
     loop {
-        let index = replay.index();
-        log::progress(index, Some(total), format_args!("Step {} of {total}", total.min(index + 1)));
+        let passed = replay.cursor().passed().len();
+        log::progress(passed, Some(total), format_args!("Step {} of {total}", total.min(passed + 1)));
         match replay.advance().map_err(|error| redacted(&replay, error))? {
             Progress::Done(done) => {
-                let Done { index, outcome, heal, .. } = *done;
+                let Done { step, outcome, heal, .. } = *done;
+                // A pass puts no step in and takes none out, so its numbers are the recording's.
+                let index = step.number - 1;
                 let before = std::mem::replace(&mut address, outcome.url.clone());
                 let page = if outcome.effects.navigated { before } else { String::new() };
                 let step = Step { page, ..recording.steps[index].step.clone() };
@@ -55,7 +57,7 @@ pub fn take(recording: &Recording, flow: Flow, plan: &Plan) -> Result<Take> {
                 outcomes[index] = Some(Outcome { picture: None, ..outcome });
                 heals.extend(heal);
             }
-            Progress::Skipped { index, reason } => skipped.push((index + 1, reason)),
+            Progress::Skipped { step, reason } => skipped.push((step.number, reason)),
             Progress::Blocked(obstacle) => {
                 wait_for_login_or_fail(&mut replay, &obstacle).map_err(|it| redacted(&replay, it))?
             }
@@ -69,7 +71,7 @@ pub fn take(recording: &Recording, flow: Flow, plan: &Plan) -> Result<Take> {
 /// Waits for a person to sign in, if there is a window for that. Every other obstacle ends the pass.
 fn wait_for_login_or_fail(replay: &mut Replay, obstacle: &Obstacle) -> Result<()> {
     if obstacle.kind == ObstacleKind::Login && replay.page().info()?.is_some_and(|tab| tab.visible) {
-        log::progress(obstacle.index, None, "Waiting for you to sign in, in the browser's window");
+        log::progress(replay.cursor().passed().len(), None, "Waiting for you to sign in, in the browser's window");
         let until = system::elapsed() + LOGIN_PATIENCE;
         while system::elapsed() < until {
             if replay.wait_for_login(Duration::from_secs(2), false)? {
@@ -84,15 +86,13 @@ fn wait_for_login_or_fail(replay: &mut Replay, obstacle: &Obstacle) -> Result<()
         ObstacleKind::Confirmation => ("was not done", "Ask the user, and call again with confirm: true".into()),
         ObstacleKind::Lost => ("is lost", "If the app has changed that much, record the demo anew".into()),
     };
-    let (number, cause) = (obstacle.index + 1, obstacle.message.trim_end_matches('.'));
+    let (number, cause) = (obstacle.step.number, obstacle.message.trim_end_matches('.'));
     let step = replay.step().map(Step::summary).unwrap_or_default();
     Err(Error::failed(format!("Step {number} ({step}) {state}: {cause}. {advice}.")))
 }
 
 fn redacted(replay: &Replay, error: Error) -> Error {
-    let mut message = json!(error.message);
-    replay.values().redact(&mut message);
-    Error::new(error.kind, message.as_str().unwrap_or_default())
+    Error::new(error.kind, replay.values().masked(&error.message))
 }
 
 /// A scene with its edits, and with new pictures that were blurred before they were stored.

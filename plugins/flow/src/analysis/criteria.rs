@@ -1,8 +1,9 @@
 //! What showed, in the recording, that the task was done.
 
-use backlot_sdk::browser::Message;
+use backlot_shapes::browser::Message;
 
-use crate::replay::{fresh_lines, is_complaint, path_of};
+use crate::address::path_of;
+use crate::judge::reports::{fresh_lines, is_complaint};
 use crate::words::{Tone, holds, is_volatile, plain, tone};
 use crate::{Criterion, Flow, ParameterType, Step, StepAction, Text};
 

@@ -1,11 +1,11 @@
 //! From the recorder's events to steps: keystrokes merged, slips and noise dropped.
 
-use backlot_sdk::browser::{Button, Element, Event, Happening};
+use backlot_shapes::browser::{Button, Element, Event, Happening};
 use serde::{Deserialize, Serialize};
 
 use crate::description::{default_button, is_same};
+use crate::judge::reports::is_complaint;
 use crate::matcher::{Profile, Purpose};
-use crate::replay::is_complaint;
 use crate::{Caused, Description, Step, StepAction, Text};
 
 /// An event, with what a look at the rest of its page added.

@@ -6,16 +6,16 @@ mod login;
 mod parameters;
 mod secrets;
 
+use backlot_shapes::browser::Outcome;
 use url::Url;
 
 pub use self::criteria::{expecting, report_in};
 pub use self::events::{Observed, steps};
-pub(crate) use self::parameters::bind;
 pub use self::parameters::identifier;
 pub use self::secrets::is_secret_field;
 pub(crate) use self::secrets::mask;
 use crate::words::{means, means_only, words};
-use crate::{Caused, Description, Flow, Step, StepAction};
+use crate::{Caused, Description, Flow, Step, StepAction, Values};
 
 /// Fills in a flow that has only its steps.
 pub(crate) fn analyse(flow: &mut Flow) {
@@ -47,8 +47,29 @@ pub fn name_for(flow: &Flow) -> String {
     if parts.is_empty() { "Task".into() } else { parts.join(": ") }
 }
 
+/// Fits a step that was made up during a run to stand in for `replaced`, which is not empty. It gets the run's
+/// parameters wherever their values stand in it, and the questions that those steps were asked may be asked of it.
+pub fn substitute(mut step: Step, replaced: &[Step], flow: &Flow, values: &Values) -> Step {
+    step.tab = replaced[0].tab;
+    if let Some(asked) = replaced.iter().find(|step| !step.caused.dialogs.is_empty()) {
+        step.caused.dialogs.clone_from(&asked.caused.dialogs);
+        step.reply.clone_from(&asked.reply);
+    }
+    step.restate();
+    parameters::bind(&mut step, replaced, flow, values);
+    step
+}
+
+/// A [`substitute`] as a recording would have it, now that it is known what it causes.
+pub fn with_effects(mut step: Step, outcome: &Outcome) -> Step {
+    step.caused = Caused::from(outcome);
+    step.reply.take_if(|_| step.caused.dialogs.iter().all(|dialog| dialog.kind != "prompt"));
+    step.optional = is_incidental(&step);
+    step
+}
+
 /// Whether a step only clears the way: it opens a menu, or sends a banner away.
-pub(crate) fn is_incidental(step: &Step) -> bool {
+fn is_incidental(step: &Step) -> bool {
     let Some(element) = step.target.as_ref().map(|target| &target.element) else { return false };
     if step.action != StepAction::CLICK {
         return matches!(step.action, StepAction::Hover {});

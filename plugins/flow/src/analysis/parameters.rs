@@ -56,14 +56,13 @@ pub(super) fn extract(flow: &mut Flow) {
 }
 
 /// Puts a run's parameters into a step that stands in for `replaced`, wherever it has their values.
-pub(crate) fn bind(step: &mut Step, replaced: &[Step], flow: &Flow, values: &Values) {
+pub(super) fn bind(step: &mut Step, replaced: &[Step], flow: &Flow, values: &Values) {
     let known = flow.parameters.iter().filter(|it| it.kind != ParameterType::Boolean).filter_map(|parameter| {
         let value = values.open().get(&parameter.name)?;
         let parameter = Parameter { example: Some(value.as_str().into()), ..parameter.clone() };
         Some(Known { parameter, login: false, page: String::new(), key: Some(plain(value)).filter(|it| it.len() > 1) })
     });
-    let mut used = Vec::new();
-    replaced.iter().cloned().for_each(|mut step| step.visit_parameters(&mut |name| used.push(name.clone())));
+    let used: Vec<_> = replaced.iter().flat_map(Step::parameters).collect();
     let found = Found { known: known.filter(|known| used.contains(&known.parameter.name)).collect() };
     step.descriptions_mut().for_each(|description| found.follow(description));
     let title = step.target.as_ref().map(Description::title);

@@ -1,4 +1,4 @@
-use backlot_sdk::browser::{Element, Event, Happening, Message};
+use backlot_shapes::browser::{Element, Event, Happening, Message};
 use proptest::prelude::*;
 use serde_json::{Map, json};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use backlot_sdk::browser::Button;
+use backlot_shapes::browser::Button;
 use serde_json::{Value, json};
 
 use super::OWN_STEP;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use backlot_sdk::browser::{Button, Size};
-use backlot_sdk::{Error, Result, json};
+use backlot_shapes::browser::{Button, Size};
+use backlot_shapes::{Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::OWN_STEP;
 use crate::analysis::{self, is_secret_field};
-use crate::{Description, Flow, Step, StepAction, validation};
+use crate::{Description, Flow, Step, StepAction, json, validation};
 
 const MODIFIERS: [&str; 4] = ["Control", "Alt", "Meta", "Shift"];
 /// Chrome records these between the parts of one field's text, whose last `change` has the whole value.

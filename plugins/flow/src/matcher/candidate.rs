@@ -1,6 +1,6 @@
 //! Puts one element to the vetoes, and scores it if it passes them.
 
-use backlot_sdk::browser::Element;
+use backlot_shapes::browser::Element;
 
 use super::naming::{self, Naming};
 use super::record::Record;

@@ -1,6 +1,6 @@
 //! What the matcher made of a page, and why.
 
-use backlot_sdk::browser::Element;
+use backlot_shapes::browser::Element;
 use serde::{Deserialize, Serialize};
 
 use super::Rule;

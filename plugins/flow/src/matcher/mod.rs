@@ -15,7 +15,7 @@ mod wanted;
 
 use std::collections::BTreeMap;
 
-use backlot_sdk::browser::Element;
+use backlot_shapes::browser::Element;
 
 use self::candidate::{Candidate, Page};
 pub use self::decision::{Decision, FiredRule, Match};
@@ -127,7 +127,7 @@ fn choose<'a>(
 }
 
 /// Whether an element opens a list of options that the page draws itself.
-pub(crate) fn is_drawn_list(element: &Element) -> bool {
+pub fn is_drawn_list(element: &Element) -> bool {
     element.role == "combobox" && element.tag != "select" && !element.state.editable
 }
 

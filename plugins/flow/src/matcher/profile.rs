@@ -1,6 +1,6 @@
 //! An element, read once for all that the matcher asks of it.
 
-use backlot_sdk::browser::{Container, Element};
+use backlot_shapes::browser::{Container, Element};
 
 use super::rule::{Rule, Score};
 use crate::words::{Kind, Terms, plain, spaced, terms, words};

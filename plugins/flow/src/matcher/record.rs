@@ -1,6 +1,6 @@
 //! Whether a candidate is in the row, item or card that the recorded element was in.
 
-use backlot_sdk::browser::Container;
+use backlot_shapes::browser::Container;
 
 use super::Rule;
 use super::profile::{Identifiers, Profile, Purpose};

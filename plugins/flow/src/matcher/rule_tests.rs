@@ -1,7 +1,7 @@
 //! A test for each rule. A veto's has a page on which it rules the element out, and a like page on which the element is
 //! found. A score's has a page on which it gives its points, and a like one on which it gives none.
 
-use backlot_sdk::browser::{Choice, Container, Frame};
+use backlot_shapes::browser::{Choice, Container, Frame};
 
 use super::*;
 use crate::fixtures::{button, changed, field, inside, link, rows, secret, under, with};

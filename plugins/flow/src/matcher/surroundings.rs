@@ -1,6 +1,6 @@
 //! Whether a candidate stands in the part of the page that the recorded element stood in.
 
-use backlot_sdk::browser::Frame;
+use backlot_shapes::browser::Frame;
 use url::Url;
 
 use self::Agreement::{Absent, Alike, Other, Same};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use backlot_sdk::browser::Element;
+use backlot_shapes::browser::Element;
 
 use super::record::{self, Record, own_record};
 use super::{Profile, Rule};

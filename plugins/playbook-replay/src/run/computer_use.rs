@@ -1,7 +1,7 @@
 //! Gemini does steps in the replay's place: one that is lost, or all of them on request.
 
-use backlot_flow::replay::{Heal, Obstacle, ObstacleKind};
-use backlot_flow::{Progress, Step, StepAction, Text};
+use backlot_flow::{Step, StepAction, Text};
+use backlot_replay::{Heal, Obstacle, ObstacleKind, Progress, StepId};
 use backlot_sdk::browser::{
     ActOptions, Action, Element, Format, Picture, PictureOptions, Point, Query, Target, failure,
 };
@@ -36,7 +36,7 @@ struct Attempt<'a, 'w> {
 impl Worker<'_> {
     /// Has the model do the next `count` steps, and learns what it did. Gives why not, if it did not.
     pub(super) fn use_computer(&mut self, count: usize, lost: Option<&Obstacle>) -> Result<Option<String>> {
-        let (since, goal) = (self.replay.index(), self.goal(count, lost));
+        let (since, goal) = (self.replay.cursor().mark(0), self.goal(count, lost));
         let was = if count == 1 { self.replay.next_summary().unwrap_or_default() } else { format!("{count} steps") };
         self.replay.prepare_to_replace(count)?;
         let lost = lost.and(self.replay.step().cloned());
@@ -48,7 +48,7 @@ impl Worker<'_> {
         };
         Ok(match (stopped, unused_parameters.iter().find(|name| !is_tick(name))) {
             (Some(why), _) => Some(why),
-            _ if self.replay.index() == since => Some("it did nothing".into()),
+            _ if self.replay.cursor().since(since).is_empty() => Some("it did nothing".into()),
             (_, Some(name)) => Some(format!("it did not use the parameter \"{name}\"")),
             (None, None) => {
                 self.is_worth_learning &= unused_parameters.is_empty();
@@ -59,8 +59,8 @@ impl Worker<'_> {
     }
 
     fn goal(&self, count: usize, lost: Option<&Obstacle>) -> String {
-        let (flow, index) = (self.replay.learned(), self.replay.index());
-        let line = |step: &Step| format!("- {}\n", self.replay.summary_of(step));
+        let (flow, cursor) = (self.replay.learned(), self.replay.cursor());
+        let line = |step: &Step| format!("- {}\n", step.summary_with(self.replay.values()));
         let lines = |steps: &[Step]| steps.iter().filter(|step| !step.login).map(line).collect::<String>();
         let mut open = self.replay.values().open().clone();
         open.retain(|name, _| flow.parameters.iter().any(|parameter| parameter.name == *name));
@@ -68,8 +68,8 @@ impl Worker<'_> {
             "The task: {}. {}\nAlready done:\n{}Do now:\n{}{}\nThe values of the {{names}}: {}",
             flow.name,
             flow.description,
-            lines(&flow.steps[index.saturating_sub(5)..index]),
-            lines(&flow.steps[index..][..count]),
+            lines(&cursor.passed()[cursor.passed().len().saturating_sub(5)..]),
+            lines(&cursor.upcoming()[..count]),
             lost.map_or("", |obstacle| &obstacle.message),
             json!(open),
         )
@@ -124,8 +124,8 @@ impl Attempt<'_, '_> {
         if context.caller == Caller::Command && !context.interactive {
             return Err(Error::failed(format!("{message} Run it in a terminal or from an MCP client to answer.")));
         }
-        let index = self.worker.replay.index();
-        let obstacle = Obstacle { index, kind: ObstacleKind::Confirmation, message, candidates: Vec::new() };
+        let step = self.worker.replay.cursor().here();
+        let obstacle = Obstacle { step, kind: ObstacleKind::Confirmation, message, candidates: Vec::new() };
         while !self.worker.replay.take_confirmation() {
             self.worker.wait_until_cleared(&obstacle)?;
         }
@@ -221,28 +221,28 @@ impl Attempt<'_, '_> {
                 return Err(Error::invalid(format!("The {} is not the one that is meant.", target.summary())));
             }
         }
-        replay.insert_step(action, target, self.count)?;
+        let step = replay.insert_step(action, target, self.count)?;
         let (began, summary) = (system::elapsed(), replay.next_summary().unwrap_or_default());
-        log::progress(replay.index(), Some(replay.learned().steps.len()), format_args!("Gemini: {summary}"));
-        let index = replay.index();
-        while self.worker.replay.index() <= index {
+        let (passed, total) = (replay.cursor().passed().len(), replay.learned().steps.len());
+        log::progress(passed, Some(total), format_args!("Gemini: {summary}"));
+        while !self.worker.replay.cursor().has_passed(step.id) {
             match self.worker.replay.advance() {
-                Ok(Progress::Done(done)) if done.index == index => self.worker.replay.record_effects(&done),
+                Ok(Progress::Done(done)) if done.step.id == step.id => self.worker.replay.record_effects(&done),
                 Ok(Progress::Blocked(obstacle)) if obstacle.kind != ObstacleKind::Lost => {
                     self.worker.wait_until_cleared(&obstacle)?
                 }
-                Ok(Progress::Blocked(obstacle)) if obstacle.index == index => {
-                    return self.withdraw(Error::not_found(obstacle.message));
+                Ok(Progress::Blocked(obstacle)) if obstacle.step.id == step.id => {
+                    return self.withdraw(step.id, Error::not_found(obstacle.message));
                 }
                 Ok(Progress::Blocked(obstacle)) => return Err(Error::failed(obstacle.message)),
                 Ok(_) => {}
-                Err(error) => return self.withdraw(error),
+                Err(error) => return self.withdraw(step.id, error),
             }
         }
-        let heal = Heal { step: index + 1, was: self.was.clone(), now: summary.clone(), by: "computer_use".into() };
+        let heal = Heal { step: step.number, was: self.was.clone(), now: summary.clone(), by: "computer_use".into() };
         let ms = (system::elapsed() - began).as_millis() as u64;
         self.worker.run.add_step(&StepRecord {
-            step: index + 1,
+            step: step.number,
             summary,
             ms,
             heal: Some(heal),
@@ -251,8 +251,8 @@ impl Attempt<'_, '_> {
         Ok(Then::Continue)
     }
 
-    fn withdraw(&mut self, error: Error) -> Result<Then> {
-        self.worker.replay.remove_steps(1);
+    fn withdraw(&mut self, step: StepId, error: Error) -> Result<Then> {
+        self.worker.replay.remove_step(step);
         Err(error)
     }
 }

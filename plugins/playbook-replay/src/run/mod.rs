@@ -5,8 +5,8 @@ mod pause;
 mod record;
 mod worker;
 
-use backlot_flow::replay::upload_path;
 use backlot_flow::{ParameterType, Values};
+use backlot_replay::upload_path;
 use backlot_sdk::prelude::*;
 use serde_json::Map;
 

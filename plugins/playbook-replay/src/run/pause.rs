@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use backlot_flow::Description;
-use backlot_flow::replay::{Obstacle, ObstacleKind};
+use backlot_replay::{Obstacle, ObstacleKind};
 use backlot_sdk::Caller;
 use backlot_sdk::browser::{Action, Element, Point, Query, Rect, Target, failure};
 use backlot_sdk::prelude::*;
@@ -99,7 +99,7 @@ fn advice(status: Status) -> &'static str {
 impl Worker<'_> {
     /// Returns when the obstacle may be gone.
     pub(super) fn wait_until_cleared(&mut self, obstacle: &Obstacle) -> Result<()> {
-        let (context, cause) = (backlot_sdk::context(), format!("Step {}: {}", obstacle.index + 1, obstacle.message));
+        let (context, cause) = (backlot_sdk::context(), format!("Step {}: {}", obstacle.step.number, obstacle.message));
         let status = match obstacle.kind {
             ObstacleKind::Login => Status::WaitingForLogin,
             ObstacleKind::Confirmation => Status::NeedsConfirmation,
@@ -166,11 +166,11 @@ impl Worker<'_> {
             false => snapshot.outline,
         });
         let view = self.run.take_picture(&page, &format!("pause-{}.jpg", self.pauses)).unwrap_or_default();
-        log::progress(obstacle.index, Some(self.run.total_steps), &message);
+        log::progress(self.replay.cursor().passed().len(), Some(self.run.total_steps), &message);
         let candidate =
             |it: &Element| Candidate { reference: it.reference.clone(), summary: summary(it), bounds: it.bounds };
         let candidates = obstacle.candidates.iter().map(candidate).collect();
-        let (step, cause) = (obstacle.index + 1, obstacle.message.clone());
+        let (step, cause) = (obstacle.step.number, obstacle.message.clone());
         self.run.pause = Some(Pause { number: self.pauses, step, message, cause, view, candidates, outline });
         self.run.status = status;
         self.run.save()
@@ -211,7 +211,7 @@ impl Worker<'_> {
                     let (summary, skipped) =
                         (self.replay.next_summary().unwrap_or_default(), Some("it was asked for".into()));
                     self.run.add_step(&StepRecord {
-                        step: obstacle.index + 1,
+                        step: obstacle.step.number,
                         summary,
                         skipped,
                         ..StepRecord::default()
@@ -249,7 +249,7 @@ impl Worker<'_> {
             let cause = &obstacle.message;
             return Err(Error::timeout(format!(
                 "Step {} waited for as long as pause_minutes allows. {cause}",
-                obstacle.index + 1
+                obstacle.step.number
             )));
         }
         let line = match jobs::receive(patience)? {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use backlot_flow::Values;
-use backlot_flow::replay::Heal;
+use backlot_replay::Heal;
 use backlot_sdk::browser::{Page, Picture, PictureOptions, Rect};
 use backlot_sdk::jobs::State;
 use backlot_sdk::prelude::*;

@@ -1,7 +1,7 @@
 //! The job that replays.
 
-use backlot_flow::replay::{Finished, ObstacleKind, Options};
-use backlot_flow::{Flow, Progress, Replay};
+use backlot_flow::Flow;
+use backlot_replay::{Finished, ObstacleKind, Options, Progress, Replay, StepId};
 use backlot_sdk::ErrorKind;
 use backlot_sdk::browser::{Action, Page};
 use backlot_sdk::prelude::*;
@@ -82,8 +82,8 @@ fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<Pa
 
 impl Worker<'_> {
     fn replay_all(&mut self, by_computer_use: bool) -> Result<Finished> {
-        // How many steps were left when the model last had its go, and why it stopped.
-        let mut declined: Option<(usize, String)> = None;
+        // The lost step that the model last had its go at, and why it stopped.
+        let mut declined: Option<(StepId, String)> = None;
         loop {
             let stretch = if by_computer_use { self.replay.replaceable_steps(usize::MAX) } else { 0 };
             if stretch > 0 && !self.replay.page().facts()?.asks_for_login {
@@ -94,33 +94,36 @@ impl Worker<'_> {
             }
             let (began, total) = (system::elapsed(), self.replay.learned().steps.len());
             let summary = self.replay.next_summary();
-            log::progress(self.replay.index(), Some(total), summary.as_deref().unwrap_or("Checking the result"));
+            let passed = self.replay.cursor().passed().len();
+            log::progress(passed, Some(total), summary.as_deref().unwrap_or("Checking the result"));
             let mut record = StepRecord { summary: summary.unwrap_or_default(), ..StepRecord::default() };
             let ms = || (system::elapsed() - began).as_millis() as u64;
             let progress = self.replay.advance();
             if progress.as_ref().is_err_and(|error| error.kind != ErrorKind::CANCELLED) && self.replay.step().is_some()
             {
-                (record.step, record.heal) = (self.replay.index() + 1, self.replay.failed_heal().cloned());
+                (record.step, record.heal) = (self.replay.cursor().here().number, self.replay.failed_heal().cloned());
                 (record.failed, record.ms) = (true, ms());
                 self.run.add_step(&record)?;
             }
             match progress? {
                 Progress::Done(done) => {
-                    (record.step, record.heal) = (done.index + 1, done.heal);
+                    (record.step, record.heal) = (done.step.number, done.heal);
                     let name = format!("step-{}.jpg", record.step);
                     record.picture = done.outcome.picture.and_then(|picture| self.run.keep_picture(&name, &picture));
                 }
-                Progress::Skipped { index, reason } => (record.step, record.skipped) = (index + 1, Some(reason.into())),
+                Progress::Skipped { step, reason } => {
+                    (record.step, record.skipped) = (step.number, Some(reason.into()))
+                }
                 Progress::Blocked(mut obstacle) => {
                     if obstacle.kind == ObstacleKind::Lost
                         && gemini::is_available()
                         && self.replay.replaceable_steps(1) > 0
                     {
-                        let left = total - obstacle.index;
-                        match declined.as_ref().filter(|(then, _)| *then == left) {
+                        let lost = obstacle.step.id;
+                        match declined.as_ref().filter(|(then, _)| *then == lost) {
                             Some((_, why)) => obstacle.message += &format!(" Gemini tried, and {why}."),
                             None => {
-                                declined = self.use_computer(1, Some(&obstacle))?.map(|why| (left, why));
+                                declined = self.use_computer(1, Some(&obstacle))?.map(|why| (lost, why));
                                 continue;
                             }
                         }

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use backlot_flow::Description;
 use backlot_flow::matcher::Match;
-use backlot_flow::{Description, replay};
 use backlot_sdk::browser::{self, Element, Open, Page, Query, Target};
 use backlot_sdk::prelude::*;
 
@@ -34,7 +34,7 @@ fn judge(trial: Trial) -> Result<Reply> {
     let description = Description::among(&target, &page.describe(&Query::default())?.elements);
     let verdict = |body: &String| {
         let truth = show(&page, body)?.map(|element| element.reference);
-        let look = replay::look(&page, &description, &BTreeMap::new())?;
+        let look = backlot_replay::look(&page, &description, &BTreeMap::new())?;
         Ok(match (look.element(), &look.decision.found) {
             (Some(found), _) if Some(&found.reference) == truth.as_ref() => json!({ "verdict": "found" }),
             (Some(found), _) => json!({ "verdict": "wrong", "why": Description::from(found).summary() }),

@@ -1,10 +1,10 @@
-//! What a page's messages, requests and address say about a step. Nothing here calls the host.
+//! What a page's messages, requests and address say about a step.
 
 use std::collections::HashMap;
 
-use backlot_sdk::browser::{Message, Outcome, Request};
-use url::Url;
+use backlot_shapes::browser::{Message, Outcome, Request};
 
+use crate::address::{path_of, site};
 use crate::matcher::says_more;
 use crate::words::{Kind, Term, Terms, Tone, means, terms, tone};
 use crate::{Step, StepAction, Values};
@@ -122,35 +122,6 @@ pub(crate) fn fresh_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
         None => !line.is_empty(),
     };
     after.lines().map(str::trim).filter(|line| is_fresh(line)).collect()
-}
-
-/// An address's path, with the route that a single-page app keeps in the fragment.
-pub(crate) fn path_of(address: &str) -> String {
-    let Ok(url) = Url::parse(address) else { return String::new() };
-    match url.fragment().filter(|fragment| fragment.starts_with(['/', '!'])) {
-        Some(route) => format!("{}#{}", url.path(), route.split('?').next().unwrap_or_default()),
-        None => url.path().into(),
-    }
-}
-
-/// Whether a path fits a pattern, even if the site has moved into a folder.
-pub(super) fn is_path(pattern: &str, path: &str) -> bool {
-    let parts =
-        |path: &str| path.split('/').filter(|part| !part.is_empty()).map(String::from).rev().collect::<Vec<_>>();
-    let pattern = if pattern.starts_with("http") { parts(&path_of(pattern)) } else { parts(pattern) };
-    let path = parts(path);
-    let anchored = pattern.last().is_some_and(|first| first != "*");
-    let long_enough = path.len() == pattern.len() || anchored && path.len() > pattern.len();
-    // `/users/*` was a user's page, and is not the form that is shown again when it is refused.
-    let fits = |(wanted, part): (&String, &String)| {
-        wanted == part || wanted == "*" && !matches!(part.as_str(), "new" | "add" | "create")
-    };
-    long_enough && pattern.iter().zip(&path).all(fits)
-}
-
-/// The last two labels of an address's host.
-fn site(address: &str) -> Option<String> {
-    Some(Url::parse(address).ok()?.host_str()?.rsplit('.').take(2).collect::<Vec<_>>().join("."))
 }
 
 fn is_tracking(address: &str) -> bool {

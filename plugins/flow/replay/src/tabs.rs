@@ -1,11 +1,9 @@
 //! Which open tab stands for which of the recording's.
 
-use backlot_sdk::Result;
-use backlot_sdk::browser::{self, Outcome, Page};
+use backlot_flow::Step;
+use backlot_sdk::browser::{Outcome, Page, PageInfo};
 
-use crate::Step;
-
-pub(super) struct Tabs {
+pub(crate) struct Tabs {
     /// By the recording's numbers. One that should have opened and has not yet is none.
     recorded: Vec<Option<Page>>,
     /// All that belong to the replay, oldest first.
@@ -43,9 +41,9 @@ impl Tabs {
     }
 
     /// Takes in the tabs that opened or closed by themselves. Says whether the current one changed.
-    pub fn refresh(&mut self, tab: usize) -> Result<bool> {
-        let (before, open) = (self.current.clone(), browser::pages()?);
-        for info in &open {
+    pub fn refresh(&mut self, open: &[PageInfo], tab: usize) -> bool {
+        let before = self.current.clone();
+        for info in open {
             let ours = info.opener.as_ref().is_some_and(|opener| self.known.iter().any(|page| page.id() == opener));
             if ours && self.known.iter().all(|page| page.id() != info.id) {
                 self.adopt(Page::from_id(&info.id), tab);
@@ -55,7 +53,7 @@ impl Tabs {
             self.forget(page);
         }
         self.turn_to(tab);
-        Ok(self.current != before)
+        self.current != before
     }
 
     /// A tab that the recording did not have takes over from the one that opened it.

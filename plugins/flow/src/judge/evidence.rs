@@ -1,77 +1,51 @@
 //! Gathers what the page said in return, and judges whether it shows that the task was done.
 
-use std::ops::Range;
 use std::time::Duration;
 
-use backlot_sdk::browser::{Download, Facts, Message, Outcome, Page};
-use backlot_sdk::{Error, Result, system};
+use backlot_shapes::browser::{Effects, Facts, Message, Outcome};
+use backlot_shapes::{Error, Result};
 
-use super::reading::{
-    commits, complaint_among, fresh_lines, is_path, is_report_of, likeness, path_of, refusal, without_values,
+use super::reports::{
+    commits, complaint_among, did_something, fresh_lines, is_report_of, likeness, refusal, without_values,
 };
-use super::tabs::Tabs;
+use crate::address::{is_path, path_of};
 use crate::words::{Tone, holds, means, plain, terms, tone};
 use crate::{Criterion, Flow, Step, Values};
 
 /// Where a page has said nothing of success, it gets this long to complain.
-const GRACE: Duration = Duration::from_millis(350);
+pub const GRACE: Duration = Duration::from_millis(350);
 
-/// How a replay ended well.
-#[derive(Clone, Debug, Default)]
-pub struct Finished {
-    /// The last tab's address.
-    pub url: String,
-    /// Its title.
-    pub title: String,
-    /// What the page reported at the end.
-    pub messages: Vec<String>,
-    /// What was downloaded, each with its tab.
-    pub downloads: Vec<(Page, Download)>,
-    /// Each success criterion, in words.
-    pub seen: Vec<String>,
+/// How many steps come before the first whose reports count. What those make the page say is about something else.
+pub fn steps_before_reports(flow: &Flow) -> usize {
+    let last = flow.steps.iter().rposition(|step| !step.only_looks()).unwrap_or(0);
+    let reported = flow.success_criteria.iter().filter_map(|criterion| {
+        let Criterion::Message { text } = criterion else { return None };
+        let wanted = terms(&text.render(&mut |_| " ".into()));
+        let says = |step: &Step| step.caused.reports().any(|report| wanted.is_subset(&terms(report)));
+        flow.steps.iter().rposition(says).or(flow.steps.iter().rposition(Step::submits))
+    });
+    reported.fold(last, usize::min)
 }
 
-#[derive(Default)]
-pub(super) struct Evidence {
-    /// The step from which reports count. Earlier ones were about something else.
-    from: usize,
-    /// The page before that step.
-    baseline: Option<Facts>,
+/// Whether the page showed no reaction at all to a step that did something in the recording.
+pub fn had_no_effect(step: &Step, outcome: &Outcome) -> bool {
+    !step.optional && did_something(step) && outcome.effects == Effects::default()
+}
+
+/// What the steps so far have caused.
+#[derive(Clone, Default)]
+pub struct Evidence {
+    /// The page before the first step whose reports count. Until it is given, none do.
+    pub baseline: Option<Facts>,
     messages: Vec<Message>,
-    downloads: Vec<(Page, Download)>,
+    downloaded: bool,
     /// The last step that did anything.
     last: Option<(Step, Outcome)>,
 }
 
 impl Evidence {
-    pub fn new(flow: &Flow) -> Self {
-        let last = flow.steps.iter().rposition(|step| !step.only_looks()).unwrap_or(0);
-        let reported = flow.success_criteria.iter().filter_map(|criterion| {
-            let Criterion::Message { text } = criterion else { return None };
-            let wanted = terms(&text.render(&mut |_| " ".into()));
-            let says = |step: &Step| step.caused.reports().any(|report| wanted.is_subset(&terms(report)));
-            flow.steps.iter().rposition(says).or(flow.steps.iter().rposition(Step::submits))
-        });
-        Self { from: reported.fold(last, usize::min), ..Self::default() }
-    }
-
-    /// Looks at the page before the step whose report matters.
-    pub fn prepare(&mut self, index: usize, page: &Page) -> Result<()> {
-        if index >= self.from && self.baseline.is_none() {
-            self.baseline = Some(page.facts()?);
-        }
-        Ok(())
-    }
-
-    /// Follows the steps when `replaced` become `count` others.
-    pub fn renumber(&mut self, replaced: Range<usize>, count: usize) {
-        if self.from >= replaced.end {
-            self.from = self.from + count - replaced.len();
-        }
-    }
-
     /// Takes in what a step caused. It fails if the page refused the step.
-    pub fn note(&mut self, step: &Step, outcome: &Outcome, page: &Page, values: &Values) -> Result<()> {
+    pub fn note(&mut self, step: &Step, outcome: &Outcome, values: &Values) -> Result<()> {
         let alerts = outcome.effects.dialogs.iter().filter(|dialog| dialog.kind == "alert");
         let mut messages = outcome.effects.messages.clone();
         messages.extend(alerts.map(|dialog| Message { kind: "alert".into(), text: dialog.message.clone() }));
@@ -81,53 +55,66 @@ impl Evidence {
         if self.baseline.is_some() {
             self.messages.extend(messages);
         }
-        self.downloads.extend(outcome.effects.downloads.iter().map(|download| (page.clone(), download.clone())));
+        self.downloaded |= !outcome.effects.downloads.is_empty();
         if !step.only_looks() {
             self.last = Some((step.clone(), Outcome { picture: None, ..outcome.clone() }));
         }
         Ok(())
     }
+}
 
-    /// Waits for the success criteria.
-    pub fn judge(&self, flow: &Flow, values: &Values, tabs: &mut Tabs, patience: Duration) -> Result<Finished> {
-        let fallback = [Criterion::Reaction {}];
-        let criteria = if flow.success_criteria.is_empty() { &fallback[..] } else { &flow.success_criteria };
-        let praised = criteria.iter().any(|it| matches!(it, Criterion::Message { .. } | Criterion::Download {}));
-        let is_over = self.last.as_ref().is_none_or(|(step, outcome)| step.sets_a_field() || outcome.effects.navigated);
-        let grace = if praised || is_over { Duration::ZERO } else { GRACE };
-        let (began, mut messages) = (system::elapsed(), self.messages.clone());
-        loop {
-            let facts = match tabs.current().facts() {
-                Err(_) if tabs.refresh(usize::MAX)? => continue,
-                facts => facts?,
-            };
-            let before = self.baseline.as_ref().map_or(&[][..], |facts| &facts.messages);
-            let late: Vec<_> =
-                facts.messages.iter().filter(|it| !before.contains(it) && !messages.contains(it)).collect();
-            messages.extend(late.into_iter().cloned());
-            let lines = self.baseline.as_ref().map_or(Vec::new(), |before| fresh_lines(&before.text, &facts.text));
-            let last_page = LastPage { evidence: self, facts: &facts, messages: &messages, lines: &lines, values };
-            if let Some(complaint) = last_page.complaint(praised) {
-                return Err(Error::failed(format!("The steps were done, but {complaint}")));
+/// What showed that a task was done.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proof {
+    /// What the page reported.
+    pub messages: Vec<String>,
+    /// Each success criterion, in words.
+    pub seen: Vec<String>,
+}
+
+/// The wait for the success criteria, once the steps are done.
+pub struct FinalCheck {
+    evidence: Evidence,
+    criteria: Vec<Criterion>,
+    patience: Duration,
+    /// Those of the steps, and then those that came late.
+    messages: Vec<Message>,
+}
+
+impl FinalCheck {
+    /// With no criteria, the page must have reacted to the last step.
+    pub fn new(evidence: &Evidence, criteria: &[Criterion], patience: Duration) -> Self {
+        let criteria = if criteria.is_empty() { vec![Criterion::Reaction {}] } else { criteria.to_vec() };
+        Self { evidence: evidence.clone(), criteria, patience, messages: evidence.messages.clone() }
+    }
+
+    /// Judges the page as it is after `waited`. It gives nothing while the page should get more time, and fails if the
+    /// page complains or the time is up.
+    pub fn judge(&mut self, facts: &Facts, values: &Values, waited: Duration) -> Result<Option<Proof>> {
+        let Self { evidence, criteria, patience, messages } = self;
+        let expects_report = criteria.iter().any(|it| matches!(it, Criterion::Message { .. } | Criterion::Download {}));
+        let is_over =
+            evidence.last.as_ref().is_none_or(|(step, outcome)| step.sets_a_field() || outcome.effects.navigated);
+        let grace = if expects_report || is_over { Duration::ZERO } else { GRACE };
+        let before = evidence.baseline.as_ref().map_or(&[][..], |facts| &facts.messages);
+        let late: Vec<_> = facts.messages.iter().filter(|it| !before.contains(it) && !messages.contains(it)).collect();
+        messages.extend(late.into_iter().cloned());
+        let lines = evidence.baseline.as_ref().map_or(Vec::new(), |before| fresh_lines(&before.text, &facts.text));
+        let page = LastPage { evidence, facts, messages, lines: &lines, values };
+        if let Some(complaint) = page.complaint(expects_report) {
+            return Err(Error::failed(format!("The steps were done, but {complaint}")));
+        }
+        let is_pending = |message: &Message| tone(&message.text) == Tone::Pending && !before.contains(message);
+        let working = !expects_report && facts.messages.iter().any(is_pending);
+        match criteria.iter().find(|criterion| !page.shows(criterion)) {
+            None if waited >= grace && (!facts.busy || waited >= GRACE * 3) && !working => Ok(Some(Proof {
+                messages: messages.iter().map(|message| message.text.clone()).collect(),
+                seen: criteria.iter().map(Criterion::summary).collect(),
+            })),
+            unseen if waited >= (*patience).max(GRACE * 3) => {
+                Err(unproven(unseen.unwrap_or(&Criterion::Reaction {}), facts, messages))
             }
-            let waited = system::elapsed().saturating_sub(began);
-            let working =
-                facts.messages.iter().any(|it| tone(&it.text) == Tone::Pending && !before.contains(it)) && !praised;
-            match criteria.iter().find(|criterion| !last_page.shows(criterion)) {
-                None if waited >= grace && (!facts.busy || waited >= GRACE * 3) && !working => {
-                    return Ok(Finished {
-                        url: facts.url,
-                        title: facts.title,
-                        messages: messages.into_iter().map(|message| message.text).collect(),
-                        downloads: self.downloads.clone(),
-                        seen: criteria.iter().map(Criterion::summary).collect(),
-                    });
-                }
-                unseen if waited >= patience.max(GRACE * 3) => {
-                    return Err(unproven(unseen.unwrap_or(&fallback[0]), &facts, &messages));
-                }
-                _ => drop(tabs.current().wait_for_change(&facts.revision, GRACE)?),
-            }
+            _ => Ok(None),
         }
     }
 }
@@ -180,7 +167,7 @@ impl LastPage<'_> {
             }
             Criterion::Text { text } => holds(&plain(&self.facts.text), &plain(&self.values.text(text))),
             Criterion::NoText { text } => !holds(&plain(&self.facts.text), &plain(&self.values.text(text))),
-            Criterion::Download {} => !self.evidence.downloads.is_empty(),
+            Criterion::Download {} => self.evidence.downloaded,
             Criterion::Reaction {} => last.is_none_or(|(step, Outcome { effects, .. })| {
                 let reported = !effects.opened.is_empty() || !effects.downloads.is_empty() || !self.messages.is_empty();
                 let acted = effects.changed || effects.navigated || effects.closed || reported;
@@ -190,7 +177,7 @@ impl LastPage<'_> {
     }
 
     /// What speaks against success, beyond what the steps' own outcomes did.
-    fn complaint(&self, praised: bool) -> Option<String> {
+    fn complaint(&self, expects_report: bool) -> Option<String> {
         let (step, outcome) = self.evidence.last.as_ref()?;
         let late = if step.sets_a_field() { self.messages } else { &self.messages[self.evidence.messages.len()..] };
         let counts = commits(step, outcome) || step.sets_a_field();
@@ -199,7 +186,7 @@ impl LastPage<'_> {
         }
         let signs_out = step.target.as_ref().is_some_and(|it| means(&it.title(), &["signout", "signup", "password"]));
         let was_asking = self.evidence.baseline.as_ref().is_some_and(|facts| facts.asks_for_login) && !step.login;
-        if self.facts.asks_for_login && !signs_out && !was_asking && !praised && !self.facts.busy {
+        if self.facts.asks_for_login && !signs_out && !was_asking && !expects_report && !self.facts.busy {
             return Some("the site asks you to sign in, so the last of them may not have counted.".into());
         }
         // A page full of other things may well hold the word "failed".
@@ -209,6 +196,6 @@ impl LastPage<'_> {
         let is_new = |line: &str| step.caused.reports().all(|report| likeness(report, line) < 0.8);
         let bad = lines
             .find(|line| line.len() < 200 && tone(&without_values(line, self.values)) == Tone::Bad && is_new(line));
-        bad.filter(|_| !praised && commits(step, outcome)).map(|line| format!("the page says \"{line}\""))
+        bad.filter(|_| !expects_report && commits(step, outcome)).map(|line| format!("the page says \"{line}\""))
     }
 }

@@ -1,0 +1,154 @@
+//! Looks for a step's target on the live page, and waits for it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use backlot_flow::judge::target::{Look, Next, STILL, Search, Skip, namesake_query, query, selector_query};
+use backlot_flow::matcher::Match;
+use backlot_flow::{Description, Step};
+use backlot_sdk::Result;
+use backlot_sdk::browser::{Element, Page, Query};
+
+use crate::host::{Host, Sdk};
+use crate::{ObstacleKind, Progress, Replay};
+
+/// The most elements of a frame that the host describes at once.
+const ALL: u32 = 5000;
+
+/// Looks once for a described element, without waiting or acting.
+pub fn look(page: &Page, description: &Description, values: &BTreeMap<String, String>) -> Result<Look> {
+    look_with(&Sdk, page, description, values)
+}
+
+/// Asks for more of the page only while less of it does not settle the matter.
+fn look_with(
+    host: &dyn Host,
+    page: &Page,
+    description: &Description,
+    values: &BTreeMap<String, String>,
+) -> Result<Look> {
+    let consider = |query: &Query| host.describe(page, query).map(|page| Look::new(page, description, values));
+    if let Some(query) = selector_query(description, values)
+        && let Some(look) = Look::by_selectors(host.describe(page, &query)?, description)
+    {
+        return Ok(look);
+    }
+    if let Some(query) = namesake_query(description, values) {
+        let look = consider(&query)?;
+        if look.is_exact() && look.is_whole() {
+            return Ok(look);
+        }
+    }
+    let query = query(description, values);
+    let look = consider(&query)?;
+    if look.is_whole() || look.is_exact() { Ok(look) } else { consider(&Query { limit: Some(ALL), ..query }) }
+}
+
+/// A target that is ready to be acted on.
+pub(crate) struct Located {
+    pub element: Element,
+    /// What the step should remember from now on.
+    pub description: Option<Description>,
+    /// Who found it, if anyone had to.
+    pub healed_by: Option<&'static str>,
+}
+
+impl Located {
+    fn new(recorded: &Description, mut look: Look) -> Self {
+        let index = look.decision.index().unwrap_or_default();
+        let element = &look.page.elements[index];
+        let (description, healed_by) = match look.decision.found {
+            Match::Healed(_) if recorded.was_seen() || !recorded.alternatives.is_empty() => {
+                (Some(Description::among(element, &look.page.elements)), Some("matcher"))
+            }
+            _ => ((!recorded.was_seen()).then(|| element.into()), None),
+        };
+        Self { element: look.page.elements.swap_remove(index), description, healed_by }
+    }
+}
+
+impl Replay {
+    /// Waits until the target is found, or the step is blocked or not needed. `began` is when the step did.
+    pub(crate) fn locate(
+        &mut self,
+        step: &Step,
+        description: &Description,
+        began: Duration,
+    ) -> Result<Result<Located, Progress>> {
+        let mut still = None;
+        loop {
+            let look = self.look(step, description)?;
+            let search = Search {
+                waited: self.time_since(began),
+                patience: self.options.patience,
+                is_still: still.as_ref() == Some(&look.page.revision),
+                has_scrolled: !self.current.scrolled_to.is_empty(),
+            };
+            match search.next(step, self.cursor.upcoming().get(1), &look, &self.rebase) {
+                Next::LoginWall => return self.login_wall(&look.page.url).map(Err),
+                Next::Act => {
+                    self.note_rules(&look);
+                    return Ok(Ok(Located::new(description, look)));
+                }
+                Next::Missing { skip, .. } if self.can_skip(skip)? => {
+                    self.note_rules(&look);
+                    return Ok(Err(self.skipped("its target is not there, and the step is optional")));
+                }
+                Next::Missing { may_scroll: true, .. } if self.scroll_on(description, &look.page)? => continue,
+                Next::Missing { may_open: true, .. } if self.reveal(description, &look.page)? => {}
+                Next::Missing { is_lost: true, .. } => {
+                    self.note_rules(&look);
+                    return Ok(Err(self.lost(description, &look)));
+                }
+                Next::Missing { .. } | Next::Wait => {}
+            }
+            let changed = self.refresh_tabs(step.tab)? || self.wait_for_change(&look.page.revision, STILL)?.met;
+            still = (!changed).then_some(look.page.revision);
+        }
+    }
+
+    /// Looks once in the current tab.
+    pub(crate) fn look_here(&self, description: &Description) -> Result<Look> {
+        look_with(&*self.host, self.page(), description, self.values.open())
+    }
+
+    /// Looks once in a step's tab, and takes no field that is another step's.
+    pub(crate) fn look(&mut self, step: &Step, description: &Description) -> Result<Look> {
+        let mut look = match self.look_here(description) {
+            Err(_) if self.refresh_tabs(step.tab)? => self.look_here(description)?,
+            look => look?,
+        };
+        for (id, field) in self.filled.iter().filter(|_| step.sets_a_field()) {
+            if let Some(filled_as) = self.cursor.find(*id).and_then(|(step, _)| step.target.as_ref()) {
+                look.spare_filled(description, field, filled_as);
+            }
+        }
+        Ok(look)
+    }
+
+    pub(crate) fn note_rules(&mut self, look: &Look) {
+        for mut fired in look.decision.fired(&look.page.elements) {
+            fired.element = fired.element.map(|summary| self.values.masked(&summary));
+            self.rules.push(fired);
+        }
+    }
+
+    fn can_skip(&self, skip: Skip) -> Result<bool> {
+        match (skip, self.cursor.upcoming().get(1).and_then(|step| step.target.as_ref())) {
+            (Skip::IfNextIsInSight, Some(next)) => Ok(self.look_here(next)?.is_in_sight()),
+            _ => Ok(skip == Skip::Yes),
+        }
+    }
+
+    fn lost(&self, description: &Description, look: &Look) -> Progress {
+        let Match::Lost { reason, nearest } = &look.decision.found else {
+            unreachable!("only a lost target is missing")
+        };
+        let message = format!("The {} was not found: {reason}.", description.summary_with(&self.values));
+        self.blocked(
+            ObstacleKind::Lost,
+            message,
+            nearest.iter().map(|index| look.page.elements[*index].clone()).collect(),
+        )
+    }
+}

@@ -1,0 +1,196 @@
+//! Does one step.
+
+use std::time::Duration;
+
+use backlot_flow::judge::evidence::had_no_effect;
+use backlot_flow::judge::fields::other_default_button;
+use backlot_flow::{Description, Step, StepAction};
+use backlot_sdk::browser::{Element, Outcome, Query, failure};
+use backlot_sdk::{Error, ErrorKind, Result, json};
+
+use crate::locate::Located;
+use crate::{Done, Heal, ObstacleKind, Progress, Replay};
+
+/// How long a page that has shown no reaction to a step gets to show one.
+const SLOW_REACTION: Duration = Duration::from_secs(3);
+/// The wait between two attempts.
+const PAUSE: Duration = Duration::from_millis(40);
+
+impl Replay {
+    pub(crate) fn perform(&mut self, step: &Step) -> Result<Progress> {
+        if let Some((done, dialog)) = self.current.asking.take() {
+            return self.answer_dialogs(step, done, Some(dialog));
+        }
+        self.tabs.turn_to(step.tab);
+        let began = self.host.elapsed();
+        if let (StepAction::Wait { gone: true }, Some(target)) = (&step.action, &step.target) {
+            return self.wait_until_gone(step, target, began);
+        }
+        loop {
+            let mut located = Vec::new();
+            self.rules.clear();
+            for description in step.descriptions() {
+                match self.find_or_take_chosen(step, description, began)? {
+                    Ok(found) => located.push(found),
+                    Err(progress) => return Ok(progress),
+                }
+            }
+            let is_open = |found: &Located| found.element.state.expanded == Some(true);
+            let opens = step.target.as_ref().is_some_and(|target| target.element.state.expanded == Some(false));
+            if step.action == StepAction::CLICK && opens && located.first().is_some_and(is_open) {
+                return Ok(self.skipped("what it opens is already open"));
+            }
+            if let Some(obstacle) = self.check_enter(step, &located)? {
+                return Ok(obstacle);
+            }
+            self.take_baseline(0)?;
+            match self.send(step, &located) {
+                Ok((action, outcome)) => {
+                    let heal = self.learn_from(step, located);
+                    self.current.heal.clone_from(&heal);
+                    return self.answer_dialogs(
+                        step,
+                        Box::new(Done { step: self.cursor.here(), action, outcome, heal }),
+                        None,
+                    );
+                }
+                Err(error) => {
+                    if let Some(progress) = self.retry_or_block(error, located, began)? {
+                        return Ok(progress);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Enter in a field sets off its form's first button, which may be another one now.
+    fn check_enter(&self, step: &Step, located: &[Located]) -> Result<Option<Progress>> {
+        let recorded = step.target.as_ref().and_then(|target| target.sets_off.as_deref());
+        let Some((recorded, field)) = recorded.zip(located.first()) else { return Ok(None) };
+        let buttons = self.elements(&Query { roles: vec!["button".into()], ..Query::default() })?.elements;
+        let Some(first) = other_default_button(recorded, &field.element, &buttons, &self.values) else {
+            return Ok(None);
+        };
+        let message =
+            format!("Enter would now set off {}, not {}.", Description::from(first).summary(), recorded.summary());
+        Ok(Some(self.blocked(
+            ObstacleKind::Lost,
+            message,
+            buttons.iter().filter(|it| it.submits).take(8).cloned().collect(),
+        )))
+    }
+
+    /// A helper's choice stands for whichever of the step's elements cannot be found.
+    fn find_or_take_chosen(
+        &mut self,
+        step: &Step,
+        description: &Description,
+        began: Duration,
+    ) -> Result<Result<Located, Progress>> {
+        let Some(element) = self.current.chosen.clone() else { return self.locate(step, description, began) };
+        let look = self.look(step, description)?;
+        if matches!(step.action, StepAction::Drag { .. }) && look.element().is_some() {
+            return self.locate(step, description, began);
+        }
+        self.note_rules(&look);
+        let description = Some(Description::among(&element, &look.page.elements));
+        Ok(Ok(Located { element, description, healed_by: Some("helper") }))
+    }
+
+    /// Decides what follows an action that sent no input: another attempt, or an obstacle.
+    fn retry_or_block(&mut self, error: Error, located: Vec<Located>, began: Duration) -> Result<Option<Progress>> {
+        let candidates: Vec<_> = located.into_iter().map(|found| found.element).collect();
+        if error.kind == failure::UNCONFIRMED {
+            let message =
+                format!("{} looks destructive, and needs to be confirmed.", self.next_summary().unwrap_or_default());
+            return Ok(Some(self.blocked(ObstacleKind::Confirmation, message, candidates)));
+        }
+        let passing = [failure::STALE, failure::HIDDEN, failure::DISABLED, failure::COVERED, ErrorKind::NOT_FOUND];
+        if !passing.contains(&error.kind) || candidates.is_empty() {
+            return Err(error);
+        }
+        let cover = error.detail.as_ref().and_then(|detail| json::from_value::<Element>(detail["cover"].clone()).ok());
+        if let Some(cover) = cover
+            && self.dismiss(&cover)?
+        {
+            return Ok(None);
+        }
+        let was_chosen = self.current.chosen.take().is_some();
+        if self.time_since(began) < self.options.patience && !was_chosen {
+            self.host.sleep(PAUSE)?;
+            return Ok(None);
+        }
+        Ok(Some(self.blocked(ObstacleKind::Lost, error.message, candidates)))
+    }
+
+    /// Keeps in the flow what was found out about the next step's targets, and reports the heal if there was one.
+    fn learn_from(&mut self, step: &Step, located: Vec<Located>) -> Option<Heal> {
+        let (here, mut heal) = (self.cursor.here(), None);
+        let report = |was: &Description, now: &Description, by: &str| Heal {
+            step: here.number,
+            was: was.summary(),
+            now: now.summary(),
+            by: by.into(),
+        };
+        for (slot, (was, found)) in step.descriptions().zip(located).enumerate() {
+            let Some(now) = found.description else { continue };
+            heal = heal.or(found.healed_by.map(|by| report(was, &now, by)));
+            if let Some(healed) = self.step().and_then(|step| step.healed(slot, now, &self.values)) {
+                self.cursor.rewrite(here.id, healed);
+            }
+        }
+        let detours = &self.current.detours;
+        if let (false, Some(target)) = (detours.is_empty(), &step.target) {
+            let heal = heal.get_or_insert_with(|| report(target, target, "matcher"));
+            heal.now += &format!(", after {}", detours.join(" and "));
+        }
+        heal
+    }
+
+    /// Ends a step whose input was sent and whose dialogs are answered.
+    pub(crate) fn finish_step(&mut self, step: &Step, done: Box<Done>) -> Result<Progress> {
+        self.note_way_back(step, &done.outcome);
+        self.note_filled(step, &done.outcome);
+        self.observe(step, &done.outcome)?;
+        self.check_reaction(step, &done.outcome)?;
+        self.move_on();
+        Ok(Progress::Done(done))
+    }
+
+    /// Later steps must not build on one that fell flat. The last one is judged by the success criteria.
+    fn check_reaction(&mut self, step: &Step, outcome: &Outcome) -> Result<()> {
+        let is_last = self.cursor.upcoming().len() == 1;
+        if is_last || !had_no_effect(step, outcome) {
+            return Ok(());
+        }
+        let revision = self.wait_for_change("", Duration::ZERO)?.revision;
+        if self.wait_for_change(&revision, self.options.patience.min(SLOW_REACTION))?.met
+            || self.refresh_tabs(step.tab + 1)?
+        {
+            return Ok(());
+        }
+        Err(Error::failed(
+            "The page did not react to it at all, as it did in the recording, so no later step was done.",
+        ))
+    }
+
+    fn wait_until_gone(&mut self, step: &Step, target: &Description, began: Duration) -> Result<Progress> {
+        loop {
+            let look = self.look(step, target)?;
+            let Some(element) = look.element() else {
+                let done = Done {
+                    step: self.cursor.here(),
+                    action: None,
+                    outcome: self.outcome_without_input(None)?,
+                    heal: None,
+                };
+                return self.finish_step(step, Box::new(done));
+            };
+            let Some(left) = self.options.patience.checked_sub(self.time_since(began)) else {
+                let message = format!("The {} is still there.", target.summary());
+                return Ok(self.blocked(ObstacleKind::Lost, message, vec![element.clone()]));
+            };
+            self.wait_for_change(&look.page.revision, left)?;
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What a replay tells its caller.
+
+use backlot_sdk::browser::{Action, Download, Element, Outcome, Page};
+use serde::{Deserialize, Serialize};
+
+use crate::StepRef;
+
+/// What came of [`Replay::advance`](crate::Replay::advance).
+#[derive(Debug)]
+pub enum Progress {
+    /// A step was done.
+    Done(Box<Done>),
+    /// A step was not needed.
+    Skipped {
+        /// Which.
+        step: StepRef,
+        /// Why not.
+        reason: &'static str,
+    },
+    /// A step cannot be done as things are.
+    Blocked(Obstacle),
+    /// The steps are done, and the success criteria were seen.
+    Finished(Finished),
+}
+
+/// A step that was done.
+#[derive(Debug)]
+pub struct Done {
+    /// Which.
+    pub step: StepRef,
+    /// The action, with a secret masked. None for a navigation, an upload or a wait.
+    pub action: Option<Action>,
+    /// What it did.
+    pub outcome: Outcome,
+    /// How it differed from the recording, if it did.
+    pub heal: Option<Heal>,
+}
+
+/// A step that was done otherwise than it was recorded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heal {
+    /// The step's number, from 1.
+    pub step: usize,
+    /// The recorded element.
+    pub was: String,
+    /// The element used, and what was done to reach it.
+    pub now: String,
+    /// Who found it: `matcher`, `helper` or `computer_use`.
+    pub by: String,
+}
+
+/// What keeps a step from being done.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    /// The step.
+    pub step: StepRef,
+    /// What would clear it.
+    pub kind: ObstacleKind,
+    /// The cause, in words.
+    pub message: String,
+    /// For a lost step, the nearest elements, best first.
+    pub candidates: Vec<Element>,
+}
+
+/// What would clear an obstacle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObstacleKind {
+    /// [`Replay::choose`](crate::Replay::choose), [`Replay::skip`](crate::Replay::skip) or
+    /// [`Replay::insert_step`](crate::Replay::insert_step).
+    Lost,
+    /// A person signs in; see [`Replay::wait_for_login`](crate::Replay::wait_for_login).
+    Login,
+    /// [`Replay::confirm`](crate::Replay::confirm).
+    Confirmation,
+}
+
+/// How a replay ended well.
+#[derive(Clone, Debug, Default)]
+pub struct Finished {
+    /// The last tab's address.
+    pub url: String,
+    /// Its title.
+    pub title: String,
+    /// What the page reported at the end.
+    pub messages: Vec<String>,
+    /// What was downloaded, each with its tab.
+    pub downloads: Vec<(Page, Download)>,
+    /// Each success criterion, in words.
+    pub seen: Vec<String>,
+}

@@ -1,0 +1,93 @@
+//! Which small move may get at a target: opening the menu that it moved into, scrolling its list, or closing what lies
+//! over it. Only controls that say that they open or close something are ever clicked.
+
+use std::collections::BTreeMap;
+
+use backlot_shapes::browser::Element;
+
+use crate::Description;
+use crate::matcher::{self, Profile, Purpose};
+use crate::words::{Kind, means, means_only, plain};
+
+/// What to open for a lost target. `all` has the page's hidden elements too, and `is_untried` leaves out the controls
+/// that were opened before.
+pub fn opener<'a>(
+    description: &Description,
+    values: &BTreeMap<String, String>,
+    all: &'a [Element],
+    is_untried: impl Fn(&Element) -> bool,
+) -> Option<&'a Element> {
+    let usable = |element: &&Element| is_opener(element) && is_untried(element);
+    let in_our_record = |element: &&Element| !matcher::is_in_another_record(description, values, element);
+    match matcher::find(description, values, all).index().filter(|index| all[*index].state.hidden) {
+        Some(index) => {
+            let names = |tab: &&Element| all[index].containers.iter().any(|it| plain(&it.name) == plain(&tab.name));
+            let tab = all.iter().filter(usable).filter(|element| element.role == "tab").find(names);
+            let mut nearest = all[..index].iter().rev().filter(|element| !element.state.hidden).take(3);
+            tab.or_else(|| nearest.find(|it| usable(it) && it.role != "tab" && in_our_record(it)))
+        }
+        // A menu that is drawn only when it opens.
+        None => {
+            let pressed = Profile::new(&description.element).purpose == Purpose::Press;
+            let is_menu = |element: &&Element| pressed && !element.state.hidden && says_more_is_there(element);
+            let menus: Vec<_> = all.iter().filter(is_menu).filter(in_our_record).collect();
+            if menus.len() > 2 { None } else { menus.into_iter().find(usable) }
+        }
+    }
+}
+
+/// The last of a lost target's like in a list, which may draw its rows only as they come into view.
+pub fn last_in_list<'a>(description: &Description, shown: &'a [Element]) -> Option<&'a Element> {
+    let was = &description.element;
+    let is_peer = |it: &&Element| {
+        let in_record =
+            it.containers.iter().any(|around| matches!(around.kind.as_str(), "row" | "item" | "card" | "menu"));
+        it.role == was.role && (it.name == was.name || it.place.path == was.place.path) && in_record && !it.state.inert
+    };
+    shown.iter().filter(is_peer).skip(2).last()
+}
+
+/// What closes a banner or a dialog that the recording did not have. It never consents to anything.
+pub fn closer<'a>(cover: &Element, shown: &'a [Element], is_untried: impl Fn(&Element) -> bool) -> Option<&'a Element> {
+    let is_over = |element: &&Element| {
+        let (spot, area) = (element.bounds.center(), cover.bounds);
+        let within =
+            (area.x..=area.x + area.width).contains(&spot.x) && (area.y..=area.y + area.height).contains(&spot.y);
+        let in_dialog = element.containers.iter().any(|container| container.kind == "dialog");
+        !element.state.inert && element.containers.iter().all(|it| it.kind != "row") && (within || in_dialog)
+    };
+    let closes = |element: &&Element| {
+        let about_cookies = [&cover.text, &element.name, &element.place.before].iter().any(|it| means(it, &["cookie"]));
+        let refusal = ["reject", "all", "cookie", "only", "necessary", "essential"];
+        let refuses = means_only(&element.name, &refusal) && means(&element.name, &["reject", "only"]);
+        let shuts = means_only(&element.name, &["close", "skip", "dialog", "banner", "tour"])
+            && means(&element.name, &["close", "skip"]);
+        !element.destructive && is_untried(element) && (shuts || about_cookies && refuses)
+    };
+    // Whatever is on top comes last.
+    shown.iter().rev().filter(is_over).find(closes)
+}
+
+fn says_more_is_there(element: &Element) -> bool {
+    let profile = Profile::new(element);
+    let pops_up = matches!(profile.attribute("aria-haspopup"), "menu" | "true");
+    let only_opens = profile.terms.iter().all(|it| !it.is_action() || matches!(it.meaning.as_str(), "more" | "open"));
+    let says = means(&profile.title, &["more"]) && only_opens;
+    let leads_away = profile.attribute("href").len() > 1;
+    !leads_away
+        && (says || profile.name.is_empty() && (pops_up || profile.icon_terms().iter().any(|it| it.meaning == "more")))
+}
+
+/// Whether a click on an element would only show more of the page.
+pub fn is_opener(element: &Element) -> bool {
+    let (profile, state) = (Profile::new(element), &element.state);
+    let closed = state.expanded == Some(false) || element.role == "tab" && state.selected != Some(true);
+    let unmarked = state.expanded.is_none() && says_more_is_there(element);
+    let harmless = !element.destructive && !element.submits && profile.terms.iter().all(|it| it.kind != Kind::Weighty);
+    (closed || unmarked)
+        && harmless
+        && profile.purpose == Purpose::Press
+        && !state.hidden
+        && !state.inert
+        && !state.disabled
+}

@@ -1,0 +1,13 @@
+//! A replay's decisions, apart from which element is the target. Each is made from what was read from a page, and how
+//! long that took.
+
+pub mod detours;
+pub mod dialogs;
+pub mod evidence;
+pub mod fields;
+pub mod login;
+pub(crate) mod reports;
+pub mod target;
+
+#[cfg(test)]
+mod tests;

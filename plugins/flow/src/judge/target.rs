@@ -1,0 +1,207 @@
+//! Looking for a step's target: what to ask of the page, and whether to act on the answer or to wait.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use backlot_shapes::browser::{Element, Elements, Point, Query, Target};
+
+use super::fields::Filled;
+use crate::address::path_of;
+use crate::matcher::{self, Decision, Match, Profile, keys, own_record};
+use crate::words::plain;
+use crate::{Description, Rebase, Step};
+
+/// A page must be still for this long before a heal is trusted, since the true target may yet appear.
+pub const STILL: Duration = Duration::from_millis(300);
+/// A page that keeps loading or changing for this long is taken as it is.
+const LONGEST_UNSETTLED: Duration = Duration::from_secs(3);
+
+/// One look at a page.
+pub struct Look {
+    /// The elements that were considered.
+    pub page: Elements,
+    /// What the matcher made of them.
+    pub decision: Decision,
+}
+
+impl Look {
+    /// Puts a page's elements to the matcher.
+    pub fn new(page: Elements, description: &Description, values: &BTreeMap<String, String>) -> Self {
+        Self { decision: matcher::find(description, values, &page.elements), page }
+    }
+
+    /// Takes the answer to a [`selector_query`], unless that is not one element of the name that the import gave.
+    pub fn by_selectors(page: Elements, description: &Description) -> Option<Self> {
+        let (name, text) = (plain(&description.element.name), plain(&description.element.text));
+        let agrees = |element: &Element| {
+            let said = [&element.name, &element.label, &element.text].map(|it| plain(it));
+            // Chrome cuts a long text short.
+            let is_text = |said: &String| *said == text || text.len() > 11 && said.starts_with(&text);
+            if name.is_empty() { text.is_empty() || said.iter().any(is_text) } else { said.contains(&name) }
+        };
+        matches!(&page.elements[..], [only] if agrees(only)).then(|| Self { page, decision: Decision::by_selector() })
+    }
+
+    /// The element that was found.
+    pub fn element(&self) -> Option<&Element> {
+        self.decision.index().map(|index| &self.page.elements[index])
+    }
+
+    /// Whether the description still names the element.
+    pub fn is_exact(&self) -> bool {
+        matches!(self.decision.found, Match::Exact(_))
+    }
+
+    /// Whether the host left no element out.
+    pub fn is_whole(&self) -> bool {
+        self.page.total as usize <= self.page.elements.len()
+    }
+
+    /// Whether the element was found, and is behind no dialog.
+    pub fn is_in_sight(&self) -> bool {
+        self.element().is_some_and(|element| !element.state.inert)
+    }
+
+    /// Takes back a heal to a field that was `filled` as another one: two fields of the recording are never one.
+    pub fn spare_filled(&mut self, description: &Description, filled: &Filled, filled_as: &Description) {
+        let is_it = self.element().is_some_and(|it| it.reference == filled.reference);
+        if matches!(self.decision.found, Match::Healed(_)) && is_it && !filled_as.is_same(description) {
+            self.decision.veto_as_filled();
+        }
+    }
+}
+
+fn is_varied(description: &Description, values: &BTreeMap<String, String>) -> bool {
+    description.follows.iter().any(|(name, old)| values.get(name).is_some_and(|new| new != old))
+}
+
+/// For a step that was imported or written, and has selectors: the query for what they find.
+pub fn selector_query(description: &Description, values: &BTreeMap<String, String>) -> Option<Query> {
+    if description.was_seen() || is_varied(description, values) {
+        return None;
+    }
+    let own = Some(description.element.selector.clone()).filter(|chain| !chain.is_empty());
+    let alternatives: Vec<_> = description.alternatives.iter().cloned().chain(own).collect();
+    let target = (!alternatives.is_empty()).then(|| Target { alternatives, ..Target::default() })?;
+    Some(Query { target: Some(target), ..Query::default() })
+}
+
+/// The query for an element's namesakes. Most steps find their page unchanged, and then those are all that matter.
+pub fn namesake_query(description: &Description, values: &BTreeMap<String, String>) -> Option<Query> {
+    let element = &description.element;
+    let is_named = !element.name.is_empty() && !matches!(element.role.as_str(), "generic" | "radio");
+    (description.was_seen() && !is_varied(description, values) && is_named)
+        .then(|| Query { target: Some(Target::role(&element.role, &element.name)), ..query(description, values) })
+}
+
+/// The query for every element that could be the described one.
+pub fn query(description: &Description, values: &BTreeMap<String, String>) -> Query {
+    let (element, profile) = (&description.element, Profile::new(&description.element));
+    let followed: Vec<_> = description.follows.keys().filter_map(|name| values.get(name)).cloned().collect();
+    let record = own_record(&profile).map(|(_, texts)| keys(&texts, description.shared.as_deref().unwrap_or_default()));
+    let record = record.filter(|_| followed.is_empty()).unwrap_or_default().into_iter().map(String::from);
+    let prefer = record.chain([element.name.clone()]).chain(followed.clone()).filter(|text| !text.is_empty()).collect();
+    let controls = ["button", "link", "textbox", "searchbox", "combobox", "checkbox", "radio", "menuitem", "tab"];
+    if controls.contains(&element.role.as_str()) {
+        return Query { prefer, ..Query::default() };
+    }
+    let also_texts =
+        [element.name.clone(), element.text.clone()].into_iter().chain(followed).filter(|it| !it.is_empty());
+    let also_selectors = element.selector.last().cloned().into_iter().collect();
+    Query { prefer, also_texts: also_texts.collect(), also_selectors, ..Query::default() }
+}
+
+/// How the search for a step's target stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Search {
+    /// The time since the step began.
+    pub waited: Duration,
+    /// How long a target is waited for.
+    pub patience: Duration,
+    /// The page has not changed for [`STILL`].
+    pub is_still: bool,
+    /// A list has been scrolled for this step.
+    pub has_scrolled: bool,
+}
+
+/// What follows a look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// The element that was found is acted on.
+    Act,
+    /// The page gets more time.
+    Wait,
+    /// The site asks for a login in the task's place.
+    LoginWall,
+    /// The target is not there. What is allowed is tried in the order of the fields.
+    Missing {
+        /// The step is optional, and may be left out.
+        skip: Skip,
+        /// A list may be scrolled on.
+        may_scroll: bool,
+        /// A menu or a tab may be opened.
+        may_open: bool,
+        /// The time is up, so the step is lost.
+        is_lost: bool,
+    },
+}
+
+/// Whether a step whose target is missing is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skip {
+    /// Not yet, or never.
+    No,
+    /// As soon as the following step can be done.
+    IfNextIsInSight,
+    /// At once.
+    Yes,
+}
+
+impl Search {
+    /// Decides on a look for the target of `step`. `following` is the step after that.
+    pub fn next(self, step: &Step, following: Option<&Step>, look: &Look, rebase: &Rebase) -> Next {
+        let overdue = self.waited >= self.patience;
+        let settled = self.is_still && !look.page.busy || self.waited > LONGEST_UNSETTLED || overdue;
+        if look.page.asks_for_login && !step.login && !belongs_beside_login(step, look, rebase) {
+            return if settled { Next::LoginWall } else { Next::Wait };
+        }
+        match look.decision.found {
+            Match::Exact(_) => Next::Act,
+            Match::Healed(_) | Match::Followed(_) if settled => Next::Act,
+            Match::Healed(_) | Match::Followed(_) => Next::Wait,
+            Match::Lost { .. } => Next::Missing {
+                skip: if step.optional { self.skip(following, settled) } else { Skip::No },
+                may_scroll: (settled || self.has_scrolled) && !step.optional,
+                may_open: settled && !step.optional,
+                is_lost: overdue,
+            },
+        }
+    }
+
+    fn skip(self, following: Option<&Step>, settled: bool) -> Skip {
+        let has_waited = settled && self.waited > self.patience.min(LONGEST_UNSETTLED) / 2;
+        match following.is_some_and(|step| step.target.is_some()) {
+            true if !has_waited => Skip::IfNextIsInSight,
+            _ if settled => Skip::Yes,
+            _ => Skip::No,
+        }
+    }
+}
+
+/// A page may have a form for signing in beside the task's own fields.
+fn belongs_beside_login(step: &Step, look: &Look, rebase: &Rebase) -> bool {
+    let same_page = step.page.is_empty() || path_of(&rebase.apply(&step.page)) == path_of(&look.page.url);
+    let has_secret = step.target.as_ref().is_some_and(|target| target.element.state.secret.is_some());
+    match look.is_exact() {
+        true => same_page || !step.sets_a_field() && !step.submits(),
+        false => same_page && (step.optional || has_secret && look.element().is_some()),
+    }
+}
+
+/// The same spot of an element whose size has changed.
+pub fn scaled(offset: Option<Point>, was: Option<&Description>, now: Option<&Element>) -> Option<Point> {
+    let (offset, was, now) = (offset?, was?.element.bounds, now?.bounds);
+    // A surface that is larger than any window has grown at its far end, and was not stretched.
+    let scale = |along: f64, was: f64, now: f64| if was > 0.0 && was < 4000.0 { along / was * now } else { along };
+    Some(Point { x: scale(offset.x, was.width, now.width), y: scale(offset.y, was.height, now.height) })
+}
