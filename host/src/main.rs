@@ -1,12 +1,13 @@
 //! Backlot: an MCP server whose tools are sandboxed WebAssembly components.
 //!
-//! This crate only embeds the bundled plugins, so that an edit to one of them rebuilds none of the crates beside it.
+//! This crate only embeds the bundled plugins and names the browser, so that an edit to either rebuilds nothing else.
 
-use backlot_cli::{Bundle, Bundled};
+use backlot_browser::Chromium;
+use backlot_cli::{Bundle, Bundled, Parts};
 
 /// `build.rs` compiles the plugins, and writes the list.
 static BUNDLED: &[Bundled] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
 fn main() {
-    backlot_cli::run_and_exit(Bundle(BUNDLED));
+    backlot_cli::run_and_exit(Parts { bundle: Bundle(BUNDLED), browser: &Chromium });
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use async_trait::async_trait;
 use backlot_base::{Config, platform};
 use backlot_gate::proxy::Proxy;
 use backlot_gate::{Gate, Gatekeeper};
@@ -47,22 +48,6 @@ impl Browsers {
             running: Default::default(),
             proxies: Default::default(),
             families: Mutex::default(),
-        }
-    }
-
-    /// Opens a blank tab for an invocation.
-    pub async fn open(&self, gate: Gate, invocation: u64, profile: Option<&str>, options: Open) -> Result<PageInfo> {
-        gate.browser()?;
-        profile.map(|name| gate.check_profile(name)).transpose()?;
-        options.viewport.map(check_viewport).transpose()?;
-        if self.pages(&gate).len() >= TAB_LIMIT {
-            return Err(Error::limit(format!("A plugin may have {TAB_LIMIT} tabs open. Close one first.")));
-        }
-        self.discard_ended();
-        match self.open_family(&gate, invocation, profile, &options).await {
-            // The browser or its spare tab had ended, and that was not known yet.
-            Err(error) if error.kind == failure::CLOSED => self.open_family(&gate, invocation, profile, &options).await,
-            result => result,
         }
     }
 
@@ -149,47 +134,8 @@ impl Browsers {
             .collect()
     }
 
-    /// A plugin's open tabs, oldest first.
-    pub fn pages(&self, gate: &Gate) -> Vec<PageInfo> {
-        let mut tabs = self.tabs_of(gate);
-        tabs.retain(|it| it.tab.check_open().is_ok());
-        tabs.sort_by_key(|it| it.tab.opened_at);
-        tabs.iter().map(|it| it.family.info(&it.tab)).collect()
-    }
-
     fn own_tab(&self, gate: &Gate, page: &str) -> Option<PluginTab> {
         self.tabs_of(gate).into_iter().find(|it| it.tab.id == page)
-    }
-
-    /// One of a plugin's tabs, open or closed, which is under this gate from now on.
-    pub fn tab(&self, gate: Gate, page: &str) -> Result<PluginTab> {
-        let confined = !gate.browser()?.load.is_any();
-        let gone = || {
-            Error::new(failure::CLOSED, "The tab is closed, or was never this plugin's in this host. Open a new one.")
-        };
-        let tab = self.own_tab(&gate, page).ok_or_else(gone)?;
-        if confined && !tab.family.is_confined() {
-            tab.family.close();
-            return Err(
-                gate.deny("go on in a tab that was opened before its `load` list was set; it can open a new one", "")
-            );
-        }
-        tab.family.set_gate(gate);
-        Ok(tab)
-    }
-
-    /// Closes a tab and those that it opened.
-    pub fn close(&self, gate: &Gate, page: &str) {
-        let Some(PluginTab { family, tab }) = self.own_tab(gate, page) else { return };
-        match tab.opener {
-            Some(_) => family.close_tab(&tab),
-            None => self.discard(|other| Arc::ptr_eq(other, &family)),
-        }
-    }
-
-    /// Closes the tabs that an invocation opened without `keep`.
-    pub fn release(&self, invocation: u64) {
-        self.discard(|family| family.invocation == Some(invocation));
     }
 
     fn discard_ended(&self) {
@@ -212,9 +158,61 @@ impl Browsers {
         let discarded: Vec<_> = self.families.lock().unwrap().extract_if(.., |family| test(family)).collect();
         discarded.iter().for_each(|family| family.close());
     }
+}
 
-    /// Closes this host's tabs, and waits for the browsers that no other host uses to have closed.
-    pub async fn shutdown(&self) {
+#[async_trait]
+impl backlot_driver::Browsers for Browsers {
+    async fn open(&self, gate: Gate, invocation: u64, profile: Option<&str>, options: Open) -> Result<PageInfo> {
+        gate.browser()?;
+        profile.map(|name| gate.check_profile(name)).transpose()?;
+        options.viewport.map(check_viewport).transpose()?;
+        if self.pages(&gate).len() >= TAB_LIMIT {
+            return Err(Error::limit(format!("A plugin may have {TAB_LIMIT} tabs open. Close one first.")));
+        }
+        self.discard_ended();
+        match self.open_family(&gate, invocation, profile, &options).await {
+            // The browser or its spare tab had ended, and that was not known yet.
+            Err(error) if error.kind == failure::CLOSED => self.open_family(&gate, invocation, profile, &options).await,
+            result => result,
+        }
+    }
+
+    fn pages(&self, gate: &Gate) -> Vec<PageInfo> {
+        let mut tabs = self.tabs_of(gate);
+        tabs.retain(|it| it.tab.check_open().is_ok());
+        tabs.sort_by_key(|it| it.tab.opened_at);
+        tabs.iter().map(|it| it.family.info(&it.tab)).collect()
+    }
+
+    fn tab(&self, gate: Gate, page: &str) -> Result<Box<dyn backlot_driver::Tab>> {
+        let confined = !gate.browser()?.load.is_any();
+        let gone = || {
+            Error::new(failure::CLOSED, "The tab is closed, or was never this plugin's in this host. Open a new one.")
+        };
+        let tab = self.own_tab(&gate, page).ok_or_else(gone)?;
+        if confined && !tab.family.is_confined() {
+            tab.family.close();
+            return Err(
+                gate.deny("go on in a tab that was opened before its `load` list was set; it can open a new one", "")
+            );
+        }
+        tab.family.set_gate(gate);
+        Ok(Box::new(tab))
+    }
+
+    fn close(&self, gate: &Gate, page: &str) {
+        let Some(PluginTab { family, tab }) = self.own_tab(gate, page) else { return };
+        match tab.opener {
+            Some(_) => family.close_tab(&tab),
+            None => self.discard(|other| Arc::ptr_eq(other, &family)),
+        }
+    }
+
+    fn release(&self, invocation: u64) {
+        self.discard(|family| family.invocation == Some(invocation));
+    }
+
+    async fn shutdown(&self) {
         self.discard(|_| true);
         // A browser that is still starting needs no goodbye: its keeper sees this process end.
         let running = self.running.try_lock().map(|mut running| std::mem::take(&mut *running)).unwrap_or_default();

@@ -8,6 +8,7 @@
 mod action;
 mod browsers;
 mod cdp;
+mod driver;
 mod events;
 mod family;
 mod observe;
@@ -17,7 +18,4 @@ mod router;
 mod safety;
 mod tab;
 
-pub use browsers::Browsers;
-pub use plugin_tab::PluginTab;
-pub use process::keeper::keep;
-pub use process::launch::find;
+pub use driver::Chromium;

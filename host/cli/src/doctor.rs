@@ -3,7 +3,7 @@
 use anyhow::Result;
 use backlot_base::Config;
 use backlot_media::Programs;
-use backlot_runtime::{Bundle, Runtime};
+use backlot_runtime::{Parts, Runtime};
 
 /// What was found of one thing, or what is wrong and the command that fixes it.
 type Finding = Result<String, String>;
@@ -46,19 +46,19 @@ fn writable(folder: &std::path::Path, variable: &str) -> Finding {
         .map_err(|error| format!("{name} cannot be written: {error}. Set {variable} to a folder that can."))
 }
 
-pub async fn run(config: Config, bundle: Bundle) -> Result<i32> {
+pub async fn run(config: Config, parts: Parts) -> Result<i32> {
     let mut report = Report::default();
     println!("Backlot {}", env!("CARGO_PKG_VERSION"));
     report.required("home", writable(&config.home, "BACKLOT_HOME"));
     report.optional("cache", writable(&config.cache, "BACKLOT_CACHE"));
     let browser = match &config.browser_endpoint {
         Some(_) => Ok("the one at BACKLOT_BROWSER_ENDPOINT".into()),
-        None => backlot_browser::find(&config).map(|path| path.display().to_string()).map_err(|error| error.message),
+        None => parts.browser.find(&config).map(|path| path.display().to_string()).map_err(|error| error.message),
     };
     report.required("browser", browser);
     report.media(&Programs::new(&config.home)).await;
     let policy = config.policy_file();
-    match Runtime::new(config, bundle) {
+    match Runtime::new(config, parts) {
         Err(error) => report.required("policy", Err(format!("{error:#}"))),
         Ok(runtime) => {
             let state = if policy.exists() { "" } else { " (not there, so the defaults apply)" };

@@ -20,7 +20,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use backlot_base::Config;
 use backlot_runtime::Runtime;
-pub use backlot_runtime::{Bundle, Bundled};
+pub use backlot_runtime::{Bundle, Bundled, Parts};
 use backlot_server::{Role, serve_http};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::Level;
@@ -117,18 +117,18 @@ fn hoist_settings(words: Vec<OsString>) -> Vec<OsString> {
     [front, rest].concat()
 }
 
-fn parse(bundle: Bundle) -> Cli {
+fn parse(parts: Parts) -> Cli {
     let words = hoist_settings(std::env::args_os().collect());
     match Cli::command().try_get_matches_from(&words).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
-        Err(error) => documented(bundle).try_get_matches_from(words).err().unwrap_or(error).exit(),
+        Err(error) => documented(parts.bundle).try_get_matches_from(words).err().unwrap_or(error).exit(),
     }
 }
 
 /// Runs the command that the process was given, and ends the process.
 #[tokio::main]
-pub async fn run_and_exit(bundle: Bundle) -> ! {
-    let status = run(bundle).await.unwrap_or_else(|error| {
+pub async fn run_and_exit(parts: Parts) -> ! {
+    let status = run(parts).await.unwrap_or_else(|error| {
         eprintln!("{error:#}");
         1
     });
@@ -136,56 +136,50 @@ pub async fn run_and_exit(bundle: Bundle) -> ! {
     std::process::exit(status);
 }
 
-async fn run(bundle: Bundle) -> Result<i32> {
-    let Cli { command, flags } = parse(bundle);
+async fn run(parts: Parts) -> Result<i32> {
+    let Cli { command, flags } = parse(parts);
     let targets = Targets::new().with_target("backlot", flags.log).with_default(Level::ERROR);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).without_time();
     tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(targets).init();
     let (variables, config) = (flags.to_pass_on()?, flags.into_config()?);
     match command {
-        None if std::io::stdin().is_terminal() => Ok(documented(bundle).print_help().map(|()| 0)?),
-        None | Some(Command::Mcp) => as_guest(config, bundle, serve::mcp).await,
-        Some(Command::Up(up)) => with_runtime(config, bundle, async |runtime| serve::up(runtime, up).await).await,
+        None if std::io::stdin().is_terminal() => Ok(documented(parts.bundle).print_help().map(|()| 0)?),
+        None | Some(Command::Mcp) => as_guest(config, parts, serve::mcp).await,
+        Some(Command::Up(up)) => with_runtime(config, parts, async |runtime| serve::up(runtime, up).await).await,
         Some(Command::Call(arguments)) => {
-            as_guest(config, bundle, async |runtime| call::tool(runtime, arguments).await).await
+            as_guest(config, parts, async |runtime| call::tool(runtime, arguments).await).await
         }
         Some(Command::Declared(words)) => {
-            as_guest(config, bundle, async |runtime| call::declared(runtime, Cli::command(), words).await).await
+            as_guest(config, parts, async |runtime| call::declared(runtime, Cli::command(), words).await).await
         }
-        Some(Command::KeepBrowser { profile, launch }) => {
-            Ok(backlot_browser::keep(profile, &launch).await.map(|()| 0)?)
-        }
-        Some(Command::Demo) => as_guest(config, bundle, demo::run).await,
+        Some(Command::KeepBrowser { profile, launch }) => Ok(parts.browser.keep(profile, &launch).await.map(|()| 0)?),
+        Some(Command::Demo) => as_guest(config, parts, demo::run).await,
         Some(Command::Setup { client }) => setup::run(client, variables),
-        Some(Command::Doctor) => doctor::run(config, bundle).await,
-        Some(Command::Plugin(command)) => plugin::run(config, bundle, command).await,
-        Some(Command::Policy(command)) => policy::run(config, bundle, command).await,
+        Some(Command::Doctor) => doctor::run(config, parts).await,
+        Some(Command::Plugin(command)) => plugin::run(config, parts, command).await,
+        Some(Command::Policy(command)) => policy::run(config, parts, command).await,
         Some(Command::Secret(command)) => secret::run(&config, command),
-        Some(Command::Token(command)) => token::run(config, bundle, command).await,
+        Some(Command::Token(command)) => token::run(config, parts, command).await,
         Some(Command::Completions { shell }) => {
-            clap_complete::generate(shell, &mut documented(bundle), "backlot", &mut std::io::stdout());
+            clap_complete::generate(shell, &mut documented(parts.bundle), "backlot", &mut std::io::stdout());
             Ok(0)
         }
     }
 }
 
 /// Runs a command that calls plugins, and closes the browser properly afterwards, so that logins are kept.
-async fn with_runtime(
-    config: Config,
-    bundle: Bundle,
-    command: impl AsyncFnOnce(&Runtime) -> Result<i32>,
-) -> Result<i32> {
-    let runtime = Runtime::new(config, bundle)?;
+async fn with_runtime(config: Config, parts: Parts, command: impl AsyncFnOnce(&Runtime) -> Result<i32>) -> Result<i32> {
+    let runtime = Runtime::new(config, parts)?;
     let status = command(&runtime).await;
     runtime.shutdown().await;
     status
 }
 
 /// As [`with_runtime`], and serves the plugins' routes if one of them asks for its address.
-async fn as_guest(config: Config, bundle: Bundle, command: impl AsyncFnOnce(&Runtime) -> Result<i32>) -> Result<i32> {
+async fn as_guest(config: Config, parts: Parts, command: impl AsyncFnOnce(&Runtime) -> Result<i32>) -> Result<i32> {
     let with_routes = async |runtime: &Runtime| {
         serve_http(runtime, Role::Guest, None);
         command(runtime).await
     };
-    with_runtime(config, bundle, with_routes).await
+    with_runtime(config, parts, with_routes).await
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use backlot_base::Config;
 use backlot_policy::{PolicyFile, words};
-use backlot_runtime::{Bundle, Runtime};
+use backlot_runtime::{Parts, Runtime};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -20,13 +20,13 @@ pub enum Command {
     Schema,
 }
 
-pub async fn run(config: Config, bundle: Bundle, command: Command) -> Result<i32> {
+pub async fn run(config: Config, parts: Parts, command: Command) -> Result<i32> {
     match command {
-        Command::Show => show(&Runtime::new(config, bundle)?).await?,
-        Command::Check { file: None } => check(&Runtime::new(config, bundle)?).await?,
+        Command::Show => show(&Runtime::new(config, parts)?).await?,
+        Command::Check { file: None } => check(&Runtime::new(config, parts)?).await?,
         Command::Check { file: Some(path) } => {
             let text = std::fs::read_to_string(&path).with_context(|| format!("{} cannot be read", path.display()))?;
-            bundle.parse_policy(&text, &path)?;
+            parts.bundle.parse_policy(&text, &path)?;
             println!("{} is a valid policy.", path.display());
         }
         Command::Schema => println!("{:#}", schemars::schema_for!(PolicyFile).as_value()),

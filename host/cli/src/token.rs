@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use backlot_base::Config;
-use backlot_runtime::{Bundle, Runtime};
+use backlot_runtime::{Parts, Runtime};
 use backlot_server::{Access, Endpoint};
 use chrono::TimeDelta;
 
@@ -28,8 +28,8 @@ pub enum Command {
     },
 }
 
-pub async fn run(config: Config, bundle: Bundle, command: Command) -> Result<i32> {
-    let runtime = Runtime::new(config, bundle)?;
+pub async fn run(config: Config, parts: Parts, command: Command) -> Result<i32> {
+    let runtime = Runtime::new(config, parts)?;
     let connections = Access::new(&runtime.config().home).connections;
     match command {
         Command::Create { name, endpoint, days } => {

@@ -23,5 +23,5 @@ pub use jobs::{Job, Jobs};
 pub use loader::drop_ins::{SIZE_LIMIT, plugin_files};
 pub use plugin::{Binary, Plugin};
 pub use registry::{Lineup, Skipped};
-pub use runtime::Runtime;
+pub use runtime::{Parts, Runtime};
 pub use web_address::WebAddress;

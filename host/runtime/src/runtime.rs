@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use backlot_base::Config;
-use backlot_browser::Browsers;
+use backlot_driver::Driver;
 use backlot_gate::Gatekeeper;
 use backlot_policy::Policy;
 use backlot_shapes::{Descriptor, PromptMessage, Reply, ResourceContent, Result};
@@ -25,6 +25,13 @@ use crate::sandbox::{Engine, Services, exports};
 use crate::tools::{Offer, reply};
 use crate::web_address::WebAddress;
 
+/// What the binary brings.
+#[derive(Clone, Copy)]
+pub struct Parts {
+    pub bundle: Bundle,
+    pub browser: &'static dyn Driver,
+}
+
 /// The plugins of one home. It is cheap to clone, and each part starts its costly work on first use.
 ///
 /// Its futures are boxed, since an `async fn` is compiled in each crate that awaits it, and again at each edit there.
@@ -36,13 +43,13 @@ pub struct Runtime {
 
 impl Runtime {
     /// Fails if the policy is broken.
-    pub fn new(config: Config, bundle: Bundle) -> anyhow::Result<Self> {
+    pub fn new(config: Config, Parts { bundle, browser }: Parts) -> anyhow::Result<Self> {
         let keeper = Gatekeeper::new(&config);
         let services = Arc::new(Services {
             engine: Engine::new(&config.cache, capabilities::link),
             registry: Registry::new(&config, bundle)?,
             jobs: Arc::new(Jobs::new(&config.home)),
-            browsers: Browsers::new(&config, &keeper),
+            browsers: browser.browsers(&config, &keeper),
             web_address: WebAddress::default(),
             keeper,
             config,
@@ -178,6 +185,6 @@ impl Runtime {
 
     /// Closes this host's tabs and browsers in good order, so that logins are kept.
     pub fn shutdown(&self) -> BoxFuture<'_, ()> {
-        self.services.browsers.shutdown().boxed()
+        self.services.browsers.shutdown()
     }
 }

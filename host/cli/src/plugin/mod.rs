@@ -11,7 +11,7 @@ mod remove;
 
 use anyhow::Result;
 use backlot_base::Config;
-use backlot_runtime::{Bundle, Runtime};
+use backlot_runtime::{Parts, Runtime};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -29,14 +29,14 @@ pub enum Command {
     Remove(remove::Arguments),
 }
 
-pub async fn run(config: Config, bundle: Bundle, command: Command) -> Result<i32> {
+pub async fn run(config: Config, parts: Parts, command: Command) -> Result<i32> {
     match command {
-        Command::New(arguments) => new::run(bundle, &arguments),
-        Command::Build(arguments) => build::run(&Runtime::new(config, bundle)?, &arguments).await,
-        Command::Add(arguments) => add::run(&Runtime::new(config, bundle)?, &arguments).await,
-        Command::List => list::list(&Runtime::new(config, bundle)?).await,
-        Command::Inspect(arguments) => list::inspect(&Runtime::new(config, bundle)?, &arguments).await,
-        Command::Remove(arguments) => remove::run(&Runtime::new(config, bundle)?, &arguments),
+        Command::New(arguments) => new::run(parts.bundle, &arguments),
+        Command::Build(arguments) => build::run(&Runtime::new(config, parts)?, &arguments).await,
+        Command::Add(arguments) => add::run(&Runtime::new(config, parts)?, &arguments).await,
+        Command::List => list::list(&Runtime::new(config, parts)?).await,
+        Command::Inspect(arguments) => list::inspect(&Runtime::new(config, parts)?, &arguments).await,
+        Command::Remove(arguments) => remove::run(&Runtime::new(config, parts)?, &arguments),
     }?;
     Ok(0)
 }

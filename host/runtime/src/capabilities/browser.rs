@@ -1,6 +1,5 @@
-use backlot_browser::PluginTab;
+use backlot_driver::Tab;
 use backlot_shapes::{Error, Result};
-use serde::Serialize;
 
 use super::wire::{decode, encode, milliseconds};
 use crate::bindings::GuestResult;
@@ -8,18 +7,11 @@ use crate::bindings::imports::browser;
 use crate::bindings::imports::store::Location;
 use crate::sandbox::Invocation;
 
-impl Invocation {
-    fn tab(&self, page: &str) -> Result<PluginTab> {
-        self.services.browsers.tab(self.gate(), page)
-    }
+const MOST_UPLOADS: usize = 100;
 
-    /// Waits for work in a tab, and writes its answer or its error with the tab's secrets masked.
-    fn answer<'a, T: Serialize, W: Future<Output = Result<T>>>(
-        &self,
-        tab: &'a PluginTab,
-        work: W,
-    ) -> impl Future<Output = GuestResult<String>> + use<'a, T, W> {
-        self.until_cancelled(async move { tab.masked(work.await) })
+impl Invocation {
+    fn tab(&self, page: &str) -> Result<Box<dyn Tab>> {
+        self.services.browsers.tab(self.gate(), page)
     }
 }
 
@@ -40,12 +32,12 @@ impl browser::Host for Invocation {
 
     async fn navigate(&mut self, page: String, url: String, options: String) -> GuestResult<String> {
         let (tab, options) = (self.tab(&page)?, decode(&options)?);
-        self.answer(&tab, tab.navigate(&url, &options)).await
+        self.until_cancelled(tab.navigate(&url, &options)).await
     }
 
     async fn act(&mut self, page: String, request: String) -> GuestResult<String> {
         let (tab, request) = (self.tab(&page)?, decode(&request)?);
-        self.answer(&tab, tab.act(&request)).await
+        self.until_cancelled(tab.act(&request)).await
     }
 
     async fn type_secret(
@@ -56,7 +48,7 @@ impl browser::Host for Invocation {
         options: String,
     ) -> GuestResult<String> {
         let (tab, target, options) = (self.tab(&page)?, decode(&target)?, decode(&options)?);
-        self.answer(&tab, tab.type_secret(&secret, &target, &options)).await
+        self.until_cancelled(tab.type_secret(&secret, &target, &options)).await
     }
 
     async fn upload(
@@ -67,10 +59,8 @@ impl browser::Host for Invocation {
         options: String,
     ) -> GuestResult<String> {
         let (tab, target, options) = (self.tab(&page)?, decode(&target)?, decode(&options)?);
-        if files.len() > PluginTab::MOST_UPLOADS {
-            return Err(
-                Error::limit(format!("At most {} files can be uploaded at once.", PluginTab::MOST_UPLOADS)).into()
-            );
+        if files.len() > MOST_UPLOADS {
+            return Err(Error::limit(format!("At most {MOST_UPLOADS} files can be uploaded at once.")).into());
         }
         let mut opened = Vec::new();
         for at in &files {
@@ -79,7 +69,7 @@ impl browser::Host for Invocation {
             let file = place.open().await;
             opened.push((name, self.audited(at, file)?));
         }
-        self.answer(&tab, tab.upload(opened, &target, &options)).await
+        self.until_cancelled(tab.upload(opened, &target, &options)).await
     }
 
     async fn save_download(&mut self, page: String, download: String, to: Location) -> GuestResult<u64> {
@@ -92,27 +82,27 @@ impl browser::Host for Invocation {
 
     async fn snapshot(&mut self, page: String, options: String) -> GuestResult<String> {
         let (tab, options) = (self.tab(&page)?, decode(&options)?);
-        self.answer(&tab, tab.snapshot(&options)).await
+        self.until_cancelled(tab.snapshot(&options)).await
     }
 
     async fn describe(&mut self, page: String, query: String) -> GuestResult<String> {
         let (tab, query) = (self.tab(&page)?, decode(&query)?);
-        self.answer(&tab, tab.describe(&query)).await
+        self.until_cancelled(tab.describe(&query)).await
     }
 
     async fn facts(&mut self, page: String) -> GuestResult<String> {
         let tab = self.tab(&page)?;
-        self.answer(&tab, tab.facts()).await
+        self.until_cancelled(tab.facts()).await
     }
 
     async fn wait(&mut self, page: String, condition: String) -> GuestResult<String> {
         let (tab, condition) = (self.tab(&page)?, decode(&condition)?);
-        self.answer(&tab, tab.wait(&condition)).await
+        self.until_cancelled(tab.wait(&condition)).await
     }
 
     async fn picture(&mut self, page: String, options: String) -> GuestResult<String> {
         let (tab, options) = (self.tab(&page)?, decode(&options)?);
-        self.answer(&tab, tab.picture(&options)).await
+        self.until_cancelled(tab.picture(&options)).await
     }
 
     async fn pdf(&mut self, page: String, options: String) -> GuestResult<Vec<u8>> {
@@ -129,7 +119,7 @@ impl browser::Host for Invocation {
         let tab = self.tab(&page)?;
         let taking = tab.recorded(milliseconds(timeout_ms));
         // A cancelled job may still collect what was recorded.
-        if timeout_ms == 0 { Ok(tab.masked(taking.await)?) } else { self.answer(&tab, taking).await }
+        if timeout_ms == 0 { Ok(taking.await?) } else { self.until_cancelled(taking).await }
     }
 
     async fn stop_recording(&mut self, page: String) -> GuestResult<()> {
@@ -139,7 +129,7 @@ impl browser::Host for Invocation {
 
     async fn evaluate(&mut self, page: String, expression: String) -> GuestResult<String> {
         let tab = self.tab(&page)?;
-        self.answer(&tab, tab.evaluate(&expression)).await
+        self.until_cancelled(tab.evaluate(&expression)).await
     }
 
     async fn inject(&mut self, page: String, script: String) -> GuestResult<()> {
@@ -153,6 +143,6 @@ impl browser::Host for Invocation {
 
     async fn receive(&mut self, page: String, timeout_ms: u32) -> GuestResult<String> {
         let tab = self.tab(&page)?;
-        self.answer(&tab, tab.receive(milliseconds(timeout_ms))).await
+        self.until_cancelled(tab.receive(milliseconds(timeout_ms))).await
     }
 }

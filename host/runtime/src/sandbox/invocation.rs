@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use backlot_base::Config;
-use backlot_browser::Browsers;
+use backlot_driver::Browsers;
 use backlot_gate::{Gate, Gatekeeper};
 use backlot_policy::Limits;
 use backlot_shapes::{Error, Result};
@@ -38,7 +38,7 @@ pub struct Services {
     pub engine: Arc<Engine<Invocation>>,
     pub registry: Registry,
     pub jobs: Arc<Jobs>,
-    pub browsers: Browsers,
+    pub browsers: Box<dyn Browsers>,
     pub web_address: WebAddress,
 }
 
