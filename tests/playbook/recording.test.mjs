@@ -34,9 +34,11 @@ test("a recording", async (t) => {
   await t.test("becomes steps, typed parameters and criteria, with a keyframe for each step", async (t) => {
     const site = await startSite(t, FORM);
     const { status, playbook } = await record(
-      { name: "Add contact", start_url: site.url, purpose: "Adds one." },
+      { name: "Add contact", start_url: site.url, purpose: "Adds one.", video: true },
       async (page) => {
         await page.locator("backlot-badge").waitFor();
+        // An action before the first picture has no keyframe. The video's first frame shows when that has been taken.
+        await until(() => filesHolding(path.join(host.home, "stores/playbook-replay"), "JFIF").length);
         await fillIn(page);
       },
     );
