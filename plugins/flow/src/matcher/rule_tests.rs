@@ -293,3 +293,10 @@ fn a_decision_lists_each_veto_once_and_then_the_winners_scores() {
     ]);
     assert_eq!([&fired[..4], &fired[fired.len() - 1..]].concat(), *expected.as_array().unwrap());
 }
+
+#[test]
+fn the_manual_explains_every_rule() {
+    let manual = include_str!("../../../../docs/playbook-replay.md");
+    let missing: Vec<_> = Rule::ALL.iter().filter(|rule| !manual.contains(&format!("| `{}` |", rule.name()))).collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}

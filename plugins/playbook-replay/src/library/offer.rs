@@ -19,6 +19,8 @@ pub struct Follow {
     pub wait_seconds: Option<f64>,
     /// Steps to pass over.
     pub offset: Option<usize>,
+    /// List why each element was taken or refused.
+    pub rules: Option<bool>,
 }
 
 pub(super) fn entry(flow: &Flow, has_tool: bool) -> Entry {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use backlot_flow::Description;
+use backlot_flow::matcher::FiredRule;
 use backlot_replay::{Obstacle, ObstacleKind};
 use backlot_sdk::Caller;
 use backlot_sdk::browser::{Action, Element, Point, Query, Rect, Target, failure};
@@ -33,6 +34,8 @@ pub struct Pause {
     pub candidates: Vec<Candidate>,
     /// For a lost step, the page with its refs.
     pub outline: Option<String>,
+    /// The matcher's rules that fired for the step's target.
+    pub rules: Vec<FiredRule>,
 }
 
 /// An element that may be a lost step's target.
@@ -170,8 +173,8 @@ impl Worker<'_> {
         let candidate =
             |it: &Element| Candidate { reference: it.reference.clone(), summary: summary(it), bounds: it.bounds };
         let candidates = obstacle.candidates.iter().map(candidate).collect();
-        let (step, cause) = (obstacle.step.number, obstacle.message.clone());
-        self.run.pause = Some(Pause { number: self.pauses, step, message, cause, view, candidates, outline });
+        let (step, cause, rules) = (obstacle.step.number, obstacle.message.clone(), self.replay.rules().into());
+        self.run.pause = Some(Pause { number: self.pauses, step, message, cause, view, candidates, outline, rules });
         self.run.status = status;
         self.run.save()
     }
@@ -214,6 +217,7 @@ impl Worker<'_> {
                         step: obstacle.step.number,
                         summary,
                         skipped,
+                        rules: self.replay.rules().into(),
                         ..StepRecord::default()
                     })?;
                     self.replay.skip();

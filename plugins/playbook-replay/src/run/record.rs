@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use backlot_flow::Values;
+use backlot_flow::matcher::FiredRule;
 use backlot_replay::Heal;
 use backlot_sdk::browser::{Page, Picture, PictureOptions, Rect};
 use backlot_sdk::jobs::State;
@@ -101,6 +102,9 @@ pub struct StepRecord {
     /// A file in the run's folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<String>,
+    /// The matcher's rules that fired for its target.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rules: Vec<FiredRule>,
 }
 
 pub(super) fn picture_options() -> PictureOptions {

@@ -99,6 +99,7 @@ impl Worker<'_> {
             let mut record = StepRecord { summary: summary.unwrap_or_default(), ..StepRecord::default() };
             let ms = || (system::elapsed() - began).as_millis() as u64;
             let progress = self.replay.advance();
+            record.rules = self.replay.rules().into();
             if progress.as_ref().is_err_and(|error| error.kind != ErrorKind::CANCELLED) && self.replay.step().is_some()
             {
                 (record.step, record.heal) = (self.replay.cursor().here().number, self.replay.failed_heal().cloned());

@@ -12,7 +12,7 @@ pub fn call(key: &str, tool: &str, arguments: Value) -> Result<Reply> {
     match tool {
         "get_run_result" => result(key, arguments),
         "run_task" => reply(json!({ "run_id": start(key, arguments)? })),
-        _ => runs::describe(&runs::settled(&start(key, arguments)?, longest_wait())?, 0),
+        _ => runs::describe(&runs::settled(&start(key, arguments)?, longest_wait())?),
     }
 }
 

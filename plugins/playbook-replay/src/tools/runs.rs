@@ -46,7 +46,7 @@ pub fn start(args: Start) -> Result<Reply> {
 
 pub fn result(args: Follow) -> Result<Reply> {
     let patience = Duration::from_secs_f64(args.wait_seconds.unwrap_or(0.0).clamp(0.0, longest_wait().as_secs_f64()));
-    describe(&settled(&args.run_id, patience)?, args.offset.unwrap_or(0))
+    describe_from(&settled(&args.run_id, patience)?, args.offset.unwrap_or(0), args.rules == Some(true))
 }
 
 pub(super) fn settled(id: &str, patience: Duration) -> Result<Run> {
@@ -73,7 +73,7 @@ pub fn resume(args: Resume) -> Result<Reply> {
         (false, None, true) => Answer::Skip,
         _ => return Err(Error::invalid("Give only one of confirm, ref and skip.")),
     };
-    describe(&run::resume(&Run::read(&args.run_id)?, answer)?, 0)
+    describe(&run::resume(&Run::read(&args.run_id)?, answer)?)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -85,7 +85,7 @@ pub fn cancel(Cancel { run_id }: Cancel) -> Result<Reply> {
     if !Run::read(&run_id)?.status.has_ended() {
         jobs::cancel(&run_id)?;
     }
-    describe(&Run::wait(&run_id, longest_wait(), |run| run.status.has_ended())?, 0)
+    describe(&Run::wait(&run_id, longest_wait(), |run| run.status.has_ended())?)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -107,9 +107,17 @@ pub fn list(args: List) -> Result<Reply> {
     reply(json!({ "total": ids.len(), "next_offset": next_offset(offset, page.len(), ids.len()), "runs": page }))
 }
 
-/// A run as `get_run_result` gives it. One that needs help comes with its picture.
-pub(super) fn describe(run: &Run, offset: usize) -> Result<Reply> {
+/// A run as `get_run_result` gives it unless more is asked for.
+pub(super) fn describe(run: &Run) -> Result<Reply> {
+    describe_from(run, 0, false)
+}
+
+/// A run with a page of its steps. One that needs help comes with its picture.
+fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
     let (mut steps, folder) = (run.steps()?, store::locate(run.folder())?);
+    if !with_rules {
+        steps.iter_mut().for_each(|step| step.rules.clear());
+    }
     let located = |name: &String| format!("{folder}/{name}");
     steps.iter_mut().for_each(|step| step.picture = step.picture.as_ref().map(located));
     let heals: Vec<_> = steps.iter_mut().skip(offset).filter_map(|step| step.heal.take()).collect();
@@ -129,6 +137,7 @@ pub(super) fn describe(run: &Run, offset: usize) -> Result<Reply> {
         "step": pause.map(|pause| pause.step),
         "candidates": pause.map(|pause| &pause.candidates).filter(|_| run.status == Status::NeedsHelp),
         "outline": pause.map(|pause| &pause.outline),
+        "rules": pause.map(|pause| &pause.rules).filter(|rules| with_rules && !rules.is_empty()),
         "outputs": outputs,
         "heals": heals.iter().filter(|heal| heal.step < shown).collect::<Vec<_>>(),
         "learned": run.learned.then_some(true),
