@@ -14,6 +14,7 @@ FIRST := $(LONGEST:%=tests/%.test.mjs)
 TESTS ?= $(FIRST) $(filter-out $(FIRST),$(wildcard tests/*/*.test.mjs))
 # These pass through every layer, and need no real app.
 QUICK := $(wildcard tests/compatibility/*.test.mjs tests/releases/*.test.mjs tests/host/*.test.mjs) \
+	tests/layers/layers.test.mjs \
 	tests/browser/actions.test.mjs tests/sandbox/network.test.mjs tests/instruckt/tools.test.mjs
 
 # The bundles are committed, so that a build needs no Node. A checksum of their sources says when to make them again,
