@@ -64,10 +64,7 @@ test("the home of 0.1.0", async (t) => {
     const site = await startSite(t, PARTS);
     const result = await run(host, "Open the parts", {}, { base_url: site.url });
     assertStatus(result, "succeeded");
-    assert.deepEqual(site.effects, CLICKED);
-    // What looks clickable, and what merely stands in such a part, needs no heal.
-    const healed = result.heals.map(({ step }) => CLICKED[step - 2]);
-    assert.deepEqual(healed, ["header", "footer", "section", "caption"]);
+    assert.deepEqual([site.effects, result.heals], [CLICKED, []]);
   });
 
   await t.test("has a demo that can be read, and shot again", async (t) => {

@@ -19,6 +19,7 @@ import {
   tidy,
 } from "./dom.js";
 import {
+  basicRoleOf,
   checkedOf,
   flag,
   inputType,
@@ -273,6 +274,7 @@ export function describe(element) {
   return {
     ref: refOf(element),
     role: roleOf(element),
+    basic_role: roleOf(element) === basicRoleOf(element) ? undefined : basicRoleOf(element),
     name: nameOf(element),
     tag: element.localName,
     label: labelInPlace(element),

@@ -55,7 +55,7 @@ const CAPTIONS = pairs("fieldset:legend table:caption figure:figcaption svg:titl
 export const inputType = (element) => (element instanceof HTMLInputElement ? element.type : "");
 
 /**
- * The role by an element's own tag and attributes. Stored targets hold it, and their containers go by it.
+ * The role by an element's own tag and attributes. Containers go by it, and older stored targets hold it.
  * @type {(element: Element) => string}
  */
 export const basicRoleOf = remembered((element) => {
@@ -84,13 +84,10 @@ function structuralRoleOf(element) {
   return closest(parentOf(element), (outer) => outer.matches(SECTIONING)) ? `section${tag}` : undefined;
 }
 
-/**
- * What looks clickable keeps its basic role, by which playbooks find it exactly.
- * @type {(element: Element) => string}
- */
+/** @type {(element: Element) => string} */
 export const roleOf = remembered((element) => {
   const structural = !element.hasAttribute("role") && !isEditor(element) && structuralRoleOf(element);
-  return structural && !looksClickable(element) ? structural : basicRoleOf(element);
+  return structural || basicRoleOf(element);
 });
 
 /** @type {(element: Element) => boolean} */

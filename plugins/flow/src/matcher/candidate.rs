@@ -61,7 +61,7 @@ impl Candidate {
         surroundings.check()?;
 
         let same_attribute = |name: &str| !was.attribute(name).is_empty() && was.attribute(name) == now.attribute(name);
-        let same_role = was.element.role == now.element.role;
+        let same_role = now.element.has_role(&was.element.role);
         let mut score = Score::default();
         score.add(name, points);
         if let Record::Same(unchanged) = record {
@@ -69,7 +69,7 @@ impl Candidate {
         }
         score.include(identifiers.score());
         score.include(surroundings.score());
-        score.add_if(same_role, Rule::SameRole, if now.element.role == "generic" { 0.5 } else { 1.3 });
+        score.add_if(same_role, Rule::SameRole, if was.element.role == "generic" { 0.5 } else { 1.3 });
         score.add_if(was.element.submits == now.element.submits, Rule::SameSubmitting, 0.5);
         score.add_if(same_attribute("placeholder"), Rule::SamePlaceholder, 0.5);
         score.add_if(same_attribute("class"), Rule::SameClass, 0.2);

@@ -134,7 +134,7 @@ pub fn is_drawn_list(element: &Element) -> bool {
 /// Whether an element is where the recorded one was, among as many twins, with the same text on both sides.
 fn is_untouched(was: &Element, now: &Element) -> bool {
     let frames = |element: &Element| element.frames.iter().map(|frame| frame.index).collect::<Vec<_>>();
-    was.place == now.place && was.selector == now.selector && was.role == now.role && frames(was) == frames(now)
+    was.place == now.place && was.selector == now.selector && now.has_role(&was.role) && frames(was) == frames(now)
 }
 
 /// The candidates that remain, and then the elements that look most like the recorded one.
@@ -144,7 +144,7 @@ fn nearest(was: &Profile, profiles: &[Profile], candidates: &[Candidate]) -> Vec
         let remains =
             candidates.iter().take(LISTED).find(|it| it.index == index).map_or(0.0, |it| 10.0 + it.score.total);
         let same_path = f64::from(u8::from(was.element.place.path == now.element.place.path));
-        let same_role = f64::from(u8::from(was.element.role == now.element.role));
+        let same_role = f64::from(u8::from(now.element.has_role(&was.element.role)));
         remains
             + 3.0 * strsim::sorensen_dice(&was.name, &now.name)
             + was.identifiers(now).score().total

@@ -264,7 +264,7 @@ fn unnamed(was: &Profile, now: &Profile, identifiers: Identifiers) -> Result<Nam
         let placed = was.element.selector == now.element.selector && was.attribute("class") == now.attribute("class");
         let in_record = was.records().next().is_some() && was.purpose != Purpose::Press;
         let known = !icon_was.is_empty() || identifiers.telling || placed || in_record;
-        return if known && was.element.role == now.element.role {
+        return if known && now.element.has_role(&was.element.role) {
             Ok(Naming::Same)
         } else {
             Err(Rule::UnnamedUnknown)

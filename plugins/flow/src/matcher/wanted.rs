@@ -87,7 +87,7 @@ impl<'a> Wanted<'a> {
         let parts: Vec<_> = now.title.split([',', '(', '<']).flat_map(record::pieces).collect();
         let whole = self.in_name.iter().all(|value| parts.contains(value));
         let alike =
-            (was.element.role == now.element.role || was.element.role.is_empty()) && actions(was) == actions(now);
+            (now.element.has_role(&was.element.role) || was.element.role.is_empty()) && actions(was) == actions(now);
         // "Lisbon" was all of a part of "Lisbon, Portugal", so "Bergen" must be all of one too.
         let recorded = Profile::new(&self.description.element);
         let mut recorded_parts = recorded.title.split([',', '(', '<']).flat_map(record::pieces);

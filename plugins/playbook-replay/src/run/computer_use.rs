@@ -217,7 +217,7 @@ impl Attempt<'_, '_> {
             }
             // The matcher saw this namesake, and turned it down for what stands around it.
             let wanted = self.lost.as_ref().and_then(|step| step.target.as_ref());
-            if wanted.is_some_and(|it| it.element.role == element.role && it.title() == target.title()) {
+            if wanted.is_some_and(|it| element.has_role(&it.element.role) && it.title() == target.title()) {
                 return Err(Error::invalid(format!("The {} is not the one that is meant.", target.summary())));
             }
         }

@@ -50,6 +50,10 @@ pub struct Element {
     /// The ARIA role, or `generic`. Inputs that ARIA gives no role (password, date, colour) are
     /// `textbox`, a file input is `button`, and so is a `<summary>`.
     pub role: String,
+    /// The role by its own tag alone, where its place or its name gives it another: `banner` for
+    /// a section's header. Descriptions that were stored by release 0.1.0 have this as their role.
+    #[serde(skip_serializing_if = "is_default")]
+    pub basic_role: String,
     /// The accessible name; for a clickable element with no role, its text.
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,
@@ -87,6 +91,13 @@ pub struct Element {
     /// The host's guard wants `confirm` for a click on it.
     #[serde(skip_serializing_if = "is_default")]
     pub destructive: bool,
+}
+
+impl Element {
+    /// Whether a stored description's role is this element's.
+    pub fn has_role(&self, role: &str) -> bool {
+        self.role == role || !role.is_empty() && self.basic_role == role
+    }
 }
 
 /// The state of an element.
