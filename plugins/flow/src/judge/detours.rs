@@ -42,7 +42,10 @@ pub fn last_in_list<'a>(description: &Description, shown: &'a [Element]) -> Opti
     let is_peer = |it: &&Element| {
         let in_record =
             it.containers.iter().any(|around| matches!(around.kind.as_str(), "row" | "item" | "card" | "menu"));
-        it.has_role(&was.role) && (it.name == was.name || it.place.path == was.place.path) && in_record && !it.state.inert
+        it.has_role(&was.role)
+            && (it.name == was.name || it.place.path == was.place.path)
+            && in_record
+            && !it.state.inert
     };
     shown.iter().filter(is_peer).skip(2).last()
 }
