@@ -39,10 +39,10 @@ test("roles and names", async (t) => {
     const parts = "header, footer, section, caption, thead";
     assert.equal(
       (await roles({ selector: parts })).join(" "),
-      "sectionheader sectionfooter generic caption rowgroup generic banner sectionfooter",
+      "sectionheader sectionfooter generic caption rowgroup generic sectionheader sectionfooter",
     );
-    assert.deepEqual(await roles({ role: "banner" }), ["sectionheader", "banner"]);
-    assert.deepEqual(await roles({ role: "sectionheader" }), ["sectionheader"]);
+    assert.deepEqual(await roles({ role: "banner" }), ["sectionheader", "sectionheader"]);
+    assert.deepEqual(await roles({ role: "sectionheader" }), ["sectionheader", "sectionheader"]);
   });
 
   for (const [app, tour] of Object.entries(TOURS)) {
