@@ -1,4 +1,4 @@
-//! Every reason that the matcher has, by name. Runs store the names, and `docs/playbook-replay.md` explains them.
+//! Every reason that the matcher has, by name. Runs store the names, and `docs/matching.md` explains them.
 
 macro_rules! rules {
     ($($(#[$doc:meta])* $rule:ident $name:literal,)*) => {

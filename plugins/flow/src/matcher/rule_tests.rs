@@ -296,7 +296,7 @@ fn a_decision_lists_each_veto_once_and_then_the_winners_scores() {
 
 #[test]
 fn the_manual_explains_every_rule() {
-    let manual = include_str!("../../../../docs/playbook-replay.md");
+    let manual = include_str!("../../../../docs/matching.md");
     let missing: Vec<_> = Rule::ALL.iter().filter(|rule| !manual.contains(&format!("| `{}` |", rule.name()))).collect();
     assert!(missing.is_empty(), "{missing:?}");
 }
