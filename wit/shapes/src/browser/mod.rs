@@ -8,12 +8,14 @@ mod element;
 mod page;
 mod picture;
 mod recording;
+mod writes;
 
 pub use action::*;
 pub use element::*;
 pub use page::*;
 pub use picture::*;
 pub use recording::*;
+pub use writes::*;
 
 use crate::is_default;
 
@@ -45,6 +47,9 @@ pub mod failure {
     /// A dialog blocks the page until [`Action::Answer`](super::Action::Answer). The detail is
     /// `{dialog}`.
     pub const DIALOG: ErrorKind = ErrorKind::from_static("dialog");
+    /// A write is held, and the call cannot end before it is released or dropped. The call is not
+    /// lost: `resume` goes on with it.
+    pub const HELD: ErrorKind = ErrorKind::from_static("held");
     /// The tab was closed or crashed, the browser ended, or this host never had the tab. Open
     /// another: the browser starts again by itself.
     pub const CLOSED: ErrorKind = ErrorKind::from_static("closed");

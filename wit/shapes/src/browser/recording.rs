@@ -35,6 +35,9 @@ pub struct Recorded {
 pub struct Event {
     /// When, in Unix milliseconds.
     pub time: u64,
+    /// For the person's actions, when the first input reached the page. Typing is reported well after that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub began: Option<u64>,
     /// The tab.
     pub page: String,
     /// The tab's address then.
