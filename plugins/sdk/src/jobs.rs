@@ -10,7 +10,8 @@ use crate::bindings::backlot::plugin::jobs as raw;
 use crate::system::milliseconds;
 use crate::{Result, json};
 
-/// Starts a job in a new instance, and returns its id. `input` is never written to disk.
+/// Starts a job in a new instance, and returns its id. `input` is never written to disk. A host runs 32 jobs of a
+/// plugin at once. Up to 1,000 more wait in order, as running and [`Status::queued`].
 pub fn start(kind: &str, input: &impl Serialize) -> Result<String> {
     Ok(raw::start(kind, &json::encode(input))?)
 }
@@ -25,7 +26,8 @@ pub fn wait(id: &str, timeout: Duration) -> Result<Status> {
     json::decode(&raw::status(id, milliseconds(timeout))?)
 }
 
-/// Asks a job to stop. Its waiting calls, but for the store's, fail as cancelled; 5 seconds later it is ended.
+/// Asks a job to stop. Its waiting calls, but for reading and writing files, fail as cancelled; 5 seconds later it is
+/// ended. A queued job never starts.
 pub fn cancel(id: &str) -> Result<()> {
     Ok(raw::cancel(id)?)
 }

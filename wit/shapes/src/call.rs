@@ -141,6 +141,9 @@ pub struct JobStatus {
     pub kind: String,
     /// Where it stands.
     pub state: JobState,
+    /// It counts as running, but waits for one of its plugin's other jobs to end.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub queued: bool,
     /// The last progress that it reported.
     pub progress: Option<Progress>,
     /// What it returned, if it succeeded.

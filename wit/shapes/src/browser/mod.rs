@@ -39,7 +39,7 @@ pub mod failure {
     /// row around it changed. Describe the page again.
     pub const STALE: ErrorKind = ErrorKind::from_static("stale");
     /// The target looks destructive and the action had no `confirm`. The detail is `{element}`,
-    /// or `{dialog}`.
+    /// or `{dialog}`, or `{url}` for a reload that would send a form again.
     pub const UNCONFIRMED: ErrorKind = ErrorKind::from_static("unconfirmed");
     /// Input was sent, but the control does not hold the value or state that was asked for. The
     /// detail is `{element}`.
@@ -48,7 +48,7 @@ pub mod failure {
     /// `{dialog}`.
     pub const DIALOG: ErrorKind = ErrorKind::from_static("dialog");
     /// A write is held, and the call cannot end before it is released or dropped. The call is not
-    /// lost: `resume` goes on with it.
+    /// lost: `resume` goes on with it. The detail is `{pages}`, the tabs that share the log.
     pub const HELD: ErrorKind = ErrorKind::from_static("held");
     /// The tab was closed or crashed, the browser ended, or this host never had the tab. Open
     /// another: the browser starts again by itself.

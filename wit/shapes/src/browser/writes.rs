@@ -24,6 +24,9 @@ pub struct WritesQuery {
     pub since: u64,
     /// How long to wait for the first.
     pub timeout_ms: u32,
+    /// Only those that are held.
+    #[serde(skip_serializing_if = "is_default")]
+    pub held: bool,
 }
 
 /// The writes of a tab and of the tabs that it opened.

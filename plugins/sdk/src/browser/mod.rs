@@ -12,17 +12,20 @@
 //! # }
 //! ```
 
+mod judges;
+
 use std::time::Duration;
 
 pub use backlot_shapes::browser::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
+pub use self::judges::Verdict;
 use crate::bindings::backlot::plugin::browser as host;
 use crate::json::{decode, encode};
 use crate::store::Path;
 use crate::system::milliseconds;
+use crate::{Error, Result};
 
 /// A tab. It closes when the call or job that opened it ends, unless it was opened with
 /// [`Open::keep`]; then store it, or its id, and use it in later calls.
@@ -67,6 +70,7 @@ impl Page {
 
     /// Closes the tab and those that it opened.
     pub fn close(&self) -> Result<()> {
+        judges::dismiss(&self.0);
         Ok(host::close(&self.0)?)
     }
 
@@ -77,13 +81,13 @@ impl Page {
 
     /// As [`Page::goto`], with options.
     pub fn navigate(&self, url: &str, options: &ActOptions) -> Result<Outcome> {
-        decode(&host::navigate(&self.0, url, &encode(options))?)
+        self.answer(host::navigate(&self.0, url, &encode(options)))
     }
 
     /// Does any action: waits for the target, sends real input, and waits for what that set off.
     pub fn act(&self, action: Action, target: impl Into<Target>, options: &ActOptions) -> Result<Outcome> {
         let request = Act { action, target: target.into(), options: options.clone() };
-        decode(&host::act(&self.0, &encode(&request))?)
+        self.answer(host::act(&self.0, &encode(&request)))
     }
 
     /// Does an action that needs no target, such as [`Action::Back`] or [`Action::Answer`].
@@ -108,18 +112,18 @@ impl Page {
 
     /// Types a host secret, which the plugin never sees, into a field.
     pub fn type_secret(&self, secret: &str, target: impl Into<Target>, options: &ActOptions) -> Result<Outcome> {
-        decode(&host::type_secret(&self.0, secret, &encode(&target.into()), &encode(options))?)
+        self.answer(host::type_secret(&self.0, secret, &encode(&target.into()), &encode(options)))
     }
 
     /// Gives files to a file input, or to the chooser that a click on the target opens.
     pub fn upload(&self, files: &[Path], target: impl Into<Target>, options: &ActOptions) -> Result<Outcome> {
         let files: Vec<_> = files.iter().map(|file| file.raw().to_owned()).collect();
-        decode(&host::upload(&self.0, &files, &encode(&target.into()), &encode(options))?)
+        self.answer(host::upload(&self.0, &files, &encode(&target.into()), &encode(options)))
     }
 
     /// Waits for a download to end and writes it to a file. Gives its size in bytes.
     pub fn save_download(&self, download: &Download, to: &Path) -> Result<u64> {
-        Ok(host::save_download(&self.0, &download.id, &to.raw())?)
+        self.finished(host::save_download(&self.0, &download.id, &to.raw()), from_json)
     }
 
     /// The whole page as an outline with refs.
@@ -129,22 +133,27 @@ impl Page {
 
     /// As [`Page::snapshot`], with options.
     pub fn snapshot_with(&self, options: &SnapshotOptions) -> Result<Snapshot> {
-        decode(&host::snapshot(&self.0, &encode(options))?)
+        self.answer(host::snapshot(&self.0, &encode(options)))
     }
 
     /// Describes elements as they are now, without waiting.
     pub fn describe(&self, query: &Query) -> Result<Elements> {
-        decode(&host::describe(&self.0, &encode(query))?)
+        self.answer(host::describe(&self.0, &encode(query)))
     }
 
     /// What the page is and says now.
     pub fn facts(&self) -> Result<Facts> {
-        decode(&host::facts(&self.0)?)
+        self.answer(host::facts(&self.0))
+    }
+
+    /// All the text that the page and its frames show, a block to a line. It fails past 4 million characters.
+    pub fn text(&self) -> Result<String> {
+        self.answer(host::text(&self.0))
     }
 
     /// Waits for a condition. Running out of time is no error.
     pub fn wait(&self, condition: &Wait) -> Result<Waited> {
-        decode(&host::wait(&self.0, &encode(condition))?)
+        self.answer(host::wait(&self.0, &encode(condition)))
     }
 
     /// Waits until the page differs from what it was at a revision.
@@ -155,38 +164,83 @@ impl Page {
 
     /// Takes a picture, with secret fields masked.
     pub fn picture(&self, options: &PictureOptions) -> Result<Picture> {
-        decode(&host::picture(&self.0, &encode(options))?)
+        self.answer(host::picture(&self.0, &encode(options)))
     }
 
     /// Prints the page.
     pub fn pdf(&self, options: &PdfOptions) -> Result<Vec<u8>> {
-        Ok(host::pdf(&self.0, &encode(options))?)
+        self.finished(host::pdf(&self.0, &encode(options)), Ok)
     }
 
     /// Starts to record what a person does here and in the tabs that open from here.
     pub fn start_recording(&self, options: &RecordOptions) -> Result<()> {
-        Ok(host::start_recording(&self.0, &encode(options))?)
+        self.finished(host::start_recording(&self.0, &encode(options)), from_json)
     }
 
     /// Takes the events recorded since the last call, waiting for the first.
     pub fn recorded(&self, timeout: Duration) -> Result<Recorded> {
-        decode(&host::recorded(&self.0, milliseconds(timeout))?)
+        self.answer(host::recorded(&self.0, milliseconds(timeout)))
     }
 
     /// Ends the recording. Go on calling [`Page::recorded`] until it says `ended`.
     pub fn stop_recording(&self) -> Result<()> {
-        Ok(host::stop_recording(&self.0)?)
+        self.finished(host::stop_recording(&self.0), from_json)
+    }
+
+    /// Starts to log the writes of this tab and of those that it opens. Called again, it keeps the log and takes the
+    /// new options. To hold writes, [`Page::hold_writes`] is the easier way.
+    pub fn watch_writes(&self, options: &WatchWrites) -> Result<()> {
+        Ok(host::watch_writes(&self.0, &encode(options))?)
+    }
+
+    /// As [`Page::watch_writes`], and no write leaves before `judge` has seen it, whatever `options.hold` says.
+    ///
+    /// The judge is asked during this instance's calls on these tabs, which then go on. Between calls a write waits.
+    /// The judge may use the store, but not the browser.
+    pub fn hold_writes(&self, options: &WatchWrites, judge: impl FnMut(&Write) -> Verdict + 'static) -> Result<()> {
+        self.watch_writes(&WatchWrites { hold: true, ..options.clone() })?;
+        judges::appoint(&self.0, Box::new(judge));
+        Ok(())
+    }
+
+    /// The writes that began or changed after a [`Writes::revision`], waiting for the first. Held ones are judged
+    /// first. It works after the tab has closed, and with no timeout in a cancelled job.
+    pub fn writes(&self, since: u64, timeout: Duration) -> Result<Writes> {
+        let mut query = WritesQuery { since, timeout_ms: milliseconds(timeout), held: false };
+        judges::ask()?;
+        loop {
+            let log: Writes = decode(&host::writes(&self.0, &encode(&query))?)?;
+            if !log.writes.iter().any(|write| write.stage == Stage::Held) || !judges::ask()? {
+                return Ok(log);
+            }
+            query.timeout_ms = 0;
+        }
+    }
+
+    /// Sends a held write. One that is no longer held stays as it is.
+    pub fn release_write(&self, id: u32) -> Result<()> {
+        Ok(host::release_write(&self.0, id)?)
+    }
+
+    /// Ends a held write unsent. A script sees its request fail, and a form's page stays.
+    pub fn drop_write(&self, id: u32) -> Result<()> {
+        Ok(host::drop_write(&self.0, id)?)
+    }
+
+    /// Where there is no judge: goes on with the call that failed as [`failure::HELD`], and gives its answer.
+    pub fn resume<T: DeserializeOwned>(&self) -> Result<T> {
+        from_json(host::resume(&self.0)?)
     }
 
     /// Evaluates a JavaScript expression in the top frame and awaits it. Needs `script`.
     pub fn evaluate<T: DeserializeOwned>(&self, expression: &str) -> Result<T> {
-        decode(&host::evaluate(&self.0, expression)?)
+        self.answer(host::evaluate(&self.0, expression))
     }
 
     /// Runs a script now and at the start of every later document, in each allowed frame. It is
     /// the body of a function whose parameter `backlot` has `send(value)` and `onmessage`. Needs `script`.
     pub fn inject(&self, script: &str) -> Result<()> {
-        Ok(host::inject(&self.0, script)?)
+        self.finished(host::inject(&self.0, script), from_json)
     }
 
     /// Hands a value to `backlot.onmessage` of the scripts injected in this tab. Needs `script`.
@@ -196,6 +250,24 @@ impl Page {
 
     /// Takes what injected scripts sent since the last call, waiting for the first. Needs `script`.
     pub fn receive(&self, timeout: Duration) -> Result<Received> {
-        decode(&host::receive(&self.0, milliseconds(timeout))?)
+        self.answer(host::receive(&self.0, milliseconds(timeout)))
     }
+
+    fn answer<T: DeserializeOwned>(&self, first: Result<String, impl Into<Error>>) -> Result<T> {
+        from_json(self.finished(first.map(String::into_bytes), Ok)?)
+    }
+
+    /// Sees a call to its end, past the writes that hold it up. `read` makes its answer of what `resume` gives.
+    fn finished<T>(&self, first: Result<T, impl Into<Error>>, read: fn(Vec<u8>) -> Result<T>) -> Result<T> {
+        let mut result = first.map_err(Into::into);
+        while result.as_ref().is_err_and(judges::can_lift) {
+            judges::ask()?;
+            result = host::resume(&self.0).map_err(Error::from).and_then(read);
+        }
+        result
+    }
+}
+
+fn from_json<T: DeserializeOwned>(bytes: Vec<u8>) -> Result<T> {
+    decode(&String::from_utf8_lossy(&bytes))
 }
