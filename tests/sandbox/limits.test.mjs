@@ -103,8 +103,9 @@ test("a plugin that uses too much costs one failed call", async (t) => {
   });
 
   await t.test("flooding jobs", async () => {
-    assert.equal(await probe.allowed({ op: "jobs", count: 32 }), 32);
-    await probe.refused({ op: "jobs", count: 1 }, /32 jobs running/);
+    probe.regrant(`limits = { cpu = "1h", call = "1h" }`);
+    assert.equal(await probe.allowed({ op: "jobs", count: 1032 }), 1032);
+    await probe.refused({ op: "jobs", count: 1 }, /32 jobs running and 1000 waiting/);
   });
 
   await t.test("spinning calls hold up no other, and end when they are cancelled", async () => {

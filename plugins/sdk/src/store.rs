@@ -192,7 +192,8 @@ pub fn stat(path: impl Into<Path>) -> Result<Option<Entry>> {
     Ok(raw::stat(&path.into().raw())?.map(Entry::from))
 }
 
-/// Waits for sole use of a path, among all processes that ask. It makes the path's folder.
+/// Waits for sole use of a path, among all processes that ask. It makes the path's folder. A job waits as long as
+/// it takes. Once cancelled, it waits one second more, so that it can still save its state.
 pub fn lock(path: impl Into<Path>) -> Result<Guard> {
     Ok(Guard { _held: raw::lock(&path.into().raw())? })
 }

@@ -8,7 +8,7 @@ use std::os::fd::{FromRawFd, RawFd};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use rustix::process::{self, Pid, Signal};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use tokio::process::Command;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -42,6 +42,17 @@ pub fn browser_locations() -> Vec<PathBuf> {
 /// Makes a folder, and those above it, that only this user can enter.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Lets this process have so many files open, as far as the system allows. It may start with as few as 256.
+pub fn allow_open_files(count: u64) {
+    let Rlimit { current, maximum } = process::getrlimit(Resource::Nofile);
+    if current.is_some_and(|current| current < count) {
+        let _ = process::setrlimit(
+            Resource::Nofile,
+            Rlimit { current: Some(count.min(maximum.unwrap_or(count))), maximum },
+        );
+    }
 }
 
 /// Keeps the signals that are meant for this process, such as a terminal's Ctrl+C, from a child.

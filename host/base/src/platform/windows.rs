@@ -62,3 +62,6 @@ pub fn kill_tree(id: u32) {
 
 /// Does nothing: a process cannot list its sockets here.
 pub fn send_without_delay(_port: u16) {}
+
+/// Windows sets no low limit on open files.
+pub fn allow_open_files(_count: u64) {}

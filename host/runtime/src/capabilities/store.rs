@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use backlot_shapes::{Error, Result};
 use backlot_store::{Guard, Place};
 use wasmtime::component::Resource;
@@ -6,6 +8,9 @@ use super::wire::milliseconds;
 use crate::bindings::GuestResult;
 use crate::bindings::imports::store::{self, Entry, Location};
 use crate::sandbox::Invocation;
+
+/// How much longer a cancelled call waits for a lock. It may need one to save its state.
+const LAST_LOCKING: Duration = Duration::from_secs(1);
 
 impl From<backlot_store::Entry> for Entry {
     fn from(backlot_store::Entry { name, is_folder, size, modified }: backlot_store::Entry) -> Self {
@@ -77,7 +82,13 @@ impl store::Host for Invocation {
     }
 
     async fn lock(&mut self, at: Location) -> GuestResult<Resource<Guard>> {
-        let result = self.writable(&at)?.lock().await;
+        let (place, cancel) = (self.writable(&at)?, self.call.cancel.clone());
+        let result = tokio::select! {
+            result = place.lock() => result,
+            () = async { cancel.cancelled().await; tokio::time::sleep(LAST_LOCKING).await } => {
+                Err(Error::cancelled("It was cancelled while it waited for a lock."))
+            }
+        };
         let guard = self.audited(&at, result)?;
         Ok(self.table.push(guard).map_err(|_| Error::limit("This call holds too many locks and other handles."))?)
     }

@@ -1,6 +1,7 @@
 //! Work that outlasts a call. The host that starts a job runs it; every host of the home can follow it.
 
 mod files;
+mod queue;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -15,13 +16,17 @@ use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use self::files::JobFiles;
+use self::queue::{QUEUED_LIMIT, Queue, RUNNING_LIMIT, Ticket};
 use crate::call::{Call, ProgressSink};
 
+/// Each job keeps a file open, queued or not.
+const OPEN_FILES: u64 = 8192;
 /// For each plugin, in one host.
-const RUNNING_LIMIT: usize = 32;
 const STARTS_A_MINUTE: u32 = 2000;
 /// How soon what another host does to a job is seen.
 const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// There may be many queued jobs, and none is in a hurry.
+const LOOK_WHILE_QUEUED: Duration = Duration::from_secs(1);
 
 /// A job that this host runs.
 pub struct Job {
@@ -32,19 +37,26 @@ pub struct Job {
     mail: Notify,
 }
 
+/// One plugin's use of this host.
+struct Share {
+    queue: Queue,
+    /// When its current minute began, and the jobs started in it.
+    minute: (Instant, u32),
+}
+
 /// The jobs of one home.
 pub struct Jobs {
     folder: PathBuf,
     running: Mutex<HashMap<String, Arc<Job>>>,
-    /// For each plugin, when its current minute began and the jobs started in it.
-    starts: Mutex<HashMap<String, (Instant, u32)>>,
+    /// By plugin.
+    shares: Mutex<HashMap<String, Share>>,
     started: tokio::sync::broadcast::Sender<Arc<Job>>,
 }
 
 impl Jobs {
     pub(crate) fn new(home: &Path) -> Self {
         let started = tokio::sync::broadcast::Sender::new(256);
-        Self { folder: home.join("jobs"), running: Mutex::default(), starts: Mutex::default(), started }
+        Self { folder: home.join("jobs"), running: Mutex::default(), shares: Mutex::default(), started }
     }
 
     /// The jobs that this host starts from now on.
@@ -60,28 +72,27 @@ impl Jobs {
         JobFiles::new(&self.folder.join(plugin), id)
     }
 
-    /// Counts a job in, or refuses it.
-    fn admit(&self, job: &Arc<Job>) -> Result<()> {
-        let (plugin, mut running, mut starts) =
-            (&job.plugin, self.running.lock().unwrap(), self.starts.lock().unwrap());
-        if running.values().filter(|other| other.plugin == *plugin).count() >= RUNNING_LIMIT {
-            return Err(Error::limit(format!(
-                "{plugin} has {RUNNING_LIMIT} jobs running. Wait for one to end, or cancel one."
-            )));
-        }
-        if !starts.contains_key(plugin) {
+    /// Gives a plugin's next job its place, or refuses it.
+    fn admit(&self, plugin: &str) -> Result<Ticket> {
+        let mut shares = self.shares.lock().unwrap();
+        let Share { queue, minute } = shares.entry(plugin.into()).or_insert_with(|| {
             let folder = self.folder.join(plugin);
             tokio::task::spawn_blocking(move || files::prune(&folder));
-        }
-        let minute = starts.entry(plugin.clone()).or_insert((Instant::now(), 0));
+            backlot_base::platform::allow_open_files(OPEN_FILES);
+            Share { queue: Queue::default(), minute: (Instant::now(), 0) }
+        });
+        let ticket = queue.join().ok_or_else(|| {
+            Error::limit(format!(
+                "{plugin} has {RUNNING_LIMIT} jobs running and {QUEUED_LIMIT} waiting. Wait for one to end, or cancel one."
+            ))
+        })?;
         *minute = if minute.0.elapsed().as_secs() < 60 { (minute.0, minute.1 + 1) } else { (Instant::now(), 1) };
         if minute.1 > STARTS_A_MINUTE {
             return Err(Error::limit(format!(
                 "{plugin} may start {STARTS_A_MINUTE} jobs a minute. Try again shortly."
             )));
         }
-        running.insert(job.id.clone(), job.clone());
-        Ok(())
+        Ok(ticket)
     }
 
     /// Starts a job on behalf of a call with this context, and returns its id. `work` is given the job's kind.
@@ -92,7 +103,8 @@ impl Jobs {
         from: &Context,
         work: impl FnOnce(String, Call) -> W + Send + 'static,
     ) -> Result<String> {
-        let status = JobStatus { kind: format!("{kind:.100}"), ..JobStatus::default() };
+        let ticket = self.admit(plugin)?;
+        let status = JobStatus { kind: format!("{kind:.100}"), queued: ticket.is_empty(), ..JobStatus::default() };
         let job = Arc::new(Job {
             plugin: plugin.into(),
             id: backlot_base::random_hex(8),
@@ -101,8 +113,8 @@ impl Jobs {
             mail: Notify::new(),
         });
         let files = self.files(&job.plugin, &job.id)?;
-        self.admit(&job)?;
-        let alive = files.create(&status).inspect_err(|_| drop(self.running.lock().unwrap().remove(&job.id)))?;
+        let alive = files.create(&status)?;
+        self.running.lock().unwrap().insert(job.id.clone(), job.clone());
         let context = Context {
             caller: from.caller,
             interactive: from.interactive,
@@ -112,7 +124,7 @@ impl Jobs {
         let _ = self.started.send(job.clone());
         let (jobs, id) = (self.clone(), job.id.clone());
         tokio::spawn(async move {
-            let status = run(&job, &files, context, work).await;
+            let status = run(&job, &files, ticket, context, work).await;
             let ended = status.clone();
             if let Err(error) = blocking(move || files.write(&ended, true)).await {
                 tracing::warn!("{error}");
@@ -170,10 +182,11 @@ impl Jobs {
     }
 }
 
-/// Runs a job to its end, meanwhile showing other hosts its progress and heeding their wish to stop it.
+/// Runs a job in its turn, meanwhile showing other hosts its progress and heeding their wish to stop it.
 async fn run<W: Future<Output = Result<Value>>>(
     job: &Job,
     files: &JobFiles,
+    ticket: Ticket,
     context: Context,
     work: impl FnOnce(String, Call) -> W,
 ) -> JobStatus {
@@ -183,7 +196,8 @@ async fn run<W: Future<Output = Result<Value>>>(
     let (mut seen, kind) = (job.status.subscribe(), job.status.borrow().kind.clone());
     let share = async {
         loop {
-            sleep(2 * LOOK_EVERY).await;
+            let is_queued = job.status.borrow().queued;
+            sleep(if is_queued { LOOK_WHILE_QUEUED } else { 2 * LOOK_EVERY }).await;
             if seen.has_changed().unwrap_or(false) {
                 let status = seen.borrow_and_update().clone();
                 let _ = files.write(&status, false);
@@ -194,8 +208,18 @@ async fn run<W: Future<Output = Result<Value>>>(
         }
     };
     let call = Call { context, cancel: job.cancel.clone(), progress: Some(progress) };
+    let in_turn = async {
+        // A job that had no need to wait runs even if it is cancelled at once, and so can put its things in order.
+        let _turn = tokio::select! {
+            biased;
+            turn = ticket => turn,
+            () = job.cancel.cancelled() => return Err(Error::cancelled("It was cancelled before its turn came.")),
+        };
+        job.status.send_if_modified(|status| std::mem::take(&mut status.queued));
+        work(kind, call).await
+    };
     let result = tokio::select! {
-        result = work(kind, call) => result,
+        result = in_turn => result,
         never = share => never,
     };
     let state = match &result {
@@ -203,5 +227,5 @@ async fn run<W: Future<Output = Result<Value>>>(
         Err(error) if error.kind == ErrorKind::CANCELLED => JobState::Cancelled,
         Err(_) => JobState::Failed,
     };
-    JobStatus { state, error: result.clone().err(), result: result.ok(), ..job.status.borrow().clone() }
+    JobStatus { state, queued: false, error: result.clone().err(), result: result.ok(), ..job.status.borrow().clone() }
 }

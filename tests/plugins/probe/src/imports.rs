@@ -57,6 +57,7 @@ pub fn obey(order: Order) -> Result<Value> {
             *count += 1;
             Ok(json!(count))
         })?,
+        "lock" => store::lock(at).and_then(|_held| obey_all(serde_json::from_value(order.json)?))?,
         "http" => send(&order)?,
         "start" => json!(jobs::start("obey", &order.json)?),
         "status" => json!(jobs::wait(&order.id, time)?),
