@@ -1,9 +1,11 @@
-//! What every layer of the host may use: its settings, the operating system, and hashes.
+//! What every layer of the host may use: its settings, the operating system, the time, and hashes.
 
+mod clock;
 mod config;
 mod hashes;
 pub mod platform;
 
+pub use clock::unix_milliseconds;
 pub use config::Config;
 pub use hashes::{digest, random_hex};
 

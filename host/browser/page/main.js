@@ -72,6 +72,12 @@ const methods = {
     viewport: { width: innerWidth, height: innerHeight },
   }),
 
+  /** All that the document says, or nothing if that is longer than the limit. */
+  text(limit) {
+    const text = piecesOf(pageRoot(), { limit: Infinity }).join("\n");
+    return text.length <= limit ? text : null;
+  },
+
   /** Gets the document ready for a picture, and says which part of it the viewport shows. */
   async prepareForPicture({ secrets, blank }) {
     const arriving = passingAnimations().filter(({ effect }) => Number(effect?.getComputedTiming().endTime) <= 600);

@@ -11,7 +11,7 @@ import { conceal, reveal } from "./secrets.js";
 
 /**
  * @typedef {{element: any, around: object[], asks_for_login: boolean}} Sight An element, before the page could react.
- * @typedef {{sight: Sight, hovers: Sight[]}} Approach
+ * @typedef {{began: number, sight: Sight, hovers: Sight[]}} Approach `began` is in Unix milliseconds.
  */
 
 /** Describing them holds up the person's click. */
@@ -73,7 +73,7 @@ function sightOf(element) {
  */
 export function approach(element) {
   watchChanges();
-  return { hovers: hoversFor(element).map(sightOf), sight: sightOf(element) };
+  return { began: Date.now(), hovers: hoversFor(element).map(sightOf), sight: sightOf(element) };
 }
 
 export function reportNews() {
@@ -84,9 +84,9 @@ export function reportNews() {
 }
 
 /** @type {(what: object, approached: Approach, more?: object) => void} */
-export function reportAction(what, { sight, hovers }, more = {}) {
-  for (const hover of hovers.splice(0)) report({ what: { type: "hover" }, ...hover });
-  report({ what, ...sight, ...more });
+export function reportAction(what, { began, sight, hovers }, more = {}) {
+  for (const hover of hovers.splice(0)) report({ what: { type: "hover" }, began, ...hover });
+  report({ what, began, ...sight, ...more });
   recorder.hasActed = plainPress.reported = true;
   reportReaction();
 }

@@ -5,12 +5,14 @@ use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use backlot_base::{Config, platform};
+use backlot_driver::Masked;
 use backlot_gate::proxy::Proxy;
 use backlot_gate::{Gate, Gatekeeper};
-use backlot_shapes::browser::{Open, PageInfo, failure};
+use backlot_shapes::browser::{Open, PageInfo, WritesQuery, failure};
 use backlot_shapes::{Error, Result};
 
 use crate::family::{Family, check_viewport};
+use crate::past_logs::PastLogs;
 use crate::plugin_tab::PluginTab;
 use crate::process::chrome::{Chrome, Wiring};
 use crate::process::launch::{Launch, find};
@@ -37,6 +39,7 @@ pub struct Browsers {
     /// By plugin, for its throw-away contexts.
     proxies: tokio::sync::Mutex<HashMap<String, Arc<Proxy>>>,
     families: Mutex<Vec<Arc<Family>>>,
+    past_logs: PastLogs,
 }
 
 impl Browsers {
@@ -48,6 +51,7 @@ impl Browsers {
             running: Default::default(),
             proxies: Default::default(),
             families: Mutex::default(),
+            past_logs: PastLogs::default(),
         }
     }
 
@@ -156,7 +160,10 @@ impl Browsers {
 
     fn discard(&self, mut test: impl FnMut(&Arc<Family>) -> bool) {
         let discarded: Vec<_> = self.families.lock().unwrap().extract_if(.., |family| test(family)).collect();
-        discarded.iter().for_each(|family| family.close());
+        for family in discarded {
+            self.past_logs.keep(&family);
+            family.close();
+        }
     }
 }
 
@@ -186,9 +193,6 @@ impl backlot_driver::Browsers for Browsers {
 
     fn tab(&self, gate: Gate, page: &str) -> Result<Box<dyn backlot_driver::Tab>> {
         let confined = !gate.browser()?.load.is_any();
-        let gone = || {
-            Error::new(failure::CLOSED, "The tab is closed, or was never this plugin's in this host. Open a new one.")
-        };
         let tab = self.own_tab(&gate, page).ok_or_else(gone)?;
         if confined && !tab.family.is_confined() {
             tab.family.close();
@@ -198,6 +202,16 @@ impl backlot_driver::Browsers for Browsers {
         }
         tab.family.set_gate(gate);
         Ok(Box::new(tab))
+    }
+
+    async fn writes(&self, gate: Gate, page: &str, query: &WritesQuery) -> Masked {
+        gate.browser()?;
+        let unwatched = || Error::invalid("The tab's writes are not watched.");
+        let log = match self.own_tab(&gate, page) {
+            Some(it) => it.family.writes.log().ok_or_else(unwatched)?,
+            None => self.past_logs.find(gate.plugin(), page).ok_or_else(gone)?,
+        };
+        Ok(serde_json::to_string(&log.report(query).await)?)
     }
 
     fn close(&self, gate: &Gate, page: &str) {
@@ -210,6 +224,7 @@ impl backlot_driver::Browsers for Browsers {
 
     fn release(&self, invocation: u64) {
         self.discard(|family| family.invocation == Some(invocation));
+        self.past_logs.release(invocation);
     }
 
     async fn shutdown(&self) {
@@ -218,6 +233,10 @@ impl backlot_driver::Browsers for Browsers {
         let running = self.running.try_lock().map(|mut running| std::mem::take(&mut *running)).unwrap_or_default();
         futures::future::join_all(running.values().map(|browser| browser.chrome.leave())).await;
     }
+}
+
+fn gone() -> Error {
+    Error::new(failure::CLOSED, "The tab is closed, or was never this plugin's in this host. Open a new one.")
 }
 
 const UNSAFE_IN_FOLDER: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_');

@@ -4,11 +4,13 @@ use std::sync::{Arc, Mutex};
 
 use backlot_gate::proxy::Proxy;
 use backlot_gate::{CurrentGate, Gate};
-use backlot_shapes::browser::{Happening, Open, PageInfo, Size};
+use backlot_shapes::browser::{Happening, Open, PageInfo, Size, WatchWrites};
 use backlot_shapes::{Error, Result};
-use futures::future::try_join_all;
+use futures::FutureExt;
+use futures::future::{join_all, try_join_all};
 use serde_json::json;
 use tempfile::TempDir;
+use tokio::sync::watch;
 
 use crate::cdp::{Session, world};
 use crate::observe::camera::Camera;
@@ -19,6 +21,7 @@ use crate::process::chrome::Chrome;
 use crate::safety::secrets::Secrets;
 use crate::tab::state::push_some;
 use crate::tab::{TAB_LIMIT, Tab, Tabs};
+use crate::writes::{Watcher, silence};
 
 const HEADLESS_VIEWPORT: Size = Size { width: 1280, height: 800 };
 
@@ -35,7 +38,10 @@ pub struct Family {
     pub recorder: Recorder,
     pub downloads: Downloads,
     pub scripts: Scripts,
+    pub writes: Watcher,
     label: String,
+    /// Whatever is closing one of its tabs holds a receiver of this.
+    closing: watch::Sender<()>,
     /// Copies of the files given to its pages, which read them only when they send them.
     uploads: Mutex<Vec<TempDir>>,
     proxy: Option<Arc<Proxy>>,
@@ -61,6 +67,8 @@ impl Family {
             viewport: Mutex::new(options.viewport.or((!chrome.visible).then_some(HEADLESS_VIEWPORT))),
             downloads: Downloads::new(chrome.clone(), context.clone()),
             recorder: Recorder::new(camera.clone(), secrets.clone()),
+            writes: Watcher::new(secrets.clone()),
+            closing: watch::Sender::default(),
             chrome,
             context,
             proxy,
@@ -125,7 +133,7 @@ impl Family {
     /// Readies the session of a tab, or of one of its frames, and then lets it run.
     pub fn equip(&self, tab: &Arc<Tab>, session: &Session) {
         tab.update(|state| state.sessions.push(session.clone()));
-        session.tell("Fetch.enable", json!({ "patterns": [{ "resourceType": "Document" }] }));
+        drop(self.writes.intercept(session));
         session.tell("Page.enable", json!({ "enableFileChooserOpenedEvent": true }));
         tab.learn_frames(session);
         session.tell("Runtime.enable", json!({}));
@@ -144,11 +152,32 @@ impl Family {
         self.recorder.equip(tab, session);
         world::install(session);
         self.scripts.equip(tab, session);
+        self.attach_children(session);
+        session.tell("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    fn attach_children(&self, session: &Session) {
         // The page holds its workers back whatever the filter says, so we must hear of them to let them run.
-        let filter = json!([{ "type": "iframe" }, { "type": "worker" }, { "type": "worklet" }]);
+        let types = ["iframe", "worker", "worklet"].into_iter().chain(self.writes.is_on().then_some("service_worker"));
+        let filter: Vec<_> = types.map(|kind| json!({ "type": kind })).collect();
         let children = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter });
         session.tell("Target.setAutoAttach", children);
-        session.tell("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    fn sessions(&self) -> Vec<Session> {
+        self.tabs.open().iter().flat_map(|tab| tab.state().sessions.clone()).collect()
+    }
+
+    /// Starts to watch the writes of its tabs, or changes how. The result waits until the browser catches them.
+    pub fn watch_writes(&self, options: WatchWrites) -> impl Future<Output = ()> + use<> {
+        let sessions = if self.writes.start(options) { self.sessions() } else { Vec::new() };
+        sessions.iter().for_each(|session| self.attach_children(session));
+        join_all(sessions.iter().map(|session| self.writes.intercept(session))).map(drop)
+    }
+
+    /// Has its pages send their requests themselves.
+    pub fn bypass_service_workers(&self) {
+        self.sessions().iter().for_each(|it| it.tell("Network.setBypassServiceWorker", json!({ "bypass": true })));
     }
 
     /// Takes note of a tab that another opened.
@@ -159,7 +188,7 @@ impl Family {
             state.note(|effects| effects.opened.extend((!too_many).then(|| tab.id.clone())));
         });
         self.recorder.record(tab, Happening::TabOpened { opener: opener.id.clone() });
-        if too_many {
+        if too_many || opener.check_open().is_err() {
             self.close_tab(tab);
         }
     }
@@ -168,7 +197,19 @@ impl Family {
     pub fn close_tab(&self, tab: &Tab) {
         let children = self.tabs.open().into_iter().filter(|other| other.opener.as_ref() == Some(&tab.id));
         children.for_each(|child| self.close_tab(&child));
-        self.chrome.close_target(&tab.target);
+        self.writes.refuse_held(Some(&tab.id));
+        match self.tabs.open().into_iter().find(|open| open.id == tab.id && self.writes.is_silent()) {
+            Some(tab) => {
+                let (chrome, awaited) =
+                    (self.chrome.clone(), [self.closing.subscribe(), self.chrome.closing.subscribe()]);
+                tokio::spawn(async move {
+                    silence(&tab).await;
+                    chrome.close_target(&tab.target);
+                    drop(awaited);
+                });
+            }
+            None => self.chrome.close_target(&tab.target),
+        }
         self.mark_closed(tab, "The tab was closed. Open a new one.");
     }
 
@@ -178,6 +219,7 @@ impl Family {
             return;
         }
         self.recorder.record(tab, Happening::TabClosed);
+        self.writes.tab_ended(&tab.id);
         tab.update(|state| state.closed = Some(why.into()));
         if self.tabs.open().is_empty() {
             self.recorder.end();
@@ -188,14 +230,18 @@ impl Family {
 
     /// Closes its tabs, and lets go of everything.
     pub fn close(&self) {
-        self.tabs.open().iter().for_each(|tab| self.close_tab(tab));
-        self.tabs.clear();
-        match &self.context {
-            Some(context) => {
-                self.chrome.root.tell("Target.disposeBrowserContext", json!({ "browserContextId": context }))
-            }
-            None => self.chrome.ready_spare(self.viewport()),
+        self.writes.refuse_held(None);
+        while let Some(tab) = self.tabs.open().first() {
+            self.close_tab(tab);
         }
+        self.tabs.clear();
+        let Some(context) = &self.context else { return self.chrome.ready_spare(self.viewport()) };
+        let (root, closing, request) =
+            (self.chrome.root.clone(), self.closing.clone(), json!({ "browserContextId": context }));
+        tokio::spawn(async move {
+            closing.closed().await;
+            root.tell("Target.disposeBrowserContext", request);
+        });
     }
 }
 

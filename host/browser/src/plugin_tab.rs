@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use backlot_driver::Masked;
-use backlot_shapes::Result;
 use backlot_shapes::browser::{
-    Act, ActOptions, PdfOptions, PictureOptions, Query, RecordOptions, SnapshotOptions, Target, Wait,
+    Act, ActOptions, PdfOptions, PictureOptions, Query, RecordOptions, SnapshotOptions, Target, Wait, WatchWrites,
+    failure,
 };
+use backlot_shapes::{Error, Result};
+use futures::FutureExt;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::action;
 use crate::family::Family;
@@ -65,6 +67,10 @@ impl backlot_driver::Tab for PluginTab {
         self.masked(read::facts(&self.tab, self.family.chrome.visible).await)
     }
 
+    async fn text(&self) -> Masked {
+        self.masked(read::text(&self.tab).await)
+    }
+
     async fn wait(&self, wait: &Wait) -> Masked {
         self.masked(read::wait(&self.tab, wait).await)
     }
@@ -88,6 +94,25 @@ impl backlot_driver::Tab for PluginTab {
 
     async fn stop_recording(&self) {
         self.family.recorder.stop(&self.family.tabs).await;
+    }
+
+    async fn watch_writes(&self, options: WatchWrites) -> Result<()> {
+        self.tab.check_open()?;
+        self.tab.patiently(self.family.watch_writes(options).map(Ok)).await
+    }
+
+    fn release_write(&self, id: u32) -> Result<()> {
+        self.family.writes.release(id)
+    }
+
+    fn drop_write(&self, id: u32) -> Result<()> {
+        self.family.writes.refuse(id)
+    }
+
+    async fn until_held(&self, patience: Duration) -> Error {
+        self.family.writes.until_held(patience).await;
+        Error::new(failure::HELD, "A write of the page is held. Release or drop it, and resume the call.")
+            .with_detail(json!({ "pages": self.family.tabs.ids() }))
     }
 
     async fn evaluate(&self, expression: &str) -> Masked {

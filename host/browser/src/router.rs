@@ -13,6 +13,7 @@ use crate::family::Family;
 use crate::plugin_tab::PluginTab;
 use crate::process::ledger::Ledger;
 use crate::tab::Tab;
+use crate::workers::{Workers, may_have_started};
 
 /// A tab that we have made and are about to attach to.
 struct Expected {
@@ -26,11 +27,12 @@ pub struct Router {
     /// By session: a tab's own, and one for each of its frames that runs in another process.
     tabs: Mutex<HashMap<String, PluginTab>>,
     expected: Mutex<HashMap<String, Expected>>,
+    workers: Workers,
 }
 
 impl Router {
     pub fn new(ledger: Arc<Ledger>) -> Self {
-        Self { ledger, tabs: Mutex::default(), expected: Mutex::default() }
+        Self { ledger, tabs: Mutex::default(), expected: Mutex::default(), workers: Workers::default() }
     }
 
     /// Opens the first tab of a family in this connection's browser.
@@ -111,30 +113,54 @@ impl Router {
             self.route(&session, &family, &tab);
             family.opened(&opener, &tab);
         } else {
-            session.tell("Runtime.runIfWaitingForDebugger", json!({}));
-            root.tell("Target.detachFromTarget", json!({ "sessionId": session.id() }));
+            let_go(root, &session);
+        }
+    }
+
+    fn shared_worker_attached(&self, root: &Session, params: &Value) {
+        let (session, target) = (root.child(params.text("sessionId")), &params["targetInfo"]);
+        let context = Some(target.text("browserContextId"));
+        let context = context.filter(|_| self.find(|family, _| family.context.as_deref() == context).is_some());
+        let is_owner = |family: &Family, tab: &Tab| {
+            family.context.as_deref() == context && family.writes.is_on() && may_have_started(tab, target)
+        };
+        match self.find(is_owner) {
+            Some(owner) => self.workers.attach(owner, session, target),
+            None => let_go(root, &session),
         }
     }
 
     fn detached(&self, session: &str) {
+        self.workers.detached(session);
         let Some(PluginTab { family, tab }) = self.tabs.lock().unwrap().remove(session) else { return };
         if tab.session.id() == session {
             self.tabs.lock().unwrap().retain(|_, other| !Arc::ptr_eq(&other.tab, &tab));
             self.note_tabs();
             family.mark_closed(&tab, "The tab was closed. Open a new one.");
+            self.workers.leave(&tab);
         } else {
             tab.update(|state| state.forget_session(session));
         }
+        family.writes.session_ended(session);
     }
+}
+
+/// Leaves a target that is someone else's to run.
+fn let_go(root: &Session, session: &Session) {
+    session.tell("Runtime.runIfWaitingForDebugger", json!({}));
+    root.tell("Target.detachFromTarget", json!({ "sessionId": session.id() }));
 }
 
 impl Listener for Router {
     fn event(&self, root: &Session, Event { method, session, params }: Event) {
         let tab = session.as_ref().and_then(|session| self.tabs.lock().unwrap().get(session).cloned());
         match (method.as_str(), tab) {
+            ("Target.attachedToTarget", None) if params["targetInfo"].text("type") == "shared_worker" => {
+                self.shared_worker_attached(root, &params)
+            }
             ("Target.attachedToTarget", None) => self.tab_attached(root, &params),
-            ("Target.attachedToTarget", Some(_)) if params["targetInfo"].text("type") != "iframe" => {
-                root.child(params.text("sessionId")).tell("Runtime.runIfWaitingForDebugger", json!({}));
+            ("Target.attachedToTarget", Some(it)) if params["targetInfo"].text("type") != "iframe" => {
+                self.workers.attach(it, root.child(params.text("sessionId")), &params["targetInfo"])
             }
             ("Target.attachedToTarget", Some(it)) => {
                 self.route(&root.child(params.text("sessionId")), &it.family, &it.tab)
@@ -153,12 +179,18 @@ impl Listener for Router {
             (_, Some(it)) => {
                 events::handle(&it.family, &it.tab, &root.child(&session.unwrap_or_default()), &method, params)
             }
-            (_, None) => {}
+            (_, None) => {
+                let session = session.unwrap_or_default();
+                if let Some(it) = self.workers.owner(&session) {
+                    events::workers::handle(&it.family, &it.tab, &root.child(&session), &method, &params);
+                }
+            }
         }
     }
 
     fn disconnected(&self) {
         self.expected.lock().unwrap().clear();
+        self.workers.clear();
         let tabs = std::mem::take(&mut *self.tabs.lock().unwrap());
         for PluginTab { family, tab } in tabs.into_values() {
             family.mark_closed(&tab, &cdp::ended().message);

@@ -11,10 +11,11 @@ use std::time::Duration;
 use async_trait::async_trait;
 use backlot_base::Config;
 use backlot_gate::{Gate, Gatekeeper};
-use backlot_shapes::Result;
 use backlot_shapes::browser::{
     Act, ActOptions, Open, PageInfo, PdfOptions, PictureOptions, Query, RecordOptions, SnapshotOptions, Target, Wait,
+    WatchWrites, WritesQuery,
 };
+use backlot_shapes::{Error, Result};
 use serde_json::Value;
 
 #[async_trait]
@@ -40,6 +41,9 @@ pub trait Browsers: Send + Sync {
 
     /// One of a plugin's tabs, open or closed, which is under this gate from now on.
     fn tab(&self, gate: Gate, page: &str) -> Result<Box<dyn Tab>>;
+
+    /// Reads the log of a watched tab, which outlasts it.
+    async fn writes(&self, gate: Gate, page: &str, query: &WritesQuery) -> Masked;
 
     /// Closes a tab and those that it opened.
     fn close(&self, gate: &Gate, page: &str);
@@ -67,6 +71,7 @@ pub trait Tab: Send + Sync {
     async fn snapshot(&self, options: &SnapshotOptions) -> Masked;
     async fn describe(&self, query: &Query) -> Masked;
     async fn facts(&self) -> Masked;
+    async fn text(&self) -> Masked;
     async fn wait(&self, wait: &Wait) -> Masked;
     async fn picture(&self, options: &PictureOptions) -> Masked;
     async fn pdf(&self, options: &PdfOptions) -> Result<Vec<u8>>;
@@ -74,6 +79,12 @@ pub trait Tab: Send + Sync {
     async fn start_recording(&self, options: RecordOptions) -> Result<()>;
     async fn recorded(&self, patience: Duration) -> Masked;
     async fn stop_recording(&self);
+
+    async fn watch_writes(&self, options: WatchWrites) -> Result<()>;
+    fn release_write(&self, id: u32) -> Result<()>;
+    fn drop_write(&self, id: u32) -> Result<()>;
+    /// Waits until a write has been held for so long, and gives the error that says so.
+    async fn until_held(&self, patience: Duration) -> Error;
 
     async fn evaluate(&self, expression: &str) -> Masked;
     async fn inject(&self, body: &str) -> Result<()>;

@@ -62,6 +62,15 @@ impl Gate {
         self.resolve(&List { origins: &self.browser()?.load, key: "browser.load", verb: "load from" }, url).await
     }
 
+    /// As [`Self::load`], by the address alone. What is no web address, such as a `blob:`, never leaves the browser.
+    pub fn check_load(&self, url: &str) -> Result<()> {
+        let origins = &self.browser()?.load;
+        match parse_url(url) {
+            Ok(url) if !origins.is_any() => self.check(&List { origins, key: "browser.load", verb: "load from" }, &url),
+            _ => Ok(()),
+        }
+    }
+
     /// Judges one hop of a request.
     pub(super) async fn destination(&self, url: Url) -> Result<Destination> {
         let list = List { origins: &self.grants().http, key: "http", verb: "send requests to" };

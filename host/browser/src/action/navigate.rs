@@ -12,6 +12,7 @@ use super::settle::Input;
 use super::turn::{SETTLING_TIME, Turn};
 use crate::cdp::Fields;
 use crate::family::Family;
+use crate::safety::destructive::permit;
 use crate::tab::Tab;
 use crate::tab::state::Load;
 
@@ -28,6 +29,10 @@ pub async fn navigate(family: &Family, tab: &Arc<Tab>, url: &str, options: &ActO
 
 impl Turn<'_> {
     pub async fn reload(&mut self) -> Result<()> {
+        if self.tab.state().posted {
+            let what = "a reload that sends the page's form again";
+            permit(&self.tab.gate(), self.options.confirm, what, json!({ "url": self.tab.url() }))?;
+        }
         self.leave("Page.reload", json!({}), &self.tab.url()).await
     }
 

@@ -23,10 +23,12 @@ pub fn committed(family: &Family, tab: &Arc<Tab>, session: &Session, params: &Va
         state.traffic.forget(|request| (id == tab.target || request.frame == id) && request.loader != loader);
         if id == tab.target {
             (state.status, state.title) = (state.next_status.take(), String::new());
+            (state.loaded, state.posted) = (backlot_base::unix_milliseconds(), std::mem::take(&mut state.next_posted));
             let status = state.status;
             state.note(|effects| (effects.navigated, effects.status) = (true, status));
         }
     });
+    family.writes.document_ended(&tab.id, Some(id).filter(|id| *id != tab.target));
     if restored {
         tab.learn_frames(session);
     }

@@ -3,6 +3,7 @@
 mod dialogs;
 mod frames;
 mod network;
+pub mod workers;
 mod worlds;
 
 use std::sync::Arc;
@@ -18,6 +19,8 @@ use crate::tab::Tab;
 pub fn handle(family: &Family, tab: &Arc<Tab>, session: &Session, method: &str, params: Value) {
     match method.split_once('.').unwrap_or_default() {
         ("Fetch", "requestPaused") => network::paused(family, tab, session, &params),
+        // A tab that is emptied before it closes has nothing more to tell.
+        _ if tab.check_open().is_err() => {}
         ("Network", event) => network::event(family, tab, event, &params),
         ("Runtime", event) => worlds::event(family, tab, session, event, &params),
         ("Page", "javascriptDialogOpening") => dialogs::opened(family, tab, &params),
@@ -35,6 +38,7 @@ pub fn handle(family: &Family, tab: &Arc<Tab>, session: &Session, method: &str, 
         // The process of a new tab's blank page may be ended as the first address takes its place.
         ("Inspector", "targetCrashed") if tab.state().is_leaving_blank() => {}
         ("Inspector", "targetCrashed") if tab.is_own(session) => {
+            family.writes.refuse_held(Some(&tab.id));
             family.mark_closed(tab, "The tab crashed. Open a new one.");
             family.close_tab(tab);
         }

@@ -1,7 +1,7 @@
-//! Requests: the gate on documents, and the count of what a tab waits for.
+//! Requests: the gate on documents, the watch on writes, and the count of what a tab waits for.
 
 use backlot_shapes::browser::Happening;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::cdp::{Fields, Session};
 use crate::family::Family;
@@ -9,27 +9,59 @@ use crate::safety::documents::may_load;
 use crate::tab::Tab;
 use crate::tab::state::push_some;
 use crate::tab::traffic::Pending;
+use crate::writes::{Source, is_write};
+
+/// Takes in a `Fetch.requestPaused` from the session of a frame.
+pub fn paused(family: &Family, tab: &Tab, session: &Session, params: &Value) {
+    let is_readable = tab.gate().browser().is_ok_and(|grant| {
+        let state = tab.state();
+        state.is_allowed(state.frame(params.text("frameId")).unwrap_or(state.top()), &grant.visit)
+    });
+    let source = Source { tab, session, is_readable };
+    match params.text("resourceType") == "Document" && !is_answer(params) {
+        true => document_paused(family, &source, params),
+        false => resource_paused(family, &source, params),
+    }
+}
+
+fn is_answer(params: &Value) -> bool {
+    params.get("responseStatusCode").or(params.get("responseErrorReason")).is_some()
+}
 
 /// Lets each hop of each navigation be sent, or not.
-pub fn paused(family: &Family, tab: &Tab, session: &Session, params: &Value) {
-    let (id, request) = (&params["requestId"], &params["request"]);
+fn document_paused(family: &Family, source: &Source, params: &Value) {
+    let (tab, request) = (source.tab, &params["request"]);
     let (address, is_top) = (request.text("url"), params.text("frameId") == tab.target);
-    if may_load(&tab.gate(), request.text("method"), address, is_top) {
-        return session.tell("Fetch.continueRequest", json!({ "requestId": id }));
+    let is_allowed = may_load(&tab.gate(), request.text("method"), address, is_top);
+    family.writes.request_paused(source, params, is_allowed);
+    if !is_allowed {
+        family.note_blocked(address);
+        if is_top && tab.opener.is_some() && tab.url() == "about:blank" {
+            family.close_tab(tab);
+        }
     }
-    // An aborted navigation leaves the page as it was.
-    session.tell("Fetch.failRequest", json!({ "requestId": id, "errorReason": "Aborted" }));
-    family.note_blocked(address);
-    if is_top && tab.opener.is_some() && tab.url() == "about:blank" {
-        family.close_tab(tab);
+}
+
+/// Takes in what is paused only while writes are watched.
+pub fn resource_paused(family: &Family, source: &Source, params: &Value) {
+    if is_answer(params) {
+        return family.writes.answer_paused(source.session, params);
     }
+    // The proxy would refuse it too, but its refusal would pass for the server's answer.
+    let request = &params["request"];
+    let is_allowed = !is_write(request.text("method")) || source.tab.gate().check_load(request.text("url")).is_ok();
+    family.writes.request_paused(source, params, is_allowed);
 }
 
 /// Takes in an event of the `Network` domain.
 pub fn event(family: &Family, tab: &Tab, event: &str, params: &Value) {
+    family.writes.network_event(event, params);
     let summary = |pending: &Pending| (pending.report.clone(), pending.own && pending.has_failed());
     let ended = match event {
         "requestWillBeSent" => tab.update(|state| {
+            if params.text("type") == "Document" && params.text("frameId") == tab.target {
+                state.next_posted = is_write(params["request"].text("method"));
+            }
             let own = state.traffic.began(params);
             state.note(|effects| effects.changed |= own);
             None

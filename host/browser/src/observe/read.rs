@@ -18,6 +18,8 @@ use crate::tab::view::{Reply, View, across_documents, ask_all};
 const USUAL_WAIT: Duration = Duration::from_secs(10);
 /// A wait inside a page must end before the page counts as hung.
 const LONGEST_ASK: Duration = Duration::from_secs(1);
+/// In characters.
+const LONGEST_TEXT: usize = 4_000_000;
 /// Starts a line of an outline that stands for the frame whose id follows.
 const FRAME_MARK: char = '\u{1}';
 
@@ -96,6 +98,19 @@ pub async fn facts(tab: &Arc<Tab>, visible: bool) -> Result<Facts> {
     let state = tab.state();
     let (url, dialog) = (state.top().url.clone(), state.dialog.clone());
     Ok(Facts { url, status: state.status, dialog, busy: state.is_busy(), visible, ..shown })
+}
+
+/// All that the tab's shown frames say.
+pub async fn text(tab: &Arc<Tab>) -> Result<String> {
+    across_documents(|| async {
+        let mut views = View::all(tab).await?;
+        views.retain(|view| !view.hidden);
+        let replies = ask_all::<Option<String>>(&views, "text", |_| json!(LONGEST_TEXT)).await?;
+        let texts: Option<Vec<_>> = replies.into_iter().map(|(_, reply)| reply.value).collect();
+        let text = texts.map(|texts| texts.join("\n")).filter(|text| text.chars().count() <= LONGEST_TEXT);
+        text.ok_or_else(|| Error::limit(format!("The page shows more than {LONGEST_TEXT} characters of text.")))
+    })
+    .await
 }
 
 pub async fn wait(tab: &Arc<Tab>, wait: &Wait) -> Result<Waited> {

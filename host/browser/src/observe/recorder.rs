@@ -46,7 +46,7 @@ impl Recording {
 
     fn push(&self, tab: &Tab, event: Event, bytes: usize) {
         let bytes = bytes + event.picture.as_ref().map_or(0, |picture| picture.data.len());
-        let time = chrono::Utc::now().timestamp_millis().unsigned_abs();
+        let time = backlot_base::unix_milliseconds();
         let title = tab.state().title.clone();
         self.events.push(Event { time, page: tab.id.clone(), url: tab.url(), title, ..event }, bytes);
     }

@@ -11,6 +11,7 @@ use backlot_shapes::browser::Size;
 use backlot_shapes::{Error, Result};
 use serde_json::json;
 use tempfile::TempDir;
+use tokio::sync::watch;
 use url::Url;
 
 use super::launch::Launch;
@@ -43,6 +44,8 @@ pub struct Chrome {
     pub downloads: PathBuf,
     /// The proxy that the whole profile goes through.
     pub proxy: Option<Proxy>,
+    /// Whatever is closing a tab holds a receiver of this.
+    pub closing: watch::Sender<()>,
     ledger: Arc<Ledger>,
     /// Held while the spare tab is made, taken or closed.
     spare_turn: tokio::sync::Mutex<()>,
@@ -74,6 +77,7 @@ impl Chrome {
             local,
             downloads,
             proxy: None,
+            closing: watch::Sender::default(),
             ledger: wiring.ledger,
             spare_turn: Default::default(),
             _scratch: Some(scratch),
@@ -113,6 +117,7 @@ impl Chrome {
             local: true,
             downloads,
             proxy,
+            closing: watch::Sender::default(),
             ledger: wiring.ledger,
             spare_turn: Default::default(),
             _scratch: None,
@@ -173,6 +178,7 @@ impl Chrome {
 
     /// Lets go of a launched browser, which closes if no other host has it.
     pub async fn leave(&self) {
+        self.closing.closed().await;
         let closed = async {
             let turn = self.spare_turn.lock().await;
             if let Some(spare) = self.ledger.swap_spare(None) {
@@ -194,8 +200,8 @@ async fn connect(endpoint: &Url, wiring: &Wiring<'_>) -> Result<Session> {
         .await
         .map_err(|error| Error::unavailable(error.to_string()))?;
     // Only this holds a popup back until it is under the grant. The router lets go of others' tabs at once.
-    let tabs =
-        json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }] });
+    let filter = json!([{ "type": "page" }, { "type": "shared_worker" }]);
+    let tabs = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter });
     root.call("Target.setAutoAttach", tabs).await?;
     Ok(root)
 }

@@ -62,6 +62,17 @@ impl Secrets {
         self.0.lock().unwrap().redactor.is_some()
     }
 
+    /// Whether a whole value is one of them, however ordinary.
+    pub fn is_secret(&self, value: &str) -> bool {
+        let known = self.0.lock().unwrap();
+        known.distinctive.iter().chain(&known.ordinary).any(|secret| secret.expose_secret() == value)
+    }
+
+    /// Masks only those that are masked wherever they stand.
+    pub fn redact_distinctive(&self, text: &str) -> String {
+        self.0.lock().unwrap().redactor.as_ref().map_or_else(|| text.into(), |redactor| redactor.text(text.as_bytes()))
+    }
+
     pub fn redact_text(&self, text: &str) -> String {
         let known = self.0.lock().unwrap();
         let Some(redactor) = &known.redactor else { return text.into() };

@@ -28,6 +28,10 @@ impl Tabs {
         self.0.lock().unwrap().clone()
     }
 
+    pub fn ids(&self) -> Vec<String> {
+        self.0.lock().unwrap().iter().map(|tab| tab.id.clone()).collect()
+    }
+
     pub fn open(&self) -> Vec<Arc<Tab>> {
         self.all().into_iter().filter(|tab| tab.state().closed.is_none()).collect()
     }

@@ -114,6 +114,12 @@ pub struct State {
     pub status: Option<u16>,
     /// The status of a document that has been answered and has not taken the tab yet.
     pub next_status: Option<u16>,
+    /// When its document came, in Unix milliseconds.
+    pub loaded: u64,
+    /// Its document is the answer to a form's POST, which a reload sends again.
+    pub posted: bool,
+    /// So is the document that has been asked for.
+    pub next_posted: bool,
     /// The dialog that is open, with no answer on its way.
     pub dialog: Option<Dialog>,
     /// What the last prompt offered as its answer.
@@ -133,7 +139,7 @@ pub struct State {
 
 impl State {
     pub fn new(top: &str) -> Self {
-        let mut state = Self::default();
+        let mut state = Self { loaded: backlot_base::unix_milliseconds(), ..Self::default() };
         state.frame_mut(top).url = "about:blank".into();
         state
     }

@@ -1,17 +1,59 @@
-use backlot_driver::Tab;
+use std::sync::Arc;
+use std::time::Duration;
+
+use backlot_driver::{Masked, Tab};
+use backlot_shapes::browser::{WatchWrites, WritesQuery};
 use backlot_shapes::{Error, Result};
+use futures::{FutureExt, TryFutureExt};
 
 use super::wire::{decode, encode, milliseconds};
 use crate::bindings::GuestResult;
 use crate::bindings::imports::browser;
 use crate::bindings::imports::store::Location;
-use crate::sandbox::Invocation;
+use crate::sandbox::{HeldCall, Invocation};
 
 const MOST_UPLOADS: usize = 100;
+/// How long a call leaves a held write to the instance that asked to hold it, before it fails as `held` itself.
+const JUDGING_TIME: Duration = Duration::from_secs(2);
 
 impl Invocation {
-    fn tab(&self, page: &str) -> Result<Box<dyn Tab>> {
-        self.services.browsers.tab(self.gate(), page)
+    fn tab(&self, page: &str) -> Result<Arc<dyn Tab>> {
+        self.services.browsers.tab(self.gate(), page).map(Arc::from)
+    }
+
+    /// Makes a call that waits for a tab.
+    async fn call_tab<T: Into<Vec<u8>> + 'static, W: Future<Output = Result<T>> + Send + 'static>(
+        &mut self,
+        page: String,
+        call: impl FnOnce(Arc<dyn Tab>) -> W,
+    ) -> GuestResult<Vec<u8>> {
+        // It may have the tab's turn.
+        self.held_call = None;
+        let work = call(self.tab(&page)?).map_ok(Into::into).boxed();
+        self.go_on(HeldCall { page, work }).await
+    }
+
+    async fn ask_tab<W: Future<Output = Masked> + Send + 'static>(
+        &mut self,
+        page: String,
+        call: impl FnOnce(Arc<dyn Tab>) -> W,
+    ) -> GuestResult<String> {
+        Ok(String::from_utf8(self.call_tab(page, call).await?).expect("it was a string"))
+    }
+
+    /// Runs a call until it ends or is cancelled. If a write is held first, the call is kept for `resume`.
+    async fn go_on(&mut self, mut call: HeldCall) -> GuestResult<Vec<u8>> {
+        let (tab, patience) = (self.tab(&call.page)?, if self.holds_writes { Duration::ZERO } else { JUDGING_TIME });
+        let ended_or_held = self.until_cancelled(async {
+            tokio::select! {
+                biased;
+                answer = &mut call.work => answer.map(Ok),
+                held = tab.until_held(patience) => Ok(Err(held)),
+            }
+        });
+        let answer = ended_or_held.await?;
+        self.held_call = answer.is_err().then_some(call);
+        Ok(answer?)
     }
 }
 
@@ -26,18 +68,17 @@ impl browser::Host for Invocation {
     }
 
     async fn close(&mut self, page: String) -> GuestResult<()> {
+        self.held_call.take_if(|call| call.page == page);
         self.services.browsers.close(&self.gate(), &page);
         Ok(())
     }
 
     async fn navigate(&mut self, page: String, url: String, options: String) -> GuestResult<String> {
-        let (tab, options) = (self.tab(&page)?, decode(&options)?);
-        self.until_cancelled(tab.navigate(&url, &options)).await
+        self.ask_tab(page, |tab| async move { tab.navigate(&url, &decode(&options)?).await }).await
     }
 
     async fn act(&mut self, page: String, request: String) -> GuestResult<String> {
-        let (tab, request) = (self.tab(&page)?, decode(&request)?);
-        self.until_cancelled(tab.act(&request)).await
+        self.ask_tab(page, |tab| async move { tab.act(&decode(&request)?).await }).await
     }
 
     async fn type_secret(
@@ -47,8 +88,8 @@ impl browser::Host for Invocation {
         target: String,
         options: String,
     ) -> GuestResult<String> {
-        let (tab, target, options) = (self.tab(&page)?, decode(&target)?, decode(&options)?);
-        self.until_cancelled(tab.type_secret(&secret, &target, &options)).await
+        let (target, options) = (decode(&target)?, decode(&options)?);
+        self.ask_tab(page, |tab| async move { tab.type_secret(&secret, &target, &options).await }).await
     }
 
     async fn upload(
@@ -58,7 +99,9 @@ impl browser::Host for Invocation {
         target: String,
         options: String,
     ) -> GuestResult<String> {
-        let (tab, target, options) = (self.tab(&page)?, decode(&target)?, decode(&options)?);
+        // No file is opened for a tab that the plugin does not have.
+        self.tab(&page)?;
+        let (target, options) = (decode(&target)?, decode(&options)?);
         if files.len() > MOST_UPLOADS {
             return Err(Error::limit(format!("At most {MOST_UPLOADS} files can be uploaded at once.")).into());
         }
@@ -69,7 +112,7 @@ impl browser::Host for Invocation {
             let file = place.open().await;
             opened.push((name, self.audited(at, file)?));
         }
-        self.until_cancelled(tab.upload(opened, &target, &options)).await
+        self.ask_tab(page, |tab| async move { tab.upload(opened, &target, &options).await }).await
     }
 
     async fn save_download(&mut self, page: String, download: String, to: Location) -> GuestResult<u64> {
@@ -81,45 +124,45 @@ impl browser::Host for Invocation {
     }
 
     async fn snapshot(&mut self, page: String, options: String) -> GuestResult<String> {
-        let (tab, options) = (self.tab(&page)?, decode(&options)?);
-        self.until_cancelled(tab.snapshot(&options)).await
+        self.ask_tab(page, |tab| async move { tab.snapshot(&decode(&options)?).await }).await
     }
 
     async fn describe(&mut self, page: String, query: String) -> GuestResult<String> {
-        let (tab, query) = (self.tab(&page)?, decode(&query)?);
-        self.until_cancelled(tab.describe(&query)).await
+        self.ask_tab(page, |tab| async move { tab.describe(&decode(&query)?).await }).await
     }
 
     async fn facts(&mut self, page: String) -> GuestResult<String> {
-        let tab = self.tab(&page)?;
-        self.until_cancelled(tab.facts()).await
+        self.ask_tab(page, |tab| async move { tab.facts().await }).await
+    }
+
+    async fn text(&mut self, page: String) -> GuestResult<String> {
+        self.ask_tab(page, |tab| async move { tab.text().await }).await
     }
 
     async fn wait(&mut self, page: String, condition: String) -> GuestResult<String> {
-        let (tab, condition) = (self.tab(&page)?, decode(&condition)?);
-        self.until_cancelled(tab.wait(&condition)).await
+        self.ask_tab(page, |tab| async move { tab.wait(&decode(&condition)?).await }).await
     }
 
     async fn picture(&mut self, page: String, options: String) -> GuestResult<String> {
-        let (tab, options) = (self.tab(&page)?, decode(&options)?);
-        self.until_cancelled(tab.picture(&options)).await
+        self.ask_tab(page, |tab| async move { tab.picture(&decode(&options)?).await }).await
     }
 
     async fn pdf(&mut self, page: String, options: String) -> GuestResult<Vec<u8>> {
-        let (tab, options) = (self.tab(&page)?, decode(&options)?);
-        self.until_cancelled(tab.pdf(&options)).await
+        self.call_tab(page, |tab| async move { tab.pdf(&decode(&options)?).await }).await
     }
 
     async fn start_recording(&mut self, page: String, options: String) -> GuestResult<()> {
-        let (tab, options) = (self.tab(&page)?, decode(&options)?);
-        self.until_cancelled(tab.start_recording(options)).await
+        let start = |tab: Arc<dyn Tab>| async move { Ok(encode(&tab.start_recording(decode(&options)?).await?)) };
+        self.call_tab(page, start).await.map(drop)
     }
 
     async fn recorded(&mut self, page: String, timeout_ms: u32) -> GuestResult<String> {
-        let tab = self.tab(&page)?;
-        let taking = tab.recorded(milliseconds(timeout_ms));
         // A cancelled job may still collect what was recorded.
-        if timeout_ms == 0 { Ok(taking.await?) } else { self.until_cancelled(taking).await }
+        if timeout_ms == 0 {
+            let tab = self.tab(&page)?;
+            return Ok(tab.recorded(Duration::ZERO).await?);
+        }
+        self.ask_tab(page, |tab| async move { tab.recorded(milliseconds(timeout_ms)).await }).await
     }
 
     async fn stop_recording(&mut self, page: String) -> GuestResult<()> {
@@ -127,14 +170,38 @@ impl browser::Host for Invocation {
         Ok(())
     }
 
+    async fn watch_writes(&mut self, page: String, options: String) -> GuestResult<()> {
+        let (tab, options) = (self.tab(&page)?, decode::<WatchWrites>(&options)?);
+        self.holds_writes |= options.hold;
+        self.until_cancelled(tab.watch_writes(options)).await
+    }
+
+    async fn writes(&mut self, page: String, query: String) -> GuestResult<String> {
+        let query: WritesQuery = decode(&query)?;
+        let reading = self.services.browsers.writes(self.gate(), &page, &query);
+        // A cancelled job still has to say what it has sent.
+        if query.timeout_ms == 0 { Ok(reading.await?) } else { self.until_cancelled(reading).await }
+    }
+
+    async fn release_write(&mut self, page: String, id: u32) -> GuestResult<()> {
+        Ok(self.tab(&page)?.release_write(id)?)
+    }
+
+    async fn drop_write(&mut self, page: String, id: u32) -> GuestResult<()> {
+        Ok(self.tab(&page)?.drop_write(id)?)
+    }
+
+    async fn resume(&mut self, page: String) -> GuestResult<Vec<u8>> {
+        let call = self.held_call.take_if(|call| call.page == page);
+        self.go_on(call.ok_or_else(|| Error::conflict("No call on this tab is waiting to be resumed."))?).await
+    }
+
     async fn evaluate(&mut self, page: String, expression: String) -> GuestResult<String> {
-        let tab = self.tab(&page)?;
-        self.until_cancelled(tab.evaluate(&expression)).await
+        self.ask_tab(page, |tab| async move { tab.evaluate(&expression).await }).await
     }
 
     async fn inject(&mut self, page: String, script: String) -> GuestResult<()> {
-        let tab = self.tab(&page)?;
-        self.until_cancelled(tab.inject(&script)).await
+        self.call_tab(page, |tab| async move { Ok(encode(&tab.inject(&script).await?)) }).await.map(drop)
     }
 
     async fn send(&mut self, page: String, message: String) -> GuestResult<()> {
@@ -142,7 +209,6 @@ impl browser::Host for Invocation {
     }
 
     async fn receive(&mut self, page: String, timeout_ms: u32) -> GuestResult<String> {
-        let tab = self.tab(&page)?;
-        self.until_cancelled(tab.receive(milliseconds(timeout_ms))).await
+        self.ask_tab(page, |tab| async move { tab.receive(milliseconds(timeout_ms)).await }).await
     }
 }

@@ -16,6 +16,7 @@ use wasmtime_wasi::{FsPerms, WasiCtx, WasiCtxView, WasiView};
 use wasmtime_wasi_http::{WasiHttpCtx, WasiHttpCtxView, WasiHttpView};
 
 use super::engine::{Engine, Linked};
+use super::held_call::HeldCall;
 use super::limits::{Memory, within_cpu};
 use super::output::Output;
 use super::wasi_http::WasiHooks;
@@ -52,6 +53,9 @@ pub struct Invocation {
     pub started: Instant,
     pub output: Output,
     pub table: ResourceTable,
+    pub held_call: Option<HeldCall>,
+    /// It has asked to hold a tab's writes.
+    pub holds_writes: bool,
     memory: Memory,
     wasi: WasiCtx,
     wasi_http: WasiHttpCtx,
@@ -95,6 +99,8 @@ impl Invocation {
             started: Instant::now(),
             output,
             table,
+            held_call: None,
+            holds_writes: false,
             memory: Memory::new(limits.memory),
             wasi: wasi.build(),
             wasi_http: WasiHttpCtx::default(),

@@ -2,10 +2,12 @@
 
 mod engine;
 pub mod exports;
+mod held_call;
 mod invocation;
 mod limits;
 mod output;
 mod wasi_http;
 
 pub use engine::Engine;
+pub use held_call::HeldCall;
 pub use invocation::{Invocation, Services};

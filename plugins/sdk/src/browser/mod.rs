@@ -123,7 +123,7 @@ impl Page {
 
     /// Waits for a download to end and writes it to a file. Gives its size in bytes.
     pub fn save_download(&self, download: &Download, to: &Path) -> Result<u64> {
-        self.finished(host::save_download(&self.0, &download.id, &to.raw()), from_json)
+        Ok(host::save_download(&self.0, &download.id, &to.raw())?)
     }
 
     /// The whole page as an outline with refs.
@@ -184,7 +184,7 @@ impl Page {
 
     /// Ends the recording. Go on calling [`Page::recorded`] until it says `ended`.
     pub fn stop_recording(&self) -> Result<()> {
-        self.finished(host::stop_recording(&self.0), from_json)
+        Ok(host::stop_recording(&self.0)?)
     }
 
     /// Starts to log the writes of this tab and of those that it opens. Called again, it keeps the log and takes the

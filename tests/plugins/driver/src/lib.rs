@@ -1,6 +1,8 @@
 //! A test plugin with one tool, which calls any function of the browser interface and returns its answer or its error.
 
-use backlot_sdk::browser::{self, Page, Target};
+use std::time::Duration;
+
+use backlot_sdk::browser::{self, Page, Target, Verdict, Write};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 use serde::de::DeserializeOwned;
@@ -23,6 +25,7 @@ impl Order {
     fn obey(&self) -> Result<Value> {
         let (page, text) = (Page::from_id(&self.page), self.get::<String>("text")?);
         let target: Target = self.get("target")?;
+        let time = Duration::from_millis(self.get("ms")?);
         Ok(match self.function.as_str() {
             "open" if text.is_empty() => json!(Page::open(&self.get("options")?)?),
             "open" => json!(Page::open_in(&text, &self.get("options")?)?),
@@ -46,8 +49,33 @@ impl Order {
             "wait" => json!(page.wait(&self.get("options")?)?),
             "picture" => json!(page.picture(&self.get("options")?)?),
             "evaluate" => page.evaluate(&text)?,
+            "text" => json!(page.text()?),
+            "pdf" => json!(String::from_utf8_lossy(&page.pdf(&self.get("options")?)?[..5])),
+            "type_secret" => json!(page.type_secret(&text, target, &self.get("options")?)?),
+            "start_recording" => json!(page.start_recording(&self.get("options")?)?),
+            "recorded" => json!(page.recorded(time)?),
+            "watch_writes" => json!(page.watch_writes(&self.get("options")?)?),
+            "hold_writes" => json!(page.hold_writes(&self.get("options")?, move |write| judge(write, &text))?),
+            "writes" => json!(page.writes(self.get("since")?, time)?),
+            "release_write" => json!(page.release_write(self.get("id")?)?),
+            "drop_write" => json!(page.drop_write(self.get("id")?)?),
+            "resume" => page.resume()?,
+            "all" => self.get::<Vec<Order>>("orders")?.iter().map(|order| json!(order.obey())).collect(),
+            "start" => json!(jobs::start("drive", &self.with["order"])?),
+            "cancel" => json!(jobs::cancel(&text)?),
+            "status" => json!(jobs::wait(&text, time)?),
             other => return Err(Error::invalid(format!("There is no function {other:?}."))),
         })
+    }
+}
+
+/// Drops the writes that hold a value. It uses the store, as a judge may.
+fn judge(write: &Write, wrong: &str) -> Verdict {
+    let noted = store::write_quickly("judged.json", json!(write).to_string());
+    if noted.is_ok() && write.fields.iter().all(|field| field.value != wrong) {
+        Verdict::Release
+    } else {
+        Verdict::Drop
     }
 }
 
@@ -59,5 +87,11 @@ fn drive(order: Order) -> Result<Reply> {
 }
 
 backlot_sdk::plugin!(
-    Plugin::new("driver").tool("drive", "Calls the browser.", drive).visit("any").profile("default").script()
+    Plugin::new("driver")
+        .tool("drive", "Calls the browser.", drive)
+        .job("drive", |order: Order| order.obey())
+        .visit("any")
+        .typed_secret("*")
+        .profile("default")
+        .script()
 );

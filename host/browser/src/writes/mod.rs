@@ -1,0 +1,18 @@
+//! A family's writes: catching them on their way out, reading them, and the log that its plugin sees.
+
+mod answer;
+mod body;
+#[cfg(test)]
+mod body_tests;
+mod fields;
+mod graphql;
+mod log;
+mod masking;
+mod request;
+mod silence;
+mod watcher;
+
+pub use log::WriteLog;
+pub use request::{Source, is_write};
+pub use silence::silence;
+pub use watcher::{Watcher, Worker};
