@@ -206,7 +206,7 @@ test("writes are held in frames, popups and every kind of worker", async (t) => 
       "/inner.js": script(`post("/from-inner", "a")`),
       "/shared.js": script(`post("/from-shared", "a")`),
       "/service.js": script(`onactivate = () => clients.claim(); onmessage = () => post("/from-service", "a");
-        onfetch = (event) => event.request.method === "POST" && event.respondWith(fetch(event.request))`),
+        onfetch = (event) => { if (event.request.method === "POST") event.respondWith(fetch(event.request)) }`),
     },
   });
   await page.evaluate(`navigator.serviceWorker.register("/service.js") && new Promise((resolve) =>
@@ -284,6 +284,17 @@ test("a page sends nothing as it closes, if that was asked for or a write was dr
   await sleep(3000);
   for (const page of [asked, thrownAway, dropped, held]) assert.deepEqual(arrived(page.site), []);
   assert.equal((await held.log()).writes[0].stage, "dropped");
+});
+
+test("nothing that is held leaves when the host stops, or from a page that a write blocks", async (t) => {
+  const using = await startDriver(t);
+  const page = await watched(t, PARTING, { using, profile: "default", options: { hold: true } });
+  await page.evaluate(`void setTimeout(() => { for (const n of [1, 2]) try {
+    const x = new XMLHttpRequest(); x.open("POST", "/save", false); x.send() } catch { alert("Failed") } })`);
+  await page.reached(1, /held/);
+  await using.host.stop();
+  await sleep(ARRIVAL);
+  assert.deepEqual(arrived(page.site), []);
 });
 
 test("a cancelled job learns what it has sent, also from a tab that it has closed", async (t) => {

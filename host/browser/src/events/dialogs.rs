@@ -34,6 +34,11 @@ pub fn opened(family: &Family, tab: &Tab, params: &Value) {
     }
 }
 
+/// Gets a dialog out of the way of a tab that is closing. It agrees to nothing but leaving.
+pub fn dismiss(tab: &Tab, params: &Value) {
+    drop(tab.answer_dialog(&Answer { accept: params.text("type") == "beforeunload", text: None }));
+}
+
 pub fn closed(family: &Family, tab: &Tab, params: &Value) {
     let Some(dialog) = tab.update(|state| state.dialog.take()) else { return };
     let accept = params["result"] == true;

@@ -19,6 +19,7 @@ use crate::tab::Tab;
 pub fn handle(family: &Family, tab: &Arc<Tab>, session: &Session, method: &str, params: Value) {
     match method.split_once('.').unwrap_or_default() {
         ("Fetch", "requestPaused") => network::paused(family, tab, session, &params),
+        ("Page", "javascriptDialogOpening") if tab.check_open().is_err() => dialogs::dismiss(tab, &params),
         // A tab that is emptied before it closes has nothing more to tell.
         _ if tab.check_open().is_err() => {}
         ("Network", event) => network::event(family, tab, event, &params),

@@ -8,11 +8,13 @@ mod fields;
 mod graphql;
 mod log;
 mod masking;
+mod pausing;
 mod request;
 mod silence;
 mod watcher;
 
 pub use log::WriteLog;
+pub use pausing::Worker;
 pub use request::{Source, is_write};
 pub use silence::silence;
-pub use watcher::{Watcher, Worker};
+pub use watcher::Watcher;

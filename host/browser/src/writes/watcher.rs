@@ -5,27 +5,18 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use backlot_shapes::browser::{Stage, WatchWrites, Write};
-use backlot_shapes::{Error, ErrorKind, Result};
-use serde_json::{Value, json};
+use backlot_shapes::{Error, Result};
+use serde_json::Value;
 
 use super::answer;
 use super::log::WriteLog;
+use super::pausing::{WRITING_TYPES, Worker, abort, pause, proceed, send};
 use super::request::{self, Source, is_write};
 use crate::cdp::{Fields, Session};
 use crate::safety::secrets::Secrets;
 
-const WRITING_TYPES: [&str; 5] = ["Document", "XHR", "Fetch", "Ping", "Other"];
 /// A request that outlives its document may still be answered. Of any other, the browser says no more.
 const OUTLIVING_TIME: Duration = Duration::from_secs(3);
-
-/// A worker of one of the family's pages.
-#[derive(Clone)]
-pub struct Worker {
-    pub session: Session,
-    pub url: String,
-    /// A service worker or a shared one. Any other's requests are paused in its frame's session.
-    pub stands_alone: bool,
-}
 
 /// A write that has not ended, as the browser knows it.
 #[derive(Clone)]
@@ -63,20 +54,6 @@ pub struct Watcher {
     watch: Mutex<Watch>,
 }
 
-fn proceed(session: &Session, request: &str) {
-    session.tell("Fetch.continueRequest", json!({ "requestId": request }));
-}
-
-/// Lets a write go, and has its answer paused too.
-fn send(session: &Session, request: &str) -> impl Future<Output = Result<Value>> + use<> {
-    session.call("Fetch.continueRequest", json!({ "requestId": request, "interceptResponse": true }))
-}
-
-/// An aborted navigation leaves the page as it was.
-fn abort(session: &Session, request: &str) {
-    session.tell("Fetch.failRequest", json!({ "requestId": request, "errorReason": "Aborted" }));
-}
-
 impl Watcher {
     pub fn new(secrets: Arc<Secrets>) -> Self {
         Self { log: Arc::new(WriteLog::new(secrets.clone())), secrets, watch: Mutex::default() }
@@ -107,7 +84,7 @@ impl Watcher {
         let mut watch = self.watch.lock().unwrap();
         let was_off = watch.options.replace(options).is_none();
         if was_off {
-            watch.workers.iter().for_each(equip_worker);
+            watch.workers.iter().for_each(Worker::equip);
         }
         was_off
     }
@@ -120,7 +97,7 @@ impl Watcher {
     pub fn add_worker(&self, worker: Worker) {
         let mut watch = self.watch.lock().unwrap();
         if watch.options.is_some() {
-            equip_worker(&worker);
+            worker.equip();
         }
         watch.workers.push(worker);
     }
@@ -129,7 +106,7 @@ impl Watcher {
         self.watch.lock().unwrap().workers.iter().find(|worker| worker.session.id() == session.id()).cloned()
     }
 
-    /// Takes in a paused request, and sends, holds or ends it. One that the grant does not allow is only logged.
+    /// Takes in a paused request, and sends, holds or ends it. One that the grant does not allow is ended.
     pub fn request_paused(&self, source: &Source, params: &Value, is_allowed: bool) {
         let (session, id) = (source.session, params.text("requestId"));
         let pass = || if is_allowed { proceed(session, id) } else { abort(session, id) };
@@ -261,10 +238,7 @@ impl Watcher {
             let (log, sent) = (self.log.clone(), send(&flight.session, &flight.request));
             tokio::spawn(async move {
                 // The browser has forgotten a request whose document has ended.
-                if sent
-                    .await
-                    .is_err_and(|error| error.kind == ErrorKind::FAILED && error.message.contains("InterceptionId"))
-                {
+                if sent.await.is_err_and(|error| error.message.contains("InterceptionId")) {
                     log.change(number, |write| (write.stage, write.error) = (Stage::Dropped, None));
                 }
             });
@@ -357,17 +331,4 @@ impl Watcher {
             watch.postponed.drain(..).for_each(|(session, request)| proceed(&session, &request));
         }
     }
-}
-
-fn pause(session: &Session, types: &[&str]) -> impl Future<Output = Result<Value>> + use<> {
-    let patterns: Vec<_> = types.iter().map(|kind| json!({ "resourceType": kind })).collect();
-    session.call("Fetch.enable", json!({ "patterns": patterns }))
-}
-
-fn equip_worker(Worker { session, stands_alone, .. }: &Worker) {
-    if *stands_alone {
-        drop(pause(session, &WRITING_TYPES));
-    }
-    session
-        .tell("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 }));
 }
