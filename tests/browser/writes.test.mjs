@@ -64,7 +64,8 @@ test("a write is reported with its fields and its answer, and a read is not", as
   await page.evaluate(`(async () => {
     await post("/save?tab=1#top", JSON.stringify({ user: { emails: ["a@b.c"], age: 3 } }));
     await post("/plain", new URLSearchParams({ _method: "delete", name: "José & co" }));
-    await post("/save", JSON.stringify({ query: "mutation Star { star }" }), { headers: { "X-HTTP-Method-Override": "PUT" } });
+    const headers = { "X-HTTP-Method-Override": "PUT" };
+    await post("/save", JSON.stringify({ query: "mutation Star { star }" }), { headers });
     await fetch("/save");
     navigator.sendBeacon(location.origin.replace("127.0.0.1", "localhost") + "/save", "seen");
   })()`);
@@ -206,7 +207,7 @@ test("writes are held in frames, popups and every kind of worker", async (t) => 
       "/inner.js": script(`post("/from-inner", "a")`),
       "/shared.js": script(`post("/from-shared", "a")`),
       "/service.js": script(`onactivate = () => clients.claim(); onmessage = () => post("/from-service", "a");
-        onfetch = (event) => { if (event.request.method === "POST") event.respondWith(fetch(event.request)) }`),
+        onfetch = (e) => { if (e.request.method === "POST") e.respondWith(fetch(e.request)) }`),
     },
   });
   await page.evaluate(`navigator.serviceWorker.register("/service.js") && new Promise((resolve) =>
@@ -260,8 +261,38 @@ test("tabs that share a profile's service worker each see only their own writes"
   for (const page of [one, other]) assert.deepEqual((await page.reached(1)).map(fieldsOf), [{ body: page.id }]);
 });
 
+test("workers that start again are still watched", async (t) => {
+  const site = await serve(t, {
+    "/": html(""),
+    "/save": json({}),
+    "/shared.js": script(`post("/save", "wrong").catch(() => post("/save", "shared"))`),
+    "/service.js": script(`onfetch = (e) => e.respondWith(fetch(e.request))`),
+  });
+  const earlier = await startDriver(t);
+  const first = await watched(t, "", { site, using: earlier, profile: "default" });
+  await first.evaluate(
+    `navigator.serviceWorker.register("/service.js") && navigator.serviceWorker.ready.then(() => 1)`,
+  );
+  await until(() => first.evaluate(`navigator.serviceWorker.ready.then((it) => it.active.state === "activated")`));
+  await earlier.host.stop();
+  const using = await startDriver(t, { home: earlier.host.home });
+  const page = await watched(t, "", { site, using, profile: "default" });
+  assert.ok(await page.evaluate("Boolean(navigator.serviceWorker.controller)"));
+  await page.judged(["evaluate", { text: `post("/save", "wrong").catch(() => 1)` }]);
+  assert.deepEqual(arrived(site), []);
+  for (const count of [1, 2]) {
+    await page.goto(`${site.url}/?${count}`);
+    await sleep(ARRIVAL);
+    await page.evaluate(`void new SharedWorker("/shared.js")`);
+    await until(async () => (await page.judged(["writes"])) && arrived(site).length === count, "a write", 20_000);
+  }
+  const { writes } = await page.log();
+  assert.equal(writes.filter(({ stage }) => stage === "dropped").length, 3);
+});
+
 const PARTING = `<script>for (const type of ["pagehide", "unload", "visibilitychange"]) addEventListener(type, () => {
-  navigator.sendBeacon("/bye"); post("/bye", "", { keepalive: true }) }); globalThis.fetchLater?.("/bye", { method: "POST" })</script>`;
+  navigator.sendBeacon("/bye"); post("/bye", "", { keepalive: true }) });
+  globalThis.fetchLater?.("/bye", { method: "POST" })</script>`;
 
 test("a page sends nothing as it closes, if that was asked for or a write was dropped or held", async (t) => {
   const start = async (options, profile) => {

@@ -113,7 +113,8 @@ impl Router {
             self.route(&session, &family, &tab);
             family.opened(&opener, &tab);
         } else {
-            let_go(root, &session);
+            session.tell("Runtime.runIfWaitingForDebugger", json!({}));
+            root.tell("Target.detachFromTarget", json!({ "sessionId": session.id() }));
         }
     }
 
@@ -126,7 +127,14 @@ impl Router {
         };
         match self.find(is_owner) {
             Some(owner) => self.workers.attach(owner, session, target),
-            None => let_go(root, &session),
+            None => {
+                // Unlike a tab, it would stay paused if we left before it had heard.
+                let (root, running) = (root.clone(), session.call("Runtime.runIfWaitingForDebugger", json!({})));
+                tokio::spawn(async move {
+                    let _ = running.await;
+                    root.tell("Target.detachFromTarget", json!({ "sessionId": session.id() }));
+                });
+            }
         }
     }
 
@@ -143,12 +151,6 @@ impl Router {
         }
         family.writes.session_ended(session);
     }
-}
-
-/// Leaves a target that is someone else's to run.
-fn let_go(root: &Session, session: &Session) {
-    session.tell("Runtime.runIfWaitingForDebugger", json!({}));
-    root.tell("Target.detachFromTarget", json!({ "sessionId": session.id() }));
 }
 
 impl Listener for Router {

@@ -1,6 +1,6 @@
 //! A worker's requests.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
 use super::network;
@@ -18,6 +18,8 @@ pub fn handle(family: &Family, tab: &Tab, session: &Session, method: &str, param
             network::resource_paused(family, &Source { tab, session, is_readable }, params);
         }
         ("Network", event) => family.writes.network_event(event, params),
+        // A worker that has stopped keeps its session, and waits for us when it starts again.
+        ("Inspector", "targetReloadedAfterCrash") => session.tell("Runtime.runIfWaitingForDebugger", json!({})),
         _ => {}
     }
 }
