@@ -226,7 +226,7 @@ impl Replay {
     }
 
     fn blocked(&self, kind: ObstacleKind, message: String, candidates: Vec<Element>) -> Progress {
-        Progress::Blocked(Obstacle { step: self.cursor.here(), kind, message, candidates })
+        Progress::Blocked(Obstacle { step: self.cursor.here(), kind, message, candidates, missing_value: None })
     }
 
     fn elements(&self, query: &Query) -> Result<Elements> {

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use backlot_flow::judge::target::{Look, Next, STILL, Search, Skip, namesake_query, query, selector_query};
-use backlot_flow::matcher::Match;
+use backlot_flow::judge::target::{
+    Look, Next, STILL, Search, Skip, namesake_query, query, selector_query, value_query,
+};
+use backlot_flow::matcher::{Match, missing_value};
 use backlot_flow::{Description, Step};
 use backlot_sdk::Result;
 use backlot_sdk::browser::{Element, Page, Query};
 
 use crate::host::{Host, Sdk};
-use crate::{ObstacleKind, Progress, Replay};
+use crate::{Obstacle, ObstacleKind, Progress, Replay};
 
 /// The most elements of a frame that the host describes at once.
 const ALL: u32 = 5000;
@@ -98,7 +100,7 @@ impl Replay {
                 Next::Missing { may_open: true, .. } if self.reveal(description, &look.page)? => {}
                 Next::Missing { is_lost: true, .. } => {
                     self.note_rules(&look);
-                    return Ok(Err(self.lost(description, &look)));
+                    return self.lost(description, &look).map(Err);
                 }
                 Next::Missing { .. } | Next::Wait => {}
             }
@@ -112,7 +114,7 @@ impl Replay {
         look_with(&*self.host, self.page(), description, self.values.open())
     }
 
-    /// Looks once in a step's tab, and takes no field that is another step's.
+    /// Looks once in a step's tab, and takes no field that is another step's, nor a guess that nothing vouches for.
     pub(crate) fn look(&mut self, step: &Step, description: &Description) -> Result<Look> {
         let mut look = match self.look_here(description) {
             Err(_) if self.refresh_tabs(step.tab)? => self.look_here(description)?,
@@ -123,7 +125,15 @@ impl Replay {
                 look.spare_filled(description, field, filled_as);
             }
         }
+        if !self.can_vouch(step) {
+            look.refuse_unvouched(step);
+        }
         Ok(look)
+    }
+
+    /// Whether what a step sends will be checked before it leaves. No step's is.
+    pub(crate) fn can_vouch(&self, _step: &Step) -> bool {
+        false
     }
 
     pub(crate) fn note_rules(&mut self, look: &Look) {
@@ -140,15 +150,24 @@ impl Replay {
         }
     }
 
-    fn lost(&self, description: &Description, look: &Look) -> Progress {
+    fn lost(&self, description: &Description, look: &Look) -> Result<Progress> {
         let Match::Lost { reason, nearest } = &look.decision.found else {
             unreachable!("only a lost target is missing")
         };
         let message = format!("The {} was not found: {reason}.", description.summary_with(&self.values));
-        self.blocked(
-            ObstacleKind::Lost,
-            message,
-            nearest.iter().map(|index| look.page.elements[*index].clone()).collect(),
-        )
+        let values = self.values.open();
+        let shown = value_query(description, values).map(|query| self.elements(&query)).transpose()?;
+        let missing = shown.and_then(|shown| missing_value(description, values, &shown.elements));
+        Ok(self.not_found(missing, message, nearest.iter().map(|index| look.page.elements[*index].clone()).collect()))
+    }
+
+    pub(crate) fn not_found(
+        &self,
+        missing_value: Option<String>,
+        message: String,
+        candidates: Vec<Element>,
+    ) -> Progress {
+        let (step, kind) = (self.cursor.here(), ObstacleKind::Lost);
+        Progress::Blocked(Obstacle { step, kind, message, candidates, missing_value })
     }
 }

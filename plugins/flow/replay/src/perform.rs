@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use backlot_flow::judge::evidence::had_no_effect;
-use backlot_flow::judge::fields::other_default_button;
+use backlot_flow::judge::fields::{missing_option, other_default_button};
 use backlot_flow::{Description, Step, StepAction};
 use backlot_sdk::browser::{Element, Outcome, Query, failure};
 use backlot_sdk::{Error, ErrorKind, Result, json};
@@ -68,7 +68,8 @@ impl Replay {
         let recorded = step.target.as_ref().and_then(|target| target.sets_off.as_deref());
         let Some((recorded, field)) = recorded.zip(located.first()) else { return Ok(None) };
         let buttons = self.elements(&Query { roles: vec!["button".into()], ..Query::default() })?.elements;
-        let Some(first) = other_default_button(recorded, &field.element, &buttons, &self.values) else {
+        let Some(first) = other_default_button(recorded, &field.element, &buttons, &self.values, self.can_vouch(step))
+        else {
             return Ok(None);
         };
         let message =
@@ -120,7 +121,7 @@ impl Replay {
             self.host.sleep(PAUSE)?;
             return Ok(None);
         }
-        Ok(Some(self.blocked(ObstacleKind::Lost, error.message, candidates)))
+        Ok(Some(self.not_found(missing_option(&error), error.message, candidates)))
     }
 
     /// Keeps in the flow what was found out about the next step's targets, and reports the heal if there was one.

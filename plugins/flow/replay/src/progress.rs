@@ -60,6 +60,15 @@ pub struct Obstacle {
     pub message: String,
     /// For a lost step, the nearest elements, best first.
     pub candidates: Vec<Element>,
+    /// For a lost step, the value of the run for which the page has no row or option.
+    pub missing_value: Option<String>,
+}
+
+impl Obstacle {
+    /// Whether the value's row or option does not exist, as opposed to the control being lost.
+    pub fn lacks_value(&self) -> bool {
+        self.missing_value.is_some()
+    }
 }
 
 /// What would clear an obstacle.

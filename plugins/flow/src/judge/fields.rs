@@ -2,6 +2,7 @@
 
 use backlot_shapes::browser::{Element, Outcome, Query, State};
 use backlot_shapes::{Error, Result};
+use serde_json::json;
 
 use crate::description::default_button;
 use crate::words::{holds, plain};
@@ -61,31 +62,47 @@ pub fn option_label(label: &str, was: Option<&Description>, now: Option<&Element
         .filter(|it| is_new(&it.label) && (telling && it.value == value || stem(&it.label) == plain(label)));
     match (same.next(), same.next()) {
         (Some(only), None) => Ok(only.label.clone()),
-        _ => {
+        (first, _) => {
             let labels: Vec<_> = options.iter().map(|option| option.label.as_str()).collect();
             // It may be on its way, as when one list fills another.
-            Err(Error::not_found(format!("The list has no option \"{label}\". It has: {:.500}.", labels.join(", "))))
+            let message = format!("The list has no option \"{label}\". It has: {:.500}.", labels.join(", "));
+            Err(if first.is_none() { lacking(label, message) } else { Error::not_found(message) })
         }
     }
 }
 
 /// The only option of this label, among those of a list that the page draws itself.
 pub fn drawn_option(label: &str, options: Vec<Element>) -> Result<Element> {
+    let is_open = !options.is_empty();
     let mut same = options.into_iter().filter(|option| plain(&option.name) == plain(label));
     match (same.next(), same.next()) {
         (Some(only), None) => Ok(only),
+        (None, _) if is_open => Err(lacking(label, format!("The list has no option \"{label}\"."))),
         _ => Err(Error::not_found(format!("The list has no one option \"{label}\"."))),
     }
 }
 
-/// The button that Enter in a field would set off, if that is not the `recorded` one.
+fn lacking(label: &str, message: String) -> Error {
+    Error::not_found(message).with_detail(json!({ "missing_option": label }))
+}
+
+/// The label that a list lacks, if that is what an error of [`option_label`] or [`drawn_option`] says.
+pub fn missing_option(error: &Error) -> Option<String> {
+    Some(error.detail.as_ref()?.get("missing_option")?.as_str()?.into())
+}
+
+/// The button that Enter in a field would set off, if that is not the `recorded` one. `can_vouch` says that what it
+/// sends will be checked.
 pub fn other_default_button<'a>(
     recorded: &Description,
     field: &Element,
     buttons: &'a [Element],
     values: &Values,
+    can_vouch: bool,
 ) -> Option<&'a Element> {
-    let is_other =
-        |first: &&Element| matcher::find(recorded, values.open(), std::slice::from_ref(*first)).index().is_none();
+    let is_other = |first: &&Element| {
+        let decision = matcher::find(recorded, values.open(), std::slice::from_ref(*first));
+        decision.index().is_none() || decision.needs_vouching() && !can_vouch
+    };
     default_button(field, buttons).filter(is_other)
 }

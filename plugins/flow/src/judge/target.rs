@@ -7,7 +7,7 @@ use backlot_shapes::browser::{Element, Elements, Point, Query, Target};
 
 use super::fields::Filled;
 use crate::address::path_of;
-use crate::matcher::{self, Decision, Match, Profile, keys, own_record};
+use crate::matcher::{self, Decision, Match, Profile, Rule, keys, own_record};
 use crate::words::plain;
 use crate::{Description, Rebase, Step};
 
@@ -69,6 +69,16 @@ impl Look {
             self.decision.veto_as_filled();
         }
     }
+
+    /// Takes back a match that [needs vouching](Decision::needs_vouching), if the step would set it off.
+    pub fn refuse_unvouched(&mut self, step: &Step) {
+        let sets_off = !step.only_looks() && !step.sets_a_field() && !step.login;
+        if let Some(element) = self.element().filter(|_| sets_off && self.decision.needs_vouching()) {
+            let reason =
+                format!("there is a {}, but nothing shows that it does the same", Description::from(element).summary());
+            self.decision.take_back(Rule::Unvouched, reason);
+        }
+    }
 }
 
 fn is_varied(description: &Description, values: &BTreeMap<String, String>) -> bool {
@@ -109,6 +119,13 @@ pub fn query(description: &Description, values: &BTreeMap<String, String>) -> Qu
         [element.name.clone(), element.text.clone()].into_iter().chain(followed).filter(|it| !it.is_empty());
     let also_selectors = element.selector.last().cloned().into_iter().collect();
     Query { prefer, also_texts: also_texts.collect(), also_selectors, ..Query::default() }
+}
+
+/// The query for whatever shows the values that pick an element, be it a control or not. None if no value does.
+pub fn value_query(description: &Description, values: &BTreeMap<String, String>) -> Option<Query> {
+    let picking = description.follows.iter().map(|(name, old)| values.get(name).unwrap_or(old).clone());
+    let also_texts: Vec<_> = picking.collect();
+    (!also_texts.is_empty()).then(|| Query { also_texts, ..query(description, values) })
 }
 
 /// How the search for a step's target stands.

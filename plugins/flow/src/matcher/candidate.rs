@@ -2,6 +2,7 @@
 
 use backlot_shapes::browser::Element;
 
+use super::commitment::commits;
 use super::naming::{self, Naming};
 use super::record::Record;
 use super::rule::Score;
@@ -30,6 +31,10 @@ pub(super) struct Candidate {
     pub score: Score,
     /// What it is if it is chosen.
     pub found: Match,
+    /// It may change something, or the recorded one did.
+    pub commits: bool,
+    /// Its name, a value or an identifier says that it is the recorded one.
+    pub is_identified: bool,
 }
 
 impl Candidate {
@@ -80,7 +85,9 @@ impl Candidate {
         } else {
             Match::Healed(index)
         };
-        Ok(Self { index, score, found })
+        let is_identified =
+            matches!(name, Rule::SameName | Rule::ValueInName) || identifiers.telling && !identifiers.conflict;
+        Ok(Self { index, score, found, commits: commits(was) || commits(now), is_identified })
     }
 }
 

@@ -45,6 +45,7 @@ pub struct Decision {
     pub(super) scores: Vec<(Rule, f64)>,
     /// How that candidate was chosen, or why it was not.
     pub(super) choices: Vec<(Rule, usize)>,
+    pub(super) needs_vouching: bool,
 }
 
 /// A rule that fired, as a run stores and shows it.
@@ -72,6 +73,7 @@ impl Decision {
             vetoes: Vec::new(),
             scores: Vec::new(),
             choices: vec![(Rule::ImportedSelector, 0)],
+            needs_vouching: false,
         }
     }
 
@@ -80,12 +82,23 @@ impl Decision {
         self.found.index()
     }
 
+    /// Whether the match is a control that commits something, healed on no identifying evidence: only on related or
+    /// changed words, or on its position. It may be pressed only if what it sends is checked first.
+    pub fn needs_vouching(&self) -> bool {
+        self.needs_vouching
+    }
+
     /// Takes back the element that was found, since an earlier step filled it as another field.
     pub(crate) fn veto_as_filled(&mut self) {
+        self.take_back(Rule::AlreadyFilled, "the only one like it was filled by an earlier step".into());
+    }
+
+    /// Takes back the element that was found, for a reason that the page alone does not give.
+    pub(crate) fn take_back(&mut self, veto: Rule, reason: String) {
         let Some(index) = self.index() else { return };
-        let reason = "the only one like it was filled by an earlier step".into();
         self.found = Match::Lost { reason, nearest: vec![index] };
-        self.vetoes.push((Rule::AlreadyFilled, index));
+        self.needs_vouching = false;
+        self.vetoes.push((veto, index));
         self.scores.clear();
         self.choices.clear();
     }

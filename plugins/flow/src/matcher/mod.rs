@@ -5,6 +5,7 @@
 //! is a [`Rule`], and a [`Decision`] lists those that fired.
 
 mod candidate;
+mod commitment;
 mod decision;
 mod naming;
 mod profile;
@@ -54,6 +55,20 @@ pub fn is_in_another_record(description: &Description, values: &BTreeMap<String,
     own_record(&now).is_some() && wanted.record(&was, &now).is_err()
 }
 
+/// The value that picks the described element, if none of these elements has it in its name or its row.
+pub fn missing_value(
+    description: &Description,
+    values: &BTreeMap<String, String>,
+    elements: &[Element],
+) -> Option<String> {
+    let wanted = Wanted::new(description, values);
+    let was = Profile::new(&wanted.element);
+    let picking = description.follows.iter().map(|(name, old)| values.get(name).unwrap_or(old).as_str());
+    let picking: Vec<_> = picking.collect();
+    let is_shown = elements.iter().any(|element| wanted.shows_values(&was, &Profile::new(element)));
+    (!picking.is_empty() && !is_shown).then(|| picking.join(", "))
+}
+
 /// The names of other elements that could pass for this one if it went away.
 pub(crate) fn rivals(element: &Element, others: &[Element]) -> Vec<String> {
     let was = Profile::new(element);
@@ -93,14 +108,16 @@ fn find_as(description: &Description, values: &BTreeMap<String, String>, profile
             Some((now, reason)) => format!("there is a {} \"{}\", but {reason}", now.element.role, now.title),
             None => "nothing on the page says the same".into(),
         });
-        return Decision { found, vetoes, scores: Vec::new(), choices: Vec::new() };
+        return Decision { found, vetoes, scores: Vec::new(), choices: Vec::new(), needs_vouching: false };
     };
     let close = &candidates[..candidates.partition_point(|it| best.score.total - it.score.total < MARGIN)];
     let (rule, best, found) = match choose(&wanted, &was, profiles, close) {
         Some((rule, chosen)) => (rule, chosen, chosen.found.clone()),
         None => (Rule::Tie, best, lost(format!("{} elements fit equally well", close.len()))),
     };
-    Decision { found, vetoes, scores: best.score.parts.clone(), choices: vec![(rule, best.index)] }
+    let is_guess = !best.is_identified || rule == Rule::UntouchedPlace;
+    let needs_vouching = matches!(found, Match::Healed(_)) && best.commits && is_guess;
+    Decision { found, vetoes, scores: best.score.parts.clone(), choices: vec![(rule, best.index)], needs_vouching }
 }
 
 /// Picks among the best candidate, which comes first, and those within the margin of it.

@@ -104,6 +104,8 @@ rules! {
     BehindDialog "behind_dialog",
     /// An earlier step filled it as another field.
     AlreadyFilled "already_filled",
+    /// It commits something, only its words or its position speak for it, and no write can vouch for it.
+    Unvouched "unvouched",
 
     // Scores.
     /// Its name is the same.

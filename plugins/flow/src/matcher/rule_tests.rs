@@ -1,10 +1,12 @@
 //! A test for each rule. A veto's has a page on which it rules the element out, and a like page on which the element is
 //! found. A score's has a page on which it gives its points, and a like one on which it gives none.
 
-use backlot_shapes::browser::{Choice, Container, Frame};
+use backlot_shapes::browser::{Choice, Container, Elements, Frame};
 
 use super::*;
 use crate::fixtures::{button, changed, field, inside, link, rows, secret, under, with};
+use crate::judge::target::Look;
+use crate::{Step, StepAction};
 
 /// Names each test after its rule, and does not compile while a rule has none.
 macro_rules! rule_tests {
@@ -224,6 +226,16 @@ rule_tests! {
         assert_eq!(decision.found, Match::Healed(0));
         decision.veto_as_filled();
         assert_eq!((decision.index(), decision.vetoes, decision.choices), (None, vec![(rule, 0)], vec![]));
+    },
+    unvouched: Unvouched => |rule| {
+        let look = |was: Element, now: Element| {
+            let page = Elements { elements: vec![now], ..Elements::default() };
+            let mut look = Look::new(page, &(&was).into(), &BTreeMap::new());
+            look.refuse_unvouched(&Step::new(StepAction::CLICK, None));
+            (look.decision.index(), look.decision.vetoes)
+        };
+        assert_eq!(look(save(), button("Apply")), (None, vec![(rule, 0)]));
+        assert_eq!(look(with("name", "store", save()), with("name", "store", button("Apply"))), (Some(0), vec![]));
     },
 
     same_name: SameName => scores(5.0, save(), button("SAVE…"), button("Apply")),

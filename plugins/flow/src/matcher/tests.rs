@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 
 use super::*;
-use crate::fixtures::{button, field, rows, seeded, under};
+use crate::fixtures::{button, changed, field, link, rows, seeded, under, with};
 
 const COMMANDS: [&str; 12] = [
     "Save",
@@ -87,6 +87,23 @@ fn a_bare_verb_belongs_to_its_heading() {
     let turn_off = |heading| under(heading, button("Turn off"));
     assert!(passes_for(turn_off("Newsletter"), turn_off("Our newsletter")));
     assert!(!passes_for(turn_off("Newsletter"), turn_off("Backups")));
+}
+
+#[test]
+fn only_a_control_that_commits_and_that_nothing_identifies_needs_vouching() {
+    let needs = |was: Element, now: Element| {
+        let decision = find(&(&was).into(), &BTreeMap::new(), &[now]);
+        assert_eq!(decision.index(), Some(0), "{}", was.name);
+        decision.needs_vouching()
+    };
+    for (was, now) in [("Save", "Apply"), ("Remove", "Delete"), ("Save", "Speichern")] {
+        assert!(needs(button(was), button(now)), "{was} and {now}");
+    }
+    let menu = |name| changed(button(name), |it| it.state.expanded = Some(false));
+    assert!(!needs(button("Save"), link("Save", "#")) && !needs(field("Email"), field("E-mail")));
+    assert!(!needs(button("Export"), button("Download")) && !needs(menu("New"), menu("Add")));
+    assert!(!needs(link("New user", "/new"), link("Add user", "/add")));
+    assert!(!needs(with("id", "store", button("Save")), with("id", "store", button("Apply"))));
 }
 
 proptest! {

@@ -77,6 +77,15 @@ impl<'a> Wanted<'a> {
         record::compare(was, self.description.shared.as_deref(), &self.in_record, now, was.identifiers(now))
     }
 
+    /// Whether an element of any kind is named after the values, or is in their record.
+    pub fn shows_values(&self, was: &Profile, now: &Profile) -> bool {
+        let recorded = Profile::new(&self.description.element);
+        if self.description.follows.values().any(|old| begins_word(&recorded.name, &plain(old))) {
+            return now.name == was.name || self.holds_values(was, now).is_some();
+        }
+        own_record(now).is_some() && self.record(was, now).is_ok()
+    }
+
     /// Whether a name holds the new values, and does to them what the recorded one did. Gives its worth.
     pub fn holds_values(&self, was: &Profile, now: &Profile) -> Option<f64> {
         let actions = |profile: &Profile| {

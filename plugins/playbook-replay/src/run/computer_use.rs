@@ -125,7 +125,8 @@ impl Attempt<'_, '_> {
             return Err(Error::failed(format!("{message} Run it in a terminal or from an MCP client to answer.")));
         }
         let step = self.worker.replay.cursor().here();
-        let obstacle = Obstacle { step, kind: ObstacleKind::Confirmation, message, candidates: Vec::new() };
+        let obstacle =
+            Obstacle { step, kind: ObstacleKind::Confirmation, message, candidates: Vec::new(), missing_value: None };
         while !self.worker.replay.take_confirmation() {
             self.worker.wait_until_cleared(&obstacle)?;
         }

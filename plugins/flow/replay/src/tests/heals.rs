@@ -17,11 +17,11 @@ fn rules(run: &Run) -> Vec<&str> {
 
 #[test]
 fn a_heal_is_reported_and_learned_and_the_old_page_still_matches() {
-    let mut run = Run::new(flow([click("Save")]), [button("Apply")], |_, _| {});
+    let mut run = Run::new(flow([click("Export")]), [button("Download")], |_, _| {});
     run.finish();
-    assert_eq!(run.heals, [heal(2, "button \"Save\"", "button \"Apply\"", "matcher")]);
+    assert_eq!(run.heals, [heal(2, "button \"Export\"", "button \"Download\"", "matcher")]);
     assert!(run.replay.has_learned());
-    for name in ["Apply", "Save"] {
+    for name in ["Download", "Export"] {
         let mut next = Run::new(run.replay.learned().clone(), [button(name)], |_, _| {});
         next.finish();
         assert_eq!((next.heals, next.replay.has_learned()), (vec![], false), "{name}");
@@ -30,19 +30,19 @@ fn a_heal_is_reported_and_learned_and_the_old_page_still_matches() {
 
 #[test]
 fn a_heal_waits_for_the_true_target() {
-    let mut run = Run::new(flow([click("Save")]), [button("Apply")], |_, _| {});
-    run.host.site().late = Some((Duration::from_millis(200), button("Save")));
+    let mut run = Run::new(flow([click("Export")]), [button("Download")], |_, _| {});
+    run.host.site().late = Some((Duration::from_millis(200), button("Export")));
     run.finish();
-    assert_eq!((run.inputs(), run.heals), (vec!["click Save".into()], vec![]));
+    assert_eq!((run.inputs(), run.heals), (vec!["click Export".into()], vec![]));
 }
 
 #[test]
 fn a_drag_heals_the_end_that_changed() {
-    let action = StepAction::Drag { to: Box::new((&button("Bin")).into()), from_offset: None, offset: None };
-    let mut run = Run::new(flow([Step { action, ..click("Card") }]), [button("Card"), button("Trash")], |_, _| {});
+    let action = StepAction::Drag { to: Box::new((&button("Preview")).into()), from_offset: None, offset: None };
+    let mut run = Run::new(flow([Step { action, ..click("Card") }]), [button("Card"), button("Vorschau")], |_, _| {});
     run.finish();
-    assert_eq!(run.heals, [heal(2, "button \"Bin\"", "button \"Trash\"", "matcher")]);
-    assert_eq!(run.summaries(), ["Drag button \"Card\" to button \"Trash\""]);
+    assert_eq!(run.heals, [heal(2, "button \"Preview\"", "button \"Vorschau\"", "matcher")]);
+    assert_eq!(run.summaries(), ["Drag button \"Card\" to button \"Vorschau\""]);
 }
 
 #[test]
@@ -96,9 +96,9 @@ fn a_menu_is_opened_and_a_cover_closed_and_both_are_reported() {
 
 #[test]
 fn a_step_that_fails_keeps_its_heal_and_its_rules() {
-    let mut run = Run::new(flow([click("Save")]), [button("Apply")], |site, _| site.say("That failed."));
+    let mut run = Run::new(flow([click("Export")]), [button("Download")], |site, _| site.say("That failed."));
     assert!(run.go_on().is_err());
-    assert_eq!(run.replay.failed_heal(), Some(&heal(2, "button \"Save\"", "button \"Apply\"", "matcher")));
+    assert_eq!(run.replay.failed_heal(), Some(&heal(2, "button \"Export\"", "button \"Download\"", "matcher")));
     assert_eq!(rules(&run).first(), Some(&"reworded_name"));
 }
 

@@ -7,6 +7,7 @@ mod rewinding;
 mod site;
 mod steps;
 mod tabs;
+mod targets;
 
 use std::rc::Rc;
 

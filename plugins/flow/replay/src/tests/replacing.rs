@@ -17,8 +17,8 @@ fn substitute(run: &mut Run, step: Step) {
 
 #[test]
 fn substitutes_take_a_lost_steps_place_and_its_parameter() {
-    let elements = [button("Edit"), field("Alias"), button("Apply")];
-    let mut run = Run::new(flow([fill("Name", "Ada"), click("Save")]), elements, |_, _| {});
+    let elements = [button("Edit"), field("Alias"), button("Download")];
+    let mut run = Run::new(flow([fill("Name", "Ada"), click("Export")]), elements, |_, _| {});
     let (lost, since) = (run.obstacle().step, run.replay.cursor().mark(0));
     run.replay.prepare_to_replace(1).unwrap();
     substitute(&mut run, click("Edit"));
@@ -30,7 +30,7 @@ fn substitutes_take_a_lost_steps_place_and_its_parameter() {
     run.finish();
     assert_eq!(
         run.summaries(),
-        ["Click button \"Edit\"", "Type {name} into textbox \"Alias\"", "Click button \"Apply\""]
+        ["Click button \"Edit\"", "Type {name} into textbox \"Alias\"", "Click button \"Download\""]
     );
     assert_eq!(run.heals.iter().map(|heal| heal.step).collect::<Vec<_>>(), [4]);
 }

@@ -50,7 +50,11 @@ fn enter_sets_off_the_forms_first_button() {
         ["Save draft", "Publish"].map(|it| inside("form", "", changed(button(it), |it| it.submits = true)));
     let (recorded, title) = (Description::from(&draft), inside("form", "", field("Title")));
     let other = |buttons: [&Element; 2]| {
-        other_default_button(&recorded, &title, &buttons.map(Clone::clone), &values(&[])).cloned()
+        other_default_button(&recorded, &title, &buttons.map(Clone::clone), &values(&[]), false).cloned()
     };
     assert_eq!((other([&draft, &publish]), other([&publish, &draft])), (None, Some(publish)));
+
+    let reworded = [changed(draft, |it| it.name = "Entwurf speichern".into())];
+    let is_other = |can_vouch| other_default_button(&recorded, &title, &reworded, &values(&[]), can_vouch).is_some();
+    assert_eq!([false, true].map(is_other), [true, false]);
 }
