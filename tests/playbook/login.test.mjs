@@ -110,3 +110,21 @@ secrets = { notes = { env = "NOTES_PASSWORD", origins = ["${new URL(site.url).or
     assert.deepEqual(filesHolding(host.home, PASSWORD), []);
   });
 });
+
+test("a login form that stays on its page is the task itself", async (t) => {
+  const { host, record } = await startStudio(t);
+  const site = await startSite(
+    t,
+    LOGIN.replace('method="post"', 'onsubmit="event.preventDefault(); done(user.value)"'),
+  );
+  const { playbook } = await record({ name: "Try a login", start_url: site.url }, async (page) => {
+    await signIn(page);
+    await page.locator("text=Saved").waitFor();
+  });
+  assert.deepEqual(
+    playbook.parameters.map(({ name }) => name),
+    ["user", "password"],
+  );
+  assertStatus(await run(host, "Try a login", { user: "bo", password: PASSWORD }), "succeeded");
+  assert.deepEqual([site.effects, filesHolding(host.home, PASSWORD)], [["ada", "bo"], []]);
+});

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { after, assertStatus, IMPATIENT, run, startSite, startStudio } from "./support.mjs";
 
 function invoices(label, numbers) {
-  const row = (number) => `<tr><td>${number}<td><button onclick="done('${number}')">${label}</button>`;
+  const row = (number) => `<tr><td>${number}<td><button name="remind" onclick="done('${number}')">${label}</button>`;
   return `<h1>Invoices</h1><table>${numbers.map(row).join("")}</table>`;
 }
 

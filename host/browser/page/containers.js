@@ -22,6 +22,8 @@ const KINDS = new Map(
 );
 const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
 const MOST_TEXTS = 16;
+const MOST_CELLS = 32;
+const HEADER_LIMIT = 40;
 
 /** @type {(element: Element) => Element[]} */
 const childElements = remembered((element) => childrenOf(element).filter((child) => child instanceof Element));
@@ -80,16 +82,38 @@ const titleOf = remembered((container) => {
     : own;
 });
 
-/** @type {(container: Element, element: Element) => string[]} */
-function textsAround(container, element) {
+/**
+ * The cell in each column of a row. One that spans several is in each of them.
+ * @type {(row: Element) => Element[]}
+ */
+const cellsOf = remembered((row) =>
+  childElements(row).flatMap((cell) =>
+    Array(Math.min(Math.max(Math.trunc(Number(attribute(cell, "colspan"))) || 1, 1), MOST_CELLS)).fill(cell),
+  ),
+);
+
+/**
+ * What a row, an item or a card says besides an element. For a row, that includes the column of each text.
+ * @type {(record: Element, element: Element) => {texts: string[]}}
+ */
+function contentOf(record, element) {
   /** @param {Element} inner */
   const skip = (inner) => inner === element || (isField(element) && controlOfLabel(inner) === element);
-  if (kindOf(container) !== "row") return piecesOf(container, { skip, limit: 600 }).slice(0, MOST_TEXTS);
-  const cells = childElements(container).filter((cell) => cell !== element && isShown(cell) === isShown(container));
-  return cells
-    .slice(0, 2 * MOST_TEXTS)
-    .map((cell) => piecesOf(cell, { skip }).join(" "))
-    .filter(Boolean);
+  if (kindOf(record) !== "row") return { texts: piecesOf(record, { skip, limit: 600 }).slice(0, MOST_TEXTS) };
+  const filled = childElements(record)
+    .filter((cell) => cell !== element && isShown(cell) === isShown(record))
+    .slice(0, MOST_CELLS)
+    .map((cell) => ({ text: piecesOf(cell, { skip }).join(" · "), column: cellsOf(record).indexOf(cell) }))
+    .filter(({ text }) => text);
+  const columns = {
+    cells: filled.map(({ column }) => column),
+    cell: Math.max(cellOf(record, element), 0),
+    column: columnOf(record, element),
+    headers: headersOf(record)
+      .slice(0, MOST_CELLS)
+      .map((header) => header.slice(0, HEADER_LIMIT)),
+  };
+  return { texts: filled.map(({ text }) => text), ...columns };
 }
 
 /** @type {(table: Element) => Element | undefined} */
@@ -98,19 +122,18 @@ const headerRowOf = remembered((table) => {
   return header && roleOf(header) !== "rowheader" ? (parentOf(header) ?? undefined) : undefined;
 });
 
-/** @type {(row: Element, element: Element) => string} */
-function columnOf(row, element) {
+/** @type {(row: Element) => string[]} */
+const headersOf = remembered((row) => {
   const table = closest(row, (outer) => kindOf(outer) === "table");
   const headers = table && headerRowOf(table);
-  const cell = closest(element, (inner) => parentOf(inner) === row);
-  if (!headers || !cell || headers === row) return "";
-  const span = (/** @type {Element} */ one) => Number(attribute(one, "colspan")) || 1;
-  let column = childElements(row)
-    .slice(0, childElements(row).indexOf(cell))
-    .reduce((sum, one) => sum + span(one), 0);
-  const header = childElements(headers).find((one) => (column -= span(one)) < 0);
-  return header ? textOf(header) : "";
-}
+  return headers && headers !== row ? cellsOf(headers).map((header) => textOf(header)) : [];
+});
+
+/** @type {(row: Element, element: Element) => number} */
+const cellOf = (row, element) => cellsOf(row).indexOf(closest(element, (inner) => parentOf(inner) === row) ?? row);
+
+/** @type {(row: Element, element: Element) => string} */
+const columnOf = (row, element) => headersOf(row)[cellOf(row, element)] ?? "";
 
 /**
  * A field's label. In a table with headers, one that has none in its own cell goes by its column, not by the next cell.
@@ -129,8 +152,8 @@ export function containersOf(element) {
   for (let outer = parentOf(element); outer && containers.length < 6; outer = parentOf(outer)) {
     const kind = kindOf(outer);
     if (!kind) continue;
-    const texts = isRecord(outer) ? textsAround(outer, element) : [];
-    if (kind === "card" && !texts.length) continue;
+    const content = isRecord(outer) ? contentOf(outer, element) : { texts: [] };
+    if (kind === "card" && !content.texts.length) continue;
     const names = outer
       .getAttributeNames()
       .filter((name) => /^(id|name|action|data-.*)$/.test(name))
@@ -138,13 +161,7 @@ export function containersOf(element) {
     const attributes = Object.fromEntries(
       names.map((name) => [name, attribute(/** @type {Element} */ (outer), name).slice(0, 100)]),
     );
-    containers.push({
-      kind,
-      name: titleOf(outer),
-      texts,
-      column: kind === "row" ? columnOf(outer, element) : "",
-      attributes,
-    });
+    containers.push({ kind, name: titleOf(outer), ...content, attributes });
   }
   return containers;
 }

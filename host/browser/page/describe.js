@@ -13,6 +13,7 @@ import {
   remembered,
   scopeOf,
   selectAll,
+  styleOf,
   TEXT_LIMIT,
   textBeside,
   textOf,
@@ -102,7 +103,34 @@ export function iconOf(element) {
  */
 const isDrawing = (element) => element.localName === "svg" && boxOf(element).width > 200;
 
-/** @type {(element: Element) => Record<string, string>} */
+/**
+ * A count in a control's name that the page sets off from the words, as in a pill.
+ * @type {(element: Element) => string | undefined}
+ */
+function badgeOf(element) {
+  const text = textOf(element);
+  if (text.length > 60 || !/\d/.test(text) || !/\p{L}{2}/u.test(text)) return undefined;
+  const isSetOff = (/** @type {Element} */ inner) =>
+    inner.localName === "sup" ||
+    /badge|count(?!ry)|pill/i.test(attribute(inner, "class")) ||
+    styleOf(inner).backgroundColor !== "rgba(0, 0, 0, 0)";
+  const badge = descendants(element).find((inner) => /^\d[\d.,]*[k+]?$/i.test(textOf(inner)) && isSetOff(inner));
+  return badge && textOf(badge);
+}
+
+/**
+ * Where a link leads from its site's root, if its `href` puts that another way.
+ * @type {(element: Element) => string | undefined}
+ */
+function addressOf(element) {
+  const href = attribute(element, "href");
+  if (!(element instanceof HTMLAnchorElement) || /^(#|$)/.test(href) || element.origin !== location.origin)
+    return undefined;
+  const address = element.pathname + element.search + element.hash;
+  return address === href ? undefined : address.slice(0, TEXT_LIMIT);
+}
+
+/** @type {(element: Element) => object} */
 function attributesOf(element) {
   // A page may copy what a secret field holds into its data attributes.
   const wanted = (/** @type {string} */ name) =>
@@ -112,7 +140,8 @@ function attributesOf(element) {
   const names = element.getAttributeNames().filter(wanted).slice(0, 24);
   const attributes = Object.fromEntries(names.map((name) => [name, attribute(element, name).slice(0, TEXT_LIMIT)]));
   const icon = !isDrawing(element) && textOf(element).length < 40 && iconOf(element);
-  return icon ? { ...attributes, icon } : attributes;
+  const derived = Object.entries({ icon, badge: badgeOf(element), address: addressOf(element) });
+  return { ...attributes, ...Object.fromEntries(derived.filter(([, value]) => value)) };
 }
 
 /** @type {(parent: ParentNode) => Map<Element, string>} */

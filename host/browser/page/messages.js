@@ -27,10 +27,11 @@ const MESSAGE_CLASS = anyOf(
   /(^|[\s_-])(error|success|status|warning)-?(message|msg|text)(\s|$|[_-]{2})/i,
 );
 const SIGN_IN = anyOf(
-  /\b(log ?(in|on)|sign ?(in|on))/i,
+  /\b(log ?(in|on)|sign ?(in|on))\b/i,
   /\b(entrar|iniciar sess|iniciar sesi|acceder|connexion|se connecter|anmeld|einloggen|accedi|inloggen|zaloguj)/i,
   /войти/i,
 );
+const USER_NAME = /user|mail|login|account|identifier|phone/i;
 const NOT_SIGN_IN = anyOf(
   /\b(sign ?up|regist|create|add|save|update|change|invite|reset|delete|connect|subscribe)/i,
   /\b(criar|salvar|crear|guardar|speichern)/i,
@@ -143,6 +144,38 @@ export const showsProgress = () =>
   selectAll("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), .spinner, .loading").some(isShown) ||
   [...told.messages.values()].some(({ text }) => /(…|\.\.\.)$/.test(text));
 
+/** @type {(element: Element) => Element | null} */
+const landmarkOf = (element) => closest(element, (outer) => /^(banner|navigation|contentinfo)$/.test(roleOf(outer)));
+
+/**
+ * The names of the buttons that could send a field. Those of a header or a menu lead to a form, and do not send one.
+ * @type {(field: Element, form: Element) => string}
+ */
+function actionsOf(field, form) {
+  const buttons = descendants(form).filter(
+    (one) => roleOf(one) === "button" && isShown(one) && landmarkOf(one) === landmarkOf(field),
+  );
+  return (buttons.some(submits) ? buttons.filter(submits) : buttons).map((button) => nameOf(button)).join("\n");
+}
+
+/** Whether the page's title, or a heading that is no link to elsewhere, speaks of signing in. */
+function isTitledSignIn() {
+  const isLink = (/** @type {Element} */ heading) =>
+    heading.closest("a[href]") || [...heading.querySelectorAll("a[href]")].some((link) => SIGN_IN.test(textOf(link)));
+  const headings = selectAll("h1, h2").filter((heading) => isShown(heading) && !isLink(heading));
+  return SIGN_IN.test([document.title, ...headings.map((heading) => textOf(heading))].join("\n"));
+}
+
+/**
+ * Whether a field is for a user's name, and not a search box that happens to be the page's only field.
+ * @type {(field: Element) => boolean}
+ */
+const takesUserName = (field) =>
+  !closest(field, (outer) => roleOf(outer) === "search") &&
+  USER_NAME.test(
+    [nameOf(field), ...["type", "name", "id", "autocomplete"].map((it) => attribute(field, it))].join(" "),
+  );
+
 /** Whether the document shows a form for signing in. */
 export function asksForLogin() {
   const fields = selectAll("input").filter((field) => takesText(field) && isShown(field));
@@ -154,23 +187,17 @@ export function asksForLogin() {
     if ((kind !== "password" && kind !== "one-time-code" && !isUserName) || isInert(field)) return false;
     const form = field.closest("form, dialog, [role=dialog]") ?? document.documentElement;
     const others = fields.filter((other) => other !== field && holds(form, other));
-    if (others.some((other) => /password/.test(secretKind(other) ?? "")) && kind !== "one-time-code") return false;
-    const buttons = descendants(form).filter((one) => roleOf(one) === "button" && isShown(one));
-    const action = (buttons.some(submits) ? buttons.filter(submits) : buttons)
-      .map((button) => nameOf(button))
-      .join("\n");
-    const titled = SIGN_IN.test(
-      [
-        document.title,
-        ...selectAll("h1, h2")
-          .filter(isShown)
-          .map((one) => textOf(one)),
-      ].join("\n"),
-    );
     if (kind === "one-time-code")
       return others.every((other) => secretKind(other) || attribute(other, "maxlength") === "1");
-    if (!kind) return !others.length && titled && !NOT_SIGN_IN.test(action) && !/search/i.test(nameOf(field));
+    if (others.some((other) => /password/.test(secretKind(other) ?? ""))) return false;
+    const action = actionsOf(field, form);
+    if (!kind) {
+      const asksForName = takesUserName(field) || SIGN_IN.test(action);
+      return (
+        !others.length && asksForName && isTitledSignIn() && !NOT_SIGN_IN.test(action) && !/search/i.test(nameOf(field))
+      );
+    }
     if (SIGN_IN.test(action)) return true;
-    return others.length <= 2 && !NOT_SIGN_IN.test(action) && (titled || others.length <= 1);
+    return others.length <= 2 && !NOT_SIGN_IN.test(action) && (others.length <= 1 || isTitledSignIn());
   });
 }

@@ -7,7 +7,7 @@ use backlot_shapes::is_default;
 use serde::{Deserialize, Serialize};
 
 use crate::Values;
-use crate::matcher::{Profile, keys, own_record, rivals};
+use crate::matcher::{Profile, own_record, record_name, rivals, shares_address};
 
 /// How many earlier descriptions a healed one keeps.
 const REMEMBERED: usize = 2;
@@ -36,6 +36,12 @@ pub struct Description {
     /// It acts on the fields that were filled just before it, so those say what it is about.
     #[serde(skip_serializing_if = "is_default")]
     pub ends_form: bool,
+    /// The entries of a list shared its address, so that does not say which link it is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shares_address: bool,
+    /// Its page showed a form for signing in, which so is no obstacle.
+    #[serde(skip_serializing_if = "is_default")]
+    pub beside_login: bool,
     /// For a field in which Enter is pressed: the button of its form that this sets off.
     #[serde(skip_serializing_if = "is_default")]
     pub sets_off: Option<Box<Description>>,
@@ -61,6 +67,7 @@ impl Description {
     pub fn among(element: &Element, page: &[Element]) -> Self {
         let mut description = Self::from(element);
         description.rivals = rivals(element, page);
+        description.shares_address = shares_address(element, page);
         if let Some((record, texts)) = own_record(&Profile::new(element)) {
             let others = page.iter().filter(|other| other.role == element.role && !is_same(other, element));
             let records = others.filter_map(|other| {
@@ -91,6 +98,7 @@ impl Description {
         let current = |(name, old): (&String, &String)| (name.clone(), values.get(name).unwrap_or(old).clone());
         self.follows = earlier.follows.iter().map(current).collect();
         (self.ends_form, self.sets_off) = (earlier.ends_form, earlier.sets_off.clone());
+        self.beside_login = earlier.beside_login;
         let seen = earlier.was_seen().then(|| Self { formerly: Vec::new(), ..earlier.clone() });
         self.formerly = seen.into_iter().chain(earlier.formerly.iter().cloned()).take(REMEMBERED).collect();
         self
@@ -121,10 +129,9 @@ impl Description {
             (title, Some(selector)) if title.is_empty() => format!("{role} {selector:.60}"),
             (title, _) => format!("{role} \"{title:.60}\""),
         };
-        match own_record(&profile).filter(|(record, _)| record.kind == "row" || self.element.place.twins > 0) {
-            Some((_, texts)) => {
-                format!("{what} in \"{:.60}\"", keys(&texts, self.shared.as_deref().unwrap_or_default()).join(", "))
-            }
+        let record = record_name(&profile, self.shared.as_deref().unwrap_or_default());
+        match record.filter(|(record, _)| record.kind == "row" || self.element.place.twins > 0) {
+            Some((_, keys)) => format!("{what} in \"{:.60}\"", keys.join(", ")),
             None => what,
         }
     }

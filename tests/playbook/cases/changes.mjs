@@ -36,6 +36,15 @@ const planRadio = (name) => html`<label><input type="radio" name="p" value="${na
 const setting = (name) => html`<section><h2>${name}</h2>${button("Turn off", name.toLowerCase())}</section>`;
 const NAMES = field("First name", "first") + field("Last name", "last");
 const invitation = (...fields) => html`<h1>Invite a member</h1>${form(...fields, "<button>Send invitation</button>")}`;
+const LOGIN_BOX = html`<header><form><input aria-label="User"><input type="password" aria-label="Password">
+  <button>Log in</button></form></header>`;
+/** A note for the profile gives way, after `delay`, to one for the billing view. */
+const views = (delay) => html`<nav><a href="/billing" onclick="event.preventDefault(); setTimeout(() => {
+  history.pushState(0, '', this.href); draw('billing') }, ${delay})">Billing</a></nav><main id="m"></main>
+  <script>const draw = (view) => (m.innerHTML = "<input id=n aria-label=Note data-view=" + view +
+  "><button onclick=done(n.dataset.view,n.value)>Save</button>"); draw("profile")</script>`;
+const folders = (count) => html`<button onclick="done('inbox')">Inbox <b style="background: red">${count}</b></button>`;
+const composing = (links) => ({ "/": links, "/compose": button("Publish", "post") });
 
 export default {
   "a button": {
@@ -102,6 +111,68 @@ export default {
           .map((it) => html`<section><h2>${it}</h2>${button("Export CSV", it)}</section>`)
           .join(""),
         stops: needsHelp(2, A_TIE),
+      },
+    },
+  },
+
+  "a button that is reworded into another deed": {
+    pages: button("Discard changes", "discard", 'id="undo"'),
+    show: (page) => page.click("button"),
+    did: ["discard"],
+    replays: {
+      "is not pressed, though it has the same id": {
+        pages: button("Delete record", "delete", 'id="undo"'),
+        stops: needsHelp(2, NOTHING_ALIKE),
+      },
+    },
+  },
+
+  "a button with a count": {
+    pages: folders(3),
+    show: (page) => page.click("button"),
+    did: ["inbox"],
+    replays: { "counts on": { pages: folders(12) } },
+  },
+
+  "a link": {
+    pages: composing(
+      html`<nav><ul><li>Sell<ul><li><a href="compose">place an advert</a><li><a href="/fees">fees</a></ul></ul></nav>`,
+    ),
+    async show(page) {
+      await page.click("text=advert");
+      await page.click("button");
+    },
+    did: ["post"],
+    replays: {
+      "has other words, in the footer": {
+        pages: composing(
+          html`<footer><h2>Mehr</h2><a href="/help">Hilfe</a> <a href="/compose">Inserieren</a></footer>`,
+        ),
+      },
+      "has other words, beside a login form": { pages: composing(html`${LOGIN_BOX}<a href="/compose">Advertise</a>`) },
+      "stands beside a link to the login and a lone field": {
+        pages: composing(
+          html`<h2><a href="/login">Sign in</a></h2><input aria-label="Ort"><a href="/compose">Advertise</a>`,
+        ),
+      },
+      "is gone": { pages: composing(html`<a href="/fees">place a bid</a>`), stops: needsHelp(2, NOTHING_ALIKE) },
+    },
+  },
+
+  "a view that a click swaps": {
+    pages: views(0),
+    async show(page) {
+      await page.click("a");
+      await page.waitForURL("**/billing");
+      await type(page, "#n", "Call back");
+      await page.click("button");
+    },
+    did: ["billing|Call back"],
+    replays: {
+      "comes late": { pages: views(1500) },
+      "never comes": {
+        pages: views(1e6).replace("event.preventDefault();", "event.preventDefault(); this.after('…');"),
+        stops: needsHelp(3, "should have led to another view"),
       },
     },
   },
@@ -177,7 +248,7 @@ export default {
       "has placeholders for labels": {
         pages: form(
           `<input name="email" placeholder="Email"><input name="last" placeholder="Last name"><input name="first"
-            placeholder="First name"><button>Invite</button>`,
+            placeholder="First name"><button>Send invitation</button>`,
         ),
       },
       "has other labels and other names": {

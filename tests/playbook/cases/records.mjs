@@ -60,6 +60,17 @@ const orders = (links) => ({
     ${links.map(([id, name]) => html`<li><a href="/order/${id}">${name}</a>`).join("")}</ul>`,
   ...Object.fromEntries(links.map(([id, name]) => [`/order/${id}`, detail(name)])),
 });
+const shipments = (rows) =>
+  table(
+    ["Nr.", "Kunde", ""],
+    rows.map((row) => [...row, action("Versenden", row[0])]),
+  );
+const person = (name) => html`<div>${name}</div><div>${name.length}@example.test</div>`;
+const deals = (headers, rows) =>
+  html`<input id="q" type="search" aria-label="Search">${table(
+    [...headers, ""],
+    rows.map((row) => [...row.map(person), action("Invoice", row[headers.indexOf("Customer")])]),
+  )}`;
 
 export default {
   "a row": {
@@ -81,7 +92,7 @@ export default {
         ]
           .map(
             ([id, name]) =>
-              html`<article><h3>${name}</h3><p>${id} · $25</p>${action("Send reminder", "remind", id)}</article>`,
+              html`<article><h3>${name}</h3><p>${id} · $25</p>${action("Remind", "remind", id)}</article>`,
           )
           .join(""),
       },
@@ -123,6 +134,64 @@ export default {
           ["INV-8", "Elm Ltd", "$25"],
         ]).replace(action("Remind", "remind", "INV-8"), ""),
         stops: needsHelp(2, ANOTHER_RECORD),
+      },
+    },
+  },
+
+  "a row with a short number": {
+    pages: shipments([
+      [123, "Acme"],
+      [131, "Birch"],
+    ]),
+    show: (page) => page.click("button >> nth=0"),
+    did: ["123"],
+    replays: {
+      "gets a neighbour of the same customer": {
+        pages: shipments([
+          [124, "Acme"],
+          [123, "Acme"],
+        ]),
+      },
+      "is gone, and that neighbour is left": {
+        pages: shipments([
+          [124, "Acme"],
+          [131, "Birch"],
+        ]),
+        stops: needsHelp(2, ANOTHER_RECORD),
+      },
+    },
+  },
+
+  "the row whose customer was typed": {
+    pages: deals(
+      ["Customer", "Owner"],
+      [
+        ["Mira Holt", "Tom Reed"],
+        ["Otto Lind", "Ann Lee"],
+      ],
+    ),
+    async show(page) {
+      await type(page, "#q", "Mira Holt");
+      await page.click("button >> nth=0");
+    },
+    did: ["Mira Holt"],
+    replays: {
+      "is not the owner's": { values: { "Mira Holt": "Ann Lee" }, stops: needsHelp(3, "was not found") },
+      "is not a longer name's": {
+        pages: deals(["Customer", "Owner"], [["Ann Lee Smith", "Tom Reed"]]),
+        values: { "Mira Holt": "Ann Lee" },
+        stops: needsHelp(3, ANOTHER_RECORD),
+      },
+      "is found after the columns swap": {
+        pages: deals(
+          ["Owner", "Customer"],
+          [
+            ["Ann Lee", "Otto Lind"],
+            ["Tom Reed", "Ann Lee"],
+          ],
+        ),
+        values: { "Mira Holt": "Ann Lee" },
+        does: ["Ann Lee"],
       },
     },
   },

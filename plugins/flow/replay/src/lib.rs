@@ -22,12 +22,14 @@ mod tabs;
 #[cfg(test)]
 mod tests;
 mod upload;
+mod view;
 
 use std::rc::Rc;
 use std::time::Duration;
 
 use backlot_flow::judge::evidence::{Evidence, steps_before_reports};
 use backlot_flow::judge::fields::Filled;
+use backlot_flow::judge::view::Departure;
 use backlot_flow::matcher::FiredRule;
 use backlot_flow::{Flow, Rebase, Step, Values};
 use backlot_sdk::Result;
@@ -70,6 +72,8 @@ pub struct Replay {
     rebase: Rebase,
     tabs: Tabs,
     login: LoginState,
+    /// The view that the last step was to leave.
+    departure: Option<Departure>,
     current: Current,
     evidence: Evidence,
     /// What the page reports counts from here on.
@@ -91,6 +95,8 @@ struct Current {
     chosen: Option<Element>,
     /// What was done to get at the target.
     detours: Vec<String>,
+    /// The view that it is to leave.
+    departure: Option<Departure>,
     /// The name and surroundings of each row that a list was scrolled to.
     scrolled_to: Vec<(String, Vec<Container>)>,
     /// How its input, which has been sent, differed from the recording.
@@ -120,6 +126,7 @@ impl Replay {
             rebase: rebase.unwrap_or_default(),
             tabs: Tabs::new(page),
             login: LoginState::default(),
+            departure: None,
             current: Current::default(),
             evidence: Evidence::default(),
             downloads: Vec::new(),

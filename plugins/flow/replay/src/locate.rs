@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use backlot_flow::judge::target::{
-    Look, Next, STILL, Search, Skip, namesake_query, query, selector_query, value_query,
+    Look, Next, STILL, Search, Skip, may_be_in_menu, namesake_query, query, selector_query, value_query,
 };
+use backlot_flow::judge::view::View;
 use backlot_flow::matcher::{Match, missing_value};
 use backlot_flow::{Description, Step};
 use backlot_sdk::Result;
@@ -37,7 +38,8 @@ fn look_with(
     }
     if let Some(query) = namesake_query(description, values) {
         let look = consider(&query)?;
-        if look.is_exact() && look.is_whole() {
+        // Only the whole page shows which form is the login.
+        if look.is_exact() && look.is_whole() && !look.page.asks_for_login {
             return Ok(look);
         }
     }
@@ -79,14 +81,22 @@ impl Replay {
     ) -> Result<Result<Located, Progress>> {
         let mut still = None;
         loop {
-            let look = self.look(step, description)?;
+            let mut look = self.look(step, description)?;
             let search = Search {
                 waited: self.time_since(began),
                 patience: self.options.patience,
                 is_still: still.as_ref() == Some(&look.page.revision),
                 has_scrolled: !self.current.scrolled_to.is_empty(),
             };
+            let departure = self.departure.as_ref().filter(|_| !step.optional && look.element().is_some());
+            let view = departure.map_or(View::Reached, |it| it.view(&look, search.waited, search.patience));
+            if view == View::Missed {
+                look.refuse_old_view();
+            }
             match search.next(step, self.cursor.upcoming().get(1), &look, &self.rebase) {
+                Next::Act if view == View::Awaited => {}
+                Next::LoginWall
+                    if may_be_in_menu(step, &look, &self.rebase) && self.reveal(description, &look.page)? => {}
                 Next::LoginWall => return self.login_wall(&look.page.url).map(Err),
                 Next::Act => {
                     self.note_rules(&look);

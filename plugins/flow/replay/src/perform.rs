@@ -43,6 +43,7 @@ impl Replay {
             if let Some(obstacle) = self.check_enter(step, &located)? {
                 return Ok(obstacle);
             }
+            self.prepare_departure(step)?;
             self.take_baseline(0)?;
             match self.send(step, &located) {
                 Ok((action, outcome)) => {
@@ -151,6 +152,7 @@ impl Replay {
     /// Ends a step whose input was sent and whose dialogs are answered.
     pub(crate) fn finish_step(&mut self, step: &Step, done: Box<Done>) -> Result<Progress> {
         self.note_way_back(step, &done.outcome);
+        self.note_departure(step, &done.outcome);
         self.note_filled(step, &done.outcome);
         self.observe(step, &done.outcome)?;
         self.check_reaction(step, &done.outcome)?;

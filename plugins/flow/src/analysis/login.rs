@@ -1,5 +1,6 @@
 //! Which steps sign in.
 
+use crate::address::path_of;
 use crate::matcher::Profile;
 use crate::words::{Term, means, means_only, spaced};
 use crate::{Step, StepAction};
@@ -23,10 +24,25 @@ pub(super) fn mark(steps: &mut [Step]) {
         let does_more = ending.is_none() && steps.get(last + 1).is_some_and(|next| next.page == steps[index].page);
         let follows_login = first > 0 && steps[first - 1].login && secret(&steps[index]) == Some("one-time-code");
         let named = steps[first..=last].iter().any(speaks_of_login);
-        if !sets_password && (named || follows_login || hints[index] && !does_more) {
+        let signs_in = !sets_password && (named || follows_login || hints[index] && !does_more);
+        if signs_in && (follows_login || !outlasts_task(&steps[index..], &hints[index..])) {
             steps[first..=last].iter_mut().for_each(|step| step.login = true);
         }
     }
+    for (step, hint) in steps.iter_mut().zip(hints).filter(|(step, _)| !step.login) {
+        step.target.iter_mut().for_each(|target| target.beside_login |= hint);
+    }
+}
+
+/// Whether the recording ends on the form's page, with no step that saw it gone. Then the form is the task itself, and
+/// guards nothing. `steps` begin with the password's.
+fn outlasts_task(steps: &[Step], hints: &[bool]) -> bool {
+    let is_there = |address: &str| path_of(address) == path_of(&steps[0].page);
+    steps.iter().zip(hints).all(|(step, saw_form)| {
+        let stays =
+            step.caused.url.as_deref().is_none_or(is_there) && !matches!(step.action, StepAction::Navigate { .. });
+        stays && (*saw_form || step.target.is_none())
+    })
 }
 
 fn secret(step: &Step) -> Option<&str> {

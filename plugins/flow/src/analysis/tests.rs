@@ -88,6 +88,22 @@ fn signing_in_is_a_login_and_setting_a_password_is_a_parameter() {
 }
 
 #[test]
+fn a_login_form_that_stays_to_the_end_is_the_task_itself() {
+    let login = || {
+        [typed(field("Username"), "ada"), typed(secret("Password", "password"), ""), clicked(button("Log in"))]
+            .map(|it| Event { asks_for_login: true, ..it })
+    };
+    let task = flow(login().into_iter().chain([said("status", "Welcome")]));
+    assert_eq!(task.parameters.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(), ["username", "password"]);
+    assert!(task.steps.iter().all(|step| !step.login && step.target.as_ref().unwrap().beside_login));
+
+    let moved = serde_json::from_value(json!({ "type": "navigate", "cause": "page" })).unwrap();
+    for after in [Event { url: "https://shop.example/home".into(), ..event(moved, None) }, clicked(button("Save"))] {
+        assert_eq!(flow(login().into_iter().chain([after])).login_points()[0].steps, [1, 2, 3]);
+    }
+}
+
+#[test]
 fn a_value_that_comes_back_in_a_row_or_a_report_follows_its_parameter() {
     let row = rows("Suspend", &[vec!["Fir Inc".into(), "Active".into()]]).remove(0);
     let flow = flow([typed(field("Search"), "Fir Inc"), clicked(row), said("status", "Fir Inc was updated")]);

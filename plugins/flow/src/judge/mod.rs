@@ -8,6 +8,8 @@ pub mod fields;
 pub mod login;
 pub(crate) mod reports;
 pub mod target;
+pub mod view;
+mod wall;
 
 #[cfg(test)]
 mod tests;

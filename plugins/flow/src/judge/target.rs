@@ -6,7 +6,7 @@ use std::time::Duration;
 use backlot_shapes::browser::{Element, Elements, Point, Query, Target};
 
 use super::fields::Filled;
-use crate::address::path_of;
+use super::wall::{is_on_its_page, is_wall};
 use crate::matcher::{self, Decision, Match, Profile, Rule, keys, own_record};
 use crate::words::plain;
 use crate::{Description, Rebase, Step};
@@ -14,7 +14,7 @@ use crate::{Description, Rebase, Step};
 /// A page must be still for this long before a heal is trusted, since the true target may yet appear.
 pub const STILL: Duration = Duration::from_millis(300);
 /// A page that keeps loading or changing for this long is taken as it is.
-const LONGEST_UNSETTLED: Duration = Duration::from_secs(3);
+pub(super) const LONGEST_UNSETTLED: Duration = Duration::from_secs(3);
 
 /// One look at a page.
 pub struct Look {
@@ -68,6 +68,13 @@ impl Look {
         if matches!(self.decision.found, Match::Healed(_)) && is_it && !filled_as.is_same(description) {
             self.decision.veto_as_filled();
         }
+    }
+
+    /// Takes back a match in the view that the step before was to leave.
+    pub fn refuse_old_view(&mut self) {
+        let reason =
+            format!("the step before it should have led to another view, and the tab is still at {}", self.page.url);
+        self.decision.take_back(Rule::OldView, reason);
     }
 
     /// Takes back a match that [needs vouching](Decision::needs_vouching), if the step would set it off.
@@ -179,7 +186,7 @@ impl Search {
     pub fn next(self, step: &Step, following: Option<&Step>, look: &Look, rebase: &Rebase) -> Next {
         let overdue = self.waited >= self.patience;
         let settled = self.is_still && !look.page.busy || self.waited > LONGEST_UNSETTLED || overdue;
-        if look.page.asks_for_login && !step.login && !belongs_beside_login(step, look, rebase) {
+        if is_wall(step, &look.page, &look.decision.found, rebase) {
             return if settled { Next::LoginWall } else { Next::Wait };
         }
         match look.decision.found {
@@ -205,14 +212,9 @@ impl Search {
     }
 }
 
-/// A page may have a form for signing in beside the task's own fields.
-fn belongs_beside_login(step: &Step, look: &Look, rebase: &Rebase) -> bool {
-    let same_page = step.page.is_empty() || path_of(&rebase.apply(&step.page)) == path_of(&look.page.url);
-    let has_secret = step.target.as_ref().is_some_and(|target| target.element.state.secret.is_some());
-    match look.is_exact() {
-        true => same_page || !step.sets_a_field() && !step.submits(),
-        false => same_page && (step.optional || has_secret && look.element().is_some()),
-    }
+/// Whether a target that is missing beside a login form is worth looking for in the page's menus.
+pub fn may_be_in_menu(step: &Step, look: &Look, rebase: &Rebase) -> bool {
+    look.element().is_none() && is_on_its_page(step, &look.page, rebase)
 }
 
 /// The same spot of an element whose size has changed.

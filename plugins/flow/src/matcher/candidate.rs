@@ -3,12 +3,13 @@
 use backlot_shapes::browser::Element;
 
 use super::commitment::commits;
+use super::count::differs_in_figures;
 use super::naming::{self, Naming};
 use super::record::Record;
 use super::rule::Score;
 use super::surroundings::{Circumstances, Surroundings};
 use super::wanted::Wanted;
-use super::{Match, Profile, Purpose, Rule, is_drawn_list};
+use super::{Match, Profile, Purpose, Rule, is_drawn_list, link};
 use crate::words::{is_foreign, plain};
 
 /// What holds for a whole page.
@@ -47,11 +48,17 @@ impl Candidate {
             // A value names one thing: "Bergen" is not "Bergen Airport", and "Bill" is not "Invoice".
             _ if wanted.renamed => (Rule::ValueInName, wanted.holds_values(was, now).ok_or(Rule::NameLacksValue)?),
             Ok(Naming::Reworded) => (Rule::RewordedName, 3.0),
+            Ok(Naming::Recounted) => (Rule::RecountedName, 3.0),
+            Ok(Naming::SameAddress) => (Rule::SameAddress, 3.0),
             Ok(Naming::Vouched) => (Rule::VouchedName, 1.5),
             Ok(Naming::Translated) => (Rule::TranslatedName, 1.5),
             Err(veto) => return Err(veto),
         };
-        let is_rival = || wanted.description.rivals.iter().any(|rival| plain(rival) == now.name);
+        // A figure that told it from a neighbour is no count.
+        let is_it = |rival: &String| {
+            plain(rival) == now.name || name == Rule::RecountedName && differs_in_figures(rival, &now.title)
+        };
+        let is_rival = || name != Rule::SameAddress && wanted.description.rivals.iter().any(is_it);
         Rule::KnownRival.veto_if(name != Rule::SameName && is_rival())?;
         let record = wanted.record(was, now)?;
         let circumstances = Circumstances {
@@ -61,6 +68,8 @@ impl Candidate {
             translated: page.translated,
             has_subject: wanted.description.ends_form || wanted.names_a_value(&now.element.place.heading),
             heading_remains: page.heading_remains,
+            named_by_value: wanted.is_named_by_value,
+            same_address: link::is_same(was, now),
         };
         let surroundings = Surroundings::compare(was, now, circumstances);
         surroundings.check()?;
@@ -86,7 +95,8 @@ impl Candidate {
             Match::Healed(index)
         };
         let is_identified =
-            matches!(name, Rule::SameName | Rule::ValueInName) || identifiers.telling && !identifiers.conflict;
+            matches!(name, Rule::SameName | Rule::ValueInName | Rule::RecountedName | Rule::SameAddress)
+                || identifiers.telling && !identifiers.conflict;
         Ok(Self { index, score, found, commits: commits(was) || commits(now), is_identified })
     }
 }

@@ -5,13 +5,18 @@
 //! is a [`Rule`], and a [`Decision`] lists those that fired.
 
 mod candidate;
+mod column;
 mod commitment;
+mod count;
 mod decision;
+mod link;
 mod naming;
+mod number;
 mod profile;
 mod record;
 mod rule;
 mod surroundings;
+mod value;
 mod wanted;
 
 use std::collections::BTreeMap;
@@ -22,7 +27,7 @@ use self::candidate::{Candidate, Page};
 pub use self::decision::{Decision, FiredRule, Match};
 pub(crate) use self::naming::says_more;
 pub(crate) use self::profile::{Profile, Purpose};
-pub(crate) use self::record::{keys, own_record};
+pub(crate) use self::record::{keys, own_record, record_name};
 pub use self::rule::Rule;
 use self::wanted::Wanted;
 use crate::Description;
@@ -71,11 +76,14 @@ pub fn missing_value(
 
 /// The names of other elements that could pass for this one if it went away.
 pub(crate) fn rivals(element: &Element, others: &[Element]) -> Vec<String> {
-    let was = Profile::new(element);
+    let mut was = Profile::new(element);
+    // Another way to the same address is no rival.
+    was.address.take_if(|_| shares_address(element, others));
     let rival = |now: &Profile| {
         now.purpose == was.purpose
             && now.name != was.name
             && !now.name.is_empty()
+            && !link::is_same(&was, now)
             && naming::compare(&was, now, was.identifiers(now), false).is_ok()
     };
     let mut names: Vec<_> = others.iter().map(Profile::new).filter(rival).map(|now| now.title).collect();
@@ -84,9 +92,19 @@ pub(crate) fn rivals(element: &Element, others: &[Element]) -> Vec<String> {
     names
 }
 
+/// Whether a link has its address in common with the other entries of a list.
+pub(crate) fn shares_address(element: &Element, page: &[Element]) -> bool {
+    let href = element.attributes.get("href");
+    let alike = page.iter().filter(|other| href.is_some() && other.attributes.get("href") == href);
+    link::is_shared(&Profile::new(element), &alike.map(Profile::new).collect::<Vec<_>>())
+}
+
 fn find_as(description: &Description, values: &BTreeMap<String, String>, profiles: &[Profile]) -> Decision {
     let wanted = Wanted::new(description, values);
-    let was = Profile::new(&wanted.element);
+    let mut was = Profile::new(&wanted.element);
+    if description.shares_address || link::is_shared(&was, profiles) {
+        was.address = None;
+    }
     let page = Page::new(&was, profiles);
     let (mut candidates, mut vetoes) = (Vec::new(), Vec::new());
     for (index, now) in profiles.iter().enumerate() {
@@ -131,7 +149,8 @@ fn choose<'a>(
     if others.is_empty() {
         return Some((Rule::ClearLead, best));
     }
-    if others.iter().all(|it| profiles[it.index].does_the_same_as(&profiles[best.index])) {
+    let lead_there = close.iter().all(|it| link::is_same(was, &profiles[it.index]));
+    if lead_there || others.iter().all(|it| profiles[it.index].does_the_same_as(&profiles[best.index])) {
         return Some((Rule::SameEffect, best));
     }
     // Its place decides only where nothing else ever did.
@@ -174,6 +193,10 @@ fn nearest(was: &Profile, profiles: &[Profile], candidates: &[Candidate]) -> Vec
     ranked.into_iter().take(LISTED).map(|(index, _)| index).collect()
 }
 
+#[cfg(test)]
+mod link_tests;
+#[cfg(test)]
+mod record_tests;
 #[cfg(test)]
 mod rule_tests;
 #[cfg(test)]

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::Rule;
+use super::count::is_recounted;
 use super::profile::{Identifiers, Profile, Purpose};
-use crate::words::{Kind, Term, Terms, plain, spaced, terms};
+use super::{Rule, link};
+use crate::words::{Kind, Term, Terms, plain, spaced, terms, vague_nouns};
 
 /// How a candidate is named, compared with the recorded element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +13,10 @@ pub(super) enum Naming {
     Same,
     /// It says the same in other words.
     Reworded,
+    /// Only a count in it has changed.
+    Recounted,
+    /// It is a link that leads to the same address.
+    SameAddress,
     /// The names tell nothing either way, and its identifiers vouch for it.
     Vouched,
     /// As `Vouched`, on a page in another language.
@@ -21,9 +26,11 @@ pub(super) enum Naming {
 /// Verbs that may stand for one another anywhere.
 const ALIKE: [&[&str]; 2] = [&["save", "apply", "update"], &["ok", "done", "confirm"]];
 
-/// Verbs that may stand for one another on the button that ends a form.
-const ALIKE_AT_THE_END: [&[&str]; 6] = [
-    &["save", "apply", "update", "create", "submit", "ok", "done", "confirm"],
+/// Verbs that may stand for one another on the button that ends a form. "Save" may create or update, but neither of
+/// those stands for the other.
+const ALIKE_AT_THE_END: [&[&str]; 7] = [
+    &["save", "apply", "submit", "ok", "done", "confirm", "update"],
+    &["save", "apply", "submit", "ok", "done", "confirm", "create"],
     &["send", "submit", "post"],
     &["post", "publish"],
     &["search", "filter", "apply"],
@@ -48,8 +55,15 @@ pub(super) fn compare(
     }
     let was_harmless = !was.element.destructive && was.terms.iter().all(|term| term.kind != Kind::Weighty);
     Rule::NewlyDestructive.veto_if(now.element.destructive && was_harmless)?;
+    if link::is_reworded(was, now) {
+        return Ok(Naming::SameAddress);
+    }
     if was.name.is_empty() || now.name.is_empty() {
         return unnamed(was, now, identifiers);
+    }
+    let is_identified = identifiers.telling && !identifiers.conflict;
+    if was.purpose == Purpose::Press && is_recounted(was, now, is_identified) {
+        return Ok(Naming::Recounted);
     }
     let change = Change::new(was, now);
     let naming = match was.purpose {
@@ -129,21 +143,17 @@ fn action(was: &Profile, now: &Profile, change: &Change, identifiers: Identifier
         groups().any(|group| group.contains(&one.meaning.as_str()) && group.contains(&other.meaning.as_str()))
             || is_respelled(one, other)
     };
-    // "Remind" and "Send reminder", or "Settings" and "Open settings", differ by a verb that adds nothing.
+    // "Settings" and "Open settings" differ by a verb that adds nothing.
     let idle = |term: &Term, other: &Profile| match term.meaning.as_str() {
         "open" | "select" => !other.terms.iter().any(Term::is_action),
-        "send" => other.terms.iter().any(|it| matches!(it.meaning.as_str(), "remind" | "invite" | "reply" | "notify")),
         "enable" => was.purpose == Purpose::Tick,
         _ => false,
     };
-    // "Post" may become "Post message", but "Send" is not "Send invoice".
+    // A name may spell out the thing that its identifier always named.
     let object = |term: &Term| {
-        term.meaning == "message" && was.terms.iter().any(|it| matches!(it.meaning.as_str(), "send" | "post"))
-            || ends_form && !term.is_action() && term.kind != Kind::Scope && was.identifier_terms().contains(term)
+        ends_form && !term.is_action() && term.kind != Kind::Scope && was.identifier_terms().contains(term)
     };
-    let dropped = change.dropped.iter().all(|term| {
-        change.added.iter().any(|it| alike(term, it)) || idle(term, now) || term.meaning == "message" && object(term)
-    });
+    let dropped = change.dropped.iter().all(|term| change.added.iter().any(|it| alike(term, it)) || idle(term, now));
     let added = change
         .added
         .iter()
@@ -153,19 +163,25 @@ fn action(was: &Profile, now: &Profile, change: &Change, identifiers: Identifier
     let is_thing = |term: &&Term| !term.is_action();
     let (lost, won) =
         (was.terms.difference(&now.terms).find(is_thing), now.terms.difference(&was.terms).find(is_thing));
-    let other_thing = lost.zip(won).is_some_and(|(lost, won)| !is_respelled(lost, won));
+    let other_thing = lost.zip(won).is_some_and(|(lost, won)| !is_respelled(lost, won)) || weighs_on_another(was, now);
     if dropped && added && (change.kept || swapped) && !other_thing {
         return Ok(Naming::Reworded);
     }
     let harmless = |term: &Term| !matches!(term.kind, Kind::Weighty | Kind::Scope | Kind::Side | Kind::Number);
     let mild = change.added.iter().all(harmless);
-    // A tick sends its name with the form, and a link is where it leads, whatever they are called.
+    // A tick sends its name with the form, whatever it is called.
     let same = |name: &str| !was.attribute(name).is_empty() && was.attribute(name) == now.attribute(name);
     let tick = was.purpose == Purpose::Tick && same("name") && same_value(was, now) && change.kept;
-    let link = same("href") && !was.attribute("href").starts_with("javascript:") && was.attribute("href").len() > 1;
     let new_verb = change.added.iter().any(Term::is_action) && change.dropped.iter().any(Term::is_action);
-    let vouched = mild && !new_verb && identifiers.telling && !identifiers.conflict && (tick || link);
+    let vouched = mild && !new_verb && identifiers.telling && !identifiers.conflict && tick;
     vouched.then_some(Naming::Vouched).ok_or(if other_thing { Rule::OtherObject } else { Rule::OtherWording })
+}
+
+/// "Delete" may become "Delete record", but "Delete changes" may not.
+fn weighs_on_another(was: &Profile, now: &Profile) -> bool {
+    let (before, after) = (vague_nouns(&was.title), vague_nouns(&now.title));
+    let is_weighty = now.terms.iter().any(|term| term.kind == Kind::Weighty);
+    is_weighty && !before.is_empty() && !after.is_empty() && before.is_disjoint(&after)
 }
 
 fn same_value(was: &Profile, now: &Profile) -> bool {

@@ -2,6 +2,8 @@
 
 use backlot_shapes::browser::{Container, Element};
 
+use super::count::without_count;
+use super::link;
 use super::rule::{Rule, Score};
 use crate::words::{Kind, Terms, plain, spaced, terms, words};
 
@@ -58,6 +60,8 @@ pub(crate) struct Profile<'a> {
     /// The same, plain.
     pub name: String,
     pub terms: Terms,
+    /// Where it leads, if it is a link and that says which one it is.
+    pub address: Option<String>,
 }
 
 impl<'a> Profile<'a> {
@@ -74,7 +78,14 @@ impl<'a> Profile<'a> {
             _ => [element.name.as_str(), &element.label, placeholder],
         };
         let title = without_count(titles.into_iter().find(|title| !words(title).is_empty()).unwrap_or_default());
-        Self { element, purpose, name: plain(title), terms: terms(title), title: title.into() }
+        Self {
+            element,
+            purpose,
+            name: plain(title),
+            terms: terms(title),
+            title: title.into(),
+            address: link::address(element),
+        }
     }
 
     pub fn attribute(&self, name: &str) -> &'a str {
@@ -88,7 +99,21 @@ impl<'a> Profile<'a> {
     /// The rows, items and cards around it that hold any text, innermost first.
     pub fn records(&self) -> impl Iterator<Item = &'a Container> {
         let is_record = |it: &&Container| matches!(it.kind.as_str(), "row" | "item" | "card") && !it.texts.is_empty();
-        self.element.containers.iter().filter(is_record)
+        let containers = &self.element.containers;
+        containers[self.layout_of_navigation()..].iter().filter(is_record)
+    }
+
+    /// How many of the containers around a link only arrange a site's navigation: its lists, or a footer's columns.
+    fn layout_of_navigation(&self) -> usize {
+        let containers = &self.element.containers;
+        let landmark = containers.iter().position(|it| matches!(it.kind.as_str(), "navigation" | "header" | "footer"));
+        let Some(landmark) = landmark.filter(|_| self.element.role == "link" && self.element.place.twins == 0) else {
+            return 0;
+        };
+        let is_entry = containers[0].kind == "item" && containers[0].texts.is_empty();
+        let in_columns =
+            containers[landmark].kind != "navigation" && containers[..landmark].iter().all(|it| it.kind != "item");
+        if is_entry || in_columns { landmark } else { 0 }
     }
 
     /// The name of the innermost named part of the page around it.
@@ -124,7 +149,7 @@ impl<'a> Profile<'a> {
             if ours.is_empty() || theirs.is_empty() || leads_nowhere || matches!(ours, "on" | "off") {
                 continue;
             }
-            if ours != theirs {
+            if ours != theirs && !(name == "href" && link::is_same(self, other)) {
                 identifiers.conflict |=
                     matches!(name, "name" | "href" | "data-testid") && is_telling(ours) && is_telling(theirs);
             } else if is_telling(ours) {
@@ -197,13 +222,6 @@ fn is_telling(identifier: &str) -> bool {
     let counted = words.iter().any(|word| word.contains(|letter: char| letter.is_ascii_digit()));
     let spoken = |word: &String| word.len() > 2 && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
     !counted && words.iter().any(|word| spoken(word) && !VAGUE.contains(&word.as_str()))
-}
-
-/// Drops a badge, as in `Inbox (3)`.
-fn without_count(title: &str) -> &str {
-    let badge = title.trim_end().strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-    let is_count = |count: &str| count.len() < 4 && count.parse::<u32>().is_ok();
-    badge.filter(|(name, count)| !name.trim().is_empty() && is_count(count)).map_or(title, |(name, _)| name)
 }
 
 fn purpose(element: &Element) -> Purpose {

@@ -2,9 +2,11 @@
 
 use backlot_shapes::browser::Container;
 
-use super::Rule;
+use super::number::{self, Number};
 use super::profile::{Identifiers, Profile, Purpose};
-use crate::words::{Term, begins_word, is_code, is_volatile, plain, terms};
+use super::value::{Fit, Value};
+use super::{Rule, column, link};
+use crate::words::{Term, is_code, is_volatile, plain, terms};
 
 /// How a candidate's record compares.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,8 +51,17 @@ pub(crate) fn keys<'a>(texts: &[&'a str], shared: &[String]) -> Vec<&'a str> {
     }
 }
 
+/// What a person knows an element's record by: its number, if it has one, and its [`keys`].
+pub(crate) fn record_name<'a>(profile: &Profile<'a>, shared: &[String]) -> Option<(&'a Container, Vec<&'a str>)> {
+    let (record, texts) = own_record(profile)?;
+    let keys = keys(&texts, shared);
+    let numbers = number::identifying(profile, record, shared).into_iter().map(|number| number.text);
+    let numbers: Vec<_> = numbers.filter(|number| !keys.iter().any(|key| key.contains(number))).take(1).collect();
+    Some((record, [numbers, keys].concat()))
+}
+
 /// A text whole, and the parts of it that a redesign might join or split.
-pub(super) fn pieces(text: &str) -> impl Iterator<Item = String> {
+fn pieces(text: &str) -> impl Iterator<Item = String> {
     let parts = text.split(['·', '•', '|', '—', '–', ':']).flat_map(|part| part.split(" - "));
     std::iter::once(text).chain(parts).map(plain)
 }
@@ -64,37 +75,25 @@ fn stands_alone(was: &Profile, record: &Container) -> bool {
     element.place.twins == 0 && !was.terms.is_empty() && (!is_control || labelled_field || in_menu)
 }
 
-/// `values` are the plain values of the parameters that pick the record, where they differ from the recorded ones,
-/// each with whether the recorded one was a whole text. It fails with a veto if the record is another.
+/// Fails with a veto if the record is another. `values` are those that pick it, unless all are the recorded ones.
 pub(super) fn compare(
     was: &Profile,
     shared: Option<&[String]>,
-    values: &[(String, bool)],
+    values: &[Value],
     now: &Profile,
     identifiers: Identifiers,
 ) -> Result<Record, Rule> {
     let Some((record, texts)) = own_record(was) else { return Ok(Record::Irrelevant) };
     let theirs = own_record(now);
-    let place = &now.element.place;
-    let mut found: Vec<&str> = match &theirs {
-        Some((record, _)) => record.texts.iter().chain([&record.name]).map(String::as_str).collect(),
-        None => vec![&place.before, &place.heading, now.section().map_or("", |section| &section.name)],
-    };
-    found.push(&now.element.label);
-    let found_pieces: Vec<_> = found.iter().flat_map(|text| pieces(text)).collect();
+    let shown = Shown::new(record, now, theirs.as_ref().map(|(record, _)| *record));
     if !values.is_empty() {
-        let partly = |(value, whole): &(String, bool)| {
-            found_pieces.contains(value) || !whole && found_pieces.iter().any(|text| begins_word(text, value))
-        };
-        Rule::RecordLacksValue.veto_if(!values.iter().all(partly))?;
-        let whole = values.iter().all(|(value, _)| found_pieces.contains(value));
-        return Ok(if whole { Record::Same(1.0) } else { Record::Partly });
+        let fits = values.iter().map(|value| shown.fit(value)).collect::<Result<Vec<_>, _>>()?;
+        return Ok(if fits.contains(&Fit::Partly) { Record::Partly } else { Record::Same(1.0) });
     }
-    let has = |text: &&str| {
-        let mut parts = pieces(text).skip(1).filter(|part| !is_volatile(part)).peekable();
-        found_pieces.contains(&plain(text)) || parts.peek().is_some() && parts.all(|part| found_pieces.contains(&part))
-    };
-    let missing: Vec<_> = texts.iter().copied().filter(|text| !has(text)).collect();
+    if link::outweighs_record(was, now) {
+        return Ok(Record::Irrelevant);
+    }
+    let missing: Vec<_> = texts.iter().copied().filter(|text| !shown.has(text)).collect();
     let known: Vec<_> = texts.iter().flat_map(|text| pieces(text)).collect();
     let fresh = theirs.iter().flat_map(|(_, texts)| texts).filter(|text| !pieces(text).any(|it| known.contains(&it)));
     let fresh: Vec<_> = fresh.collect();
@@ -102,17 +101,81 @@ pub(super) fn compare(
     let other_code =
         replaced(&|text| is_code(text) && text.contains('@')) || replaced(&|text| is_code(text) && !text.contains('@'));
     Rule::OtherRecordCode.veto_if(other_code)?;
-    if stands_alone(was, record) && place.twins == 0 {
+
+    let (twins, keys) = ([was, now].map(|it| it.element.place.twins), keys(&texts, shared.unwrap_or_default()));
+    let is_alone = stands_alone(was, record) && twins[1] == 0;
+    if let Some(other) = shown.record.filter(|_| !is_alone || record.kind == "row" && !link::is_same(was, now)) {
+        let counts_lines = |number: &Number| !keys.contains(&number.text) && number.is_line_number(was, now, other);
+        let numbers = number::identifying(was, record, shared.unwrap_or_default());
+        Rule::OtherRecordCode.veto_if(numbers.iter().any(|it| it.is_replaced(record, other) && !counts_lines(it)))?;
+    }
+    if is_alone {
         return Ok(Record::Irrelevant);
     }
     // Without a look at the neighbours, any lasting text may be the one that tells them apart.
-    let doubtful = shared.is_none() && was.element.place.twins > 0 && replaced(&|text| !is_volatile(text));
-    if keys(&texts, shared.unwrap_or_default()).iter().all(has) {
+    let doubtful = shared.is_none() && twins[0] > 0 && replaced(&|text| !is_volatile(text));
+    if keys.iter().all(|key| shown.has(key)) {
+        let is_intact = missing.iter().all(|text| is_volatile(text));
+        Rule::OtherRecordColumn.veto_if(keys.iter().any(|key| shown.has_elsewhere(key, is_intact)))?;
         Rule::UncertainRecord.veto_if(doubtful)?;
         return Ok(Record::Same(1.0 - missing.len() as f64 / texts.len() as f64));
     }
     // A block of a page's layout can pass for a card.
-    let lone_block = record.kind != "row" && was.element.place.twins == 0 && place.twins == 0;
+    let lone_block = record.kind != "row" && twins == [0, 0];
     let same_control = was.element.submits && now.element.submits || identifiers.telling;
     if lone_block && same_control && theirs.is_none() { Ok(Record::Irrelevant) } else { Err(Rule::OtherRecordKey) }
+}
+
+/// What a candidate's record says, to be compared with the recorded one.
+struct Shown<'a> {
+    recorded: &'a Container,
+    record: Option<&'a Container>,
+    /// What has no column: its label and its record's, or the texts around it if it is in no record.
+    loose: Vec<&'a str>,
+    pieces: Vec<String>,
+}
+
+impl<'a> Shown<'a> {
+    fn new(recorded: &'a Container, now: &Profile<'a>, record: Option<&'a Container>) -> Self {
+        let place = &now.element.place;
+        let mut loose: Vec<&str> = match record {
+            Some(record) => vec![&record.name],
+            None => vec![&place.before, &place.heading, now.section().map_or("", |section| &section.name)],
+        };
+        loose.push(&now.element.label);
+        let texts = record.iter().flat_map(|record| &record.texts).map(String::as_str);
+        let pieces = texts.chain(loose.iter().copied()).flat_map(pieces).collect();
+        Self { recorded, record, loose, pieces }
+    }
+
+    fn has(&self, text: &str) -> bool {
+        let mut parts = pieces(text).skip(1).filter(|part| !is_volatile(part)).peekable();
+        self.pieces.contains(&plain(text)) || parts.peek().is_some() && parts.all(|part| self.pieces.contains(&part))
+    }
+
+    /// For each of its texts that `holds` accepts: whether that stands where the recorded text at `index` did.
+    fn columns<T>(&self, index: usize, holds: impl Fn(&str) -> Option<T>) -> Vec<(T, Option<bool>)> {
+        let Some(record) = self.record else { return Vec::new() };
+        let held = record.texts.iter().enumerate().filter_map(|(other, text)| Some((holds(text)?, other)));
+        held.map(|(how, other)| (how, column::is_same(self.recorded, index, record, other))).collect()
+    }
+
+    /// Whether it has a key only in other columns. A record that `is_intact` may have been laid out anew.
+    fn has_elsewhere(&self, key: &str, is_intact: bool) -> bool {
+        let Some(index) = self.recorded.texts.iter().position(|text| text == key) else { return false };
+        let key = plain(key);
+        let columns = self.columns(index, |text| pieces(text).any(|piece| piece == key).then_some(()));
+        !columns.is_empty() && !columns.iter().any(|((), same)| same.unwrap_or(is_intact))
+    }
+
+    fn fit(&self, value: &Value) -> Result<Fit, Rule> {
+        let source = value.source(&self.recorded.texts);
+        let fit = |text: &str| value.fit(source.map_or(&value.old, |index| &self.recorded.texts[index]), text);
+        let columns = self.columns(source.unwrap_or_default(), fit);
+        if columns.is_empty() {
+            return self.loose.iter().filter_map(|text| fit(text)).max().ok_or(Rule::RecordLacksValue);
+        }
+        let in_place = columns.into_iter().filter(|(_, same)| source.is_none() || *same == Some(true));
+        in_place.map(|(fit, _)| fit).max().ok_or(Rule::OtherRecordColumn)
+    }
 }

@@ -72,13 +72,15 @@ rules! {
     OtherRecordCode "other_record_code",
     /// Its record lacks a text that told the recorded one from its neighbours.
     OtherRecordKey "other_record_key",
+    /// Its record has the value or the key in another column.
+    OtherRecordColumn "other_record_column",
     /// A text of its record has changed, and it is not known which texts told the records apart.
     UncertainRecord "uncertain_record",
 
     // Vetoes: where it stands.
     /// It is in another frame.
     OtherFrame "other_frame",
-    /// It is a field in another column.
+    /// It is a field, or a link named after a value, in another column.
     OtherColumn "other_column",
     /// Its heading or section says the opposite.
     OppositeSurroundings "opposite_surroundings",
@@ -106,12 +108,18 @@ rules! {
     AlreadyFilled "already_filled",
     /// It commits something, only its words or its position speak for it, and no write can vouch for it.
     Unvouched "unvouched",
+    /// It is in the view that the step before was to leave.
+    OldView "old_view",
 
     // Scores.
     /// Its name is the same.
     SameName "same_name",
     /// Its name says the same in other words.
     RewordedName "reworded_name",
+    /// Its name differs only in a count.
+    RecountedName "recounted_name",
+    /// It is a link in other words to the same address.
+    SameAddress "same_address",
     /// The names tell nothing either way, and its identifiers or options vouch for it.
     VouchedName "vouched_name",
     /// The page is in another language, and its identifiers or its place vouch for it.
@@ -178,6 +186,7 @@ impl Rule {
             Self::RecordLacksValue | Self::OtherRecordCode | Self::OtherRecordKey | Self::UncertainRecord => {
                 "it belongs to another row or card"
             }
+            Self::OtherRecordColumn => "its row has what is looked for in another column",
             Self::OtherFrame => "it is in another frame",
             Self::OtherColumn => "it is in another column",
             Self::OppositeSurroundings | Self::OutsideCookieBanner | Self::GraverQuestion => {

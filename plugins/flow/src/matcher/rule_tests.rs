@@ -169,6 +169,8 @@ rule_tests! {
         vetoes(row(&["Oak Ltd", "INV-8"]), row(&["Oak Ltd", "INV-9"]), row(&["Oak Ltd", "INV-8", "$5"])),
     other_record_key: OtherRecordKey =>
         vetoes(row(&["Oak Ltd", "$5"]), row(&["Fir Inc", "$5"]), row(&["Oak Ltd", "$9"])),
+    other_record_column: OtherRecordColumn =>
+        vetoes(following(row(&["Oak Ltd", "Kim Lee"])), row(&["Fir Inc", "Elm Ltd"]), row(&["Elm Ltd", "Jo Park"])),
     uncertain_record: UncertainRecord => {
         let neighbours_unseen = Recorded(Description::from(&twin(0, 2, row(&["Kim Lee", "Sales"]))));
         vetoes(neighbours_unseen, row(&["Kim Lee", "Legal"]), row(&["Kim Lee", "Sales"]))
@@ -237,9 +239,20 @@ rule_tests! {
         assert_eq!(look(save(), button("Apply")), (None, vec![(rule, 0)]));
         assert_eq!(look(with("name", "store", save()), with("name", "store", button("Apply"))), (Some(0), vec![]));
     },
+    old_view: OldView => |rule| {
+        let page = Elements { elements: vec![save()], ..Elements::default() };
+        let mut look = Look::new(page, &(&save()).into(), &BTreeMap::new());
+        look.refuse_old_view();
+        assert_eq!((look.decision.index(), look.decision.vetoes), (None, vec![(rule, 0)]));
+    },
 
     same_name: SameName => scores(5.0, save(), button("SAVE…"), button("Apply")),
     reworded_name: RewordedName => scores(3.0, save(), button("Apply"), save()),
+    recounted_name: RecountedName => {
+        let inbox = |count| with("badge", count, button(&format!("Inbox {count}")));
+        scores(3.0, inbox("3"), inbox("12"), inbox("3"))
+    },
+    same_address: SameAddress => scores(3.0, link("Jobs", "/work"), link("Careers", "/work"), link("Jobs", "/work")),
     vouched_name: VouchedName => scores(1.5, list("Package"), list("Edition"), list("Package")),
     translated_name: TranslatedName => {
         let nickname = |label| with("id", "f1", field(label));

@@ -4,6 +4,7 @@ use backlot_shapes::browser::Frame;
 use url::Url;
 
 use self::Agreement::{Absent, Alike, Other, Same};
+use super::column::is_other_cell;
 use super::naming::says_more;
 use super::profile::{Identifiers, Profile, Purpose, Region};
 use super::record::own_record;
@@ -22,6 +23,10 @@ pub(super) struct Circumstances {
     pub has_subject: bool,
     /// The recorded heading is still over other controls.
     pub heading_remains: bool,
+    /// A parameter's value is in its name.
+    pub named_by_value: bool,
+    /// Both are links to one address.
+    pub same_address: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -127,6 +132,9 @@ impl<'a> Surroundings<'a> {
     pub fn check(&self) -> Result<(), Rule> {
         Rule::OtherFrame.veto_if(self.is_other_frame())?;
         Rule::OtherColumn.veto_if(self.is_other_column())?;
+        if self.known.same_address && !self.is_button_in_dialog() {
+            return Ok(());
+        }
         Rule::OppositeSurroundings.veto_if(self.says_the_opposite())?;
         Rule::OutsideCookieBanner.veto_if(self.has_left_cookie_banner())?;
         Rule::GraverQuestion.veto_if(self.is_graver_question())?;
@@ -176,8 +184,14 @@ impl<'a> Surroundings<'a> {
     }
 
     fn is_other_column(&self) -> bool {
+        if self.was.purpose == Purpose::Press {
+            // The days of a calendar change their columns with the month.
+            let is_name = self.was.terms.iter().any(|term| term.kind != Kind::Number);
+            let rows = self.was.container(&["row"]).zip(self.now.container(&["row"]));
+            return self.known.named_by_value && is_name && rows.is_some_and(|(was, now)| is_other_cell(was, now));
+        }
         let known_by_column = self.was.element.place.twins > 0 || self.was.name.is_empty();
-        self.column == Other && self.was.purpose != Purpose::Press && known_by_column && !self.known.translated
+        self.column == Other && known_by_column && !self.known.translated
     }
 
     /// The street of the shipping address is not that of the billing address.

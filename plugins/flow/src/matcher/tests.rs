@@ -41,7 +41,7 @@ fn a_button_is_known_in_other_words() {
     for (was, now) in [
         ("Log in", "Sign in"),
         ("Remove", "Delete"),
-        ("Remind", "Send reminder"),
+        ("Delete", "Delete record"),
         ("Save", "SAVE CHANGES…"),
         ("Save", "Speichern"),
     ] {
@@ -57,8 +57,15 @@ fn a_button_that_promises_something_else_is_not() {
         ("Pay $5", "Pay $50"),
         ("Subscribe", "Unsubscribe"),
         ("Save", "Don't save"),
+        ("Discard changes", "Delete record"),
+        ("Änderungen verwerfen", "Löschen"),
+        ("Remove file", "Delete record"),
+        ("Update", "Create"),
+        ("Aktualisieren", "Anlegen"),
     ];
     for (one, other) in pairs {
+        // Not even at the end of one form, with one id.
+        let button = |name| changed(with("id", "commit", button(name)), |it| it.submits = true);
         assert!(
             !passes_for(button(one), button(other)) && !passes_for(button(other), button(one)),
             "{one} and {other}"

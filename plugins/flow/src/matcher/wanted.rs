@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use backlot_shapes::browser::Element;
 
+use super::column::is_other_cell;
 use super::record::{self, Record, own_record};
+use super::value::{Fit, Value};
 use super::{Profile, Rule};
 use crate::Description;
 use crate::words::{begins_word, holds, plain, terms};
@@ -14,47 +16,42 @@ pub(super) struct Wanted<'a> {
     pub description: &'a Description,
     values: &'a BTreeMap<String, String>,
     pub element: Element,
-    /// New values that are a part of the name, where the rest of the name may differ too.
-    in_name: Vec<String>,
-    /// New values in the record, each with whether it is a whole text there.
-    in_record: Vec<(String, bool)>,
+    /// The values in its name.
+    in_name: Vec<Value>,
+    /// The values in its record, unless all of the run's are the recorded ones.
+    in_record: Vec<Value>,
+    /// A value is in the name, be it new or not.
+    pub is_named_by_value: bool,
     /// A new value is in the name.
     pub renamed: bool,
 }
 
 impl<'a> Wanted<'a> {
     pub fn new(description: &'a Description, values: &'a BTreeMap<String, String>) -> Self {
-        let recorded = Profile::new(&description.element);
-        let texts = own_record(&recorded).map(|(_, texts)| texts).unwrap_or_default();
-        let element = description.element.clone();
-        let mut wanted = Self { description, values, element, in_name: vec![], in_record: vec![], renamed: false };
-        for (parameter, old) in &description.follows {
-            let old = plain(old);
-            let Some(new) = values.get(parameter).map(|value| plain(value)).filter(|new| *new != old) else { continue };
-            if begins_word(&recorded.name, &old) {
-                let name = format!(" {}", Profile::new(&wanted.element).name).replacen(
-                    &format!(" {old}"),
-                    &format!(" {new}"),
-                    1,
-                );
-                let whole = recorded.name == old;
-                wanted.element.name =
-                    if name.contains(&new) { name.trim().into() } else { recorded.name.replace(&old, &new) };
-                wanted.element.text = wanted.element.name.clone();
-                wanted.in_name.extend((!whole).then_some(new));
-                wanted.renamed = true;
-            } else {
-                let whole = texts.iter().any(|text| record::pieces(text).any(|piece| piece == old));
-                wanted.in_record.push((new, whole));
-            }
+        let recorded = Profile::new(&description.element).name;
+        let value =
+            |(name, old): (&String, &String)| Value { old: plain(old), new: plain(values.get(name).unwrap_or(old)) };
+        let (in_name, mut in_record): (Vec<_>, Vec<_>) =
+            description.follows.iter().map(value).partition(|value| begins_word(&recorded, &value.old));
+        let is_new = |value: &Value| value.new != value.old;
+        let (renamed, mut element) = (in_name.iter().any(is_new), description.element.clone());
+        if renamed {
+            element.name = in_name.iter().filter(|it| is_new(it)).fold(recorded, |name, Value { old, new }| {
+                let spaced = format!(" {name}").replacen(&format!(" {old}"), &format!(" {new}"), 1);
+                if spaced.contains(new) { spaced.trim().into() } else { name.replace(old, new) }
+            });
+            element.text = element.name.clone();
         }
-        if wanted.varies() {
+        if renamed || in_record.iter().any(is_new) {
             // These named the thing that was picked then.
-            let of_the_thing =
-                |name: &String| matches!(name.as_str(), "href" | "id" | "value") || name.starts_with("data-");
-            wanted.element.attributes.retain(|name, _| !of_the_thing(name));
+            let of_the_thing = |name: &String| {
+                matches!(name.as_str(), "href" | "address" | "id" | "value") || name.starts_with("data-")
+            };
+            element.attributes.retain(|name, _| !of_the_thing(name));
+        } else {
+            in_record.clear();
         }
-        wanted
+        Self { description, values, element, is_named_by_value: !in_name.is_empty(), in_name, in_record, renamed }
     }
 
     pub fn varies(&self) -> bool {
@@ -79,28 +76,27 @@ impl<'a> Wanted<'a> {
 
     /// Whether an element of any kind is named after the values, or is in their record.
     pub fn shows_values(&self, was: &Profile, now: &Profile) -> bool {
-        let recorded = Profile::new(&self.description.element);
-        if self.description.follows.values().any(|old| begins_word(&recorded.name, &plain(old))) {
-            return now.name == was.name || self.holds_values(was, now).is_some();
+        if self.is_named_by_value {
+            let rows = was.container(&["row"]).zip(now.container(&["row"]));
+            let is_named = now.name == was.name || self.fit_of_name(now).is_some();
+            return is_named && !rows.is_some_and(|(was, now)| is_other_cell(was, now));
         }
         own_record(now).is_some() && self.record(was, now).is_ok()
     }
 
     /// Whether a name holds the new values, and does to them what the recorded one did. Gives its worth.
     pub fn holds_values(&self, was: &Profile, now: &Profile) -> Option<f64> {
+        let of_values: Vec<_> = self.in_name.iter().flat_map(|value| terms(&value.new)).collect();
         let actions = |profile: &Profile| {
-            let of_values: Vec<_> = self.in_name.iter().flat_map(|value| terms(value)).collect();
             profile.terms.iter().filter(|it| it.is_action() && !of_values.contains(it)).cloned().collect::<Vec<_>>()
         };
-        let holds = !self.in_name.is_empty() && self.in_name.iter().all(|value| begins_word(&now.name, value));
-        let parts: Vec<_> = now.title.split([',', '(', '<']).flat_map(record::pieces).collect();
-        let whole = self.in_name.iter().all(|value| parts.contains(value));
         let alike =
             (now.element.has_role(&was.element.role) || was.element.role.is_empty()) && actions(was) == actions(now);
-        // "Lisbon" was all of a part of "Lisbon, Portugal", so "Bergen" must be all of one too.
-        let recorded = Profile::new(&self.description.element);
-        let mut recorded_parts = recorded.title.split([',', '(', '<']).flat_map(record::pieces);
-        let was_whole = recorded_parts.any(|part| self.description.follows.values().any(|old| plain(old) == part));
-        (holds && alike && (whole || !was_whole)).then_some(if whole { 3.0 } else { 1.0 })
+        self.fit_of_name(now).filter(|_| alike).map(|fit| if fit == Fit::Wholly { 3.0 } else { 1.0 })
+    }
+
+    fn fit_of_name(&self, now: &Profile) -> Option<Fit> {
+        let recorded = Profile::new(&self.description.element).title;
+        self.in_name.iter().map(|value| value.fit(&recorded, &now.title)).min()?
     }
 }

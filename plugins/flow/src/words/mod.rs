@@ -9,6 +9,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
     Filler,
+    Vague,
     Verb,
     Weighty,
     Scope,
@@ -55,6 +56,7 @@ static MEANINGS: LazyLock<HashMap<&str, Entry>> = LazyLock::new(|| {
     for (kind, rest) in table(include_str!("meanings.txt")) {
         let kind = match kind {
             "filler" => Kind::Filler,
+            "vague" => Kind::Vague,
             "verb" => Kind::Verb,
             "weighty" => Kind::Weighty,
             "scope" => Kind::Scope,
@@ -150,6 +152,20 @@ fn entry(word: &str) -> Option<&'static Entry> {
 
 /// What a text says, without its filler.
 pub(crate) fn terms(text: &str) -> Terms {
+    every_term(text).into_iter().filter(|term| !matches!(term.kind, Kind::Filler | Kind::Vague)).collect()
+}
+
+/// What a text says, whatever its figures are.
+pub(crate) fn terms_without_numbers(text: &str) -> Terms {
+    terms(text).into_iter().filter(|term| term.kind != Kind::Number).collect()
+}
+
+/// The things that [`terms`] leaves out, such as "changes" and "record".
+pub(crate) fn vague_nouns(text: &str) -> Terms {
+    every_term(text).into_iter().filter(|term| term.kind == Kind::Vague).collect()
+}
+
+fn every_term(text: &str) -> Terms {
     let words = words(text);
     let known = |entry: &Entry| Term { meaning: entry.meaning.into(), kind: entry.kind };
     let (mut terms, mut index) = (Terms::new(), 0);
@@ -167,7 +183,6 @@ pub(crate) fn terms(text: &str) -> Terms {
         let kind = if word.contains(|letter: char| letter.is_ascii_digit()) { Kind::Number } else { Kind::Unknown };
         terms.insert(Term { meaning: singular(word).into(), kind });
     }
-    terms.retain(|term| term.kind != Kind::Filler);
     terms
 }
 
@@ -215,9 +230,16 @@ pub(crate) fn tone(text: &str) -> Tone {
     tones.into_iter().find(|(name, _)| has(name)).map_or(Tone::Neutral, |(_, tone)| tone)
 }
 
+const MONTHS: &str = "january february march april may june july august september october november december";
+
+/// Whether a text is a number, a date or a time of day, and no sum, share or span of time.
+pub(crate) fn is_figure_or_date(text: &str) -> bool {
+    let fits = |word: &String| !word.contains(char::is_alphabetic) || word.len() > 2 && begins_word(MONTHS, word);
+    text.contains(char::is_numeric) && !text.contains(['$', '€', '£', '¥', '%']) && words(text).iter().all(fits)
+}
+
 /// Whether a cell holds what changes while its row stays the same one: a sum, a count, a time or a status.
 pub(crate) fn is_volatile(text: &str) -> bool {
-    const MONTHS: &str = "january february march april may june july august september october november december";
     let words = words(text);
     let is_figure = |word: &String| !word.contains(char::is_alphabetic);
     let is_month = |word: &str| word.len() > 2 && words.iter().any(is_figure) && begins_word(MONTHS, word);

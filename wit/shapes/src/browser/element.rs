@@ -67,7 +67,8 @@ pub struct Element {
     pub text: String,
     /// Those that may identify it: `id`, `name`, `type`, `class`, `href`, `placeholder`, `title`,
     /// `alt`, `autocomplete`, `aria-label`, `data-*`, a button's or a tick's `value`, and so on.
-    /// `icon` holds the classes or the file name of a picture inside it.
+    /// `icon` holds the classes or the file name of a picture inside it, `badge` a count that is
+    /// drawn as one, and `address` where a relative `href` leads, from the site's root.
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: BTreeMap<String, String>,
     /// CSS selectors that lead to it in its frame: one for each shadow host around it, then its own.
@@ -196,12 +197,22 @@ pub struct Container {
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,
     /// For a row, an item or a card: the pieces of text in it, in order (a row has one for each
-    /// cell that is not empty), without the element's own and without what fields hold.
+    /// cell that is not empty, with ` · ` between its blocks), without the element's own and
+    /// without what fields hold.
     #[serde(skip_serializing_if = "is_default")]
     pub texts: Vec<String>,
     /// For a row: the header of the element's column.
     #[serde(skip_serializing_if = "is_default")]
     pub column: String,
+    /// For a row: the header of each of its table's columns, if that has any.
+    #[serde(skip_serializing_if = "is_default")]
+    pub headers: Vec<String>,
+    /// For a row: the column of each of its `texts`, from 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cells: Vec<u32>,
+    /// For a row: the element's own column, from 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cell: Option<u32>,
     /// Its `id`, `name`, `action` and `data-*`.
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: BTreeMap<String, String>,

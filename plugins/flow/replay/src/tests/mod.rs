@@ -8,6 +8,7 @@ mod site;
 mod steps;
 mod tabs;
 mod targets;
+mod views;
 
 use std::rc::Rc;
 

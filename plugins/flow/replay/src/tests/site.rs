@@ -19,6 +19,8 @@ pub struct Site {
     pub cover: Option<Element>,
     /// An element that appears at a time.
     pub late: Option<(Duration, Element)>,
+    /// The view that takes this one's place at a time: its address and its elements.
+    pub next_view: Option<(Duration, String, Vec<Element>)>,
     /// Those of the input that is being reacted to.
     pub effects: Effects,
     pub log: Vec<String>,
@@ -35,12 +37,15 @@ impl Site {
     }
 
     fn revision(&self) -> String {
-        format!("{} {}", self.log.len(), self.elements.len())
+        format!("{} {} {}", self.log.len(), self.elements.len(), self.next_view.is_some())
     }
 
     fn pass(&mut self, time: Duration) {
         self.clock += time;
         self.elements.extend(self.late.take_if(|(due, _)| *due <= self.clock).map(|(_, element)| element));
+        if let Some((_, url, elements)) = self.next_view.take_if(|(due, ..)| *due <= self.clock) {
+            (self.url, self.elements) = (url, elements);
+        }
     }
 }
 

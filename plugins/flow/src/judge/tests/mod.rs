@@ -4,6 +4,7 @@ mod evidence;
 mod fields;
 mod login;
 mod target;
+mod wall;
 
 use std::time::Duration;
 
