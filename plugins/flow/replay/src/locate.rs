@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use backlot_flow::judge::target::{
-    Look, Next, STILL, Search, Skip, may_be_in_menu, namesake_query, query, selector_query, value_query,
+    Look, Next, STILL, Search, Skip, is_at_its_list, may_be_in_menu, namesake_query, query, selector_query, value_query,
 };
 use backlot_flow::judge::view::View;
 use backlot_flow::matcher::{Match, missing_value};
@@ -88,8 +88,8 @@ impl Replay {
                 is_still: still.as_ref() == Some(&look.page.revision),
                 has_scrolled: !self.current.scrolled_to.is_empty(),
             };
-            let departure = self.departure.as_ref().filter(|_| !step.optional && look.element().is_some());
-            let view = departure.map_or(View::Reached, |it| it.view(&look, search.waited, search.patience));
+            let departure = self.departure.as_ref();
+            let view = departure.map_or(View::Reached, |it| it.view(step, &look, search.waited, search.patience));
             if view == View::Missed {
                 look.refuse_old_view();
             }
@@ -110,7 +110,7 @@ impl Replay {
                 Next::Missing { may_open: true, .. } if self.reveal(description, &look.page)? => {}
                 Next::Missing { is_lost: true, .. } => {
                     self.note_rules(&look);
-                    return self.lost(description, &look).map(Err);
+                    return self.lost(step, description, &look).map(Err);
                 }
                 Next::Missing { .. } | Next::Wait => {}
             }
@@ -160,13 +160,14 @@ impl Replay {
         }
     }
 
-    fn lost(&self, description: &Description, look: &Look) -> Result<Progress> {
+    fn lost(&self, step: &Step, description: &Description, look: &Look) -> Result<Progress> {
         let Match::Lost { reason, nearest } = &look.decision.found else {
             unreachable!("only a lost target is missing")
         };
         let message = format!("The {} was not found: {reason}.", description.summary_with(&self.values));
         let values = self.values.open();
-        let shown = value_query(description, values).map(|query| self.elements(&query)).transpose()?;
+        let query = value_query(description, values).filter(|_| is_at_its_list(step, look, &self.rebase));
+        let shown = query.map(|query| self.elements(&query)).transpose()?;
         let missing = shown.and_then(|shown| missing_value(description, values, &shown.elements));
         Ok(self.not_found(missing, message, nearest.iter().map(|index| look.page.elements[*index].clone()).collect()))
     }

@@ -12,11 +12,12 @@ impl Replay {
     /// Before a step's input: looks at the view that it is to leave, if it is to leave one.
     pub(crate) fn prepare_departure(&mut self, step: &Step) -> Result<()> {
         let later = &self.cursor.upcoming()[1..];
-        let next = |here: &str| next_elsewhere(step, later, here, &self.rebase).and_then(|next| next.target.as_ref());
-        let Some(target) = next(&self.rebase.apply(&step.page)) else { return Ok(()) };
+        let next = |here: &str| next_elsewhere(step, later, here, &self.rebase);
+        let recorded = next(&self.rebase.apply(&step.page));
+        let Some(target) = recorded.and_then(|next| next.target.as_ref()) else { return Ok(()) };
         let values = self.values.open();
         let page = self.elements(&namesake_query(target, values).unwrap_or_else(|| query(target, values)))?;
-        self.current.departure = next(&page.url).map(|_| Departure::new(&Look::new(page, target, values)));
+        self.current.departure = next(&page.url).map(|next| Departure::new(next, &Look::new(page, target, values)));
         Ok(())
     }
 

@@ -212,6 +212,11 @@ impl Search {
     }
 }
 
+/// Whether a look was at the list that should have had the step's value. On another page, it is the list that is lost.
+pub fn is_at_its_list(step: &Step, look: &Look, rebase: &Rebase) -> bool {
+    is_on_its_page(step, &look.page, rebase) || look.decision.saw_other_values()
+}
+
 /// Whether a target that is missing beside a login form is worth looking for in the page's menus.
 pub fn may_be_in_menu(step: &Step, look: &Look, rebase: &Rebase) -> bool {
     look.element().is_none() && is_on_its_page(step, &look.page, rebase)

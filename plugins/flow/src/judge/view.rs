@@ -14,6 +14,8 @@ use crate::{Rebase, Step, StepAction};
 pub struct Departure {
     /// The tab's address.
     from: String,
+    /// The recorded address of the steps that are to be done in the new view.
+    to: String,
     /// What the target of a later step would have been taken for there.
     namesake: Option<Element>,
     /// The step has loaded a document, though perhaps at the same address.
@@ -51,13 +53,21 @@ pub fn next_elsewhere<'a>(step: &Step, later: &'a [Step], here: &str, rebase: &R
 }
 
 impl Departure {
-    /// `look` is one for the target of the step that [`next_elsewhere`] gave, from before the click.
-    pub fn new(look: &Look) -> Self {
-        Self { from: look.page.url.clone(), namesake: look.element().cloned(), has_loaded: false }
+    /// `look` is one for the target of `next`, which [`next_elsewhere`] gave, from before the click.
+    pub fn new(next: &Step, look: &Look) -> Self {
+        Self {
+            from: look.page.url.clone(),
+            to: next.page.clone(),
+            namesake: look.element().cloned(),
+            has_loaded: false,
+        }
     }
 
-    /// Judges a look that has found the target, after `waited`.
-    pub fn view(&self, look: &Look, waited: Duration, patience: Duration) -> View {
+    /// Judges a look for a step's target, after `waited`.
+    pub fn view(&self, step: &Step, look: &Look, waited: Duration, patience: Duration) -> View {
+        if step.optional || step.page != self.to || look.element().is_none() {
+            return View::Reached;
+        }
         let wait_for = |time: Duration, then: View| if waited < time.min(patience) { View::Awaited } else { then };
         let has_left = look.page.url != self.from;
         match (&self.namesake, look.element()) {

@@ -88,6 +88,13 @@ impl Decision {
         self.needs_vouching
     }
 
+    /// Whether there are elements like the recorded one, but for other values.
+    pub(crate) fn saw_other_values(&self) -> bool {
+        let is_by_value =
+            |rule| matches!(rule, Rule::RecordLacksValue | Rule::OtherRecordColumn | Rule::OtherRecordKey);
+        self.vetoes.iter().any(|(rule, _)| is_by_value(*rule))
+    }
+
     /// Takes back the element that was found, since an earlier step filled it as another field.
     pub(crate) fn veto_as_filled(&mut self) {
         self.take_back(Rule::AlreadyFilled, "the only one like it was filled by an earlier step".into());

@@ -5,7 +5,7 @@ use backlot_shapes::browser::Element;
 use super::count::counts_things;
 use super::profile::Profile;
 use super::record::own_record;
-use crate::words::{Kind, Term, words};
+use crate::words::{Kind, Term, terms, words};
 
 /// Where an element leads, spelled one way. None if it is no link, or leaves its work to a script.
 pub(super) fn address(element: &Element) -> Option<String> {
@@ -54,11 +54,16 @@ pub(super) fn is_shared(link: &Profile, page: &[Profile]) -> bool {
 
 /// Whether a link's address holds a record's number, which another database gives to another record.
 fn is_numbered(link: &Profile) -> bool {
-    let mut parts = link.address.iter().flat_map(|address| address.split(['/', '?', '=', '&', '#']));
-    parts.any(|part| !part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit()))
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit());
+    let mut parts = link.address.iter().flat_map(|address| address.split(['/', '?', '&', '#']));
+    parts.any(|part| match part.split_once('=') {
+        // In a query, 0 and 1 mostly say no and yes.
+        Some((name, value)) => is_number(value) && (!matches!(value, "0" | "1") || name.ends_with("id")),
+        None => is_number(part),
+    })
 }
 
-/// Whether a link is a part of the site's navigation, or an entry in a plain list of links.
+/// Whether a link is a part of the site's navigation, a column's header, or an entry in a plain list of links.
 fn is_navigation(link: &Profile) -> bool {
     let own = own_record(link).map(|(record, _)| record);
     let containers = &link.element.containers;
@@ -66,7 +71,8 @@ fn is_navigation(link: &Profile) -> bool {
     let is_entry = containers.first().is_some_and(|it| it.kind == "item" && it.texts.is_empty())
         && own.is_none_or(|record| record.kind != "row")
         && !link.terms.iter().any(Term::is_action);
-    is_entry || outer.any(|it| matches!(it.kind.as_str(), "navigation" | "header" | "footer"))
+    let is_header = link.element.place.path.contains("thead>");
+    is_entry || is_header || outer.any(|it| matches!(it.kind.as_str(), "navigation" | "header" | "footer"))
 }
 
 /// Whether a link's address says which it is, so that the texts around it may have changed.
@@ -110,7 +116,11 @@ fn names_another_record(was: &Profile, now: &Profile) -> bool {
     let (dropped, added) = (figures(was, now), figures(now, was));
     if dropped.is_empty() || added.is_empty() || counts_things(&was.title) && counts_things(&now.title) {
         let is_named = !was.name.is_empty() && !now.name.is_empty();
-        return is_numbered(was) && is_named && was.terms.is_disjoint(&now.terms) && !is_navigation(was);
+        // A name that the address spells out is that of a page, and not of a record.
+        let spelled = terms(was.address.as_deref().unwrap_or_default());
+        let names_page = (&was.terms | &now.terms).iter().any(|it| it.kind != Kind::Number && spelled.contains(it));
+        let is_unrelated = is_named && was.terms.is_disjoint(&now.terms) && !names_page;
+        return is_numbered(was) && is_unrelated && !is_navigation(was);
     }
     let ends_in_number = was.address.iter().any(|it| it.trim_end_matches('?').ends_with(char::is_numeric));
     let is_tab = is_navigation(was) && own_record(was).is_none() && was.container(&["navigation", "header"]).is_some();

@@ -61,6 +61,7 @@ fn one_address_may_do_two_things() {
             assert!(!passes_for(link(was, "/toggle"), link(now, "/toggle")), "{was}");
         }
     }
+    assert!(passes_for(link("this form", "/people/7/password"), link("Reset password", "/people/7/password")));
     assert!(!passes_for(link("Ann Lee", "/people/7"), link("Bo Chen", "/people/7")));
     assert!(!passes_for(link("Post", "/posts/a"), with("data-method", "delete", link("Weg damit", "/posts/a"))));
 }
@@ -88,6 +89,10 @@ fn a_link_in_a_menu_or_a_footer_is_in_no_row_of_data() {
     let column = |others: &[&str]| in_record("card", others, in_record("item", &[], link("About", "/about")));
     let twin = |element| changed(element, |it| it.place.twins = 1);
     assert_eq!(decide(&[twin(column(&["Company"]))], &[twin(column(&["Who we are"]))]).index(), Some(0));
+
+    let filter = |others: &[&str]| twin(in_record("card", others, link("Yes", "?staff=1")));
+    let moved = inside("navigation", "", filter(&["By staff"]));
+    assert_eq!(decide(&[filter(&["All", "No"])], &[moved]).index(), Some(0));
 
     let settings =
         |project, href| twin(inside("navigation", "", in_record("item", &[project], link("Settings", href))));

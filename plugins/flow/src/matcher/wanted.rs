@@ -18,12 +18,13 @@ pub(super) struct Wanted<'a> {
     pub element: Element,
     /// The values in its name.
     in_name: Vec<Value>,
-    /// The values in its record, unless all of the run's are the recorded ones.
+    /// The values in its record.
     in_record: Vec<Value>,
     /// A value is in the name, be it new or not.
     pub is_named_by_value: bool,
     /// A new value is in the name.
     pub renamed: bool,
+    varies: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -31,7 +32,7 @@ impl<'a> Wanted<'a> {
         let recorded = Profile::new(&description.element).name;
         let value =
             |(name, old): (&String, &String)| Value { old: plain(old), new: plain(values.get(name).unwrap_or(old)) };
-        let (in_name, mut in_record): (Vec<_>, Vec<_>) =
+        let (in_name, in_record): (Vec<_>, Vec<_>) =
             description.follows.iter().map(value).partition(|value| begins_word(&recorded, &value.old));
         let is_new = |value: &Value| value.new != value.old;
         let (renamed, mut element) = (in_name.iter().any(is_new), description.element.clone());
@@ -42,20 +43,28 @@ impl<'a> Wanted<'a> {
             });
             element.text = element.name.clone();
         }
-        if renamed || in_record.iter().any(is_new) {
+        let varies = renamed || in_record.iter().any(is_new);
+        if varies {
             // These named the thing that was picked then.
             let of_the_thing = |name: &String| {
                 matches!(name.as_str(), "href" | "address" | "id" | "value") || name.starts_with("data-")
             };
             element.attributes.retain(|name, _| !of_the_thing(name));
-        } else {
-            in_record.clear();
         }
-        Self { description, values, element, is_named_by_value: !in_name.is_empty(), in_name, in_record, renamed }
+        Self {
+            description,
+            values,
+            element,
+            is_named_by_value: !in_name.is_empty(),
+            in_name,
+            in_record,
+            renamed,
+            varies,
+        }
     }
 
     pub fn varies(&self) -> bool {
-        self.renamed || !self.in_record.is_empty()
+        self.varies
     }
 
     /// Whether its row or card said anything that no other did.
@@ -71,7 +80,8 @@ impl<'a> Wanted<'a> {
         if self.renamed && self.in_record.is_empty() {
             return Ok(Record::Irrelevant);
         }
-        record::compare(was, self.description.shared.as_deref(), &self.in_record, now, was.identifiers(now))
+        let values = if self.varies { &self.in_record[..] } else { &[] };
+        record::compare(was, self.description.shared.as_deref(), values, now, was.identifiers(now))
     }
 
     /// Whether an element of any kind is named after the values, or is in their record.
@@ -81,7 +91,7 @@ impl<'a> Wanted<'a> {
             let is_named = now.name == was.name || self.fit_of_name(now).is_some();
             return is_named && !rows.is_some_and(|(was, now)| is_other_cell(was, now));
         }
-        own_record(now).is_some() && self.record(was, now).is_ok()
+        own_record(now).is_some() && record::compare(was, None, &self.in_record, now, was.identifiers(now)).is_ok()
     }
 
     /// Whether a name holds the new values, and does to them what the recorded one did. Gives its worth.

@@ -37,6 +37,13 @@ fn a_value_with_no_row_is_told_from_a_row_that_has_lost_its_control() {
 }
 
 #[test]
+fn on_another_page_it_is_the_list_that_is_lost() {
+    let remind = Step::new(StepAction::CLICK, Some((&in_row("Oak Ltd", button("Remind"))).into()));
+    let steps = [fill("Search", "Oak Ltd"), Step { page: format!("{HOME}results"), ..remind }];
+    assert!(!run_with(flow(steps), "Elm Ltd", vec![field("Search")]).obstacle().lacks_value());
+}
+
+#[test]
 fn a_value_with_no_option_is_told_from_a_list_that_is_lost() {
     let list = |labels: &[&str]| {
         let mut list = Element { role: "combobox".into(), tag: "select".into(), ..button("Plan") };
