@@ -8,8 +8,8 @@ PRETTIER := $(BIN)/prettier --config tests/setup/prettier.json --ignore-path .gi
 	'**/*.{js,mjs,cjs,jsx,ts,cts,css}' '!tests/{compatibility,formats}/**' '!**/bundles/**'
 
 # The longest files start first, so that none is left to run alone at the end.
-LONGEST := playbook/cases browser/accessibility playbook/apps playbook/mutation kit/javascript kit/rust kit/python \
-	clikta/django playbook/runs instruckt/widget clikta/recording playbook/gemini web/pages
+LONGEST := playbook/cases browser/accessibility playbook/links playbook/apps playbook/mutation kit/javascript kit/rust \
+	kit/python clikta/django playbook/runs instruckt/widget clikta/recording playbook/gemini web/pages
 FIRST := $(LONGEST:%=tests/%.test.mjs)
 TESTS ?= $(FIRST) $(filter-out $(FIRST),$(wildcard tests/*/*.test.mjs))
 # These pass through every layer, and need no real app.

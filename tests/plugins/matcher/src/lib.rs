@@ -2,6 +2,8 @@
 //!
 //! The element has the attribute `truth`, which is in no description, so the matcher cannot go by it.
 
+mod links;
+
 use std::collections::BTreeMap;
 
 use backlot_flow::Description;
@@ -24,12 +26,26 @@ fn show(page: &Page, body: &str) -> Result<Option<Element>> {
     Ok(page.describe(&Query { target: Some(Target::selector("[truth]")), ..Query::default() })?.elements.pop())
 }
 
-fn judge(trial: Trial) -> Result<Reply> {
+#[derive(Deserialize, JsonSchema)]
+struct Address {
+    url: String,
+}
+
+fn go_to(url: &str) -> Result<Page> {
     let page = match browser::pages()?.pop() {
         Some(open) => Page::from_id(open.id),
         None => Page::open(&Open { keep: true, ..Open::default() })?,
     };
-    page.goto(&trial.url)?;
+    page.goto(url)?;
+    Ok(page)
+}
+
+fn open(address: Address) -> Result<Reply> {
+    go_to(&address.url).map(|_| Reply::text("Open."))
+}
+
+fn judge(trial: Trial) -> Result<Reply> {
+    let page = go_to(&trial.url)?;
     let target = show(&page, &trial.original)?.ok_or_else(|| Error::invalid("The original has no target."))?;
     let description = Description::among(&target, &page.describe(&Query::default())?.elements);
     let verdict = |body: &String| {
@@ -45,4 +61,12 @@ fn judge(trial: Trial) -> Result<Reply> {
     Reply::json(&trial.changed.iter().map(verdict).collect::<Result<Vec<_>>>()?)
 }
 
-backlot_sdk::plugin!(Plugin::new("matcher").visit("any").script().tool("judge", "Judges the matcher.", judge));
+backlot_sdk::plugin!(
+    Plugin::new("matcher")
+        .visit("any")
+        .script()
+        .tool("judge", "Judges the matcher.", judge)
+        .tool("open", "Opens the tab.", open)
+        .tool("remember", "Remembers the tab's links.", links::remember)
+        .tool("recall", "Looks for remembered links.", links::recall)
+);
