@@ -2,7 +2,7 @@
 
 use backlot_shapes::browser::Element;
 
-use super::commitment::commits;
+use super::commitment::{commits, keeps_its_words};
 use super::count::differs_in_figures;
 use super::naming::{self, Naming};
 use super::record::Record;
@@ -96,7 +96,8 @@ impl Candidate {
         };
         let is_identified =
             matches!(name, Rule::SameName | Rule::ValueInName | Rule::RecountedName | Rule::SameAddress)
-                || identifiers.telling && !identifiers.conflict;
+                || identifiers.telling && !identifiers.conflict
+                || keeps_its_words(was, now);
         Ok(Self { index, score, found, commits: commits(was) || commits(now), is_identified })
     }
 }

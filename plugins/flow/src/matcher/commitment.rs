@@ -1,7 +1,7 @@
-//! Whether pressing a control may change something.
+//! Whether pressing a control may change something, and whether its words still say what.
 
 use super::profile::{Profile, Purpose};
-use crate::words::{Kind, Term};
+use crate::words::{Kind, Term, terms, vague_nouns, words};
 
 /// Verbs that only show something, or let the user in.
 const HARMLESS: [&str; 12] =
@@ -26,4 +26,14 @@ pub(super) fn commits(control: &Profile) -> bool {
     let only_shows = said.iter().any(is_harmless) && said.iter().filter(|it| it.is_action()).all(is_harmless);
     let is_weighty = said.iter().any(|term| term.kind == Kind::Weighty);
     !(leads_away && !is_weighty || opens && !element.submits || only_shows)
+}
+
+/// Whether a name has only gained or lost words that say nothing, as "the" does. No word stands for another.
+pub(super) fn keeps_its_words(was: &Profile, now: &Profile) -> bool {
+    let telling = |profile: &Profile| -> Vec<_> {
+        words(&profile.title).into_iter().filter(|word| !terms(word).is_empty()).collect()
+    };
+    let is_weighty = now.terms.iter().any(|term| term.kind == Kind::Weighty);
+    let same_things = !is_weighty || vague_nouns(&was.title) == vague_nouns(&now.title);
+    !was.terms.is_empty() && telling(was) == telling(now) && same_things
 }

@@ -123,6 +123,7 @@ fn a_value_is_never_a_part_of_a_longer_name() {
     }
     let search = |was, example, value, now| searched(&table("", &[was]), example, value, &table("", &[now]));
     assert_eq!(search("Acme", "Acme", "Birch", "Birch - West"), None);
+    assert_eq!(search("Acme", "Acme", "", "Birch"), None);
     assert_eq!(search("山田", "山田", "佐藤", "佐藤田"), None);
     assert_eq!(search("Mira Holt", "Mira", "Ann", "Anna Berg"), None);
     assert_eq!(search("Mira Holt", "Mira", "Ann Lee", "Ann Lee Smith"), None);

@@ -103,9 +103,10 @@ fn only_a_control_that_commits_and_that_nothing_identifies_needs_vouching() {
         assert_eq!(decision.index(), Some(0), "{}", was.name);
         decision.needs_vouching()
     };
-    for (was, now) in [("Save", "Apply"), ("Remove", "Delete"), ("Save", "Speichern")] {
+    for (was, now) in [("Save", "Apply"), ("Remove", "Delete"), ("Save", "Speichern"), ("Delete", "Delete record")] {
         assert!(needs(button(was), button(now)), "{was} and {now}");
     }
+    assert!(!needs(button("Save"), button("Save changes")) && !needs(button("Send bill"), button("Send the bill")));
     let menu = |name| changed(button(name), |it| it.state.expanded = Some(false));
     assert!(!needs(button("Save"), link("Save", "#")) && !needs(field("Email"), field("E-mail")));
     assert!(!needs(button("Export"), button("Download")) && !needs(menu("New"), menu("Add")));

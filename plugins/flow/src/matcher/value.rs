@@ -38,6 +38,9 @@ impl Value {
 
     /// `was` is the recorded text.
     pub fn fit(&self, was: &str, now: &str) -> Option<Fit> {
+        if self.new.is_empty() {
+            return None;
+        }
         if plain(now) == self.new {
             return Some(Fit::Wholly);
         }
