@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use backlot_flow::judge::target::{Look, Next, STILL, Search, Skip, namesake_query, query, selector_query};
-use backlot_flow::matcher::Match;
+use backlot_flow::judge::target::{
+    Look, Next, STILL, Search, Skip, is_at_its_list, may_be_in_menu, namesake_query, query, selector_query, value_query,
+};
+use backlot_flow::judge::view::View;
+use backlot_flow::matcher::{Match, missing_value};
 use backlot_flow::{Description, Step};
 use backlot_sdk::Result;
 use backlot_sdk::browser::{Element, Page, Query};
 
 use crate::host::{Host, Sdk};
-use crate::{ObstacleKind, Progress, Replay};
+use crate::{Obstacle, ObstacleKind, Progress, Replay};
 
 /// The most elements of a frame that the host describes at once.
 const ALL: u32 = 5000;
@@ -35,7 +38,8 @@ fn look_with(
     }
     if let Some(query) = namesake_query(description, values) {
         let look = consider(&query)?;
-        if look.is_exact() && look.is_whole() {
+        // Only the whole page shows which form is the login.
+        if look.is_exact() && look.is_whole() && !look.page.asks_for_login {
             return Ok(look);
         }
     }
@@ -77,14 +81,22 @@ impl Replay {
     ) -> Result<Result<Located, Progress>> {
         let mut still = None;
         loop {
-            let look = self.look(step, description)?;
+            let mut look = self.look(step, description)?;
             let search = Search {
                 waited: self.time_since(began),
                 patience: self.options.patience,
                 is_still: still.as_ref() == Some(&look.page.revision),
                 has_scrolled: !self.current.scrolled_to.is_empty(),
             };
+            let departure = self.departure.as_ref();
+            let view = departure.map_or(View::Reached, |it| it.view(step, &look, search.waited, search.patience));
+            if view == View::Missed {
+                look.refuse_old_view();
+            }
             match search.next(step, self.cursor.upcoming().get(1), &look, &self.rebase) {
+                Next::Act if view == View::Awaited => {}
+                Next::LoginWall
+                    if may_be_in_menu(step, &look, &self.rebase) && self.reveal(description, &look.page)? => {}
                 Next::LoginWall => return self.login_wall(&look.page.url).map(Err),
                 Next::Act => {
                     self.note_rules(&look);
@@ -98,7 +110,7 @@ impl Replay {
                 Next::Missing { may_open: true, .. } if self.reveal(description, &look.page)? => {}
                 Next::Missing { is_lost: true, .. } => {
                     self.note_rules(&look);
-                    return Ok(Err(self.lost(description, &look)));
+                    return self.lost(step, description, &look).map(Err);
                 }
                 Next::Missing { .. } | Next::Wait => {}
             }
@@ -112,7 +124,7 @@ impl Replay {
         look_with(&*self.host, self.page(), description, self.values.open())
     }
 
-    /// Looks once in a step's tab, and takes no field that is another step's.
+    /// Looks once in a step's tab, and takes no field that is another step's, nor a guess that nothing vouches for.
     pub(crate) fn look(&mut self, step: &Step, description: &Description) -> Result<Look> {
         let mut look = match self.look_here(description) {
             Err(_) if self.refresh_tabs(step.tab)? => self.look_here(description)?,
@@ -123,7 +135,15 @@ impl Replay {
                 look.spare_filled(description, field, filled_as);
             }
         }
+        if !self.can_vouch(step) {
+            look.refuse_unvouched(step);
+        }
         Ok(look)
+    }
+
+    /// Whether what a step sends will be checked before it leaves. No step's is.
+    pub(crate) fn can_vouch(&self, _step: &Step) -> bool {
+        false
     }
 
     pub(crate) fn note_rules(&mut self, look: &Look) {
@@ -140,15 +160,25 @@ impl Replay {
         }
     }
 
-    fn lost(&self, description: &Description, look: &Look) -> Progress {
+    fn lost(&self, step: &Step, description: &Description, look: &Look) -> Result<Progress> {
         let Match::Lost { reason, nearest } = &look.decision.found else {
             unreachable!("only a lost target is missing")
         };
         let message = format!("The {} was not found: {reason}.", description.summary_with(&self.values));
-        self.blocked(
-            ObstacleKind::Lost,
-            message,
-            nearest.iter().map(|index| look.page.elements[*index].clone()).collect(),
-        )
+        let values = self.values.open();
+        let query = value_query(description, values).filter(|_| is_at_its_list(step, look, &self.rebase));
+        let shown = query.map(|query| self.elements(&query)).transpose()?;
+        let missing = shown.and_then(|shown| missing_value(description, values, &shown.elements));
+        Ok(self.not_found(missing, message, nearest.iter().map(|index| look.page.elements[*index].clone()).collect()))
+    }
+
+    pub(crate) fn not_found(
+        &self,
+        missing_value: Option<String>,
+        message: String,
+        candidates: Vec<Element>,
+    ) -> Progress {
+        let (step, kind) = (self.cursor.here(), ObstacleKind::Lost);
+        Progress::Blocked(Obstacle { step, kind, message, candidates, missing_value })
     }
 }

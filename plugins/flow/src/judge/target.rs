@@ -6,15 +6,15 @@ use std::time::Duration;
 use backlot_shapes::browser::{Element, Elements, Point, Query, Target};
 
 use super::fields::Filled;
-use crate::address::path_of;
-use crate::matcher::{self, Decision, Match, Profile, keys, own_record};
+use super::wall::{is_on_its_page, is_wall};
+use crate::matcher::{self, Decision, Match, Profile, Rule, keys, own_record};
 use crate::words::plain;
 use crate::{Description, Rebase, Step};
 
 /// A page must be still for this long before a heal is trusted, since the true target may yet appear.
 pub const STILL: Duration = Duration::from_millis(300);
 /// A page that keeps loading or changing for this long is taken as it is.
-const LONGEST_UNSETTLED: Duration = Duration::from_secs(3);
+pub(super) const LONGEST_UNSETTLED: Duration = Duration::from_secs(3);
 
 /// One look at a page.
 pub struct Look {
@@ -69,6 +69,23 @@ impl Look {
             self.decision.veto_as_filled();
         }
     }
+
+    /// Takes back a match in the view that the step before was to leave.
+    pub fn refuse_old_view(&mut self) {
+        let reason =
+            format!("the step before it should have led to another view, and the tab is still at {}", self.page.url);
+        self.decision.take_back(Rule::OldView, reason);
+    }
+
+    /// Takes back a match that [needs vouching](Decision::needs_vouching), if the step would set it off.
+    pub fn refuse_unvouched(&mut self, step: &Step) {
+        let sets_off = !step.only_looks() && !step.sets_a_field() && !step.login;
+        if let Some(element) = self.element().filter(|_| sets_off && self.decision.needs_vouching()) {
+            let reason =
+                format!("there is a {}, but nothing shows that it does the same", Description::from(element).summary());
+            self.decision.take_back(Rule::Unvouched, reason);
+        }
+    }
 }
 
 fn is_varied(description: &Description, values: &BTreeMap<String, String>) -> bool {
@@ -109,6 +126,13 @@ pub fn query(description: &Description, values: &BTreeMap<String, String>) -> Qu
         [element.name.clone(), element.text.clone()].into_iter().chain(followed).filter(|it| !it.is_empty());
     let also_selectors = element.selector.last().cloned().into_iter().collect();
     Query { prefer, also_texts: also_texts.collect(), also_selectors, ..Query::default() }
+}
+
+/// The query for whatever shows the values that pick an element, be it a control or not. None if no value does.
+pub fn value_query(description: &Description, values: &BTreeMap<String, String>) -> Option<Query> {
+    let picking = description.follows.iter().map(|(name, old)| values.get(name).unwrap_or(old).clone());
+    let also_texts: Vec<_> = picking.collect();
+    (!also_texts.is_empty()).then(|| Query { also_texts, ..query(description, values) })
 }
 
 /// How the search for a step's target stands.
@@ -162,7 +186,7 @@ impl Search {
     pub fn next(self, step: &Step, following: Option<&Step>, look: &Look, rebase: &Rebase) -> Next {
         let overdue = self.waited >= self.patience;
         let settled = self.is_still && !look.page.busy || self.waited > LONGEST_UNSETTLED || overdue;
-        if look.page.asks_for_login && !step.login && !belongs_beside_login(step, look, rebase) {
+        if is_wall(step, &look.page, &look.decision.found, rebase) {
             return if settled { Next::LoginWall } else { Next::Wait };
         }
         match look.decision.found {
@@ -188,14 +212,14 @@ impl Search {
     }
 }
 
-/// A page may have a form for signing in beside the task's own fields.
-fn belongs_beside_login(step: &Step, look: &Look, rebase: &Rebase) -> bool {
-    let same_page = step.page.is_empty() || path_of(&rebase.apply(&step.page)) == path_of(&look.page.url);
-    let has_secret = step.target.as_ref().is_some_and(|target| target.element.state.secret.is_some());
-    match look.is_exact() {
-        true => same_page || !step.sets_a_field() && !step.submits(),
-        false => same_page && (step.optional || has_secret && look.element().is_some()),
-    }
+/// Whether a look was at the list that should have had the step's value. On another page, it is the list that is lost.
+pub fn is_at_its_list(step: &Step, look: &Look, rebase: &Rebase) -> bool {
+    is_on_its_page(step, &look.page, rebase) || look.decision.saw_other_values()
+}
+
+/// Whether a target that is missing beside a login form is worth looking for in the page's menus.
+pub fn may_be_in_menu(step: &Step, look: &Look, rebase: &Rebase) -> bool {
+    look.element().is_none() && is_on_its_page(step, &look.page, rebase)
 }
 
 /// The same spot of an element whose size has changed.

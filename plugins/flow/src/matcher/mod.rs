@@ -5,12 +5,18 @@
 //! is a [`Rule`], and a [`Decision`] lists those that fired.
 
 mod candidate;
+mod column;
+mod commitment;
+mod count;
 mod decision;
+mod link;
 mod naming;
+mod number;
 mod profile;
 mod record;
 mod rule;
 mod surroundings;
+mod value;
 mod wanted;
 
 use std::collections::BTreeMap;
@@ -21,7 +27,7 @@ use self::candidate::{Candidate, Page};
 pub use self::decision::{Decision, FiredRule, Match};
 pub(crate) use self::naming::says_more;
 pub(crate) use self::profile::{Profile, Purpose};
-pub(crate) use self::record::{keys, own_record};
+pub(crate) use self::record::{keys, own_record, record_name};
 pub use self::rule::Rule;
 use self::wanted::Wanted;
 use crate::Description;
@@ -54,13 +60,30 @@ pub fn is_in_another_record(description: &Description, values: &BTreeMap<String,
     own_record(&now).is_some() && wanted.record(&was, &now).is_err()
 }
 
+/// The value that picks the described element, if none of these elements has it in its name or its row.
+pub fn missing_value(
+    description: &Description,
+    values: &BTreeMap<String, String>,
+    elements: &[Element],
+) -> Option<String> {
+    let wanted = Wanted::new(description, values);
+    let was = Profile::new(&wanted.element);
+    let picking = description.follows.iter().map(|(name, old)| values.get(name).unwrap_or(old).as_str());
+    let picking: Vec<_> = picking.collect();
+    let is_shown = elements.iter().any(|element| wanted.shows_values(&was, &Profile::new(element)));
+    (!picking.is_empty() && !is_shown).then(|| picking.join(", "))
+}
+
 /// The names of other elements that could pass for this one if it went away.
 pub(crate) fn rivals(element: &Element, others: &[Element]) -> Vec<String> {
-    let was = Profile::new(element);
+    let mut was = Profile::new(element);
+    // Another way to the same address is no rival.
+    was.address.take_if(|_| shares_address(element, others));
     let rival = |now: &Profile| {
         now.purpose == was.purpose
             && now.name != was.name
             && !now.name.is_empty()
+            && !link::is_same(&was, now)
             && naming::compare(&was, now, was.identifiers(now), false).is_ok()
     };
     let mut names: Vec<_> = others.iter().map(Profile::new).filter(rival).map(|now| now.title).collect();
@@ -69,9 +92,19 @@ pub(crate) fn rivals(element: &Element, others: &[Element]) -> Vec<String> {
     names
 }
 
+/// Whether a link has its address in common with the other entries of a list.
+pub(crate) fn shares_address(element: &Element, page: &[Element]) -> bool {
+    let href = element.attributes.get("href");
+    let alike = page.iter().filter(|other| href.is_some() && other.attributes.get("href") == href);
+    link::is_shared(&Profile::new(element), &alike.map(Profile::new).collect::<Vec<_>>())
+}
+
 fn find_as(description: &Description, values: &BTreeMap<String, String>, profiles: &[Profile]) -> Decision {
     let wanted = Wanted::new(description, values);
-    let was = Profile::new(&wanted.element);
+    let mut was = Profile::new(&wanted.element);
+    if description.shares_address || link::is_shared(&was, profiles) {
+        was.address = None;
+    }
     let page = Page::new(&was, profiles);
     let (mut candidates, mut vetoes) = (Vec::new(), Vec::new());
     for (index, now) in profiles.iter().enumerate() {
@@ -93,14 +126,16 @@ fn find_as(description: &Description, values: &BTreeMap<String, String>, profile
             Some((now, reason)) => format!("there is a {} \"{}\", but {reason}", now.element.role, now.title),
             None => "nothing on the page says the same".into(),
         });
-        return Decision { found, vetoes, scores: Vec::new(), choices: Vec::new() };
+        return Decision { found, vetoes, scores: Vec::new(), choices: Vec::new(), needs_vouching: false };
     };
     let close = &candidates[..candidates.partition_point(|it| best.score.total - it.score.total < MARGIN)];
     let (rule, best, found) = match choose(&wanted, &was, profiles, close) {
         Some((rule, chosen)) => (rule, chosen, chosen.found.clone()),
         None => (Rule::Tie, best, lost(format!("{} elements fit equally well", close.len()))),
     };
-    Decision { found, vetoes, scores: best.score.parts.clone(), choices: vec![(rule, best.index)] }
+    let is_guess = !best.is_identified || rule == Rule::UntouchedPlace;
+    let needs_vouching = matches!(found, Match::Healed(_)) && best.commits && is_guess;
+    Decision { found, vetoes, scores: best.score.parts.clone(), choices: vec![(rule, best.index)], needs_vouching }
 }
 
 /// Picks among the best candidate, which comes first, and those within the margin of it.
@@ -114,7 +149,8 @@ fn choose<'a>(
     if others.is_empty() {
         return Some((Rule::ClearLead, best));
     }
-    if others.iter().all(|it| profiles[it.index].does_the_same_as(&profiles[best.index])) {
+    let lead_there = close.iter().all(|it| link::is_same(was, &profiles[it.index]));
+    if lead_there || others.iter().all(|it| profiles[it.index].does_the_same_as(&profiles[best.index])) {
         return Some((Rule::SameEffect, best));
     }
     // Its place decides only where nothing else ever did.
@@ -157,6 +193,10 @@ fn nearest(was: &Profile, profiles: &[Profile], candidates: &[Candidate]) -> Vec
     ranked.into_iter().take(LISTED).map(|(index, _)| index).collect()
 }
 
+#[cfg(test)]
+mod link_tests;
+#[cfg(test)]
+mod record_tests;
 #[cfg(test)]
 mod rule_tests;
 #[cfg(test)]

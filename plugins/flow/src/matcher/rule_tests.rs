@@ -1,10 +1,12 @@
 //! A test for each rule. A veto's has a page on which it rules the element out, and a like page on which the element is
 //! found. A score's has a page on which it gives its points, and a like one on which it gives none.
 
-use backlot_shapes::browser::{Choice, Container, Frame};
+use backlot_shapes::browser::{Choice, Container, Elements, Frame};
 
 use super::*;
 use crate::fixtures::{button, changed, field, inside, link, rows, secret, under, with};
+use crate::judge::target::Look;
+use crate::{Step, StepAction};
 
 /// Names each test after its rule, and does not compile while a rule has none.
 macro_rules! rule_tests {
@@ -167,6 +169,8 @@ rule_tests! {
         vetoes(row(&["Oak Ltd", "INV-8"]), row(&["Oak Ltd", "INV-9"]), row(&["Oak Ltd", "INV-8", "$5"])),
     other_record_key: OtherRecordKey =>
         vetoes(row(&["Oak Ltd", "$5"]), row(&["Fir Inc", "$5"]), row(&["Oak Ltd", "$9"])),
+    other_record_column: OtherRecordColumn =>
+        vetoes(following(row(&["Oak Ltd", "Kim Lee"])), row(&["Fir Inc", "Elm Ltd"]), row(&["Elm Ltd", "Jo Park"])),
     uncertain_record: UncertainRecord => {
         let neighbours_unseen = Recorded(Description::from(&twin(0, 2, row(&["Kim Lee", "Sales"]))));
         vetoes(neighbours_unseen, row(&["Kim Lee", "Legal"]), row(&["Kim Lee", "Sales"]))
@@ -225,9 +229,30 @@ rule_tests! {
         decision.veto_as_filled();
         assert_eq!((decision.index(), decision.vetoes, decision.choices), (None, vec![(rule, 0)], vec![]));
     },
+    unvouched: Unvouched => |rule| {
+        let look = |was: Element, now: Element| {
+            let page = Elements { elements: vec![now], ..Elements::default() };
+            let mut look = Look::new(page, &(&was).into(), &BTreeMap::new());
+            look.refuse_unvouched(&Step::new(StepAction::CLICK, None));
+            (look.decision.index(), look.decision.vetoes)
+        };
+        assert_eq!(look(save(), button("Apply")), (None, vec![(rule, 0)]));
+        assert_eq!(look(with("name", "store", save()), with("name", "store", button("Apply"))), (Some(0), vec![]));
+    },
+    old_view: OldView => |rule| {
+        let page = Elements { elements: vec![save()], ..Elements::default() };
+        let mut look = Look::new(page, &(&save()).into(), &BTreeMap::new());
+        look.refuse_old_view();
+        assert_eq!((look.decision.index(), look.decision.vetoes), (None, vec![(rule, 0)]));
+    },
 
     same_name: SameName => scores(5.0, save(), button("SAVE…"), button("Apply")),
     reworded_name: RewordedName => scores(3.0, save(), button("Apply"), save()),
+    recounted_name: RecountedName => {
+        let inbox = |count| with("badge", count, button(&format!("Inbox {count}")));
+        scores(3.0, inbox("3"), inbox("12"), inbox("3"))
+    },
+    same_address: SameAddress => scores(3.0, link("Jobs", "/work"), link("Careers", "/work"), link("Jobs", "/work")),
     vouched_name: VouchedName => scores(1.5, list("Package"), list("Edition"), list("Package")),
     translated_name: TranslatedName => {
         let nickname = |label| with("id", "f1", field(label));

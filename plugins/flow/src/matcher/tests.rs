@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 
 use super::*;
-use crate::fixtures::{button, field, rows, seeded, under};
+use crate::fixtures::{button, changed, field, link, rows, seeded, under, with};
 
 const COMMANDS: [&str; 12] = [
     "Save",
@@ -41,7 +41,7 @@ fn a_button_is_known_in_other_words() {
     for (was, now) in [
         ("Log in", "Sign in"),
         ("Remove", "Delete"),
-        ("Remind", "Send reminder"),
+        ("Delete", "Delete record"),
         ("Save", "SAVE CHANGES…"),
         ("Save", "Speichern"),
     ] {
@@ -57,8 +57,15 @@ fn a_button_that_promises_something_else_is_not() {
         ("Pay $5", "Pay $50"),
         ("Subscribe", "Unsubscribe"),
         ("Save", "Don't save"),
+        ("Discard changes", "Delete record"),
+        ("Änderungen verwerfen", "Löschen"),
+        ("Remove file", "Delete record"),
+        ("Update", "Create"),
+        ("Aktualisieren", "Anlegen"),
     ];
     for (one, other) in pairs {
+        // Not even at the end of one form, with one id.
+        let button = |name| changed(with("id", "commit", button(name)), |it| it.submits = true);
         assert!(
             !passes_for(button(one), button(other)) && !passes_for(button(other), button(one)),
             "{one} and {other}"
@@ -87,6 +94,24 @@ fn a_bare_verb_belongs_to_its_heading() {
     let turn_off = |heading| under(heading, button("Turn off"));
     assert!(passes_for(turn_off("Newsletter"), turn_off("Our newsletter")));
     assert!(!passes_for(turn_off("Newsletter"), turn_off("Backups")));
+}
+
+#[test]
+fn only_a_control_that_commits_and_that_nothing_identifies_needs_vouching() {
+    let needs = |was: Element, now: Element| {
+        let decision = find(&(&was).into(), &BTreeMap::new(), &[now]);
+        assert_eq!(decision.index(), Some(0), "{}", was.name);
+        decision.needs_vouching()
+    };
+    for (was, now) in [("Save", "Apply"), ("Remove", "Delete"), ("Save", "Speichern"), ("Delete", "Delete record")] {
+        assert!(needs(button(was), button(now)), "{was} and {now}");
+    }
+    assert!(!needs(button("Save"), button("Save changes")) && !needs(button("Send bill"), button("Send the bill")));
+    let menu = |name| changed(button(name), |it| it.state.expanded = Some(false));
+    assert!(!needs(button("Save"), link("Save", "#")) && !needs(field("Email"), field("E-mail")));
+    assert!(!needs(button("Export"), button("Download")) && !needs(menu("New"), menu("Add")));
+    assert!(!needs(link("New user", "/new"), link("Add user", "/add")));
+    assert!(!needs(with("id", "store", button("Save")), with("id", "store", button("Apply"))));
 }
 
 proptest! {

@@ -7,6 +7,8 @@ mod rewinding;
 mod site;
 mod steps;
 mod tabs;
+mod targets;
+mod views;
 
 use std::rc::Rc;
 
