@@ -9,7 +9,8 @@ import { tempDir } from "../support/backlot.mjs";
 import { read, run, startClikta } from "./support.mjs";
 import { startWorkspace } from "./workspace-api.mjs";
 
-const sample = (name) => JSON.parse(read(new URL(`../formats/clikta-${name}-1.json`, import.meta.url)));
+const sample = (name, version = 1) =>
+  JSON.parse(read(new URL(`../formats/clikta-${name}-${version}.json`, import.meta.url)));
 
 test("version 1 is read, and a damaged or newer recording is named and left alone", async (t) => {
   const [home, workspace, recording, screenshot] = [
@@ -28,7 +29,7 @@ test("version 1 is read, and a damaged or newer recording is named and left alon
   put(`recordings/${recording.id}/outbox.json`, { ...sample("outbox"), api: workspace.url });
   put(`screenshots/${screenshot.id}.json`, screenshot);
   put("products.json", sample("products"));
-  put("recordings/newer/recording.json", { ...recording, version: 2 });
+  put("recordings/newer/recording.json", { ...recording, version: 3 });
   writeFileSync(place("recordings/damaged/recording.json"), '{"version": 1, "steps": [');
   const picture = place(`screenshots/${screenshot.id}.jpg`);
   await run("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", "color=white:1424x894", "-frames:v", "1", picture]);
@@ -38,7 +39,7 @@ test("version 1 is read, and a damaged or newer recording is named and left alon
   const host = await startClikta(t, { home });
   const [listed, damaged, newer] = await host.call("clikta_list_recordings");
   assert.deepEqual([listed.name, listed.video.status, damaged.status], ["Sign in", "ready", "unreadable"]);
-  assert.match(newer.name, /version 2, from a newer Backlot/);
+  assert.match(newer.name, /version 3, from a newer Backlot/);
   assert.match(await host.fail("clikta_edit_recording", { recordingId: "newer", title: "Mine" }), /newer Backlot/);
   assert.deepEqual(await host.call("clikta_list_tools"), sample("products").products);
 
@@ -56,4 +57,15 @@ test("version 1 is read, and a damaged or newer recording is named and left alon
     workspace.taken.map(({ route }) => route.split("/").at(-1)),
     ["transcript", "events", "rec_1", "generate", "publish"],
   );
+});
+
+test("version 2 of a recording keeps its writes in the playbook that it becomes", async (t) => {
+  const [home, recording] = [tempDir(), sample("recording", 2)];
+  const folder = join(home, "stores/clikta/recordings", recording.id);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "recording.json"), JSON.stringify(recording));
+  const host = await startClikta(t, { home });
+  const { content } = await host.call("clikta_export", { recordingId: recording.id, format: "playbook" });
+  const { version, steps } = JSON.parse(content);
+  assert.deepEqual([version, steps.map(({ writes }) => writes)], [2, recording.steps.map(({ step }) => step.writes)]);
 });

@@ -14,6 +14,7 @@ import gestures from "./cases/gestures.mjs";
 import outcomes from "./cases/outcomes.mjs";
 import records from "./cases/records.mjs";
 import { assertStop } from "./cases/stops.mjs";
+import writes from "./cases/writes.mjs";
 import { assertStatus, IMPATIENT, run, startSite, startStudio } from "./support.mjs";
 
 const cleanups = [];
@@ -49,7 +50,7 @@ async function replay(t, task, playbook, { pages = task.pages, values, does = ta
   else assertStatus(result, "succeeded");
 }
 
-for (const [group, tasks] of Object.entries({ gestures, changes, records, outcomes })) {
+for (const [group, tasks] of Object.entries({ gestures, changes, records, outcomes, writes })) {
   describe(group, () => {
     for (const [name, task] of Object.entries(tasks)) {
       test(name, { concurrency: 3 }, async (t) => {

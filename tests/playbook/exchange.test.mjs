@@ -20,6 +20,8 @@ test("a clikta recording becomes a playbook by one export and one import", async
   const { content } = await host.call("clikta_export", { recordingId, format: "playbook" });
   const { name, parameters } = await host.call("import_playbook", { content });
   assert.deepEqual([name, parameters.map(({ example }) => example)], ["Notify a customer", ["Hello"]]);
+  site.pages = page(["Elm", "Oak"]).replace("m.value", "'Hello'");
+  assert.match((await run(host, name, { message: "Goodbye" })).error, /should hold "Goodbye"/);
   site.pages = page(["Yew", "Fir", "Elm"]);
   assertStatus(await run(host, name, { message: "Goodbye" }), "succeeded");
   assert.deepEqual(site.effects, ["Elm|Hello", "Elm|Goodbye"]);

@@ -37,7 +37,7 @@ test("each playbook is a typed tool, which follows its edits", async (t) => {
     [
       ["who", "size"],
       ["S", "L"],
-      ["who", "size", "confirm", "_confirm"],
+      ["who", "size", "confirm", "_confirm", "dry_run"],
     ],
   );
 
@@ -110,10 +110,18 @@ test("steps and criteria are edited, and a bad edit changes nothing", async (t) 
 test("an import", async (t) => {
   const host = await startHost(t);
 
-  await t.test("of the first version of the format comes out as it went in", async () => {
-    const content = fs.readFileSync(path.join(ROOT, "tests/formats/playbook-1.json"), "utf8");
-    const { name } = await host.call("import_playbook", { content: `\ufeff${content.replaceAll("\n", "\r\n")}\r\n` });
-    assert.deepEqual(JSON.parse((await host.call("export_playbook", { playbook: name })).content), JSON.parse(content));
+  await t.test("of each version of the format comes out as it went in", async () => {
+    for (const version of [2, 1]) {
+      const content = fs.readFileSync(path.join(ROOT, `tests/formats/playbook-${version}.json`), "utf8");
+      const { name } = await host.call("import_playbook", {
+        content: `\ufeff${content.replaceAll("\n", "\r\n")}\r\n`,
+        replace: true,
+      });
+      assert.deepEqual(
+        JSON.parse((await host.call("export_playbook", { playbook: name })).content),
+        JSON.parse(content),
+      );
+    }
   });
 
   await t.test("replaces a namesake only when told to", async () => {
@@ -147,7 +155,7 @@ test("an import", async (t) => {
     const refusals = [
       ['{\n"format": }', /not JSON.*line 2/],
       ["[]", /not a Backlot flow/],
-      [{ ...greeting, version: 2 }, /version: 2 is newer/],
+      [{ ...greeting, version: 3 }, /version: 3 is newer/],
       [{ ...greeting, step: [] }, /step: a flow has no such field/],
       [written(START, [{ action: "script", code: "alert(1)" }]), /steps\[1\].*script/],
       [written(START, [{ action: "click" }]), /steps\[1\]: it needs a target/],

@@ -241,7 +241,7 @@ test("a paused run ends when its time is up or its tab is closed", async (t) => 
   assert.deepEqual(site.effects, []);
 });
 
-test("a run of the first version of the format is read", async (t) => {
+test("a run of each version of the format is read", async (t) => {
   const host = await startHost(t);
   const { file } = await add(host, "Any", written("http://127.0.0.1/", []));
   const folder = path.join(file, "../../runs/00000000000000a1");
@@ -251,6 +251,18 @@ test("a run of the first version of the format is read", async (t) => {
     [result.status, result.steps.length, result.heals[0].step, result.outputs.messages],
     ["succeeded", 3, 3, ["Saved."]],
   );
-  fs.writeFileSync(path.join(folder, "run.json"), '{"version": 2}');
+  assert.deepEqual([result.effect, result.writes], ["unknown", []]);
+
+  const second = path.join(folder, "../00000000000000a2");
+  fs.cpSync(new URL("../formats/playbook-run-2", import.meta.url), second, { recursive: true });
+  const read = async () => {
+    const { status, effect, writes } = await host.call("get_run_result", { run_id: "00000000000000a2" });
+    return [status, effect, writes[0].fields.name];
+  };
+  assert.deepEqual(await read(), ["rehearsed", "none", "Bo Chen"]);
+  fs.writeFileSync(path.join(second, "run.json"), '{"version": 2, "id": "00000000000000a2"}');
+  assert.deepEqual(await read(), ["interrupted", "unknown", "Bo Chen"]);
+
+  fs.writeFileSync(path.join(folder, "run.json"), '{"version": 3}');
   assert.match(await host.fail("get_run_result", { run_id: "00000000000000a1" }), /newer Backlot/);
 });

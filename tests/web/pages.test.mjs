@@ -136,7 +136,7 @@ test("the plugins' pages", async (t) => {
     await press("Use this element");
     await shows("Succeeded");
     await shows("Healed");
-    await shows(MARKUP);
+    await inner.locator("#given").getByText(MARKUP).waitFor();
     assert.deepEqual(site.effects, [MARKUP]);
     await menu("Runs").click();
     await shows("Cancelled");
@@ -158,6 +158,29 @@ test("the plugins' pages", async (t) => {
     await audit(page, "run-login");
     await press("Cancel the run");
     await shows("Cancelled");
+  });
+
+  await t.test("a dry run shows its write, and a run that may have taken effect is not offered again", async () => {
+    site.pages = {
+      "/": greeter("Greet").replace("done(who.value)", "fetch('/slow', { method: 'POST', body: who.value })"),
+    };
+    site.pages["/slow"] = (_, __, site) => new Promise(() => site.effects.push("waiting"));
+    await add(host, "Slow", greeting(site.url));
+    await open("/playbook/slow/run");
+    await inner.getByLabel("who").fill(MARKUP);
+    await inner.getByLabel("Dry run").check();
+    await press("Run the playbook");
+    await shows("Rehearsed");
+    assert.match(await inner.locator("#writes").innerText(), /POST .*slow\s+Not sent\s+body\s+<img src=x/);
+    await inner.getByRole("link", { name: "Run again" }).waitFor();
+    await audit(page, "run-rehearsed");
+
+    await open(`/runs/${(await host.call("run_task", { playbook: "Slow", parameters: { who: "Eve" } })).run_id}`);
+    await shows("No answer");
+    await press("Cancel the run");
+    await shows("may have taken effect");
+    assert.equal(await inner.getByRole("link", { name: "Run again" }).count(), 0);
+    await audit(page, "run-unknown");
   });
 
   await t.test("a playbook's endpoint knows nothing of another playbook's runs", async (t) => {

@@ -23,6 +23,7 @@ const KINDS = new Map(
 const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
 const MOST_TEXTS = 16;
 const MOST_CELLS = 32;
+const MOST_LINKS = 4;
 const HEADER_LIMIT = 40;
 
 /** @type {(element: Element) => Element[]} */
@@ -116,6 +117,15 @@ function contentOf(record, element) {
   return { texts: filled.map(({ text }) => text), ...columns };
 }
 
+/**
+ * A record's links often hold the id by which the site knows it. A query may hold a token, and is left out.
+ * @type {(record: Element) => string[]}
+ */
+const linksOf = remembered((record) => {
+  const paths = [...record.querySelectorAll("a[href]")].map((link) => attribute(link, "href").split("?")[0]);
+  return [...new Set(paths.filter((path) => /\d/.test(path) && path.length <= 200))].slice(0, MOST_LINKS);
+});
+
 /** @type {(table: Element) => Element | undefined} */
 const headerRowOf = remembered((table) => {
   const header = table.querySelector("thead th, thead td, [role=columnheader], tr:first-child > th");
@@ -152,7 +162,7 @@ export function containersOf(element) {
   for (let outer = parentOf(element); outer && containers.length < 6; outer = parentOf(outer)) {
     const kind = kindOf(outer);
     if (!kind) continue;
-    const content = isRecord(outer) ? contentOf(outer, element) : { texts: [] };
+    const content = isRecord(outer) ? { ...contentOf(outer, element), links: linksOf(outer) } : { texts: [] };
     if (kind === "card" && !content.texts.length) continue;
     const names = outer
       .getAttributeNames()

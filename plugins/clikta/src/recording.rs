@@ -9,8 +9,10 @@ use url::Url;
 
 use crate::config::address;
 
-/// The newest version of the plugin's files that this code reads, and the one that it writes.
+/// The newest version of the plugin's other files that this code reads, and the one that it writes.
 pub const VERSION: u32 = 1;
+/// The same for a recording. In the second, steps may know their writes.
+const RECORDING_VERSION: u32 = 2;
 pub const MAX_STEPS: usize = 500;
 pub const MAX_NAME: usize = 200;
 pub const MAX_NOTE: usize = 2000;
@@ -138,6 +140,10 @@ pub struct Recorder {
     pub host: Option<String>,
     /// A job that runs for as long as that host does.
     pub hold_job: Option<String>,
+    /// The tab whose writes are watched, if all steps so far were done in it or in those that it opened.
+    pub watched: Option<String>,
+    /// When each step began, in Unix milliseconds.
+    pub began: Vec<u64>,
 }
 
 /// How far the site is from the recording.
@@ -227,7 +233,7 @@ type Unreadable = Vec<(String, Error)>;
 impl Recording {
     pub fn new(name: &str, objective: &str) -> Result<Self> {
         Ok(Self {
-            version: VERSION,
+            version: RECORDING_VERSION,
             id: system::uuid(),
             share_id: format!("{:032x}", system::random()),
             name: checked_name(name)?,
@@ -238,7 +244,7 @@ impl Recording {
     }
 
     pub fn load(id: &str) -> Result<Self> {
-        let stored = if is_id(id) { store::read_versioned(file(id), VERSION)? } else { None };
+        let stored = if is_id(id) { store::read_versioned(file(id), RECORDING_VERSION)? } else { None };
         stored.ok_or_else(|| missing(id))
     }
 
@@ -264,7 +270,7 @@ impl Recording {
     pub fn all_and_unreadable() -> Result<(Vec<Self>, Unreadable)> {
         let (mut all, mut unreadable) = (Vec::<Self>::new(), Vec::new());
         for entry in store::entries("recordings")?.into_iter().filter(|entry| entry.is_folder) {
-            match store::read_versioned(file(&entry.name), VERSION) {
+            match store::read_versioned(file(&entry.name), RECORDING_VERSION) {
                 Ok(recording) => all.extend(recording),
                 Err(error) => unreadable.push((entry.name, error)),
             }
@@ -285,7 +291,7 @@ impl Recording {
     }
 
     pub fn save(&mut self) -> Result<()> {
-        self.updated_at = system::now();
+        (self.version, self.updated_at) = (RECORDING_VERSION, system::now());
         store::write(file(&self.id), backlot_sdk::json::encode(self))
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use backlot_flow::{Step, StepAction};
-use backlot_sdk::browser::{self, Open, Outcome, Page, PageInfo};
+use backlot_sdk::browser::{self, Open, Outcome, Page, PageInfo, WatchWrites};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Guard;
 use backlot_sdk::{Caller, ErrorKind, context};
@@ -28,6 +28,8 @@ pub struct Session {
     /// What the caller should be told of how the recording was found.
     pub notice: Option<String>,
     tabs: Vec<PageInfo>,
+    /// When the call began, and so the step that it adds.
+    began: u64,
     _guard: Guard,
 }
 
@@ -93,7 +95,7 @@ impl Session {
         if is_held_elsewhere(&recording) {
             return Err(Error::conflict(format!("Another client is recording {:?}. Finish it there.", recording.name)));
         }
-        Ok(Self { recording, notice: None, tabs: browser::pages()?, _guard: guard })
+        Ok(Self { recording, notice: None, tabs: browser::pages()?, began: system::now(), _guard: guard })
     }
 
     /// The current tab, else the newest of the recording's that is still open.
@@ -128,7 +130,8 @@ impl Session {
             self.recording.recorder.hold_job = Some(jobs::start(HOLD, &())?);
         }
         let Recording { recorder, steps, name, .. } = &mut self.recording;
-        recorder.host = address("");
+        page.watch_writes(&WatchWrites::default())?;
+        (recorder.host, recorder.watched) = (address(""), steps.is_empty().then(|| page.id().into()));
         match recorder.tabs.get_mut(recorder.current) {
             Some(gone) => {
                 *gone = page.id().into();
@@ -191,8 +194,21 @@ impl Session {
             .map_err(unsaved)?;
         let note = if hidden { String::new() } else { std::mem::take(&mut self.recording.ending.note) };
         self.recording.steps.push(Entry { step, scene: Scene { view, note, hidden, ..Scene::default() } });
+        self.recording.recorder.began.push(self.began);
         self.follow(outcome).map_err(unsaved)?;
         Ok(self.recording.steps.len())
+    }
+
+    /// Has the steps learn what they made the page send. Where that was not all seen, a playbook's first run does.
+    pub fn learn_writes(&mut self) {
+        let Recording { recorder, steps: entries, .. } = &mut self.recording;
+        let (tab, began) = (recorder.watched.take(), std::mem::take(&mut recorder.began));
+        let tab = tab.filter(|_| began.len() == entries.len());
+        if let Some(watched) = tab.and_then(|tab| backlot_replay::watched(&Page::from_id(tab))) {
+            let mut steps: Vec<_> = entries.iter().map(|entry| entry.step.clone()).collect();
+            watched.teach_by_time(&mut steps, &began);
+            entries.iter_mut().zip(steps).for_each(|(entry, step)| entry.step = step);
+        }
     }
 
     /// Goes along with an action to the address or the tab that it led to, and saves.

@@ -1,4 +1,4 @@
-//! Addresses: their paths, their sites, and moving them to another site.
+//! Addresses: their paths, and moving them to another site.
 
 use backlot_shapes::{Error, OrError, Result};
 use url::{Position, Url};
@@ -59,11 +59,6 @@ pub(crate) fn is_path(pattern: &str, path: &str) -> bool {
         wanted == part || wanted == "*" && !matches!(part.as_str(), "new" | "add" | "create")
     };
     long_enough && pattern.iter().zip(&path).all(fits)
-}
-
-/// The last two labels of an address's host.
-pub(crate) fn site(address: &str) -> Option<String> {
-    Some(Url::parse(address).ok()?.host_str()?.rsplit('.').take(2).collect::<Vec<_>>().join("."))
 }
 
 #[cfg(test)]

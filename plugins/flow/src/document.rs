@@ -8,12 +8,13 @@ use backlot_shapes::{Error, OrError, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Parameter, ParameterType, Step, StepAction, Text, analysis, chrome, json, validation};
+use crate::writes::Expected;
+use crate::{Parameter, ParameterType, Step, StepAction, Text, Values, analysis, chrome, json, validation};
 
 /// What a flow's `format` says.
 pub const FORMAT: &str = "backlot-flow";
-/// The newest version of the format that this code reads, and the one that it writes.
-pub const VERSION: u32 = 1;
+/// The newest version of the format. The second adds what is known of writes, and `read_only`.
+pub const VERSION: u32 = 2;
 /// The most steps that a flow may have.
 pub const MAX_STEPS: usize = 1000;
 /// The longest that a flow's text may be.
@@ -42,6 +43,9 @@ pub struct Flow {
     /// The viewport that it was shown in.
     #[serde(default, skip_serializing_if = "is_default")]
     pub viewport: Option<Size>,
+    /// A run lets out no write but reads.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub read_only: bool,
     /// Its inputs.
     #[serde(default)]
     pub parameters: Vec<Parameter>,
@@ -59,7 +63,7 @@ pub struct Flow {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Criterion {
-    /// The page reported this, or success in other words.
+    /// The page reported this. Where it is what the recording reported, the same in other words will do.
     Message {
         /// What it said.
         text: Text,
@@ -106,6 +110,13 @@ impl Criterion {
             Self::Reaction {} => "the page reacts to the last step, with no error".into(),
         }
     }
+
+    /// As [`Criterion::summary`], with a run's values.
+    pub fn summary_with(&self, values: &Values) -> String {
+        let mut criterion = self.clone();
+        criterion.text_mut().into_iter().for_each(|text| *text = values.text(text).into());
+        criterion.summary()
+    }
 }
 
 /// A stretch of steps that signs in.
@@ -123,17 +134,36 @@ impl Flow {
     pub fn from_steps(name: &str, steps: Vec<Step>) -> Self {
         let mut flow = Self {
             format: FORMAT.into(),
-            version: VERSION,
+            version: 1,
             name: name.into(),
             description: String::new(),
             viewport: None,
+            read_only: false,
             parameters: Vec::new(),
             login_parameters: Vec::new(),
             steps,
             success_criteria: Vec::new(),
         };
         analysis::analyse(&mut flow);
+        flow.raise_version();
         flow
+    }
+
+    /// Gives it the version that what it now holds needs.
+    pub fn raise_version(&mut self) {
+        if self.read_only || self.steps.iter().any(|step| step.writes.is_some() || step.reads) {
+            self.version = VERSION;
+        }
+    }
+
+    /// Whether it is known of each step what it sends.
+    pub fn knows_its_writes(&self) -> bool {
+        self.steps.iter().all(|step| step.writes.is_some())
+    }
+
+    /// The writes without which the task is not done.
+    pub fn required_writes(&self) -> impl Iterator<Item = &Expected> {
+        self.steps.iter().filter(|step| !step.login && !step.optional).flat_map(Step::task_writes)
     }
 
     /// Reads a flow. The error for a damaged, newer or oversized one names the place.

@@ -2,8 +2,8 @@
 //!
 //! A [`Flow`] is the document that plugins store and exchange: [`Step`]s, each with a [`Description`] of its target,
 //! and the [`Parameter`]s and [`Criterion`]s that the [`analysis`] found in them. The [`matcher`] finds a described
-//! element again, or declines, and the [`judge`] makes a replay's other decisions. The crate `backlot_replay` asks both
-//! while it takes a page through the steps.
+//! element again, or declines, [`writes`] checks what the page sends, and the [`judge`] makes a replay's other
+//! decisions. The crate `backlot_replay` asks them while it takes a page through the steps.
 
 mod address;
 pub mod analysis;
@@ -20,6 +20,7 @@ mod step;
 mod validation;
 mod values;
 mod words;
+pub mod writes;
 
 pub use address::Rebase;
 pub use description::Description;

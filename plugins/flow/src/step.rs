@@ -6,7 +6,9 @@ use backlot_shapes::browser::{Action, Button, Dialog, Message, Outcome, Point};
 use backlot_shapes::is_default;
 use serde::{Deserialize, Serialize};
 
+use crate::address::path_of;
 use crate::matcher::{Profile, Purpose, is_drawn_list};
+use crate::writes::{Carried, Expected, Role};
 use crate::{Description, Text, Values};
 
 /// What a step does. It states the result wanted (ticked), never the gesture (toggled).
@@ -136,6 +138,15 @@ pub struct Step {
     /// What it visibly caused.
     #[serde(default, skip_serializing_if = "is_default")]
     pub caused: Caused,
+    /// What it made the page send. None until that has been seen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub writes: Option<Vec<Expected>>,
+    /// Where its value, or the identity of its row, went in those writes or in a later step's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub carried: Vec<Carried>,
+    /// Whatever it sends only reads, as its playbook's owner says.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reads: bool,
 }
 
 /// What a step visibly caused when it was shown.
@@ -189,8 +200,8 @@ impl From<&Outcome> for Caused {
 impl Step {
     /// A step that has not been tried.
     pub fn new(action: StepAction, target: Option<Description>) -> Self {
-        let (note, page, keyframe, caused) = Default::default();
-        Self { action, reply: None, note, login: false, optional: false, tab: 0, page, keyframe, target, caused }
+        let (reply, note, login, optional, tab, page, keyframe, caused, writes, carried, reads) = Default::default();
+        Self { action, reply, note, login, optional, tab, page, keyframe, target, caused, writes, carried, reads }
     }
 
     /// The step for a navigation that was just made.
@@ -286,6 +297,11 @@ impl Step {
         Some(step)
     }
 
+    /// The writes by which it does its part of the task.
+    pub fn task_writes(&self) -> impl Iterator<Item = &Expected> {
+        self.writes.iter().flatten().filter(|write| write.role == Role::Task && !self.reads)
+    }
+
     /// Whether it only sets a field, and so can be done twice without harm.
     pub fn sets_a_field(&self) -> bool {
         matches!(
@@ -295,8 +311,18 @@ impl Step {
     }
 
     /// Whether it changes nothing.
-    pub(crate) fn only_looks(&self) -> bool {
+    pub fn only_looks(&self) -> bool {
         matches!(self.action, StepAction::Hover {} | StepAction::Scroll { .. } | StepAction::Wait { .. })
+    }
+
+    /// Whether it only follows a link: the tab went where the link said.
+    pub(crate) fn follows_a_link(&self) -> bool {
+        let link = self.target.as_ref().map(|target| &target.element).filter(|element| element.role == "link");
+        let said = link.and_then(|link| url::Url::parse(&self.page).ok()?.join(link.attributes.get("href")?).ok());
+        let (from, to) = (path_of(&self.page), self.caused.url.as_deref().map(path_of));
+        said.map(|url| path_of(url.as_str()))
+            .zip(to)
+            .is_some_and(|(said, to)| said != from && format!("{to}/").starts_with(&format!("{said}/")))
     }
 
     /// Whether it sends a form.

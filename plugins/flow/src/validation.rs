@@ -1,6 +1,6 @@
 //! What makes a flow fit to run. Every error names its place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use backlot_shapes::{Error, Result};
 use serde_json::Value;
@@ -8,12 +8,13 @@ use url::Url;
 
 use crate::{Description, FORMAT, Flow, MAX_STEPS, Parameter, ParameterType, Step, StepAction, Text, VERSION};
 
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 10] = [
     "format",
     "version",
     "name",
     "description",
     "viewport",
+    "read_only",
     "parameters",
     "login_parameters",
     "steps",
@@ -65,8 +66,13 @@ pub(crate) fn check(flow: &Flow) -> Result<()> {
             }
         }
     }
+    let mut writes = BTreeSet::new();
     for (index, step) in flow.steps.iter().enumerate() {
         check_step(step.clone(), &kinds).map_err(at("steps", index))?;
+        if let Some(write) = step.writes.iter().flatten().find(|write| !writes.insert(write.id)) {
+            let fault = format!("another write has the id {}. Leave out `writes`, and a run learns them", write.id);
+            return Err(at("steps", index)(fault));
+        }
     }
     for (index, mut criterion) in flow.success_criteria.iter().cloned().enumerate() {
         let Some(text) = criterion.text_mut() else { continue };

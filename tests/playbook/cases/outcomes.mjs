@@ -86,7 +86,7 @@ export default {
       "has the new value": { values: { "Printer jam": "No toner" }, does: ["No toner"] },
       "does not appear": {
         pages: ticket("s.value = ''"),
-        stops: failsAtTheEnd('expected that the page shows "{subject}"'),
+        stops: failsAtTheEnd('expected that the page shows "Printer jam"'),
       },
     },
   },
@@ -106,7 +106,7 @@ export default {
       },
       "is a server's error": {
         pages: { "/": posting, "/create": failing(500) },
-        stops: fails(3, "answered with HTTP 500"),
+        stops: fails(3, "failed with HTTP 500"),
       },
       "asks for a login": {
         pages: {

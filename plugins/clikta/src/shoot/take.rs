@@ -61,7 +61,7 @@ pub fn take(recording: &Recording, flow: Flow, plan: &Plan) -> Result<Take> {
             Progress::Blocked(obstacle) => {
                 wait_for_login_or_fail(&mut replay, &obstacle).map_err(|it| redacted(&replay, it))?
             }
-            Progress::Finished(_) => break,
+            Progress::Finished(_) | Progress::Rehearsed(_) => break,
         }
     }
     scenes.push(Some(retaken(recording, &recording.ending, &scenes, UnstoredView::of_page(replay.page()))?));

@@ -183,6 +183,7 @@ fn close(mut session: Session) -> Result<String> {
         let advice = "Add one with clikta_navigate, or drop it with clikta_delete_recording";
         return Err(Error::conflict(format!("{:?} has no steps. {advice}.", session.recording.name)));
     }
+    session.learn_writes();
     if let Some(tab) = session.open_tab() {
         let unstored = UnstoredView::of_page(&backlot_sdk::browser::Page::from_id(tab.id));
         session.recording.ending.view = unstored.store(&session.recording, |_| Vec::new())?;

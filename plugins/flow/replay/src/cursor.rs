@@ -9,7 +9,7 @@ use backlot_flow::{Flow, Step};
 
 /// Names a step for as long as a replay lasts. No other step of that replay ever has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct StepId(usize);
+pub struct StepId(pub(crate) usize);
 
 /// A step, as a replay and as a person know it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +68,11 @@ impl Cursor {
     /// The next step, and those after it.
     pub fn upcoming(&self) -> &[Step] {
         &self.flow.steps[self.next..]
+    }
+
+    /// Each step's id, in order.
+    pub(crate) fn ids(&self) -> &[StepId] {
+        &self.ids[..self.flow.steps.len()]
     }
 
     /// The step of this id with its number, unless it has been taken out.

@@ -1,7 +1,8 @@
 //! Gathers the evidence for the judge, and waits for its verdict.
 
 use backlot_flow::Step;
-use backlot_flow::judge::evidence::{FinalCheck, GRACE, Proof};
+use backlot_flow::judge::proof::{Ending, FinalCheck, GRACE};
+use backlot_flow::writes::Objection;
 use backlot_sdk::Result;
 use backlot_sdk::browser::Outcome;
 
@@ -20,25 +21,44 @@ impl Replay {
     pub(crate) fn observe(&mut self, step: &Step, outcome: &Outcome) -> Result<()> {
         let page = self.page().clone();
         self.tabs.note(step, outcome);
-        self.evidence.note(step, outcome, &self.values)?;
+        self.evidence
+            .note(step, outcome, &self.values)
+            .inspect_err(|_| self.watch.ledger().object(Objection::Refusal))?;
         self.downloads.extend(outcome.effects.downloads.iter().map(|download| (page.clone(), download.clone())));
         Ok(())
     }
 
-    /// Waits for the success criteria.
+    /// Waits for the writes and the success criteria.
     pub(crate) fn await_proof(&mut self) -> Result<Finished> {
-        let mut check = FinalCheck::new(&self.evidence, &self.learned().success_criteria, self.options.patience);
-        let began = self.host.elapsed();
+        let mut check = FinalCheck::new(&self.evidence, &self.criteria, self.options.patience);
+        let (began, mut settled) = (self.host.elapsed(), None);
         loop {
+            // What the page reports meanwhile may soon be gone again.
+            let is_settled = self.are_writes_settled(true)?;
             let facts = match self.host.facts(self.page()) {
                 Err(_) if self.refresh_tabs(usize::MAX)? => continue,
                 facts => facts?,
             };
-            if let Some(Proof { messages, seen }) = check.judge(&facts, &self.values, self.time_since(began))? {
-                let downloads = self.downloads.clone();
-                return Ok(Finished { url: facts.url, title: facts.title, messages, downloads, seen });
+            settled = is_settled.then(|| settled.unwrap_or(self.watch.last_news().max(began)));
+            match settled {
+                None => check.note(&facts),
+                Some(since) => {
+                    let text = if self.criteria.read_the_text() { self.host.text(self.page())? } else { String::new() };
+                    let ending =
+                        Ending { facts: &facts, text: &text, basis: self.basis(), waited: self.time_since(since) };
+                    let verdict = check.judge(&ending, &self.values);
+                    check.objection.into_iter().for_each(|objection| self.watch.ledger().object(objection));
+                    if let Some(proof) = verdict? {
+                        return Ok(Finished {
+                            url: facts.url,
+                            title: facts.title,
+                            downloads: self.downloads.clone(),
+                            proof,
+                        });
+                    }
+                }
             }
-            self.wait_for_change(&facts.revision, GRACE)?;
+            self.wait_for_change(&facts.revision, if is_settled { GRACE } else { GRACE / 7 })?;
         }
     }
 }

@@ -3,19 +3,27 @@
 use std::time::Duration;
 
 use backlot_sdk::browser::{
-    self, ActOptions, Action, Elements, Facts, Outcome, Page, PageInfo, Picture, PictureOptions, Query, Target, Waited,
+    self, ActOptions, Action, Elements, Facts, Outcome, Page, PageInfo, Picture, PictureOptions, Query, Target,
+    Verdict, Waited, WatchWrites, Write, Writes,
 };
 use backlot_sdk::{Result, settings, system};
 
 use crate::upload_path;
 
+/// Says of each held write whether it leaves.
+pub(crate) type Judge = Box<dyn FnMut(&Write) -> Verdict>;
+
 /// The browser and the clock. Each method is the SDK's function of its name, unless it says otherwise.
 pub(crate) trait Host {
     fn elapsed(&self) -> Duration;
+    fn now(&self) -> u64;
     fn sleep(&self, time: Duration) -> Result<()>;
     fn pages(&self) -> Result<Vec<PageInfo>>;
     fn describe(&self, page: &Page, query: &Query) -> Result<Elements>;
     fn facts(&self, page: &Page) -> Result<Facts>;
+    fn text(&self, page: &Page) -> Result<String>;
+    fn hold_writes(&self, page: &Page, options: &WatchWrites, judge: Judge) -> Result<()>;
+    fn writes(&self, page: &Page, since: u64, timeout: Duration) -> Result<Writes>;
     fn picture(&self, page: &Page, options: &PictureOptions) -> Result<Picture>;
     fn wait_for_change(&self, page: &Page, revision: &str, timeout: Duration) -> Result<Waited>;
     fn navigate(&self, page: &Page, url: &str, options: &ActOptions) -> Result<Outcome>;
@@ -34,6 +42,10 @@ impl Host for Sdk {
         system::elapsed()
     }
 
+    fn now(&self) -> u64 {
+        system::now()
+    }
+
     fn sleep(&self, time: Duration) -> Result<()> {
         system::sleep(time)
     }
@@ -48,6 +60,18 @@ impl Host for Sdk {
 
     fn facts(&self, page: &Page) -> Result<Facts> {
         page.facts()
+    }
+
+    fn text(&self, page: &Page) -> Result<String> {
+        page.text()
+    }
+
+    fn hold_writes(&self, page: &Page, options: &WatchWrites, judge: Judge) -> Result<()> {
+        page.hold_writes(options, judge)
+    }
+
+    fn writes(&self, page: &Page, since: u64, timeout: Duration) -> Result<Writes> {
+        page.writes(since, timeout)
     }
 
     fn picture(&self, page: &Page, options: &PictureOptions) -> Result<Picture> {

@@ -14,7 +14,13 @@ const ATTEMPT_MS: u32 = 800;
 
 impl Replay {
     pub(crate) fn act_options(&self) -> ActOptions {
-        let confirm = self.options.confirm || self.current.confirmed;
+        // Agreeing to a playbook's destructive steps is not agreeing to one that a helper has made destructive.
+        let was_harmless = self
+            .step()
+            .and_then(|step| step.target.as_ref())
+            .is_some_and(|it| it.was_seen() && !it.element.destructive);
+        let is_new = was_harmless && self.current.chosen.as_ref().is_some_and(|element| element.destructive);
+        let confirm = self.options.confirm && !is_new || self.current.confirmed;
         ActOptions { confirm, picture: self.options.picture.clone(), ..ActOptions::default() }
     }
 

@@ -23,17 +23,20 @@ mod tabs;
 mod tests;
 mod upload;
 mod view;
+mod watched;
+mod writes;
 
 use std::rc::Rc;
 use std::time::Duration;
 
 use backlot_flow::judge::evidence::{Evidence, steps_before_reports};
 use backlot_flow::judge::fields::Filled;
+use backlot_flow::judge::proof::Criteria;
 use backlot_flow::judge::view::Departure;
 use backlot_flow::matcher::FiredRule;
 use backlot_flow::{Flow, Rebase, Step, Values};
-use backlot_sdk::Result;
 use backlot_sdk::browser::{Container, Dialog, Download, Element, Elements, Page, PictureOptions, Query, Waited};
+use backlot_sdk::{Error, Result};
 
 pub use self::cursor::{Cursor, Mark, StepId, StepRef};
 use self::host::{Host, Sdk};
@@ -42,12 +45,16 @@ use self::login::LoginState;
 pub use self::progress::{Done, Finished, Heal, Obstacle, ObstacleKind, Progress};
 use self::tabs::Tabs;
 pub use self::upload::upload_path;
+pub use self::watched::watched;
+use self::writes::Watch;
 
 /// How a flow is replayed.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// Destructive steps go ahead.
     pub confirm: bool,
+    /// It stops at the task's first write, which is not sent.
+    pub dry_run: bool,
     /// Each step's outcome holds a picture.
     pub picture: Option<PictureOptions>,
     /// The site to use instead of the one that the flow starts at.
@@ -58,7 +65,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { confirm: false, picture: None, base_url: None, patience: Duration::from_secs(10) }
+        Self { confirm: false, dry_run: false, picture: None, base_url: None, patience: Duration::from_secs(10) }
     }
 }
 
@@ -75,6 +82,8 @@ pub struct Replay {
     /// The view that the last step was to leave.
     departure: Option<Departure>,
     current: Current,
+    watch: Watch,
+    criteria: Criteria,
     evidence: Evidence,
     /// What the page reports counts from here on.
     reports_from: Mark,
@@ -103,7 +112,7 @@ struct Current {
     heal: Option<Heal>,
     /// The step was begun, and its dialog waits for an answer.
     asking: Option<(Box<Done>, Dialog)>,
-    /// The question that was put to the caller, which is the only one that their yes answers.
+    /// The question or the element that was put to the caller, which is the only one that their yes is for.
     was_asked: Option<String>,
 }
 
@@ -115,8 +124,11 @@ impl Replay {
 
     fn with_host(host: Rc<dyn Host>, page: Page, flow: Flow, values: Values, options: Options) -> Result<Self> {
         let rebase = options.base_url.as_deref().map(|base| Rebase::new(&flow, &values, base)).transpose()?;
+        let (watch, criteria) = (Watch::start(&*host, &page, &flow, options.dry_run)?, Criteria::of(&flow));
         let cursor = Cursor::new(flow);
         Ok(Self {
+            watch,
+            criteria,
             host,
             reports_from: cursor.mark(steps_before_reports(cursor.flow())),
             cursor,
@@ -141,9 +153,14 @@ impl Replay {
         Self { heal_picture: Some(options), ..self }
     }
 
-    /// Does the next step, or says why not. An error means that the page refused the task, that the success criteria
-    /// were not seen, or that the browser failed.
+    /// Does the next step, or says why not. An error means that a wrong write was stopped, that the site refused the
+    /// task, that it was not proved to be done, or that the browser failed.
     pub fn advance(&mut self) -> Result<Progress> {
+        let progress = self.tend_writes().and_then(|()| self.check_open()).and_then(|()| self.take_step());
+        self.heed_writes(progress)
+    }
+
+    fn take_step(&mut self) -> Result<Progress> {
         if self.current.asking.is_none() {
             self.rules.clear();
         }
@@ -156,8 +173,14 @@ impl Replay {
             self.refill()?;
         }
         let Some(step) = self.step().cloned() else { return self.await_proof().map(Progress::Finished) };
-        let (number, summary) = (self.cursor.here().number, self.next_summary().unwrap_or_default());
-        self.perform(&step).map_err(|error| error.during(format_args!("Step {number} ({summary})")))
+        let during = self.at_step();
+        self.perform(&step).map_err(during)
+    }
+
+    /// Names the next step, if there is one, in an error.
+    fn at_step(&self) -> impl FnOnce(Error) -> Error + use<> {
+        let (number, summary) = (self.cursor.here().number, self.next_summary());
+        move |error| summary.into_iter().fold(error, |error, it| error.during(format_args!("Step {number} ({it})")))
     }
 
     /// The tab that the replay is in now.
@@ -170,7 +193,7 @@ impl Replay {
         self.cursor.flow()
     }
 
-    /// Whether [`Replay::learned`] differs from the flow that was given.
+    /// Whether [`Replay::learned`] differs from the flow that was given. For its writes, see [`Replay::with_writes`].
     pub fn has_learned(&self) -> bool {
         self.cursor.has_changed()
     }

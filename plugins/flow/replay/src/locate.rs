@@ -55,6 +55,8 @@ pub(crate) struct Located {
     pub description: Option<Description>,
     /// Who found it, if anyone had to.
     pub healed_by: Option<&'static str>,
+    /// Only what it sends can show that it is the right one.
+    pub needs_vouching: bool,
 }
 
 impl Located {
@@ -67,7 +69,8 @@ impl Located {
             }
             _ => ((!recorded.was_seen()).then(|| element.into()), None),
         };
-        Self { element: look.page.elements.swap_remove(index), description, healed_by }
+        let needs_vouching = look.decision.needs_vouching();
+        Self { element: look.page.elements.swap_remove(index), description, healed_by, needs_vouching }
     }
 }
 
@@ -139,11 +142,6 @@ impl Replay {
             look.refuse_unvouched(step);
         }
         Ok(look)
-    }
-
-    /// Whether what a step sends will be checked before it leaves. No step's is.
-    pub(crate) fn can_vouch(&self, _step: &Step) -> bool {
-        false
     }
 
     pub(crate) fn note_rules(&mut self, look: &Look) {

@@ -40,13 +40,16 @@ impl Replay {
             if step.action == StepAction::CLICK && opens && located.first().is_some_and(is_open) {
                 return Ok(self.skipped("what it opens is already open"));
             }
-            if let Some(obstacle) = self.check_enter(step, &located)? {
+            if let Some(obstacle) = self.check_enter(step, &mut located)? {
                 return Ok(obstacle);
             }
             self.prepare_departure(step)?;
             self.take_baseline(0)?;
+            self.check_confirmation(&located);
+            self.announce(step, &located)?;
             match self.send(step, &located) {
                 Ok((action, outcome)) => {
+                    self.watch.ledger().finish(outcome.value.as_deref());
                     let heal = self.learn_from(step, located);
                     self.current.heal.clone_from(&heal);
                     return self.answer_dialogs(
@@ -56,6 +59,7 @@ impl Replay {
                     );
                 }
                 Err(error) => {
+                    self.watch.ledger().withdraw();
                     if let Some(progress) = self.retry_or_block(error, located, began)? {
                         return Ok(progress);
                     }
@@ -64,13 +68,20 @@ impl Replay {
         }
     }
 
+    /// A yes is for the element that was named in the question. The page may have changed since.
+    fn check_confirmation(&mut self, located: &[Located]) {
+        let named = located.first().map(|found| Description::from(&found.element).summary());
+        self.current.confirmed &= self.current.was_asked.take().is_none_or(|asked| Some(asked) == named);
+    }
+
     /// Enter in a field sets off its form's first button, which may be another one now.
-    fn check_enter(&self, step: &Step, located: &[Located]) -> Result<Option<Progress>> {
+    fn check_enter(&self, step: &Step, located: &mut [Located]) -> Result<Option<Progress>> {
         let recorded = step.target.as_ref().and_then(|target| target.sets_off.as_deref());
-        let Some((recorded, field)) = recorded.zip(located.first()) else { return Ok(None) };
+        let Some((recorded, field)) = recorded.zip(located.first_mut()) else { return Ok(None) };
         let buttons = self.elements(&Query { roles: vec!["button".into()], ..Query::default() })?.elements;
-        let Some(first) = other_default_button(recorded, &field.element, &buttons, &self.values, self.can_vouch(step))
-        else {
+        let other = |can_vouch| other_default_button(recorded, &field.element, &buttons, &self.values, can_vouch);
+        let Some(first) = other(self.can_vouch(step)) else {
+            field.needs_vouching |= other(false).is_some();
             return Ok(None);
         };
         let message =
@@ -96,15 +107,20 @@ impl Replay {
         }
         self.note_rules(&look);
         let description = Some(Description::among(&element, &look.page.elements));
-        Ok(Ok(Located { element, description, healed_by: Some("helper") }))
+        Ok(Ok(Located { element, description, healed_by: Some("helper"), needs_vouching: false }))
     }
 
     /// Decides what follows an action that sent no input: another attempt, or an obstacle.
     fn retry_or_block(&mut self, error: Error, located: Vec<Located>, began: Duration) -> Result<Option<Progress>> {
         let candidates: Vec<_> = located.into_iter().map(|found| found.element).collect();
         if error.kind == failure::UNCONFIRMED {
-            let message =
-                format!("{} looks destructive, and needs to be confirmed.", self.next_summary().unwrap_or_default());
+            let target = candidates.first().map(Description::from);
+            self.current.was_asked = target.as_ref().map(Description::summary);
+            let step = self.step().map(|step| Step { target, ..step.clone() }.summary()).unwrap_or_default();
+            let message = match self.step().map(|step| &step.action) {
+                Some(StepAction::Reload {}) => "Reloading the page would send its form again.".into(),
+                _ => format!("{step} looks destructive, and needs to be confirmed."),
+            };
             return Ok(Some(self.blocked(ObstacleKind::Confirmation, message, candidates)));
         }
         let passing = [failure::STALE, failure::HIDDEN, failure::DISABLED, failure::COVERED, ErrorKind::NOT_FOUND];
@@ -137,7 +153,11 @@ impl Replay {
         for (slot, (was, found)) in step.descriptions().zip(located).enumerate() {
             let Some(now) = found.description else { continue };
             heal = heal.or(found.healed_by.map(|by| report(was, &now, by)));
-            if let Some(healed) = self.step().and_then(|step| step.healed(slot, now, &self.values)) {
+            self.evidence.is_reworded |= found.healed_by.is_some() && was.was_seen() && now.title() != was.title();
+            // Which row someone took for this run's value says nothing of the next run's.
+            let is_for_once = found.healed_by == Some("helper") && !was.follows.is_empty();
+            if let Some(healed) = self.step().filter(|_| !is_for_once).and_then(|it| it.healed(slot, now, &self.values))
+            {
                 self.cursor.rewrite(here.id, healed);
             }
         }
@@ -150,12 +170,14 @@ impl Replay {
     }
 
     /// Ends a step whose input was sent and whose dialogs are answered.
-    pub(crate) fn finish_step(&mut self, step: &Step, done: Box<Done>) -> Result<Progress> {
+    pub(crate) fn finish_step(&mut self, step: &Step, mut done: Box<Done>) -> Result<Progress> {
         self.note_way_back(step, &done.outcome);
         self.note_departure(step, &done.outcome);
         self.note_filled(step, &done.outcome);
+        self.await_writes(step, &mut done.outcome)?;
         self.observe(step, &done.outcome)?;
         self.check_reaction(step, &done.outcome)?;
+        self.check_writes_came(step)?;
         self.move_on();
         Ok(Progress::Done(done))
     }
@@ -163,7 +185,7 @@ impl Replay {
     /// Later steps must not build on one that fell flat. The last one is judged by the success criteria.
     fn check_reaction(&mut self, step: &Step, outcome: &Outcome) -> Result<()> {
         let is_last = self.cursor.upcoming().len() == 1;
-        if is_last || !had_no_effect(step, outcome) {
+        if is_last || !had_no_effect(step, outcome) || self.has_written(step) {
             return Ok(());
         }
         let revision = self.wait_for_change("", Duration::ZERO)?.revision;

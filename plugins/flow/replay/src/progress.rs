@@ -1,6 +1,7 @@
 //! What a replay tells its caller.
 
-use backlot_sdk::browser::{Action, Download, Element, Outcome, Page};
+use backlot_flow::judge::proof::Proof;
+use backlot_sdk::browser::{Action, Download, Element, Outcome, Page, Picture};
 use serde::{Deserialize, Serialize};
 
 use crate::StepRef;
@@ -19,8 +20,10 @@ pub enum Progress {
     },
     /// A step cannot be done as things are.
     Blocked(Obstacle),
-    /// The steps are done, and the success criteria were seen.
+    /// The steps are done, and the task is proved to be.
     Finished(Finished),
+    /// A dry run has stopped at the task's first write. With it comes the page just before a click that sent it.
+    Rehearsed(Option<Picture>),
 }
 
 /// A step that was done.
@@ -84,16 +87,14 @@ pub enum ObstacleKind {
 }
 
 /// How a replay ended well.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Finished {
     /// The last tab's address.
     pub url: String,
     /// Its title.
     pub title: String,
-    /// What the page reported at the end.
-    pub messages: Vec<String>,
     /// What was downloaded, each with its tab.
     pub downloads: Vec<(Page, Download)>,
-    /// Each success criterion, in words.
-    pub seen: Vec<String>,
+    /// What showed that the task was done.
+    pub proof: Proof,
 }

@@ -62,6 +62,14 @@ impl Replay {
 
     /// Takes the next `count` steps out of the flow, once others have been done in their place.
     pub fn remove_steps(&mut self, count: usize) {
+        // The criteria are about what those steps reported.
+        let reports: Vec<_> =
+            self.cursor.upcoming()[..count].iter().flat_map(|it| it.caused.messages.clone()).collect();
+        if let Some(mut last) = self.cursor.passed().last().cloned() {
+            let unsaid: Vec<_> = reports.into_iter().filter(|it| !last.caused.messages.contains(it)).collect();
+            last.caused.messages.splice(..0, unsaid);
+            self.cursor.rewrite(self.cursor.ids()[self.cursor.passed().len() - 1], last);
+        }
         (0..count).for_each(|_| self.remove_step(self.cursor.here().id));
     }
 

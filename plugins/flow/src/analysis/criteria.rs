@@ -24,6 +24,21 @@ pub fn expecting(flow: &Flow, report: &str) -> Criterion {
     Criterion::Message { text: with_parameters(report, &examples(flow)) }
 }
 
+/// Whether a criterion only says what the recording showed. Any other was written by a person.
+pub(crate) fn is_recorded(flow: &Flow, criterion: &Criterion) -> bool {
+    let Criterion::Message { text } = criterion else { return derive(flow).contains(criterion) };
+    // A parameter may have been given another example since.
+    let template = text.render(&mut |_| "\0".into());
+    let pieces: Vec<_> = template.split('\0').collect();
+    let says_it = |report: &String| match &pieces[..] {
+        [first, middle @ .., last] => {
+            report.starts_with(first) && report.ends_with(last) && middle.iter().all(|it| report.contains(it))
+        }
+        _ => *report == template,
+    };
+    flow.steps.iter().flat_map(|step| step.caused.reports()).any(says_it)
+}
+
 pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
     let examples = examples(flow);
     let task: Vec<_> = flow.steps.iter().filter(|step| !step.only_looks()).collect();
@@ -34,7 +49,13 @@ pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
     }
     // What was reported before the last form was sent says nothing of that form.
     let since = task.iter().rposition(|step| step.submits() || step.sets_a_field()).unwrap_or(0);
-    let reported = task[since..].iter().rev().find_map(|step| Some((*step, report(step, step == last)?)));
+    let given: Vec<_> = flow
+        .parameters
+        .iter()
+        .filter_map(|it| Some((it.name.as_str(), it.example_text()?)))
+        .filter(|it| !it.1.is_empty())
+        .collect();
+    let reported = task[since..].iter().rev().find_map(|step| Some((*step, report(step, step == last, &given)?)));
     if let Some((_, text)) = reported {
         criteria.push(expecting(flow, text));
     }
@@ -64,7 +85,7 @@ fn examples(flow: &Flow) -> Vec<(&str, String)> {
 }
 
 /// The last thing that a step made the page say, if that can mean success.
-fn report(step: &Step, is_last: bool) -> Option<&str> {
+fn report<'a>(step: &'a Step, is_last: bool, examples: &[(&str, String)]) -> Option<&'a str> {
     if step.login
         || matches!(
             step.action,
@@ -74,7 +95,9 @@ fn report(step: &Step, is_last: bool) -> Option<&str> {
         return None;
     }
     let said = || step.caused.messages.iter().rev().filter(|it| !is_complaint(it) && tone(&it.text) != Tone::Pending);
-    let praises = |message: &&Message| message.kind == "success" || tone(&message.text) == Tone::Good;
+    // A line that repeats the value "Done" praises nothing.
+    let own_words = |text: &str| with_parameters(text, examples).render(&mut |_| " ".into());
+    let praises = |message: &&Message| message.kind == "success" || tone(&own_words(&message.text)) == Tone::Good;
     let praise = said().filter(praises).min_by_key(|message| message.kind == PLAIN_TEXT);
     let alert = step.caused.dialogs.iter().rev().find(|it| it.kind == "alert" && tone(&it.message) != Tone::Bad);
     // A new page's live regions hold all sorts of things.

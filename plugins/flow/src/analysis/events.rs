@@ -1,11 +1,14 @@
 //! From the recorder's events to steps: keystrokes merged, slips and noise dropped.
 
+use std::ops::Deref;
+
 use backlot_shapes::browser::{Button, Element, Event, Happening};
 use serde::{Deserialize, Serialize};
 
 use crate::description::{default_button, is_same};
 use crate::judge::reports::is_complaint;
 use crate::matcher::{Profile, Purpose};
+use crate::writes::{Input, Shown, Sighting, Watched};
 use crate::{Caused, Description, Step, StepAction, Text};
 
 /// An event, with what a look at the rest of its page added.
@@ -37,10 +40,27 @@ impl Observed {
     }
 }
 
-/// The steps of a recording, with literal values.
-pub fn steps(events: &[Observed]) -> Vec<Step> {
+/// A step in the making, with what the page sent meanwhile.
+struct Draft {
+    step: Step,
+    /// After the gestures that only led to it, such as leaving the field before.
+    led: Vec<Sighting>,
+    /// After its own input.
+    own: Vec<Sighting>,
+}
+
+impl Deref for Draft {
+    type Target = Step;
+
+    fn deref(&self) -> &Step {
+        &self.step
+    }
+}
+
+/// The steps of a recording, with literal values. They know their writes if those were `watched`.
+pub fn steps(events: &[Observed], watched: Option<&Watched>) -> Vec<Step> {
     let (mut steps, mut tabs) = (Vec::<Step>::new(), Vec::<&str>::new());
-    let mut blank = Vec::new();
+    let (mut blank, mut began) = (Vec::new(), Vec::new());
     for Observed { event, control, keyframe } in events {
         let tab = tabs.iter().position(|tab| *tab == event.page).unwrap_or_else(|| {
             tabs.push(&event.page);
@@ -58,14 +78,24 @@ pub fn steps(events: &[Observed]) -> Vec<Step> {
         blank.push(clicks && control.is_none() && target.as_ref().is_some_and(|it| is_backdrop(&it.element)));
         let page = if target.is_some() { event.url.clone() } else { String::new() };
         let login = event.asks_for_login;
+        began.push(event.began.unwrap_or(event.time));
         steps.push(Step { tab, page, login, keyframe: keyframe.clone(), ..Step::new(action, target) });
     }
     let mut kept = Vec::new();
     let last = steps.len().saturating_sub(1);
+    let mut sightings = watched.map(|watched| watched.by_step(&began)).unwrap_or_default().into_iter();
     for (index, (step, blank)) in steps.into_iter().zip(blank).enumerate() {
+        let step = Draft { step, led: Vec::new(), own: sightings.next().unwrap_or_default() };
         if blank { leave_field(&mut kept, step, index == last) } else { add(&mut kept, step) }
     }
-    kept
+    let shown =
+        |Draft { step, led, own }| (Shown { inputs: Input::shown(&step), sightings: [led, own].concat() }, step);
+    let (shown, mut steps): (Vec<_>, Vec<_>) = kept.into_iter().map(shown).unzip();
+    if let Some(watched) = watched {
+        let last_input = events.iter().rfind(|it| action(&it.event).is_some()).map_or(0, |it| it.event.time);
+        watched.teach(&mut steps, &shown, last_input);
+    }
+    steps
 }
 
 fn action(event: &Event) -> Option<StepAction> {
@@ -134,15 +164,16 @@ pub(super) fn is_backdrop(element: &Element) -> bool {
 }
 
 /// A click on nothing matters only by what it caused, or as the way out of a field that saves when it is left.
-fn leave_field(steps: &mut Vec<Step>, click: Step, last: bool) {
-    let caused = click.caused != Caused::default();
-    match steps.last().filter(|step| matches!(step.action, StepAction::Type { .. })) {
-        Some(typed) if caused || last => {
-            let target = typed.target.clone();
-            steps.push(Step { action: StepAction::Press { keys: "Tab".into() }, target, ..click });
+fn leave_field(steps: &mut Vec<Draft>, mut click: Draft, last: bool) {
+    let (caused, sent) = (click.caused != Caused::default(), click.own.iter().any(|it| it.write.own_site));
+    match steps.last_mut() {
+        Some(typed) if matches!(typed.action, StepAction::Type { .. }) && (caused || sent || last) => {
+            (click.step.action, click.step.target) = (StepAction::Press { keys: "Tab".into() }, typed.target.clone());
+            steps.push(click);
         }
         _ if caused => steps.push(click),
-        _ => {}
+        Some(earlier) => earlier.own.append(&mut click.own),
+        None => {}
     }
 }
 
@@ -151,7 +182,7 @@ fn on_one_element(one: &Step, other: &Step) -> bool {
         && one.target.as_ref().zip(other.target.as_ref()).is_some_and(|(one, other)| one.is_same(other))
 }
 
-fn add(steps: &mut Vec<Step>, mut step: Step) {
+fn add(steps: &mut Vec<Draft>, Draft { mut step, mut led, own }: Draft) {
     step.restate();
     // Two quick clicks on one spot may meet two buttons, as in a wizard.
     let is_button =
@@ -163,9 +194,10 @@ fn add(steps: &mut Vec<Step>, mut step: Step) {
     }
     while steps.last().is_some_and(|last| only_leads_to(last, &step)) {
         let Some(last) = steps.pop() else { break };
+        led = [last.led, last.own, led].concat();
         // The second click of a double click meets what the first one made of the element.
         if matches!(step.action, StepAction::Click { double: true, .. }) {
-            step.target = last.target;
+            step.target = last.step.target;
             break;
         }
     }
@@ -174,10 +206,13 @@ fn add(steps: &mut Vec<Step>, mut step: Step) {
     }
     match correction(steps, &step) {
         Some(earlier) => {
-            let earlier = &mut steps[earlier];
+            // What the way back to the field set off belongs to the field that was left.
+            steps.last_mut().into_iter().for_each(|left| left.led.append(&mut led));
+            steps[earlier].own = own;
+            let earlier = &mut steps[earlier].step;
             (earlier.action, earlier.caused, earlier.keyframe) = (step.action, step.caused, step.keyframe);
         }
-        None => steps.push(step),
+        None => steps.push(Draft { step, led, own }),
     }
 }
 
@@ -231,7 +266,7 @@ fn edits(keys: &str, purpose: Purpose) -> bool {
 }
 
 /// The step whose value this one corrects: the same field, with nothing but other fields set since.
-fn correction(steps: &[Step], step: &Step) -> Option<usize> {
+fn correction(steps: &[Draft], step: &Step) -> Option<usize> {
     let passes = |earlier: &Step| earlier.sets_a_field() && earlier.caused.url.is_none() || was_refused(earlier);
     let recent = steps.iter().enumerate().rev().take_while(|(_, earlier)| passes(earlier));
     let same_group = |earlier: &Step| {
@@ -249,7 +284,7 @@ fn was_refused(step: &Step) -> bool {
 }
 
 /// A form that was refused, put right and sent again is sent once.
-fn drop_refused_attempt(steps: &mut Vec<Step>, again: &Step) {
+fn drop_refused_attempt(steps: &mut Vec<Draft>, again: &Step) {
     let attempt = steps.iter().rposition(|step| !step.sets_a_field());
     let repeated = |step: &Step| on_one_element(step, again) || step.submits() && again.submits();
     if let Some(index) = attempt.filter(|index| was_refused(&steps[*index]) && repeated(&steps[*index])) {

@@ -9,6 +9,7 @@ mod secrets;
 use backlot_shapes::browser::Outcome;
 use url::Url;
 
+pub(crate) use self::criteria::is_recorded;
 pub use self::criteria::{expecting, report_in};
 pub use self::events::{Observed, steps};
 pub use self::parameters::identifier;

@@ -33,7 +33,7 @@ fn said(kind: &str, text: &str) -> Event {
 }
 
 fn flow(events: impl IntoIterator<Item = Event>) -> Flow {
-    Flow::from_steps("Task", steps(&events.into_iter().map(Observed::new).collect::<Vec<_>>()))
+    Flow::from_steps("Task", steps(&events.into_iter().map(Observed::new).collect::<Vec<_>>(), None))
 }
 
 fn summaries(flow: &Flow) -> Vec<String> {
@@ -110,6 +110,12 @@ fn a_value_that_comes_back_in_a_row_or_a_report_follows_its_parameter() {
     assert_eq!(flow.steps[1].target.as_ref().unwrap().follows, [("search".into(), "Fir Inc".into())].into());
     let text = Text::Joined(vec![Text::parameter("search"), " was updated".into()]);
     assert_eq!(flow.success_criteria, [Criterion::Message { text }]);
+}
+
+#[test]
+fn a_line_that_only_repeats_a_value_which_sounds_good_is_no_report() {
+    let flow = flow([typed(field("State"), "done"), clicked(button("Save")), said("text", "State: open -> done")]);
+    assert_eq!(flow.success_criteria, [Criterion::Reaction {}]);
 }
 
 #[test]

@@ -4,8 +4,11 @@
 pub mod detours;
 pub mod dialogs;
 pub mod evidence;
+mod expected_report;
 pub mod fields;
+mod last_page;
 pub mod login;
+pub mod proof;
 pub(crate) mod reports;
 pub mod target;
 pub mod view;

@@ -1,12 +1,11 @@
-//! What a page's messages, requests and address say about a step.
+//! What a page's messages and address say about a step.
 
 use std::collections::HashMap;
 
-use backlot_shapes::browser::{Message, Outcome, Request};
+use backlot_shapes::browser::{Message, Outcome};
 
-use crate::address::{path_of, site};
-use crate::matcher::says_more;
-use crate::words::{Kind, Term, Terms, Tone, means, terms, tone};
+use crate::address::path_of;
+use crate::words::{Kind, Term, Terms, Tone, terms, tone};
 use crate::{Step, StepAction, Values};
 
 /// Whether a step may have asked the site to do something, rather than filled a field or followed a link.
@@ -16,7 +15,7 @@ pub(super) fn commits(step: &Step, outcome: &Outcome) -> bool {
 }
 
 /// Whether a button or a link led to another page, or to a report of success, when it was recorded.
-pub(super) fn did_something(step: &Step) -> bool {
+pub(crate) fn did_something(step: &Step) -> bool {
     let is_command = step.target.as_ref().is_some_and(|it| matches!(it.element.role.as_str(), "button" | "link"));
     let moved = step.caused.url.as_deref().is_some_and(|url| path_of(url) != path_of(&step.page));
     let praised = step.caused.messages.iter().any(|it| it.kind == "success" || tone(&it.text) == Tone::Good);
@@ -33,28 +32,20 @@ pub(super) fn refusal(step: &Step, outcome: &Outcome, messages: &[Message], valu
     let failed_then = |address: &str| recorded().any(|recorded| path_of(recorded) == path_of(address));
     // A wall in front of the page may answer 401 or 403, and is met at the next step.
     let is_wall = |status: u16| matches!(status, 401 | 403) && !commits(step, outcome);
+    let reasons = complaints(step, outcome, messages, values);
+    match effects.status.filter(|status| *status >= 400 && !is_wall(*status) && !failed_then(&outcome.url)) {
+        Some(status) => Some(format!("{} answered with HTTP {status}.{reasons}", outcome.url)),
+        None => (!reasons.is_empty()).then(|| format!("The page refused it.{reasons}")),
+    }
+}
+
+/// What the page said against a step, as sentences that each begin with a space.
+pub(super) fn complaints(step: &Step, outcome: &Outcome, messages: &[Message], values: &Values) -> String {
     let complaint = complaint_among(step, messages, values).filter(|_| commits(step, outcome));
-    let reason = complaint.map(|message| format!(" It reported \"{}\"", message.text)).unwrap_or_default();
-    if let Some(status) =
-        effects.status.filter(|status| *status >= 400 && !is_wall(*status) && !failed_then(&outcome.url))
-    {
-        return Some(format!("{} answered with HTTP {status}.{reason}", outcome.url));
-    }
-    let matters = |request: &&Request| {
-        let changes = !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
-        let cut_short = request.status.is_none() && effects.navigated;
-        let is_ours = site(&request.url) == site(&outcome.url) && !is_tracking(&request.url);
-        changes && !cut_short && is_ours && !failed_then(&request.url)
-    };
-    if let Some(request) = effects.failed_requests.iter().find(matters) {
-        let how =
-            request.status.map_or_else(|| request.error.clone().unwrap_or_default(), |status| format!("HTTP {status}"));
-        return Some(format!("The page's {} to {} failed with {how}.{reason}", request.method, request.url));
-    }
     let sends = step.submits() || outcome.element.as_ref().is_some_and(|element| element.submits);
-    let invalid = effects.invalid.iter().filter(|field| sends && !step.caused.invalid.contains(&field.name));
-    let invalid: Vec<_> = invalid.map(|field| format!(" {}: {}", field.name, field.message)).collect();
-    (complaint.is_some() || !invalid.is_empty()).then(|| format!("The page refused it.{reason}{}", invalid.concat()))
+    let invalid = outcome.effects.invalid.iter().filter(|field| sends && !step.caused.invalid.contains(&field.name));
+    let invalid = invalid.map(|field| format!(" {}: {}", field.name, field.message));
+    complaint.map(|message| format!(" It reported \"{}\"", message.text)).into_iter().chain(invalid).collect()
 }
 
 /// The first complaint that the recording did not have too.
@@ -69,21 +60,6 @@ pub(super) fn complaint_among<'a>(step: &Step, messages: &'a [Message], values: 
 /// Whether a message says that something went wrong.
 pub(crate) fn is_complaint(message: &Message) -> bool {
     message.kind == "error" || message.kind != "success" && tone(&message.text) == Tone::Bad
-}
-
-/// Whether a message says what the recorded one did, or success in other words.
-pub(super) fn is_report_of(template: &str, message: &Message, values: &Values) -> bool {
-    let said = without_values(&message.text, values);
-    let has_zero = |text: &str| terms(text).iter().any(|term| term.meaning == "0");
-    let gone_bad =
-        is_complaint(&Message { kind: message.kind.clone(), text: said.clone() }) && tone(template) != Tone::Bad;
-    let did_nothing = has_zero(&said) && !has_zero(template) && tone(template) == Tone::Good;
-    let did_less = means(&said, &["draft"]) && !means(template, &["draft"]);
-    if gone_bad || did_nothing || did_less || says_more(template, &said) {
-        return false;
-    }
-    let same = likeness(template, &said) >= 0.6 && tone(&said) == tone(template);
-    same || message.kind == "success" || tone(&said) == Tone::Good
 }
 
 /// The share of meanings that two texts have in common, numbers aside.
@@ -122,8 +98,4 @@ pub(crate) fn fresh_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
         None => !line.is_empty(),
     };
     after.lines().map(str::trim).filter(|line| is_fresh(line)).collect()
-}
-
-fn is_tracking(address: &str) -> bool {
-    means(&path_of(address), &["analytic", "telemetry", "metric", "beacon", "collect", "track", "rum", "csp"])
 }

@@ -121,7 +121,8 @@ impl Playbook {
         Ok(key)
     }
 
-    fn save(self) -> Result<Self> {
+    fn save(mut self) -> Result<Self> {
+        self.flow.raise_version();
         self.flow.validate()?;
         let text = self.flow.to_json();
         if text.len() > MAX_BYTES {

@@ -9,8 +9,9 @@ use serde_json::Map;
 use super::names;
 
 /// Describes `get_run_result`, which each endpoint has as the plugin does. [`Follow`] is its input.
-pub const RESULT: &str = "A run's status, steps, heals and outputs. It is running, paused (waiting_for_login, \
-                          needs_confirmation, needs_help: see `message`) or over (succeeded, failed, cancelled, interrupted).";
+pub const RESULT: &str = "A run's status, effect, writes, steps and outputs. It is running, paused (waiting_for_login, \
+                          needs_confirmation, needs_help: see `message`) or over (succeeded, rehearsed, failed, \
+                          cancelled, interrupted). Retry only if `effect` is none.";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Follow {
@@ -29,6 +30,7 @@ pub(super) fn entry(flow: &Flow, has_tool: bool) -> Entry {
         name,
         description: format!("{} {then}", purpose.trim_end()),
         input_schema: input_schema(flow),
+        read_only: flow.read_only,
         ..ToolInfo::default()
     };
     let own = task(names::tool(&flow.name), "Answers as get_run_result does.");
@@ -45,9 +47,9 @@ fn shared<A: JsonSchema>(name: &str, description: &str) -> ToolInfo {
     ToolInfo { name: name.into(), description: description.into(), input_schema, ..ToolInfo::default() }
 }
 
-/// `confirm`, unless a parameter has that name.
-pub fn confirm_argument(flow: &Flow) -> String {
-    let mut name = String::from("confirm");
+/// The name of an argument that is no parameter: the usual one, unless a parameter has that.
+pub fn own_argument(flow: &Flow, usual: &str) -> String {
+    let mut name = String::from(usual);
     while flow.all_parameters().any(|parameter| parameter.name == name) {
         name.insert(0, '_');
     }
@@ -56,10 +58,11 @@ pub fn confirm_argument(flow: &Flow) -> String {
 
 fn input_schema(flow: &Flow) -> Map<String, Value> {
     let mut properties: Map<_, _> = flow.all_parameters().map(|it| (it.name.clone(), property(it))).collect();
-    properties.insert(
-        confirm_argument(flow),
-        json!({ "type": "boolean", "description": "The user agrees to its destructive steps." }),
-    );
+    let own =
+        [("confirm", "The user agrees to its destructive steps."), ("dry_run", "Stop at the first write, unsent.")];
+    for (name, description) in own.into_iter().filter(|(name, _)| !flow.read_only || *name != "dry_run") {
+        properties.insert(own_argument(flow, name), json!({ "type": "boolean", "description": description }));
+    }
     let required: Vec<_> = flow.parameters.iter().filter(|it| it.default.is_none()).map(|it| &it.name).collect();
     let fields = [("type", "object".into()), ("properties", properties.into()), ("required", json!(required))];
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect()

@@ -6,6 +6,7 @@ mod session;
 
 use std::time::Duration;
 
+use backlot_flow::writes::Watched;
 use backlot_flow::{Flow, analysis};
 use backlot_sdk::jobs::State;
 use backlot_sdk::prelude::*;
@@ -80,7 +81,7 @@ impl Recording {
                 None if job.state != State::Running => return Err(job.error.unwrap_or_else(unknown)),
                 Some(recording) if recording.status == Status::Recording && job.state != State::Running => {
                     let cause = job.error.map(|error| error.message).unwrap_or_default();
-                    return Self::finish(id, Some(format!("The recording was cut short. {cause}"))).map(Some);
+                    return Self::finish(id, Some(format!("The recording was cut short. {cause}")), None).map(Some);
                 }
                 found if left.is_zero() || found.as_ref().is_some_and(ready) => return Ok(found),
                 _ => drop(store::wait(file(id), &seen, left.min(PULSE))?),
@@ -121,13 +122,13 @@ impl Recording {
         store::write_json(file(&self.id), self)
     }
 
-    /// Makes the playbook from the journal, once.
-    fn finish(id: &str, warning: Option<String>) -> Result<Self> {
+    /// Makes the playbook from the journal, once. The writes are never stored, so a crash leaves them to the first run.
+    fn finish(id: &str, warning: Option<String>, watched: Option<&Watched>) -> Result<Self> {
         let _guard = store::lock(file(id))?;
         let mut recording: Self =
             store::read_versioned(file(id), VERSION)?.ok_or_else(|| Error::not_found("It is gone."))?;
         if recording.status == Status::Recording {
-            match recording.analyse().and_then(|flow| Playbook::add(flow, IfTaken::Number)) {
+            match recording.analyse(watched).and_then(|flow| Playbook::add(flow, IfTaken::Number)) {
                 Ok(playbook) => (recording.status, recording.playbook) = (Status::Done, Some(playbook.key)),
                 Err(error) => (recording.status, recording.error) = (Status::Failed, Some(error.message)),
             }
@@ -138,9 +139,9 @@ impl Recording {
         Ok(recording)
     }
 
-    fn analyse(&self) -> Result<Flow> {
+    fn analyse(&self, watched: Option<&Watched>) -> Result<Flow> {
         let events: Vec<analysis::Observed> = read_lines(&self.folder().join(journal::EVENTS))?;
-        let steps = analysis::steps(&events);
+        let steps = analysis::steps(&events, watched);
         if steps.is_empty() {
             return Err(Error::invalid("Nothing was done in the recorded tab, so there is no playbook."));
         }

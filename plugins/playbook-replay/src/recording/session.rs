@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use backlot_flow::MAX_STEPS;
-use backlot_sdk::browser::{Action, Page, RecordOptions};
+use backlot_replay::watched;
+use backlot_sdk::browser::{Action, Page, RecordOptions, WatchWrites};
 use backlot_sdk::media::{self, SpeechOptions};
 use backlot_sdk::prelude::*;
 use backlot_sdk::{Caller, ErrorKind};
@@ -55,6 +56,7 @@ impl Plan {
 pub fn record(plan: Plan) -> Result<String> {
     let (page, visible) = open_tab()?;
     let (video, trace) = (plan.video == Some(true), plan.trace == Some(true));
+    page.watch_writes(&WatchWrites::default())?;
     page.start_recording(&RecordOptions { keyframes: true, video, trace })?;
     if let Some(url) = &plan.start_url {
         page.goto(url)?;
@@ -81,7 +83,7 @@ pub fn record(plan: Plan) -> Result<String> {
         Err(error) if error.kind != ErrorKind::CANCELLED => Some(format!("The recording was cut short. {error}")),
         _ => journal.is_full().then(|| format!("The recording ended at its limit of {MAX_STEPS} actions.")),
     };
-    let mut recording = Recording::finish(&recording.id, warning)?;
+    let mut recording = Recording::finish(&recording.id, warning, watched(&page).as_ref())?;
     log::progress(journal.actions(), None, "The recording has ended.");
     // The tab has done its work, and a video takes time. A cancelled job's tab closes when the job ends.
     page.close().ok();

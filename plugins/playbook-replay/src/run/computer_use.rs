@@ -236,6 +236,7 @@ impl Attempt<'_, '_> {
                     return self.withdraw(step.id, Error::not_found(obstacle.message));
                 }
                 Ok(Progress::Blocked(obstacle)) => return Err(Error::failed(obstacle.message)),
+                Ok(Progress::Rehearsed(_)) => return Ok(Then::Stop("the dry run has come to its first write".into())),
                 Ok(_) => {}
                 Err(error) => return self.withdraw(step.id, error),
             }

@@ -3,6 +3,8 @@
 mod computer_use;
 mod pause;
 mod record;
+mod sent;
+mod turn;
 mod worker;
 
 use backlot_flow::{ParameterType, Values};
@@ -25,6 +27,8 @@ pub struct Order {
     pub parameters: Map<String, Value>,
     /// Destructive steps go ahead.
     pub confirm: bool,
+    /// It stops at the first write, unsent.
+    pub dry_run: bool,
     /// Every step gets a picture.
     pub pictures: bool,
     pub base_url: Option<String>,
@@ -34,7 +38,15 @@ pub struct Order {
 
 impl Order {
     pub fn new(playbook: Playbook, parameters: Map<String, Value>) -> Self {
-        Self { playbook, parameters, confirm: false, pictures: false, base_url: None, computer_use: false }
+        Self {
+            playbook,
+            parameters,
+            confirm: false,
+            dry_run: false,
+            pictures: false,
+            base_url: None,
+            computer_use: false,
+        }
     }
 
     /// Checks all that can be checked before the browser moves, starts the job, and gives the run's id.

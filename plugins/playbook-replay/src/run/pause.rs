@@ -9,13 +9,15 @@ use backlot_sdk::Caller;
 use backlot_sdk::browser::{Action, Element, Point, Query, Rect, Target, failure};
 use backlot_sdk::prelude::*;
 
-use super::record::{Run, Status, StepRecord};
+use super::record::{Reason, Run, Status, StepRecord};
 use super::worker::Worker;
 
 const TICK: Duration = Duration::from_millis(250);
 /// How long `resume_run` waits for the job to take its answer.
 const HANDOVER: Duration = Duration::from_secs(20);
 const LONGEST_OUTLINE: usize = 8000;
+const NO_SUCH_VALUE: &str = "Call cancel_run, and check the value with the user. If the page has it under another name, \
+                             call resume_run with that element's ref, which holds for this run alone.";
 
 /// Why a run waits.
 #[derive(Default, Serialize, Deserialize)]
@@ -108,6 +110,14 @@ impl Worker<'_> {
             ObstacleKind::Confirmation => Status::NeedsConfirmation,
             ObstacleKind::Lost => Status::NeedsHelp,
         };
+        self.run.reason = (status == Status::NeedsHelp).then_some(match obstacle.lacks_value() {
+            true => Reason::ValueNotFound,
+            false => Reason::TargetNotFound,
+        });
+        let cause = match &obstacle.missing_value {
+            Some(value) => format!("{cause} The page does not have \"{value:.200}\"."),
+            None => cause,
+        };
         let listed = obstacle.candidates.iter().zip(1..).map(|(it, number)| format!("\n  {number}. {}", summary(it)));
         let message = match (status, context.caller == Caller::Command, context.interactive) {
             (Status::WaitingForLogin, ..) if self.visible => {
@@ -117,6 +127,8 @@ impl Worker<'_> {
                 return Err(Error::failed(format!("{cause} {}", self.ways_to_sign_in())));
             }
             (Status::WaitingForLogin, ..) => format!("{cause} {}", self.ways_to_sign_in()),
+            (_, false, _) if obstacle.lacks_value() => format!("{cause} {NO_SUCH_VALUE}"),
+            (_, _, false) if obstacle.lacks_value() => return Err(Error::failed(format!("{cause} Check the value."))),
             (_, false, _) => {
                 format!("{cause} {} The user can also answer on the dashboard's Runs page.", advice(status))
             }
@@ -125,8 +137,9 @@ impl Worker<'_> {
                 return Err(Error::failed(format!("{cause} To allow it, add --confirm.")));
             }
             (_, _, true) => format!(
-                "{cause}{}\nType a number, skip or no, or press Enter to look again.",
-                listed.collect::<String>()
+                "{cause}{}\nType a number{} or no, or press Enter to look again.",
+                listed.collect::<String>(),
+                if obstacle.lacks_value() { "" } else { ", skip" }
             ),
             _ => {
                 return Err(Error::failed(format!(
@@ -140,7 +153,7 @@ impl Worker<'_> {
             Status::WaitingForLogin => self.await_login(obstacle, &message, deadline)?,
             _ => self.await_answer(obstacle, &message, deadline)?,
         }
-        (self.run.status, self.run.pause, self.run.picture) = (Status::Running, None, None);
+        (self.run.status, self.run.pause, self.run.picture, self.run.reason) = (Status::Running, None, None, None);
         self.run.save()
     }
 
@@ -248,7 +261,7 @@ impl Worker<'_> {
     }
 
     /// Waits a little for an answer to the present pause. It fails at the deadline, and at a typed "no".
-    fn next_answer(&self, obstacle: &Obstacle, patience: Duration, deadline: Duration) -> Result<Option<Answer>> {
+    fn next_answer(&mut self, obstacle: &Obstacle, patience: Duration, deadline: Duration) -> Result<Option<Answer>> {
         if system::elapsed() > deadline {
             let cause = &obstacle.message;
             return Err(Error::timeout(format!(
@@ -256,6 +269,7 @@ impl Worker<'_> {
                 obstacle.step.number
             )));
         }
+        self.replay.tend_writes()?;
         let line = match jobs::receive(patience)? {
             Some(JobMessage::Typed { line }) => line.trim().to_lowercase(),
             Some(JobMessage::Answer { pause, answer }) if pause == self.pauses => return Ok(Some(answer)),

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use backlot_flow::Values;
+use backlot_flow::judge::proof::ProofKind;
 use backlot_flow::matcher::FiredRule;
+use backlot_flow::writes::{Effect, Report};
 use backlot_replay::Heal;
 use backlot_sdk::browser::{Page, Picture, PictureOptions, Rect};
 use backlot_sdk::jobs::State;
@@ -12,13 +14,14 @@ use backlot_sdk::prelude::*;
 use backlot_sdk::shapes::is_default;
 use backlot_sdk::store::Path;
 
-use super::JOB;
 use super::pause::Pause;
+use super::{JOB, sent};
 use crate::library::Playbook;
 use crate::storage::{is_id, job_status, line, own_job, read_lines, timestamp};
 
 const FOLDER: &str = "runs";
-const VERSION: u32 = 1;
+/// The second adds what was sent, and the status `rehearsed`.
+const VERSION: u32 = 2;
 /// How soon a waiting caller sees that a job has died.
 const PULSE: Duration = Duration::from_millis(250);
 /// The most runs that one run removes, so that a lowered limit holds nothing up for long.
@@ -33,6 +36,7 @@ pub enum Status {
     NeedsConfirmation,
     NeedsHelp,
     Succeeded,
+    Rehearsed,
     Failed,
     Cancelled,
     Interrupted,
@@ -40,7 +44,7 @@ pub enum Status {
 
 impl Status {
     pub fn has_ended(self) -> bool {
-        matches!(self, Self::Succeeded | Self::Failed | Self::Cancelled | Self::Interrupted)
+        matches!(self, Self::Succeeded | Self::Rehearsed | Self::Failed | Self::Cancelled | Self::Interrupted)
     }
 }
 
@@ -61,12 +65,31 @@ pub struct Run {
     pub total_steps: usize,
     /// Why it waits.
     pub pause: Option<Pause>,
+    /// It has not begun, since other runs have the site or the host's places.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_queued: bool,
+    #[serde(flatten)]
+    pub sent: Report,
     pub outputs: Outputs,
     /// The heals went into the playbook.
     pub learned: bool,
     /// The file that shows the page where it ended or waits.
     pub picture: Option<String>,
     pub error: Option<String>,
+    /// Why it stopped, where a script may want to tell.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reason: Option<Reason>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// The page has no row or option for a value that was given.
+    ValueNotFound,
+    /// A control is lost.
+    TargetNotFound,
+    /// The page was about to send something wrong.
+    WriteStopped,
 }
 
 /// What a run brought back.
@@ -79,8 +102,10 @@ pub struct Outputs {
     pub messages: Vec<String>,
     /// Files in the run's folder.
     pub downloads: Vec<String>,
-    /// The success criteria that were seen.
+    /// What was seen of the success criteria.
     pub seen: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub proof: Option<ProofKind>,
 }
 
 /// A step that was done, was left out or failed.
@@ -158,15 +183,22 @@ impl Run {
             if !has_begun && (job.kind != JOB || job.state == State::Succeeded) {
                 return Err(unknown());
             }
-            let mut run = stored.unwrap_or_else(|| Self { id: id.into(), ..Self::default() });
+            let queued = || Self { version: VERSION, id: id.into(), is_queued: true, ..Self::default() };
+            let mut run = stored.unwrap_or_else(queued);
+            if run.version < 2 {
+                run.sent.effect = Effect::Unknown;
+            } else if !run.status.has_ended() {
+                run.sent = sent::read(&run.folder())?;
+            }
+            // A job that is not kept waiting writes its file as the first thing that it does.
+            let is_known = has_begun || job.queued;
             if !run.status.has_ended() && job.state != State::Running {
                 run.take_job_status(job);
             }
-            // A job writes its file as the first thing that it does.
-            if run.status.has_ended() || has_begun && (left.is_zero() || ready(&run)) {
+            if run.status.has_ended() || is_known && (left.is_zero() || ready(&run)) {
                 return Ok(run);
             }
-            store::wait(file(id), &seen, if has_begun { left.min(PULSE) } else { PULSE })?;
+            store::wait(file(id), &seen, if is_known { left.min(PULSE) } else { PULSE })?;
         }
     }
 
@@ -174,12 +206,22 @@ impl Run {
     fn take_job_status(&mut self, job: jobs::Status) {
         const INTERRUPTED: &str = "Its host ended before it did. It is not repeated by itself: check the site before \
                                    you run it again, since the steps listed, and the one after them, may have taken effect.";
+        // A write that was held when its host died may have left all the same.
+        if !std::mem::take(&mut self.is_queued) && self.sent.effect != Effect::Done {
+            self.sent.effect = Effect::Unknown;
+        }
         self.pause = None;
         (self.status, self.error) = match job.state {
             State::Cancelled => (Status::Cancelled, None),
             State::Failed => (Status::Failed, job.error.map(|error| error.message)),
             _ => (Status::Interrupted, Some(INTERRUPTED.into())),
         };
+    }
+
+    /// What to mind before it is repeated, if it has ended without success and may have changed something.
+    pub fn caution(&self) -> Option<&'static str> {
+        let has_failed = matches!(self.status, Status::Failed | Status::Cancelled | Status::Interrupted);
+        sent::caution(self.sent.effect).filter(|_| has_failed)
     }
 
     pub fn folder(&self) -> Path {

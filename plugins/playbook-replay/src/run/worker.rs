@@ -1,13 +1,13 @@
 //! The job that replays.
 
-use backlot_flow::Flow;
+use backlot_flow::Step;
 use backlot_replay::{Finished, ObstacleKind, Options, Progress, Replay, StepId};
 use backlot_sdk::ErrorKind;
-use backlot_sdk::browser::{Action, Page};
+use backlot_sdk::browser::{Action, Page, Picture};
 use backlot_sdk::prelude::*;
 
-use super::Order;
-use super::record::{Outputs, Run, Status, StepRecord, picture_options, prune};
+use super::record::{Outputs, Reason, Run, Status, StepRecord, picture_options, prune};
+use super::{Order, sent, turn};
 use crate::config::{Config, open_tab};
 use crate::gemini;
 use crate::library::Playbook;
@@ -26,32 +26,59 @@ pub(super) struct Worker<'a> {
     pub is_worth_learning: bool,
 }
 
+/// How a replay ends well.
+enum Ending {
+    Finished(Finished),
+    Rehearsed(Option<Picture>),
+}
+
 const LAST_PICTURE: &str = "end.jpg";
 
 /// Gives what `backlot run` prints.
 pub fn work(order: Order) -> Result<String> {
     let config = Config::read()?;
     let mut run = Run::begin(&order.playbook, &order.values()?)?;
-    let ending = replay_in_new_tab(&order, &config, &mut run);
-    (run.status, run.error) = match &ending {
-        Ok(_) => (Status::Succeeded, None),
-        Err(error) if error.kind == ErrorKind::CANCELLED => (Status::Cancelled, None),
-        Err(error) => (Status::Failed, Some(error.message.clone())),
+    let ending = await_turn(&order, &mut run).and_then(|_turn| replay_in_new_tab(&order, &config, &mut run));
+    run.status = match &ending {
+        Ok((status, _)) => *status,
+        Err(error) if error.kind == ErrorKind::CANCELLED => Status::Cancelled,
+        Err(_) => Status::Failed,
     };
-    (run.pause, run.duration_ms) = (None, Some(system::elapsed().as_millis() as u64));
+    // A replay's own failures say what to make of them.
+    let ending = ending.map_err(|error| match run.caution().filter(|_| error.kind != ErrorKind::FAILED) {
+        Some(caution) => Error { message: format!("{} {caution}", error.message), ..error },
+        None => error,
+    });
+    let is_told = run.status == Status::Failed || run.caution().is_some();
+    run.error = ending.as_ref().err().filter(|_| is_told).map(|error| error.message.clone());
+    (run.pause, run.is_queued, run.duration_ms) = (None, false, Some(system::elapsed().as_millis() as u64));
     run.save()?;
     // Nobody needs a picture to go on after a success, so the result does not wait for one.
-    if let Some(page) = ending.as_ref().ok().filter(|_| !order.pictures) {
+    if let Some((_, page)) = ending.as_ref().ok().filter(|_| run.picture.is_none()) {
         run.take_picture(page, LAST_PICTURE);
         run.save().unwrap_or_else(log::warning);
     }
     prune(config.keep_runs).unwrap_or_else(log::warning);
-    ending.map_err(|error| error.during(format_args!("Run {} did not succeed", run.id)))?;
+    let failed = |error: Error| {
+        let lines = [error.message.clone()].into_iter().chain(sent::lines(&run.sent)).collect::<Vec<_>>();
+        Error { message: lines.join("\n"), ..error }.during(format_args!("Run {} did not succeed", run.id))
+    };
+    ending.map_err(failed)?;
     closing_message(&run)
 }
 
-/// Gives the tab that it ends in.
-fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<Page> {
+fn await_turn(order: &Order, run: &mut Run) -> Result<Option<store::Guard>> {
+    let lock = turn::lock_for(&order.playbook.flow, &order.values()?, order.base_url.as_deref())?;
+    let Some(lock) = lock.filter(|_| !order.dry_run) else { return Ok(None) };
+    run.is_queued = true;
+    run.save()?;
+    let turn = store::lock(lock)?;
+    run.is_queued = false;
+    run.save().map(|()| Some(turn))
+}
+
+/// Gives how it ends well, and in which tab.
+fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<(Status, Page)> {
     let (flow, (page, visible)) = (&order.playbook.flow, open_tab()?);
     // A site lays itself out by the window's width. A window that a person sees stays as they have it.
     if let Some(size) = flow.viewport.filter(|_| !visible) {
@@ -59,37 +86,56 @@ fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<Pa
     }
     let options = Options {
         confirm: order.confirm,
+        dry_run: order.dry_run,
         picture: order.pictures.then(picture_options),
         base_url: order.base_url.clone(),
         patience: config.patience(),
     };
-    let replay = Replay::new(page, flow.clone(), order.values()?, options)?.picturing_heals(picture_options());
+    let folder = run.folder();
+    let replay = Replay::new(page, flow.clone(), order.values()?, options)?
+        .picturing_heals(picture_options())
+        .reporting_writes(move |report| sent::keep(&folder, report));
     let mut worker =
         Worker { run, replay, config, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
-    let finished = worker.replay_all(order.computer_use);
-    worker.run.total_steps = worker.replay.learned().steps.len();
-    if finished.is_err() || order.pictures {
-        worker.run.take_picture(worker.replay.page(), LAST_PICTURE);
+    let ending = worker.replay_all(order.computer_use);
+    let Worker { run, replay, .. } = &mut worker;
+    if replay.has_stopped_a_write() {
+        run.reason = Some(Reason::WriteStopped);
     }
-    worker.collect_outputs(finished?)?;
+    if ending.is_err() {
+        replay.give_up();
+    }
+    (run.total_steps, run.sent) = (replay.learned().steps.len(), replay.writes());
+    match &ending {
+        Ok(Ending::Rehearsed(Some(picture))) => run.picture = run.keep_picture(LAST_PICTURE, picture),
+        Ok(Ending::Finished(_)) if !order.pictures => {}
+        _ => drop(run.take_picture(replay.page(), LAST_PICTURE)),
+    }
+    let page = replay.page().clone();
+    let Ending::Finished(finished) = ending? else { return Ok((Status::Rehearsed, page)) };
+    worker.collect_outputs(finished)?;
     // What another site looks like says nothing of the playbook's own.
-    if worker.replay.has_learned() && worker.is_worth_learning && order.base_url.is_none() {
-        let kept = save_heals(&order.playbook, worker.replay.learned());
-        worker.run.learned = kept.inspect_err(|error| log::warning(error)).is_ok();
+    if worker.is_worth_learning && order.base_url.is_none() {
+        let replay = &worker.replay;
+        let steps = replay.with_writes().or_else(|| replay.has_learned().then(|| replay.learned().steps.clone()));
+        let kept = steps.map(|steps| save_steps(&order.playbook, steps).inspect_err(|error| log::warning(error)));
+        worker.run.learned = replay.has_learned() && kept.is_some_and(|kept| kept.is_ok());
     }
-    Ok(worker.replay.page().clone())
+    Ok((Status::Succeeded, page))
 }
 
 impl Worker<'_> {
-    fn replay_all(&mut self, by_computer_use: bool) -> Result<Finished> {
+    fn replay_all(&mut self, by_computer_use: bool) -> Result<Ending> {
         // The lost step that the model last had its go at, and why it stopped.
         let mut declined: Option<(StepId, String)> = None;
         loop {
             let stretch = if by_computer_use { self.replay.replaceable_steps(usize::MAX) } else { 0 };
-            if stretch > 0 && !self.replay.page().facts()?.asks_for_login {
+            if stretch > 0 && !self.replay.has_halted() && !self.replay.page().facts()?.asks_for_login {
                 match self.use_computer(stretch, None)? {
-                    Some(why) => return Err(Error::failed(format!("Gemini did not finish the task: {why}."))),
-                    None => continue,
+                    Some(why) if !self.replay.has_halted() => {
+                        return Err(Error::failed(format!("Gemini did not finish the task: {why}.")));
+                    }
+                    _ => continue,
                 }
             }
             let (began, total) = (system::elapsed(), self.replay.learned().steps.len());
@@ -132,14 +178,16 @@ impl Worker<'_> {
                     self.wait_until_cleared(&obstacle)?;
                     continue;
                 }
-                Progress::Finished(finished) => return Ok(finished),
+                Progress::Finished(finished) => return Ok(Ending::Finished(finished)),
+                Progress::Rehearsed(picture) => return Ok(Ending::Rehearsed(picture)),
             }
             self.run.add_step(&StepRecord { ms: ms(), ..record })?;
         }
     }
 
-    fn collect_outputs(&mut self, Finished { url, title, messages, downloads, seen }: Finished) -> Result<()> {
-        self.run.outputs = Outputs { url, title, messages, downloads: Vec::new(), seen };
+    fn collect_outputs(&mut self, Finished { url, title, downloads, proof }: Finished) -> Result<()> {
+        let (messages, seen, proof) = (proof.messages, proof.seen, Some(proof.kind));
+        self.run.outputs = Outputs { url, title, messages, downloads: Vec::new(), seen, proof };
         for ((page, download), number) in downloads.iter().zip(1..) {
             let name = download.name.replace(|letter: char| letter.is_control() || "/\\:".contains(letter), "_");
             let name = Some(name.trim_start_matches('.')).filter(|name| !name.is_empty()).unwrap_or("download");
@@ -153,19 +201,26 @@ impl Worker<'_> {
 }
 
 /// Puts what a successful run learned into its playbook, unless that has been changed meanwhile.
-fn save_heals(began_with: &Playbook, learned: &Flow) -> Result<Playbook> {
+fn save_steps(began_with: &Playbook, learned: Vec<Step>) -> Result<Playbook> {
     Playbook::change(&began_with.key, |flow| {
         if flow.steps != began_with.flow.steps {
-            return Err(Error::conflict("The playbook changed during the run, so the run's heals were not kept."));
+            return Err(Error::conflict("The playbook changed during the run, so what the run learned was not kept."));
         }
-        flow.steps.clone_from(&learned.steps);
+        flow.steps = learned;
         Ok(())
     })
 }
 
 fn closing_message(run: &Run) -> Result<String> {
     let seconds = run.duration_ms.unwrap_or_default() as f64 / 1000.0;
-    let mut lines = vec![format!("Run {} succeeded in {seconds:.1} s, at {}", run.id, run.outputs.url)];
+    let mut lines = vec![match run.status {
+        Status::Rehearsed => format!("Run {} was rehearsed in {seconds:.1} s. Nothing was sent.", run.id),
+        _ => format!("Run {} succeeded in {seconds:.1} s, at {}", run.id, run.outputs.url),
+    }];
+    lines.extend(sent::lines(&run.sent));
+    if let Some(picture) = run.picture.as_ref().filter(|_| run.status == Status::Rehearsed) {
+        lines.push(format!("The page then: {}", store::locate(run.folder().join(picture))?));
+    }
     let heals = run.steps()?.into_iter().filter_map(|step| step.heal);
     lines.extend(heals.map(|heal| format!("Step {} was healed: {} is now {}", heal.step, heal.was, heal.now)));
     lines.extend(run.outputs.messages.iter().map(|message| format!("The page reported: {message}")));

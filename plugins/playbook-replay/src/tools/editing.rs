@@ -19,6 +19,8 @@ pub struct Update {
     playbook: String,
     name: Option<String>,
     description: Option<String>,
+    /// No write may leave. A step with `reads: true` may POST.
+    read_only: Option<bool>,
     /// By parameter. null removes one.
     defaults: Option<Object>,
     /// By name: the fields to set, such as name, description, type or options. A new name adds one.
@@ -42,6 +44,7 @@ pub fn update(args: Update) -> Result<Reply> {
 fn apply(args: Update, flow: &mut Flow) -> Result<()> {
     flow.name = args.name.unwrap_or(flow.name.clone());
     flow.description = args.description.unwrap_or(flow.description.clone());
+    flow.read_only = args.read_only.unwrap_or(flow.read_only);
     for (name, default) in args.defaults.unwrap_or_default() {
         if flow.all_parameters().all(|parameter| parameter.name != name) {
             return Err(Error::invalid(format!("defaults: there is no parameter \"{name:.64}\".")));
@@ -95,7 +98,8 @@ fn edited_steps(steps: &[Step], edits: Vec<Object>) -> Result<Vec<Step>> {
     places.extend(steps.iter().map(|step| (Some(step.clone()), Vec::new())));
     for (index, mut fields) in edits.into_iter().enumerate() {
         let at = |error: Error| error.during(format_args!("steps[{index}]"));
-        let [step, after, remove, _] = ["step", "after", "remove", "summary"].map(|name| fields.shift_remove(name));
+        let [step, after, remove, ..] =
+            ["step", "after", "remove", "summary", "sends"].map(|name| fields.shift_remove(name));
         let number = step.as_ref().xor(after.as_ref()).and_then(Value::as_u64).and_then(|it| usize::try_from(it).ok());
         let place =
             number.and_then(|number| places.get_mut(number)).filter(|place| after.is_some() || place.0.is_some());
@@ -104,11 +108,16 @@ fn edited_steps(steps: &[Step], edits: Vec<Object>) -> Result<Vec<Step>> {
             return Err(at(Error::invalid(format!("give either step, from 1 to {last}, or after, from 0 to {last}."))));
         };
         if after.is_some() {
-            added.push(patched(json!({}), fields).map_err(at)?);
+            added.push(Step { writes: None, carried: Vec::new(), ..patched(json!({}), fields).map_err(at)? });
         } else if remove == Some(true.into()) {
             *own = None;
         } else {
-            *own = Some(patched(json!(own), fields).map_err(at)?);
+            let (before, mut step) = (json!(own), patched::<Step>(json!(own), fields).map_err(at)?);
+            // What it sent before says nothing of another control, so the next proven run learns that anew.
+            if ["action", "target", "to", "keys", "url"].iter().any(|name| before[name] != json!(step)[name]) {
+                (step.writes, step.carried) = (None, Vec::new());
+            }
+            *own = Some(step);
         }
     }
     Ok(places.into_iter().flat_map(|(own, added)| own.into_iter().chain(added)).collect())

@@ -1,6 +1,7 @@
 //! Listing, reading and deleting playbooks.
 
 use backlot_flow::Step;
+use backlot_flow::writes::Expected;
 use backlot_sdk::json::{fitting, without_nulls};
 use backlot_sdk::prelude::*;
 
@@ -58,6 +59,7 @@ pub(super) fn describe(Playbook { key, flow }: &Playbook, offset: usize, full: b
         "name": flow.name,
         "playbook": flow.name,
         "description": flow.description,
+        "read_only": flow.read_only.then_some(true),
         "parameters": flow.parameters,
         "login_parameters": flow.login_parameters,
         "login_points": flow.login_points(),
@@ -75,9 +77,13 @@ pub(super) fn describe(Playbook { key, flow }: &Playbook, offset: usize, full: b
 fn describe_step(step: &Step, number: usize, full: bool) -> Value {
     let mut described = json!({ "step": number, "summary": step.summary() });
     for (name, value) in json!(step).as_object().into_iter().flatten() {
-        if full || !matches!(name.as_str(), "target" | "to" | "caused" | "page" | "keyframe") {
+        if full || !matches!(name.as_str(), "target" | "to" | "caused" | "page" | "keyframe" | "writes" | "carried") {
             described[name] = value.clone();
         }
+    }
+    let sends: Vec<_> = step.task_writes().map(Expected::summary).collect();
+    if !sends.is_empty() {
+        described["sends"] = sends.into();
     }
     described
 }

@@ -16,17 +16,25 @@ pub fn call(key: &str, tool: &str, arguments: Value) -> Result<Reply> {
     }
 }
 
-/// Whoever may use one playbook's endpoint learns nothing of another's runs.
+/// Whoever may use one playbook's endpoint learns nothing of another's runs. One that has not begun says nothing yet.
 fn result(key: &str, arguments: Value) -> Result<Reply> {
     let id = arguments["run_id"].as_str().unwrap_or_default();
     match Run::read(id) {
-        Ok(run) if run.key == key => runs::result(from_value(arguments)?),
+        Ok(run) if run.key == key || run.key.is_empty() => runs::result(from_value(arguments)?),
         _ => Err(Error::not_found(format!("This playbook has no run \"{id:.64}\"."))),
     }
 }
 
 fn start(key: &str, arguments: Value) -> Result<String> {
     let (playbook, mut parameters) = (Playbook::load(key)?, from_value::<Map<_, _>>(arguments)?);
-    let confirm = parameters.shift_remove(&offer::confirm_argument(&playbook.flow)) == Some(true.into());
-    Order { confirm, ..Order::new(playbook, parameters) }.start()
+    let mut flag = |name| match parameters.shift_remove(&offer::own_argument(&playbook.flow, name)) {
+        Some(Value::Bool(given)) => Ok(given),
+        // To take "true" for false would make a real run of a rehearsal.
+        Some(given) if name == "dry_run" && !given.is_null() => {
+            Err(Error::invalid("dry_run: it must be true or false."))
+        }
+        _ => Ok(false),
+    };
+    let (confirm, dry_run) = (flag("confirm")?, flag("dry_run")?);
+    Order { confirm, dry_run, ..Order::new(playbook, parameters) }.start()
 }

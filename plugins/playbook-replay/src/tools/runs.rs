@@ -15,6 +15,7 @@ pub const START: &str = "Replays a playbook in the user's browser with new value
                          adapts to a changed page, or stops. Follow it with get_run_result.";
 pub const RESUME: &str = "Answers a paused run. With only run_id, it looks again.";
 pub const CANCEL: &str = "Stops a run. What it has done stays done.";
+const QUEUED: &str = "It waits for its turn, and begins by itself.";
 const LISTED_AT_ONCE: usize = 50;
 const MOST_HEALS_SHOWN: usize = 50;
 
@@ -25,6 +26,8 @@ pub struct Start {
     parameters: Option<Map<String, Value>>,
     /// The user agrees to its destructive steps.
     confirm: Option<bool>,
+    /// Stop at the first write, unsent.
+    dry_run: Option<bool>,
     /// Run it on this site instead of the recorded one.
     base_url: Option<String>,
     /// Keep a picture of every step.
@@ -36,6 +39,7 @@ pub struct Start {
 pub fn start(args: Start) -> Result<Reply> {
     let order = Order {
         confirm: args.confirm == Some(true),
+        dry_run: args.dry_run == Some(true),
         pictures: args.pictures == Some(true),
         base_url: args.base_url,
         computer_use: args.computer_use == Some(true),
@@ -98,7 +102,7 @@ pub fn list(args: List) -> Result<Reply> {
     let brief = |id: &String| {
         without_nulls(match Run::read(id) {
             Ok(run) => {
-                json!({ "run_id": id, "playbook": run.playbook, "status": run.status, "started_at": run.started_at, "duration_ms": run.duration_ms })
+                json!({ "run_id": id, "playbook": run.playbook, "status": run.status, "effect": run.sent.effect, "started_at": run.started_at, "duration_ms": run.duration_ms })
             }
             Err(error) => json!({ "run_id": id, "error": error.message }),
         })
@@ -112,7 +116,7 @@ pub(super) fn describe(run: &Run) -> Result<Reply> {
     describe_from(run, 0, false)
 }
 
-/// A run with a page of its steps. One that needs help comes with its picture.
+/// A run with a page of its steps. One that needs help, or was rehearsed, comes with its picture.
 fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
     let (mut steps, folder) = (run.steps()?, store::locate(run.folder())?);
     if !with_rules {
@@ -132,12 +136,17 @@ fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
         "run_id": run.id,
         "playbook": run.playbook,
         "status": run.status,
+        "reason": run.reason,
+        "effect": run.sent.effect,
         "error": run.error,
-        "message": pause.map(|pause| &pause.message),
+        "message": pause.map(|pause| pause.message.as_str()).or(run.caution()).or(run.is_queued.then_some(QUEUED)),
         "step": pause.map(|pause| pause.step),
         "candidates": pause.map(|pause| &pause.candidates).filter(|_| run.status == Status::NeedsHelp),
+        "target": pause.and_then(|pause| pause.candidates.first()).filter(|_| run.status == Status::NeedsConfirmation),
         "outline": pause.map(|pause| &pause.outline),
         "rules": pause.map(|pause| &pause.rules).filter(|rules| with_rules && !rules.is_empty()),
+        "writes": run.sent.writes,
+        "earlier_writes": Some(run.sent.earlier_writes).filter(|count| *count > 0),
         "outputs": outputs,
         "heals": heals.iter().filter(|heal| heal.step < shown).collect::<Vec<_>>(),
         "learned": run.learned.then_some(true),
@@ -148,7 +157,7 @@ fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
         "next_offset": next_offset(offset, page.len(), steps.len()),
         "steps": page,
     }))?;
-    let picture = run.picture.as_ref().filter(|_| run.status == Status::NeedsHelp);
+    let picture = run.picture.as_ref().filter(|_| matches!(run.status, Status::NeedsHelp | Status::Rehearsed));
     Ok(match picture.map(|name| store::read(run.folder().join(name))).transpose()?.flatten() {
         Some(jpeg) => text.and(Reply::image(&jpeg, "image/jpeg")),
         None => text,

@@ -47,6 +47,7 @@ fn step_row(step: &Step) -> Value {
     json!({
         "summary": step.summary(),
         "note": step.note,
+        "sends": step.task_writes().map(|write| write.summary()).collect::<Vec<_>>(),
         "login": step.login,
         "optional": step.optional,
         "editable": editable(step),
@@ -65,6 +66,7 @@ pub fn show(key: &str, template: &str) -> Result<Response> {
         "version": version,
         "name": flow.name,
         "description": flow.description,
+        "read_only": flow.read_only,
         "steps": flow.steps.iter().map(step_row).collect::<Vec<_>>(),
         "parameters": flow.parameters,
         "login_parameters": flow.login_parameters,
@@ -99,7 +101,8 @@ pub fn analyze(key: &str) -> Result<String> {
     listing(key)?;
     Playbook::change(key, |flow| {
         let fresh = Flow::from_steps(&flow.name, flow.literal_steps());
-        *flow = Flow { description: flow.description.clone(), viewport: flow.viewport, ..fresh };
+        *flow =
+            Flow { description: flow.description.clone(), viewport: flow.viewport, read_only: flow.read_only, ..fresh };
         Ok(())
     })?;
     Ok(format!("/playbook/{key}/analysis"))

@@ -23,6 +23,7 @@ pub fn show(id: &str) -> Result<Response> {
         |path: &String| json!({ "name": path.rsplit('/').next(), "address": address_of(&run.folder().join(path)) });
     let values = json!({
         "run": run,
+        "caution": run.caution(),
         "has_ended": run.status.has_ended(),
         "steps": run.steps()?,
         "folder": address_of(&run.folder()),
@@ -37,12 +38,14 @@ pub struct Start {
     parameters: Map<String, Value>,
     #[serde(default)]
     confirm: bool,
+    #[serde(default)]
+    dry_run: bool,
     base_url: Option<String>,
 }
 
-pub fn start(key: &str, Start { parameters, confirm, base_url }: Start) -> Result<String> {
+pub fn start(key: &str, Start { parameters, confirm, dry_run, base_url }: Start) -> Result<String> {
     playbooks::listing(key)?;
-    let order = Order { confirm, base_url, pictures: true, ..Order::new(Playbook::load(key)?, parameters) };
+    let order = Order { confirm, dry_run, base_url, pictures: true, ..Order::new(Playbook::load(key)?, parameters) };
     Ok(format!("/runs/{}", order.start()?))
 }
 

@@ -213,6 +213,9 @@ pub struct Container {
     /// For a row: the element's own column, from 0.
     #[serde(skip_serializing_if = "is_default")]
     pub cell: Option<u32>,
+    /// For a row, an item or a card: the paths, with no query, of its first links that have a digit in them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub links: Vec<String>,
     /// Its `id`, `name`, `action` and `data-*`.
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: BTreeMap<String, String>,

@@ -9,6 +9,7 @@ mod steps;
 mod tabs;
 mod targets;
 mod views;
+mod writes;
 
 use std::rc::Rc;
 
@@ -75,7 +76,7 @@ impl Run {
                 }
                 Progress::Skipped { step, .. } => self.numbers.push(-(step.number as isize)),
                 Progress::Blocked(obstacle) => return Ok(Some(obstacle)),
-                Progress::Finished(_) => return Ok(None),
+                Progress::Finished(_) | Progress::Rehearsed(_) => return Ok(None),
             }
         }
     }

@@ -7,7 +7,7 @@ use backlot_sdk::browser::*;
 use backlot_sdk::{Error, Result};
 use serde_json::json;
 
-use crate::host::Host;
+use crate::host::{Host, Judge};
 
 /// What the tab shows, and what it has been given.
 #[derive(Default)]
@@ -25,6 +25,11 @@ pub struct Site {
     pub effects: Effects,
     pub log: Vec<String>,
     pub clock: Duration,
+    /// What the page is to send, each with its time.
+    pub outbox: Vec<(Duration, Write)>,
+    /// What it has tried to send.
+    pub writes: Vec<Write>,
+    judge: Option<Judge>,
 }
 
 impl Site {
@@ -36,12 +41,32 @@ impl Site {
         self.effects.messages.push(Message { kind: "status".into(), text: text.into() });
     }
 
+    /// Posts a subject after a delay. The server answers with `status`.
+    pub fn post(&mut self, subject: &str, delay: u64, status: u16) {
+        let fields = vec![Field { name: "subject".into(), value: subject.into() }];
+        let (url, response) = (format!("{}tickets", self.url), Some(Response { status, ..Response::default() }));
+        let write = Write { method: "POST".into(), url, own_site: true, fields, response, ..Write::default() };
+        self.outbox.push((self.clock + Duration::from_millis(delay), write));
+    }
+
+    fn send_what_is_due(&mut self) {
+        for (_, write) in self.outbox.extract_if(.., |(due, _)| *due <= self.clock) {
+            let (id, time) = (self.writes.len() as u32 + 1, self.clock.as_millis() as u64);
+            let held = Write { id, time, stage: Stage::Held, response: None, ..write.clone() };
+            self.writes.push(match self.judge.as_mut().expect("writes are held")(&held) {
+                Verdict::Release => Write { stage: Stage::Answered, response: write.response, ..held },
+                Verdict::Drop => Write { stage: Stage::Dropped, ..held },
+            });
+        }
+    }
+
     fn revision(&self) -> String {
         format!("{} {} {}", self.log.len(), self.elements.len(), self.next_view.is_some())
     }
 
     fn pass(&mut self, time: Duration) {
         self.clock += time;
+        self.send_what_is_due();
         self.elements.extend(self.late.take_if(|(due, _)| *due <= self.clock).map(|(_, element)| element));
         if let Some((_, url, elements)) = self.next_view.take_if(|(due, ..)| *due <= self.clock) {
             (self.url, self.elements) = (url, elements);
@@ -88,6 +113,7 @@ impl FakeHost {
         }
         site.effects.changed = true;
         (self.react)(site, &line);
+        site.send_what_is_due();
         site.log.push(line);
         let (value, url, effects) = (text.map(Into::into), site.url.clone(), std::mem::take(&mut site.effects));
         Ok(Outcome { element: before, value, url, effects, ..Outcome::default() })
@@ -97,6 +123,29 @@ impl FakeHost {
 impl Host for FakeHost {
     fn elapsed(&self) -> Duration {
         self.site().clock
+    }
+
+    fn now(&self) -> u64 {
+        self.elapsed().as_millis() as u64
+    }
+
+    fn text(&self, _: &Page) -> Result<String> {
+        Ok(String::new())
+    }
+
+    fn hold_writes(&self, _: &Page, _: &WatchWrites, judge: Judge) -> Result<()> {
+        self.site().judge = Some(judge);
+        Ok(())
+    }
+
+    fn writes(&self, _: &Page, since: u64, timeout: Duration) -> Result<Writes> {
+        let mut site = self.site();
+        site.pass(timeout);
+        Ok(Writes {
+            writes: site.writes[since as usize..].into(),
+            revision: site.writes.len() as u64,
+            ..Writes::default()
+        })
     }
 
     fn sleep(&self, time: Duration) -> Result<()> {

@@ -12,12 +12,13 @@ fn saving(name: &str) -> Step {
 
 #[test]
 fn an_unchanged_page_gets_each_step_once_with_no_wait() {
-    let mut run =
-        Run::new(flow([fill("Name", "Ada"), saving("Save")]), [field("Name"), button("Save")], |site, input| {
-            if input == "click Save" {
-                site.say("Saved.");
-            }
-        });
+    let mut known = flow([fill("Name", "Ada"), saving("Save")]);
+    known.steps.iter_mut().for_each(|step| step.writes = Some(Vec::new()));
+    let mut run = Run::new(known, [field("Name"), button("Save")], |site, input| {
+        if input == "click Save" {
+            site.say("Saved.");
+        }
+    });
     run.finish();
     assert_eq!(run.inputs(), ["type Name: Ada", "click Save"]);
     assert_eq!((run.numbers, run.replay.has_learned(), run.host.site().clock.is_zero()), (vec![1, 2, 3], false, true));

@@ -12,11 +12,15 @@ fn note(view: &str) -> Element {
 fn replay(address: &str, first_view: &[Element], on_click: impl Fn(&mut Site) + 'static) -> Result<String, String> {
     let at = |address: &str, step: Step| Step { page: format!("{HOME}{address}"), ..step };
     let steps = [at("", click("Open")), at(address, fill("Note", "Call back"))];
-    let mut run = Run::new(flow(steps), [&[button("Open")], first_view].concat(), move |site, input| {
-        if input == "click Open" {
-            on_click(site);
-        }
-    });
+    let mut run = Run::new(
+        flow(steps.map(|step| Step { writes: Some(Vec::new()), ..step })),
+        [&[button("Open")], first_view].concat(),
+        move |site, input| {
+            if input == "click Open" {
+                on_click(site);
+            }
+        },
+    );
     match run.go_on().unwrap() {
         Some(obstacle) => Err(format!("{} after {:?}", obstacle.message, run.inputs())),
         None => {

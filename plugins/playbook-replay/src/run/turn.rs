@@ -1,0 +1,24 @@
+//! A site may keep a half-done task in its session, which all runs in one profile share. So such tasks take turns.
+
+use backlot_flow::{Flow, Rebase, Step, StepAction, Values};
+use backlot_sdk::prelude::*;
+use backlot_sdk::store::Path;
+use url::Url;
+
+/// What a run locks for as long as it lasts, if its task has several writes.
+pub(super) fn lock_for(flow: &Flow, values: &Values, base_url: Option<&str>) -> Result<Option<Path>> {
+    let writes = |step: &Step| match (&step.writes, &step.target) {
+        (None, Some(target)) => usize::from(step.submits() || target.element.role == "button" && !step.only_looks()),
+        _ => step.task_writes().count(),
+    };
+    if flow.read_only || flow.steps.iter().filter(|step| !step.login && !step.optional).map(writes).sum::<usize>() < 2 {
+        return Ok(None);
+    }
+    let rebase = base_url.map(|base| Rebase::new(flow, values, base)).transpose()?.unwrap_or_default();
+    let start = flow.steps.iter().find_map(|step| match &step.action {
+        StepAction::Navigate { url } => Url::parse(&rebase.apply(&values.address(url))).ok(),
+        _ => None,
+    });
+    let name = |url: Url| url.origin().ascii_serialization().replace(|sign: char| !sign.is_ascii_alphanumeric(), "_");
+    Ok(start.map(|url| Path::private("turns").join(format_args!("{:.200}", name(url)))))
+}
