@@ -119,6 +119,7 @@ test("bad input is refused with its cause, and changes nothing", async () => {
     const answer = await route.send(method, path, body);
     assert.match(answer.body.error, cause);
     assert.equal(answer.status, status, answer.body.error);
+    if (cause.test("10 MiB")) assert.equal(answer.headers.get("connection"), "close");
   }
   assert.deepEqual(await readFile(notesFile(host.project)), before);
 });

@@ -3,12 +3,14 @@
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use backlot_shapes::Error;
-use http::StatusCode;
+use http::{StatusCode, header};
 use serde_json::json;
 
 /// An answer of `{"error": message}`.
 pub fn refusal(status: StatusCode, message: impl Into<String>) -> Response {
-    (status, Json(json!({ "error": message.into() }))).into_response()
+    // The rest of a body that is too large is never read, so its connection ends. A client must not count on it.
+    let closing = (status == StatusCode::PAYLOAD_TOO_LARGE).then_some([(header::CONNECTION, "close")]);
+    (status, closing, Json(json!({ "error": message.into() }))).into_response()
 }
 
 /// The answer to a request that failed.
