@@ -16,7 +16,7 @@ export const WAGTAIL = { old: "4.1.9", new: "7.0.10" };
 export const NODE_RED = { old: "2.2.3", new: "4.1.18" };
 
 /** Runs a server until the test ends, and waits for its first answer. */
-async function startServer(t, url, command, args, options) {
+export async function startServer(t, url, command, args, options) {
   const server = spawn(command, args, { ...options, stdio: ["ignore", "ignore", "pipe"] });
   let log = "";
   server.stderr.on("data", (data) => (log += data));
@@ -96,7 +96,8 @@ export async function startNodeRed(t, version) {
     "--userDir",
     home,
   ]);
-  const nodes = async () =>
-    (await (await fetch(`${url}/flows`)).json()).flatMap(({ type, name }) => (type === "tab" ? [] : name));
-  return { url, nodes };
+  const deployed = async () => (await fetch(`${url}/flows`)).json();
+  const nodes = async () => (await deployed()).flatMap(({ type, name }) => (type === "tab" ? [] : name));
+  const flows = async () => (await deployed()).flatMap(({ type, label }) => (type === "tab" ? label : []));
+  return { url, nodes, flows };
 }

@@ -6,6 +6,8 @@ import { test } from "node:test";
 import { ADMIN, DJANGO, startDjango } from "../support/apps.mjs";
 import { filesHolding, startHost, until } from "../support/backlot.mjs";
 import { NODE_RED, startNodeRed, startWagtail, WAGTAIL } from "./apps.mjs";
+import { startProxies, startProxy } from "./proxy.mjs";
+import { checkWrites } from "./sent.mjs";
 import { after, assertStatus, run, startStudio, type } from "./support.mjs";
 
 async function signIn(page) {
@@ -21,7 +23,8 @@ test("Django: a user is added on 3.2, and then on 5.2 after a pause to sign in",
     startStudio(t),
     startDjango(t, { version: DJANGO.old }),
   ]);
-  const { playbook } = await record({ name: "Add a user", start_url: old.admin }, async (page) => {
+  const proxy = await startProxy(t, old.url);
+  const { playbook } = await record({ name: "Add a user", start_url: `${proxy.url}/admin/` }, async (page) => {
     await signIn(page);
     await page.click(".model-user >> text=Add");
     await type(page, "#id_username", "ada");
@@ -52,7 +55,7 @@ test("Django: a user is added on 3.2, and then on 5.2 after a pause to sign in",
   const values = { username: "bo", password: "Otter-gravel-5530", first_name: "Bo", email_address: "bo@example.test" };
   const paused = await run(host, "Add a user", values);
   assertStatus(paused, "waiting_for_login");
-  await signIn(await tabAt(django.url));
+  await signIn(await tabAt(proxy.url));
   assertStatus(await after(host, paused.run_id, "waiting_for_login"), "succeeded");
   const users = () => django.query("select username, first_name, email, is_staff from auth_user where id > 1");
   assert.deepEqual(await users(), [{ username: "bo", first_name: "Bo", email: "bo@example.test", is_staff: 1 }]);
@@ -71,6 +74,17 @@ test("Django: a user is added on 3.2, and then on 5.2 after a pause to sign in",
   assert.equal((await users()).length, 2);
   for (const secret of [ADMIN.password, "Heron-marble-9021", values.password])
     assert.deepEqual(filesHolding(host.home, secret), []);
+
+  await checkWrites(t, {
+    host,
+    playbook,
+    proxy,
+    values: { swapped: "dorothea", rehearsed: "evander", right: "fenella" },
+    wrong: "ada",
+    valuesWith: (username) => ({ ...values, username }),
+    data: django.usernames,
+    secrets: ["csrfmiddlewaretoken", "csrftoken", "password", "password2", "sessionid"],
+  });
 });
 
 test("Wagtail: a redirect is added on 4.1, and then on 7.0, where Save has become Create", async (t) => {
@@ -79,7 +93,8 @@ test("Wagtail: a redirect is added on 4.1, and then on 7.0, where Save has becom
     startWagtail(t, WAGTAIL.old),
     startWagtail(t, WAGTAIL.new),
   ]);
-  const { playbook } = await record({ name: "Add a redirect", start_url: `${old.url}/admin/` }, async (page) => {
+  const [toOld, proxy] = await startProxies(t, old, wagtail);
+  const { playbook } = await record({ name: "Add a redirect", start_url: `${toOld.url}/admin/` }, async (page) => {
     await signIn(page);
     await page.getByRole("button", { name: "Settings" }).click();
     await page.getByRole("link", { name: "Redirects" }).click();
@@ -94,13 +109,25 @@ test("Wagtail: a redirect is added on 4.1, and then on 7.0, where Save has becom
   const [from, to] = playbook.parameters.map(({ name }) => name);
   const password = playbook.login_parameters.find(({ type }) => type === "secret").name;
   const values = { [from]: "/autumn", [to]: "https://example.com/leaves", [password]: ADMIN.password };
-  const result = await run(await startHost(t, { home: host.home }), playbook.name, values, { base_url: wagtail.url });
+  const player = await startHost(t, { home: host.home });
+  const result = await run(player, playbook.name, values, { base_url: proxy.url });
   assertStatus(result, "succeeded");
   assert.deepEqual(await wagtail.redirects(), [["/autumn", "https://example.com/leaves"]]);
   assert.match(result.heals.at(-1).now, /Create/);
+
+  await checkWrites(t, {
+    host: player,
+    playbook,
+    proxy,
+    values: { swapped: "/winter", rehearsed: "/summer", right: "/harvest" },
+    wrong: "/elsewhere",
+    valuesWith: (path) => ({ ...values, [from]: path }),
+    data: async () => (await wagtail.redirects()).map(([path]) => path),
+    secrets: ["csrfmiddlewaretoken", "csrftoken", "password", "sessionid"],
+  });
 });
 
-test("Node-RED: a flow is imported on 2.2, and then on 2.2 and 4.1", async (t) => {
+test("Node-RED: a flow is imported and renamed on 2.2, and then on 4.1", async (t) => {
   const [{ host, record }, old, recent] = await Promise.all([
     startStudio(t),
     startNodeRed(t, NODE_RED.old),
@@ -127,4 +154,25 @@ test("Node-RED: a flow is imported on 2.2, and then on 2.2 and 4.1", async (t) =
   assert.deepEqual(await old.nodes(), ["first", "second"]);
   assertStatus(await run(player, playbook.name, { [name]: flow("third") }, { base_url: recent.url }), "succeeded");
   assert.deepEqual(await recent.nodes(), ["third"]);
+
+  // The editor takes an imported flow apart, so no write holds that text. A flow's name is sent as it was typed.
+  const [toOld, proxy] = await startProxies(t, old, recent);
+  const { playbook: rename } = await record({ name: "Rename a flow", start_url: toOld.url }, async (page) => {
+    await page.dblclick(".red-ui-tab-label >> text=Flow 1");
+    await type(page, "#node-input-name", "Watering");
+    await page.click("#node-dialog-ok");
+    await page.click("#red-ui-header-button-deploy");
+    await page.locator("text=Successfully deployed").waitFor();
+  });
+  assert.deepEqual(await old.flows(), ["Watering"]);
+  await checkWrites(t, {
+    host: player,
+    playbook: rename,
+    proxy,
+    values: { swapped: "Heating", rehearsed: "Lighting", right: "Airing" },
+    wrong: "Flooding",
+    valuesWith: (label) => ({ [rename.parameters[0].name]: label }),
+    data: recent.flows,
+    secrets: [],
+  });
 });

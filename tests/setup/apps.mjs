@@ -2,6 +2,7 @@
 
 import { FRAMEWORKS, installPackages } from "../instruckt/apps.mjs";
 import { installNodeRed, installWagtail, NODE_RED, WAGTAIL } from "../playbook/apps.mjs";
+import { GITEA, installGitea } from "../playbook/gitea.mjs";
 import { DJANGO, installDjango } from "../support/apps.mjs";
 import { installSuite } from "../web/conformance/suite.mjs";
 
@@ -16,4 +17,8 @@ async function installNodeApps() {
   await installSuite();
 }
 
-await Promise.all([installPythonApps(), installNodeApps()]);
+async function installCondaApps() {
+  for (const version of Object.values(GITEA)) await installGitea(version);
+}
+
+await Promise.all([installPythonApps(), installNodeApps().then(installCondaApps)]);

@@ -1,8 +1,10 @@
 // What the tests install once, and keep in the user's cache folder.
 
+import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdtemp, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { promisify } from "node:util";
 
 import { cacheDir } from "./backlot.mjs";
 
@@ -22,4 +24,17 @@ export async function installed(app, version, install) {
     if (!existsSync(folder)) throw error;
   }
   return folder;
+}
+
+/** Installs from conda-forge into `prefix`, with the first of conda's clients that is on the PATH. */
+export async function fromCondaForge(prefix, ...args) {
+  const create = ["create", "-y", "-q", "--override-channels", "-c", "conda-forge", "-p", prefix, ...args];
+  for (const client of ["micromamba", "mamba", "conda"]) {
+    try {
+      return await promisify(execFile)(client, create);
+    } catch (error) {
+      if (error.code !== "ENOENT") throw error;
+    }
+  }
+  throw new Error(`Install micromamba, mamba or conda, and then try again. The tests need: ${args.at(-1)}`);
 }
