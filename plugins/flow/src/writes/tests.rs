@@ -298,6 +298,17 @@ fn an_answer_of_200_may_refuse_in_any_language() {
 }
 
 #[test]
+fn only_a_socket_that_was_used_after_the_input_may_stand_in_for_a_write() {
+    let after = |socket_at| {
+        let mut ledger = run(&ticket("Printer", write("POST /t", &[("subject", "Printer")])), "Scanner");
+        ledger.update(Writes { socket_at: Some(socket_at), ..Writes::default() });
+        (ledger.basis(), ledger.report().effect)
+    };
+    assert!(matches!(after(0), (Basis::Nothing(_), Effect::None)));
+    assert!(matches!(after(5), (Basis::Report(_), Effect::Unknown)));
+}
+
+#[test]
 fn a_write_with_no_answer_may_have_taken_effect() {
     let post = |value| write("POST /t", &[("subject", value)]);
     for (stage, seconds) in [(Stage::Sent, 30), (Stage::Failed, 3)] {
