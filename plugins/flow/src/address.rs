@@ -12,14 +12,21 @@ pub struct Rebase {
     sites: Option<(String, String)>,
 }
 
+impl Flow {
+    /// The address that it first goes to with these values.
+    pub fn first_address(&self, values: &Values) -> Option<Url> {
+        self.steps.iter().find_map(|step| match &step.action {
+            StepAction::Navigate { url } => Url::parse(&values.address(url)).ok(),
+            _ => None,
+        })
+    }
+}
+
 impl Rebase {
     /// Has `base`, which may have a path, stand for the origin that the flow first goes to.
     pub fn new(flow: &Flow, values: &Values, base: &str) -> Result<Self> {
-        let start = flow.steps.iter().find_map(|step| match &step.action {
-            StepAction::Navigate { url } => Url::parse(&values.address(url)).ok(),
-            _ => None,
-        });
-        let start = start.ok_or_else(|| Error::invalid("base_url: no step goes to an address."))?;
+        let start =
+            flow.first_address(values).ok_or_else(|| Error::invalid("base_url: no step goes to an address."))?;
         let base = Url::parse(base.trim()).or_invalid("base_url")?;
         let base = base[..Position::AfterPath].trim_end_matches('/');
         Ok(Self { sites: Some((start.origin().ascii_serialization(), base.into())) })

@@ -180,7 +180,10 @@ impl Replay {
     /// Names the next step, if there is one, in an error.
     fn at_step(&self) -> impl FnOnce(Error) -> Error + use<> {
         let (number, summary) = (self.cursor.here().number, self.next_summary());
-        move |error| summary.into_iter().fold(error, |error, it| error.during(format_args!("Step {number} ({it})")))
+        move |error| match summary {
+            Some(summary) => error.during(format_args!("Step {number} ({summary})")),
+            None => error,
+        }
     }
 
     /// The tab that the replay is in now.

@@ -244,10 +244,11 @@ impl Replay {
 
     /// Later steps must not build on a write that never came. A field's may yet come, when the field is left.
     pub(crate) fn check_writes_came(&self, step: &Step) -> Result<()> {
+        if step.sets_a_field() || step.only_looks() || self.cursor.upcoming().len() <= 1 {
+            return Ok(());
+        }
         match self.basis() {
-            Basis::Nothing(why) if !step.sets_a_field() && !step.only_looks() && self.cursor.upcoming().len() > 1 => {
-                Err(Error::failed(format!("No later step was done, since {why}.")))
-            }
+            Basis::Nothing(why) => Err(Error::failed(format!("No later step was done, since {why}."))),
             _ => Ok(()),
         }
     }

@@ -1,6 +1,6 @@
 //! A site may keep a half-done task in its session, which all runs in one profile share. So such tasks take turns.
 
-use backlot_flow::{Flow, Rebase, Step, StepAction, Values};
+use backlot_flow::{Flow, Rebase, Step, Values};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 use url::Url;
@@ -15,10 +15,7 @@ pub(super) fn lock_for(flow: &Flow, values: &Values, base_url: Option<&str>) -> 
         return Ok(None);
     }
     let rebase = base_url.map(|base| Rebase::new(flow, values, base)).transpose()?.unwrap_or_default();
-    let start = flow.steps.iter().find_map(|step| match &step.action {
-        StepAction::Navigate { url } => Url::parse(&rebase.apply(&values.address(url))).ok(),
-        _ => None,
-    });
+    let start = flow.first_address(values).and_then(|url| Url::parse(&rebase.apply(url.as_str())).ok());
     let name = |url: Url| url.origin().ascii_serialization().replace(|sign: char| !sign.is_ascii_alphanumeric(), "_");
     Ok(start.map(|url| Path::private("turns").join(format_args!("{:.200}", name(url)))))
 }
