@@ -1,6 +1,7 @@
 // One attempt at getting a target ready for input, and the check that the input then lands on it.
 
 import { isStill, later, revision, scheduledByPage } from "./changes.js";
+import { dayPatternOf } from "./dates.js";
 import { choicesOf, describe, identityOf } from "./describe.js";
 import {
   attribute,
@@ -19,6 +20,7 @@ import {
   sourceOf,
   styleOf,
 } from "./dom.js";
+import { takesCode } from "./editors.js";
 import { best, matchesOf, nearMisses, rankText } from "./find.js";
 import { frameIn, originOf } from "./frames.js";
 import { takeNews } from "./messages.js";
@@ -35,8 +37,12 @@ import {
   submits,
   surfaceOf,
   takesText,
+  takesValue,
 } from "./roles.js";
 import { markSecret, secretKind } from "./secrets.js";
+import { segmentedAround, segmentsOf } from "./segments.js";
+import { editorOfSink } from "./sinks.js";
+import { faceOf, fieldsIn, opensList, widgetOf } from "./widgets.js";
 
 /**
  * @typedef {import("./find.js").Point} Point
@@ -52,7 +58,7 @@ import { markSecret, secretKind } from "./secrets.js";
 
 /** What each kind of action can be done to. @type {Record<string, (element: Element) => boolean>} */
 export const FITS = {
-  type: (element) => takesText(element) || roleOf(element) === "slider",
+  type: takesValue,
   choose: (element) => element.localName === "select" || /^(radio|radiogroup)$/.test(roleOf(element)),
   check: (element) => checkedOf(element) !== undefined,
   upload: (element) => inputType(element) === "file",
@@ -111,10 +117,12 @@ export function beginAction() {
 /** @type {(element: Element, need: string) => Element} */
 function fittingPart(element, need) {
   const fits = FITS[need];
+  const segmented = /^(type|choose)$/.test(need) && roleOf(element) !== "spinbutton" && segmentedAround(element);
+  if (segmented) return segmented;
   if (!fits || fits(element)) return element;
   const around = controlOfLabel(closest(element, controlOfLabel) ?? element) ?? closest(element, isEditor);
   if (around && fits(around)) return around;
-  const inside = descendants(element).filter(fits);
+  const inside = descendants(element).filter((one) => fits(one) && segmentedAround(parentOf(one) ?? one) === null);
   return inside.length === 1 || (need === "choose" && inside.length && inside.every((one) => roleOf(one) === "radio"))
     ? inside[0]
     : element;
@@ -149,17 +157,15 @@ function pointsOn(surface, offset) {
 }
 
 /**
- * A code editor takes its keys in a field that is a speck, or transparent, under the text that it draws.
+ * A field may be a speck, or transparent, under what the page draws for it.
  * @type {(element: Element) => boolean}
  */
-export const isKeySink = (element) =>
-  takesText(element) &&
-  (boxOf(element).width < 12 || styleOf(element).opacity === "0" || element.closest(".monaco-editor") !== null);
+const isKeySink = (element) => takesText(element) && (boxOf(element).width < 12 || styleOf(element).opacity === "0");
 
 /** @type {(element: Element, hit: Element | null, need: string) => boolean} */
 function reaches(element, hit, need) {
   if (!hit) return false;
-  if (holds(element, hit)) return true;
+  if (holds(editorOfSink(element) ?? element, hit)) return true;
   if (labelsOf(element).some((label) => holds(label, hit))) return controlAround(hit) === element;
   if (need === "type" || need === "choose") {
     // A field's own decoration, such as a floating hint or an icon, is no cover.
@@ -241,6 +247,7 @@ function setOffByKey(element, key) {
 
 /** @type {(element: Element, request: Request) => object} */
 function takeKeyboard(element, { append, secret }) {
+  if (segmentsOf(element)) return { drawn: true };
   const had = focusedElement() === element;
   /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
   forget();
@@ -256,11 +263,17 @@ function takeKeyboard(element, { append, secret }) {
       : "slide";
   if (method === "keys") expectInput({ accepts: (event) => holds(field, sourceOf(event)) });
   if (method === "keys" && !append && field instanceof HTMLInputElement) field.select();
+  // Its own script keeps such a field's selection, and may not know the shortcut.
+  const { editContext } = /** @type {any} */ (field);
+  if (!append && !editorOfSink(field)) editContext?.updateSelection(0, editContext.text.length);
+  const editor = takesCode(field) ? "code" : isEditor(field) && !editContext ? "rich" : undefined;
+  const pattern = dayPatternOf(attribute(field, "placeholder"));
+  const upwards = roleOf(field) === "spinbutton" || attribute(field, "aria-orientation") === "vertical";
   const limit = Number(attribute(field, "maxlength")) || undefined;
   const searches =
     /^(combobox|searchbox)$/.test(roleOf(field)) ||
     /search|filter/i.test(["name", "id", "placeholder", "aria-label"].map((name) => attribute(field, name)).join());
-  return { typing: { method, multiline: !type, had_keyboard: had, limit, searches } };
+  return { typing: { method, multiline: !type, had_keyboard: had, limit, searches, editor, pattern, upwards } };
 }
 
 /** @type {(element: Element, surface: Element, hit: Element | null | undefined) => void} */
@@ -282,18 +295,46 @@ function expectClick(element, surface, hit) {
   });
 }
 
+/**
+ * Readies a control that opens a list or a calendar of the page's own. `work.js` does the rest.
+ * @type {(control: Element, request: Request) => Promise<object>}
+ */
+async function makeDrawnReady(control, request) {
+  const element = describe(control);
+  if (submits(control) || control.matches("a[href]:not([href^='#'])") || FITS.check(control))
+    return { state: "unfit", element };
+  if (isDisabled(control)) return { state: "disabled", element };
+  // An open list may well cover its own control.
+  const need = attribute(control, "aria-expanded") === "true" ? "view" : "hover";
+  const attempt = await makeReady(faceOf(control), { ...request, need });
+  if (need === "view") beginAction();
+  current.element = control;
+  return { ...attempt, element, drawn: true };
+}
+
+/**
+ * The widget that stands in for a select, and may fetch options that the select has not got.
+ * @type {(select: Element) => Element | undefined}
+ */
+const standInOf = (select) =>
+  boxOf(select).width <= 2
+    ? fieldsIn(widgetOf(select.nextElementSibling ?? select)).find((one) => one !== select && opensList(one))
+    : undefined;
+
 /** @type {(element: Element, request: Request) => Promise<object>} */
 async function makeReady(element, request) {
   const { need, target } = request;
   const failure = (/** @type {string} */ state, more = {}) => ({ state, element: describe(element), ...more });
   const ready = (more = {}) => ({ state: "ready", element: describe(element), ...more });
   const isFocus = Object.keys(target).length === 0;
+  if (need === "choose" && !FITS.choose(element)) return makeDrawnReady(element, request);
   if (FITS[need] && need !== "upload" && !FITS[need](element)) return failure("unfit");
   if (/^(click|type|choose|check|upload)$/.test(need) && isDisabled(element)) return failure("disabled");
 
   if (need === "choose") {
     const options = findOptions(element, request.options ?? []);
-    if (!Array.isArray(options)) return options;
+    const standIn = standInOf(element);
+    if (!Array.isArray(options)) return standIn ? makeDrawnReady(standIn, request) : options;
     if (element.localName !== "select") return makeReady(options[0], { ...request, need: "check" });
     current.options = options;
   }
@@ -309,7 +350,8 @@ async function makeReady(element, request) {
     surfaceOf(element) ?? (isKeySink(element) && element.checkVisibility() ? closest(element, isShown) : null);
   const keysOnly =
     /^(type|press)$/.test(need) &&
-    (isFocus || (element === focusedElement() && surface && (need === "press" || isKeySink(element))));
+    (isFocus ||
+      (element === focusedElement() && surface && (need === "press" || isKeySink(element) || editorOfSink(element))));
   if (!target.point && !keysOnly) {
     if (!surface) return failure("hidden");
     if (!(await isStill(surface))) return failure("moving");

@@ -32,6 +32,7 @@ import {
   submits,
   surfaceOf,
   takesText,
+  takesValue,
 } from "./roles.js";
 import { maskedValue, secretKind } from "./secrets.js";
 
@@ -211,7 +212,7 @@ export function choicesOf(element) {
 
 /** @type {(element: Element) => boolean} */
 export const hasValue = (element) =>
-  takesText(element) ||
+  takesValue(element) ||
   element.localName === "select" ||
   inputType(element) === "file" ||
   element.hasAttribute("aria-valuenow");
@@ -228,7 +229,7 @@ function stateOf(element) {
     hidden: !surfaceOf(element) || undefined,
     disabled: isDisabled(element) || undefined,
     inert: isInert(element) || undefined,
-    editable: takesText(element) || roleOf(element) === "slider" || undefined,
+    editable: takesValue(element) || undefined,
     focused: element === focusedElement() || undefined,
     required: element.matches(":required, [aria-required=true]") || undefined,
     checked: checkedOf(element),

@@ -194,7 +194,10 @@ export const isInline = (element) =>
 
 /** @type {(element: Element) => boolean} */
 export const isEditor = (element) =>
-  element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+  element instanceof HTMLElement &&
+  (element.isContentEditable
+    ? !element.parentElement?.isContentEditable
+    : Boolean(/** @type {any} */ (element).editContext));
 
 /** @type {(element: Element) => boolean} */
 export const holdsValue = (element) => /^(input|select|textarea)$/.test(element.localName) || isEditor(element);

@@ -1,18 +1,26 @@
 // What the host can ask of a document. These scripts run in an isolated world, which the page cannot reach.
 
+// The trail hears each gesture before those that report it.
+import "./trail.js";
+import "./record-fills.js";
+import "./record-picks.js";
+import "./record-adjustments.js";
+import "./record-needs.js";
 import { aim, beginAction, current, expectInput, FITS } from "./aim.js";
 import { comeToRest, nextChange, passingAnimations, pause, revision, unnoticed, watchChanges } from "./changes.js";
 import { describe, documentToken, elementOf, headingsOf, numbering } from "./describe.js";
-import { forget, piecesOf, textOf } from "./dom.js";
+import { focusedElement, forget, piecesOf, textOf } from "./dom.js";
 import { best, bestRank, matchesOf, runQuery } from "./find.js";
 import { blankFrames, introduceFrame, placeFrames, reachFrame } from "./frames.js";
 import { asksForLogin, invalidFields, shownMessages } from "./messages.js";
+import { nextMove } from "./moves.js";
 import { outline } from "./outline.js";
 import { watchChooser } from "./record-mouse.js";
 import { isRecording, nextStir, startRecording, stopRecording } from "./reporter.js";
 import { surfaceOf } from "./roles.js";
 import { conceal, reveal } from "./secrets.js";
-import { assignValue, chooseOptions, readBack, settle } from "./settle.js";
+import { assignValue, chooseOptions, pasteText, readBack, readCode, settle } from "./settle.js";
+import { firstMove } from "./work.js";
 
 const FACTS_TEXT_LIMIT = 50_000;
 
@@ -25,15 +33,20 @@ const methods = {
   beginAction,
   chooseOptions,
   comeToRest,
+  firstMove,
   nextChange,
+  nextMove,
   nextStir,
+  pasteText,
   placeFrames,
   reachFrame,
   readBack,
+  readCode,
   settle,
   startRecording,
   stopRecording,
   standDown: () => expectInput(undefined),
+  hasKeyboard: () => focusedElement() === current.element,
   isHovered: () => document.documentElement.matches(":hover"),
   title: () => document.title,
   viewport: () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }),

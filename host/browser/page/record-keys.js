@@ -1,11 +1,14 @@
 // Records what a person types and chooses, and the keys that are no typing.
 
-import { isKeySink } from "./aim.js";
 import { later } from "./changes.js";
-import { anyOf, closest, forget, isEditor, sourceOf, tidy } from "./dom.js";
+import { dayByPattern, dayPatternOf } from "./dates.js";
+import { anyOf, attribute, closest, forget, isEditor, sourceOf, tidy } from "./dom.js";
+import { takesCode, wholeText } from "./editors.js";
 import { approach, finishReporting, hear, refilled, reportAction, reportNews, unfinished } from "./reporter.js";
 import { inputType, isTick, roleOf, takesText } from "./roles.js";
 import { rawValue, secretKind } from "./secrets.js";
+import { editorOfSink } from "./sinks.js";
+import { isTypable } from "./widgets.js";
 
 const TYPING_PAUSE = 500;
 const BROWSER_KEYS =
@@ -17,22 +20,47 @@ const EDITING_KEYS = anyOf(
 
 /** @typedef {import("./reporter.js").Approach} Approach */
 
-/** @type {{field: Element, approached: Approach, keyed: string, timer: number, due: boolean} | undefined} */
+/**
+ * @typedef {object} Edit
+ * @property {Element} field
+ * @property {Approach} approached
+ * @property {string} keyed All that was typed, for a field that keeps none of it.
+ * @property {string} [held] What the field held, while only keys have been seen, which may have changed nothing.
+ * @property {number} timer
+ * @property {boolean} due
+ */
+
+/** @type {Edit | undefined} */
 let edit;
 
 /** @type {(event: Event) => Element} */
 const fieldOf = (event) => closest(sourceOf(event), isEditor) ?? sourceOf(event);
 
-function reportEdit() {
-  if (!edit?.due) return;
-  const { field, approached, keyed } = edit;
-  edit.due = false;
-  forget();
-  // A code editor empties its field as it takes each key.
-  const value = isKeySink(field) && field.localName === "textarea" ? keyed : rawValue(field);
+/**
+ * The day in a field that steps through its parts, which shows in that one of them is selected.
+ * @type {(field: Element) => string | undefined}
+ */
+function dayIn(field) {
+  const pattern = dayPatternOf(attribute(field, "placeholder"));
+  const isInParts = field instanceof HTMLInputElement && field.selectionStart !== field.selectionEnd;
+  return pattern && isInParts ? dayByPattern(field.value, pattern) : undefined;
+}
+
+/** @type {(field: Element, value: string, approached: Approach) => void} */
+export function reportValue(field, value, approached) {
   const secret = secretKind(field);
   Object.assign(approached.sight.element.state, { secret, value: undefined });
   reportAction({ type: "type", value: secret ? undefined : value }, approached, { secret: secret && value });
+}
+
+function reportEdit() {
+  if (!edit?.due) return;
+  const { field, approached, keyed, held } = edit;
+  edit.due = false;
+  forget();
+  const value = wholeText(field) ?? (editorOfSink(field) ? keyed : (dayIn(field) ?? rawValue(field)));
+  if (value !== held) reportValue(field, value, approached);
+  edit.held = undefined;
 }
 
 function endEdit() {
@@ -41,16 +69,19 @@ function endEdit() {
 }
 unfinished.push(endEdit);
 
-/** @type {(field: Element, added?: string) => void} */
-function noteEdit(field, added = "") {
+/** @type {(field: Element, added?: string, isSure?: boolean) => void} */
+function noteEdit(field, added = "", isSure = true) {
   if (edit?.field !== field) {
     finishReporting();
-    edit = { field, approached: approach(field), keyed: "", timer: 0, due: true };
+    edit = { field, approached: approach(field), keyed: "", held: rawValue(field), timer: 0, due: true };
   }
   clearTimeout(edit.timer);
-  // Half of a card's number cannot be told from any other number yet.
-  const timer = later(() => /^[2-6][\d -]{5,}$/.test(rawValue(field)) || reportEdit(), TYPING_PAUSE);
-  Object.assign(edit, { keyed: edit.keyed + added, timer, due: true });
+  // Half of a card's number cannot be told from any other number yet. Reading a code editor moves its selection.
+  const timer = later(
+    () => /^[2-6][\d -]{5,}$/.test(rawValue(field)) || takesCode(field) || reportEdit(),
+    TYPING_PAUSE,
+  );
+  Object.assign(edit, { keyed: edit.keyed + added, timer, due: true }, isSure && { held: undefined });
 }
 
 hear("beforeinput", (event) => {
@@ -136,7 +167,12 @@ hear("keydown", (event) => {
     return;
   const [element, keys] = [fieldOf(event), chordOf(event)];
   if (keys === "Backspace" && edit) edit.keyed = edit.keyed.slice(0, -1);
-  if (BROWSER_KEYS.test(keys) || onlyEdits(event, element, keys)) return;
+  if (BROWSER_KEYS.test(keys)) return;
+  const isCodeKey = /^(Enter|(Shift\+)?Tab)$/.test(keys) && takesCode(element);
+  // A mask or an editor may take a key itself, so that the browser makes no input of it.
+  const mayEdit = isCodeKey || /^((Shift\+)?(.|Space)|.*(Backspace|Delete)|ControlOrMeta\+(Shift\+)?[yz])$/u.test(keys);
+  if (mayEdit && isTypable(element)) noteEdit(element, "", false);
+  if (isCodeKey || onlyEdits(event, element, keys)) return;
   if (/^(Shift\+)?Enter$/.test(keys) && takesText(element) && !inputType(element)) return awaitEnter(element, keys);
   reportNews();
   finishReporting();

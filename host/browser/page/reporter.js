@@ -27,6 +27,13 @@ const plainPress = { at: -Infinity, reported: false, reacted: false };
 export const refilled = new WeakSet();
 /** Each reports what has been begun and not reported yet. @type {(() => void)[]} */
 export const unfinished = [];
+/**
+ * Each reports what can only be told once the person has gone on, as the document or the recording ends.
+ * @type {(() => void)[]}
+ */
+export const lastWords = [];
+/** Describing takes time, and several listeners may ask. @type {{event?: Event, looks: Map<Element, Approach>}} */
+const present = { looks: new Map() };
 /** @type {Set<() => void>} */
 const stirWaiters = new Set();
 
@@ -73,7 +80,15 @@ function sightOf(element) {
  */
 export function approach(element) {
   watchChanges();
-  return { began: Date.now(), hovers: hoversFor(element).map(sightOf), sight: sightOf(element) };
+  if (!window.event || present.event !== window.event)
+    Object.assign(present, { event: window.event, looks: new Map() });
+  const approached = present.looks.get(element) ?? {
+    began: Date.now(),
+    hovers: hoversFor(element).map(sightOf),
+    sight: sightOf(element),
+  };
+  present.looks.set(element, approached);
+  return approached;
 }
 
 export function reportNews() {
@@ -91,6 +106,12 @@ export function reportAction(what, { began, sight, hovers }, more = {}) {
   reportReaction();
 }
 
+/**
+ * Says what the gestures since `began` came to.
+ * @type {(what: object, began: number, sight: Sight) => void}
+ */
+export const reportSummary = (what, began, sight) => report({ what, began, ...sight });
+
 /** @param {boolean} isPlain */
 export function notePress(isPlain) {
   Object.assign(plainPress, { at: isPlain ? performance.now() : -Infinity, reported: false, reacted: false });
@@ -104,6 +125,11 @@ function reportReaction() {
 
 export function finishReporting() {
   for (const finish of unfinished) finish();
+}
+
+function finishForGood() {
+  finishReporting();
+  for (const finish of lastWords) finish();
 }
 
 function stir() {
@@ -167,8 +193,10 @@ export function startRecording() {
 
 export function stopRecording() {
   if (!recorder.on) return;
+  forget();
   finishReporting();
   reportNews();
+  finishForGood();
   recorder.on = false;
   removeBadge();
   unnoticed(reveal);
@@ -180,7 +208,7 @@ hear("invalid click keyup", () => later(() => noticeChange([]), 0));
 hear("pointerdown keydown", personActed);
 hear("focusin", () => unnoticed(() => conceal([])));
 hear("scroll", stir);
-hear("beforeunload pagehide", finishReporting);
+hear("beforeunload pagehide", finishForGood);
 hear("mouseover", (event) => {
   mouseArrived(event.composedPath()[0]);
   stir();

@@ -25,6 +25,8 @@ import {
   textOf,
   tidy,
 } from "./dom.js";
+import { segmentsOf } from "./segments.js";
+import { editorOfSink, sinkOfEditor } from "./sinks.js";
 
 /** @type {(text: string) => Set<string>} */
 export const words = (text) => new Set(text.split(/\s+/));
@@ -91,7 +93,8 @@ export const roleOf = remembered((element) => {
 });
 
 /** @type {(element: Element) => boolean} */
-export const isControl = (element) => CONTROL_ROLES.has(roleOf(element)) || element.localName === "select";
+export const isControl = (element) =>
+  CONTROL_ROLES.has(roleOf(element)) || element.localName === "select" || segmentsOf(element) !== undefined;
 
 /** @type {(element: Element) => boolean} */
 export const isTick = (element) => TICK_ROLES.has(roleOf(element)) || /^(checkbox|radio)$/.test(inputType(element));
@@ -103,11 +106,15 @@ export const takesText = (element) =>
     : element.localName === "textarea" || isEditor(element);
 
 /** @type {(element: Element) => boolean} */
+export const takesValue = (element) =>
+  takesText(element) || /^(slider|spinbutton)$/.test(roleOf(element)) || segmentsOf(element) !== undefined;
+
+/** @type {(element: Element) => boolean} */
 export const isField = (element) =>
-  takesText(element) ||
+  takesValue(element) ||
   isTick(element) ||
   inputType(element) === "file" ||
-  /^(combobox|listbox|slider)$/.test(roleOf(element));
+  /^(combobox|listbox)$/.test(roleOf(element));
 
 /**
  * Whether an element that is no control looks as if it could be clicked or dragged.
@@ -136,8 +143,8 @@ export const controlOfLabel = (element) => (element instanceof HTMLLabelElement 
  * @type {(node: Node | null) => Element | null}
  */
 export function controlAround(node) {
-  const found = closest(node, (element) => isActionable(element) || controlOfLabel(element));
-  return found && (controlOfLabel(found) ?? found);
+  const found = closest(node, (element) => isActionable(element) || controlOfLabel(element) || sinkOfEditor(element));
+  return found && (controlOfLabel(found) ?? sinkOfEditor(found) ?? found);
 }
 
 /** @type {(root: Document) => Map<Element | null, Element[]>} */
@@ -147,10 +154,12 @@ const labelsByControl = remembered(() => Map.groupBy(selectAll("label"), control
 export const labelsOf = (element) => ("labels" in element && labelsByControl(document).get(element)) || [];
 
 /**
- * What a person sees of an element and clicks: itself, or the label that stands in for a tick or a file input.
+ * What a person sees of an element and clicks: itself, the label that stands in for a tick or a file input, or the code
+ * editor that it takes the keys for.
  * @type {(element: Element) => Element | null}
  */
 export function surfaceOf(element) {
+  if (editorOfSink(element)) return editorOfSink(element);
   const label = /^(checkbox|radio|file)$/.test(inputType(element)) ? labelsOf(element).find(isShown) : undefined;
   if (!isShown(element)) return label ?? null;
   const box = boxOf(element);
@@ -237,7 +246,7 @@ export const labelOf = remembered((element) => {
   const labels = [...labelsOf(element), ...referenced(element, "aria-labelledby")];
   const text = tidy(labels.flatMap((label) => piecesOf(label)).join(" "));
   if (text) return text;
-  if (!isTick(element)) return textBeside(element, "previousSibling");
+  if (!isTick(element)) return textBeside(editorOfSink(element) ?? element, "previousSibling");
   return textOf(element) || textBeside(element, "nextSibling") || textBeside(element, "previousSibling");
 });
 

@@ -13,6 +13,7 @@ import {
   tidy,
 } from "./dom.js";
 import { inputType, labelOf, nameOf, takesText } from "./roles.js";
+import { segmentedValue, segmentsOf } from "./segments.js";
 
 export const MASK = "••••••";
 
@@ -102,6 +103,9 @@ export function rawValue(element) {
   if (element instanceof HTMLInputElement && element.files)
     return [...element.files].map((file) => file.name).join(", ");
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
+  if (segmentsOf(element)) return segmentedValue(element);
+  const { editContext } = /** @type {any} */ (element);
+  if (editContext) return editContext.text;
   if (!(element instanceof HTMLElement) || !element.isContentEditable) return attribute(element, "aria-valuenow");
   // `innerText` puts a blank line between paragraphs, which the person did not type.
   const lines = childrenOf(element).every(

@@ -1,15 +1,17 @@
 // The parts of an action that happen inside the page, and what the page did in return.
 
-import { current, expectInput, isKeySink } from "./aim.js";
+import { current, expectInput } from "./aim.js";
 import { nextFrame, pause, revision, scheduledByPage, watchChanges } from "./changes.js";
 import { hasValue } from "./describe.js";
 import { attribute, focusedElement } from "./dom.js";
+import { paste, wholeText } from "./editors.js";
 import { showsProgress, takeNews } from "./messages.js";
-import { checkedOf, inputType } from "./roles.js";
+import { checkedOf } from "./roles.js";
 import { rawValue, secretKind } from "./secrets.js";
+import { editorOfSink } from "./sinks.js";
 
 /** @param {Element} element */
-function announceEdit(element) {
+export function announceEdit(element) {
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
@@ -44,12 +46,18 @@ export function chooseOptions() {
   announceEdit(select);
 }
 
+/** @type {(text: string) => boolean} */
+export const pasteText = (text) => paste(/** @type {Element} */ (current.element), text);
+
+/** A code editor gives its text only when it is asked to copy it. */
+export const readCode = () => wholeText(/** @type {Element} */ (current.element));
+
 /** What the element of the action holds now, unless that cannot be told. */
 export function readBack() {
   const { element } = current;
   if (!element?.isConnected) return undefined;
   const movedOn = attribute(element, "maxlength") === "1" && focusedElement() !== element;
-  const readable = hasValue(element) && !movedOn && !(isKeySink(element) && !inputType(element));
+  const readable = hasValue(element) && !movedOn && !editorOfSink(element);
   const options = element instanceof HTMLSelectElement ? [...element.selectedOptions] : [];
   return {
     value: readable ? rawValue(element) : undefined,

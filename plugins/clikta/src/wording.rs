@@ -151,7 +151,7 @@ pub fn value(step: &Step) -> Option<String> {
     let file_name = |path: String| path.rsplit('/').next().map(String::from);
     match &step.action {
         StepAction::Type { value } => literal(value.as_ref()?),
-        StepAction::Choose { options } => Some(options.iter().filter_map(literal).collect::<Vec<_>>().join(", ")),
+        StepAction::Choose { options, .. } => Some(options.iter().filter_map(literal).collect::<Vec<_>>().join(", ")),
         StepAction::Upload { files } => {
             Some(files.iter().filter_map(literal).filter_map(file_name).collect::<Vec<_>>().join(", "))
         }

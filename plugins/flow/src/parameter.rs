@@ -72,8 +72,10 @@ pub enum ParameterType {
     Integer,
     /// True or false.
     Boolean,
-    /// One of the parameter's `options`.
+    /// One of the parameter's `options` or, where steps only pick by it, whatever else the page offers.
     Enum,
+    /// Several texts. As a run's value it is one text, with an item a line.
+    List,
     /// A day, as in `2031-01-31`.
     Date,
     /// A value that is never stored, or the name of a host secret.
@@ -100,7 +102,7 @@ pub struct Parameter {
     /// Used when a run gives no value. For a secret, it is the name of a host secret.
     #[serde(default, skip_serializing_if = "is_default")]
     pub default: Option<Value>,
-    /// The choices of an enum.
+    /// The choices of an enum or a list.
     #[serde(default, skip_serializing_if = "is_default")]
     pub options: Vec<String>,
 }

@@ -43,10 +43,13 @@ pub enum StepAction {
         #[serde(default, skip_serializing_if = "is_default")]
         value: Option<Text>,
     },
-    /// Chooses in a list or in a group of radio buttons.
+    /// Chooses in a list, a calendar or a group of radio buttons, however that is drawn.
     Choose {
-        /// The labels.
+        /// The labels, or the days. One that has several lines is an option for each.
         options: Vec<Text>,
+        /// The next step is in the list, as on its OK button.
+        #[serde(default, skip_serializing_if = "is_default")]
+        leave_open: bool,
     },
     /// Leaves a checkbox or a switch in a state.
     Check {
@@ -103,6 +106,11 @@ pub enum StepAction {
 impl StepAction {
     /// One click of the left button.
     pub const CLICK: Self = Self::Click { button: Button::Left, double: false, modifiers: Vec::new(), offset: None };
+
+    /// Chooses these.
+    pub fn choose(options: impl IntoIterator<Item = impl Into<Text>>) -> Self {
+        Self::Choose { options: options.into_iter().map(Into::into).collect(), leave_open: false }
+    }
 }
 
 /// One step of a flow.
@@ -223,7 +231,7 @@ impl Step {
                 let whole = outcome.value.clone().filter(|_| append).unwrap_or(text);
                 StepAction::Type { value: Some(whole.into()) }
             }
-            Action::Choose { options } => StepAction::Choose { options: options.into_iter().map(Text::from).collect() },
+            Action::Choose { options } => StepAction::choose(options),
             Action::Check { checked } => StepAction::Check { checked, parameter: None },
             Action::Press { keys } => StepAction::Press { keys },
             Action::Scroll { x, y } => StepAction::Scroll { x, y },
@@ -251,7 +259,7 @@ impl Step {
             StepAction::Type { value: Some(Text::Literal(text)) } => format!("Type \"{text:.60}\" into {target}"),
             StepAction::Type { value: Some(value) } => format!("Type {value} into {target}"),
             StepAction::Type { value: None } => format!("Type a secret into {target}"),
-            StepAction::Choose { options } => format!("Choose {} in {target}", list(options)),
+            StepAction::Choose { options, .. } => format!("Choose {} in {target}", list(options)),
             StepAction::Check { parameter: Some(name), .. } => format!("Set {target} to {{{name}}}"),
             StepAction::Check { checked, .. } => format!("{} {target}", if *checked { "Tick" } else { "Untick" }),
             StepAction::Press { keys } => format!("Press {keys} in {target}"),
@@ -341,7 +349,7 @@ impl Step {
     pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut Text> {
         let own = match &mut self.action {
             StepAction::Navigate { url: text } | StepAction::Type { value: Some(text) } => std::slice::from_mut(text),
-            StepAction::Choose { options: texts } | StepAction::Upload { files: texts } => texts.as_mut_slice(),
+            StepAction::Choose { options: texts, .. } | StepAction::Upload { files: texts } => texts.as_mut_slice(),
             _ => &mut [],
         };
         own.iter_mut().chain(&mut self.reply)
@@ -374,7 +382,7 @@ impl Step {
         let picks = self.action == StepAction::CLICK || matches!(self.action, StepAction::Check { checked: true, .. });
         match (Profile::new(element).purpose, element.state.checked) {
             (Purpose::Choose, _) if picks && element.role == "radio" => {
-                self.action = StepAction::Choose { options: vec![element.name.as_str().into()] };
+                self.action = StepAction::choose([&element.name]);
             }
             (Purpose::Tick, Some(checked)) if self.action == StepAction::CLICK => {
                 self.action =

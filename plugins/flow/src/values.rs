@@ -7,7 +7,7 @@ use backlot_shapes::{Error, Result};
 use serde_json::{Map, Value};
 use url::form_urlencoded::byte_serialize;
 
-use crate::{Flow, Parameter, ParameterType, Text, folded};
+use crate::{Flow, Parameter, ParameterType, Step, StepAction, Text, folded};
 
 /// The longest that a value may be, in bytes.
 const MAX_VALUE: usize = 100_000;
@@ -44,8 +44,8 @@ impl Values {
         for (index, parameter) in flow.all_parameters().enumerate() {
             let name = &parameter.name;
             let place = if parameter.kind == ParameterType::Secret { &mut values.secret } else { &mut values.open };
-            match given.get(name).filter(|value| !value.is_null()).or(fallback(parameter)).map(|it| parameter.read(it))
-            {
+            let read = |value| parameter.read(value).or_else(|wanted| unlisted(flow, parameter, value).ok_or(wanted));
+            match given.get(name).filter(|value| !value.is_null()).or(fallback(parameter)).map(read) {
                 Some(Ok(text)) => drop(place.insert(name.clone(), text)),
                 Some(Err(wanted)) => faults.push(format!("The parameter \"{name}\" must be {wanted}.")),
                 None if index < flow.parameters.len() => faults.push(format!("The parameter \"{name}\" is missing.")),
@@ -75,6 +75,15 @@ impl Values {
         text.render(&mut |name| self.open.get(name).map_or(MASK, String::as_str).into())
     }
 
+    /// The options of a choice, with the values put in. A list gives one for each of its items.
+    pub fn labels(&self, options: &[Text]) -> Vec<String> {
+        let items = |text: &Text| match self.text(text) {
+            label if matches!(text, Text::Literal(_)) && label.is_empty() => vec![label],
+            labels => labels.lines().map(String::from).collect(),
+        };
+        options.iter().flat_map(items).collect()
+    }
+
     /// An address with the values put in.
     pub fn address(&self, url: &Text) -> String {
         address(url, &mut |name| self.open.get(name).cloned().unwrap_or_default())
@@ -98,6 +107,26 @@ impl Values {
     }
 }
 
+/// An option that was not there when the task was shown. The page says whether it has that now.
+fn unlisted(flow: &Flow, parameter: &Parameter, value: &Value) -> Option<String> {
+    let label = Parameter::default().read(value).ok()?.trim().to_owned();
+    (flow.is_open_choice(parameter) && !label.is_empty() && !label.contains('\n')).then_some(label)
+}
+
+impl Flow {
+    /// Whether a parameter is an enum by which steps only pick among what the page offers, so that its `options` are
+    /// just those that were seen.
+    pub fn is_open_choice(&self, parameter: &Parameter) -> bool {
+        let mut uses = self.steps.iter().filter(|step| step.parameters().contains(&parameter.name)).peekable();
+        let gives_text = |step: &Step| {
+            let mut names = Vec::new();
+            step.clone().texts_mut().for_each(|text| text.visit(&mut |name| names.push(name.clone())));
+            !matches!(step.action, StepAction::Choose { .. }) && names.contains(&parameter.name)
+        };
+        parameter.kind == ParameterType::Enum && uses.peek().is_some() && !uses.any(gives_text)
+    }
+}
+
 /// A value within an address is escaped, so that it stays one part of it. A value that is the whole address is not.
 pub(crate) fn address(url: &Text, value: &mut dyn FnMut(&str) -> String) -> String {
     match url {
@@ -113,13 +142,16 @@ pub(crate) fn escape(value: &str) -> String {
 impl Parameter {
     /// The example, as text.
     pub fn example_text(&self) -> Option<String> {
-        self.example.as_ref().map(|example| example.as_str().map_or_else(|| example.to_string(), String::from))
+        self.example.as_ref().map(as_text)
     }
 
     /// A value as it is typed, or else what it should have been. Text is taken for any type, as a terminal gives it.
     pub(crate) fn read(&self, value: &Value) -> Result<String, String> {
         let text = match (value, self.kind) {
             (Value::String(text), _) => text.clone(),
+            (Value::Array(items), ParameterType::List) if items.iter().all(|it| it.is_string() || it.is_number()) => {
+                as_text(value)
+            }
             (Value::Bool(_), ParameterType::Boolean) => value.to_string(),
             (Value::Number(_), kind) if kind != ParameterType::Boolean => value.to_string(),
             _ => return Err(self.wanted()),
@@ -130,6 +162,7 @@ impl Parameter {
         let trimmed = text.trim();
         let read = match self.kind {
             ParameterType::String | ParameterType::Secret => return Ok(text),
+            ParameterType::List => return Ok(items_of(trimmed).join("\n")),
             ParameterType::File => Some(trimmed).filter(|path| !path.is_empty()),
             ParameterType::Number => Some(trimmed).filter(|text| text.parse().is_ok_and(f64::is_finite)),
             ParameterType::Integer => Some(trimmed).filter(|text| text.parse::<i64>().is_ok()),
@@ -155,12 +188,33 @@ impl Parameter {
             ParameterType::Integer => "a whole number".into(),
             ParameterType::Boolean => "true or false".into(),
             ParameterType::Date => "a date, as in 2031-01-31".into(),
+            ParameterType::List => "a list of texts".into(),
             ParameterType::File => "the path of a file".into(),
             ParameterType::Enum => format!("one of: {:.1000}", self.options.join(", ")),
         }
     }
 }
 
-fn is_date(text: &str) -> bool {
+fn as_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(as_text).collect::<Vec<_>>().join("\n"),
+        other => other.to_string(),
+    }
+}
+
+/// The items of a list that is given as text: JSON, as a terminal can give it, or an item a line.
+fn items_of(text: &str) -> Vec<String> {
+    let lines = serde_json::from_str::<Vec<String>>(text).map_or_else(|_| text.into(), |items| items.join("\n"));
+    let mut items = Vec::new();
+    for item in lines.lines().map(str::trim).filter(|item| !item.is_empty()).map(String::from) {
+        if !items.contains(&item) {
+            items.push(item);
+        }
+    }
+    items
+}
+
+pub(crate) fn is_date(text: &str) -> bool {
     text.len() == 10 && chrono::NaiveDate::parse_from_str(text, "%Y-%m-%d").is_ok()
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use backlot_shapes::browser::{Act, ActOptions, Action, Answer, Button, Element, MASK, Outcome, Target, failure};
+use backlot_shapes::browser::{Act, ActOptions, Action, Answer, Button, Element, Outcome, Target, failure};
 use backlot_shapes::{Error, Result};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use url::Url;
 use super::keyboard::{self, Chord, Key};
 use super::settle::{Holding, Input};
 use super::turn::{SETTLING_TIME, TARGET_PATIENCE, Turn};
-use super::typing::{rejected, took};
+use super::typing::rejected;
 use crate::cdp::REPLACED;
 use crate::family::Family;
 use crate::observe::locate::{Aimed, Request, aim, named};
@@ -68,7 +68,7 @@ pub async fn type_secret(
 
 impl Turn<'_> {
     /// Waits for the page. Gives what the element holds, or nothing if the input went astray and is worth repeating.
-    async fn conclude(&self, aimed: &Aimed, input: Input, deadline: Instant) -> Result<Option<Option<Holding>>> {
+    pub async fn conclude(&self, aimed: &Aimed, input: Input, deadline: Instant) -> Result<Option<Option<Holding>>> {
         let aftermath = self.settle(Some(&aimed.view), input, Instant::now() + SETTLING_TIME).await;
         match aftermath.missed {
             false => Ok(Some(aftermath.holding)),
@@ -77,36 +77,6 @@ impl Turn<'_> {
                 let message = format!("The {} kept slipping from under the input.", named(&aimed.element));
                 Err(Error::new(failure::HIDDEN, message).with_detail(json!({ "element": aimed.element })))
             }
-        }
-    }
-
-    async fn fill(&mut self, request: &Request, text_for: impl Fn(&Aimed) -> Result<String>) -> Result<()> {
-        let deadline = self.deadline(TARGET_PATIENCE);
-        loop {
-            let aimed = self.prepare(request, false, deadline).await?;
-            let text = text_for(&aimed)?;
-            let mut is_secret = request.secret || aimed.element.state.secret.is_some();
-            if is_secret {
-                self.family.secrets.typed(&text);
-            }
-            self.enter_text(&aimed, &text, request.append).await?;
-            let input = if aimed.typing.as_ref().is_some_and(|it| it.searches) { Input::Search } else { Input::Other };
-            let Some(holding) = self.conclude(&aimed, input, deadline).await? else { continue };
-            let Holding { value, secret, .. } = holding.unwrap_or_default();
-            // A card's number shows itself only once it is whole.
-            if secret && !is_secret {
-                self.family.secrets.typed(&text);
-                is_secret = true;
-            }
-            if let Some(element) = self.outcome.element.as_mut().filter(|_| is_secret) {
-                element.state.secret.get_or_insert_with(|| if request.secret { "other" } else { "card" }.into());
-            }
-            self.outcome.value = if is_secret { Some(MASK.into()) } else { value.clone() };
-            return match value.filter(|held| !request.append && !took(&text, held, aimed.element.role == "combobox")) {
-                Some(_) if is_secret => Err(rejected(&aimed.element, "holds something else")),
-                Some(held) => Err(rejected(&aimed.element, &format!("holds {held:.200?}"))),
-                None => Ok(()),
-            };
         }
     }
 
@@ -123,6 +93,9 @@ impl Turn<'_> {
             }
             let sets_off = matches!(action, Action::Click { .. } | Action::MouseDown | Action::MouseUp);
             let aimed = self.prepare(&request, sets_off, deadline).await?;
+            if let (Action::Choose { options }, true) = (action, aimed.drawn) {
+                return self.work(&aimed, options, false).await;
+            }
             self.give_input(action, &aimed, destination).await?;
             if matches!(action, Action::Click { .. }) && aimed.element.attributes.contains_key("download") {
                 // The browser makes such a link's request itself, so nothing is heard of it until it is answered.

@@ -1,6 +1,7 @@
 //! Input to a tab, and waiting for what it set off.
 
 mod act;
+mod formats;
 mod keyboard;
 mod mouse;
 mod navigate;
@@ -8,6 +9,7 @@ mod settle;
 mod turn;
 mod typing;
 mod upload;
+mod work;
 
 pub use act::{act, type_secret};
 pub use navigate::navigate;

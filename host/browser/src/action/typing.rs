@@ -1,17 +1,23 @@
-//! Giving a field a value, and telling whether it took it.
+//! Giving a field a value.
 
-use backlot_shapes::browser::failure;
+use std::time::Duration;
+
+use backlot_shapes::browser::{MASK, failure};
 use backlot_shapes::{Error, Result};
 use serde_json::{Value, json};
+use tokio::time::Instant;
 
+use super::formats::{for_mask, in_pattern, took};
 use super::keyboard::{Chord, Key};
-use super::settle::Holding;
-use super::turn::Turn;
-use crate::observe::locate::{Aimed, named};
+use super::settle::{Holding, Input};
+use super::turn::{SETTLING_TIME, TARGET_PATIENCE, Turn};
+use crate::observe::locate::{Aimed, Request, named};
 
 /// Of a longer text only the end is typed key by key. The rest goes in as if it were pasted.
 const MOST_KEYS: usize = 64;
 const MOST_SLIDER_STEPS: usize = 1000;
+/// A mask may move the caret by a timer after each key.
+const KEY_PAUSE: Duration = Duration::from_millis(10);
 
 fn key_events(events: Vec<Value>) -> impl Iterator<Item = (&'static str, Value)> {
     events.into_iter().map(|event| ("Input.dispatchKeyEvent", event))
@@ -29,7 +35,80 @@ impl Turn<'_> {
         self.send(key_events(vec![key.event(down, modifiers)])).await
     }
 
-    pub async fn enter_text(&self, aimed: &Aimed, text: &str, append: bool) -> Result<()> {
+    pub async fn fill(&mut self, request: &Request, text_for: impl Fn(&Aimed) -> Result<String>) -> Result<()> {
+        let deadline = self.deadline(TARGET_PATIENCE);
+        loop {
+            let aimed = self.prepare(request, false, deadline).await?;
+            let (typing, text) = (aimed.typing.clone().unwrap_or_default(), text_for(&aimed)?);
+            let mut is_secret = request.secret || aimed.element.state.secret.is_some();
+            if is_secret {
+                self.family.secrets.typed(&text);
+            }
+            if aimed.drawn {
+                return self.work(&aimed, &[text], true).await;
+            }
+            let text = typing.pattern.as_deref().and_then(|pattern| in_pattern(&text, pattern)).unwrap_or(text);
+            self.enter_text(&aimed, &text, request.append).await?;
+            let input = if typing.searches { Input::Search } else { Input::Other };
+            let Some(holding) = self.conclude(&aimed, input, deadline).await? else { continue };
+            let Holding { mut value, secret, .. } = holding.unwrap_or_default();
+            // A card's number shows itself only once it is whole.
+            if secret && !is_secret {
+                self.family.secrets.typed(&text);
+                is_secret = true;
+            }
+            if let Some(element) = self.outcome.element.as_mut().filter(|_| is_secret) {
+                element.state.secret.get_or_insert_with(|| if request.secret { "other" } else { "card" }.into());
+            }
+            if typing.editor.as_deref() == Some("code") {
+                value = aimed.view.ask::<Option<String>>("readCode", Value::Null).await?.or(value);
+            }
+            let is_other = |held: &String| !request.append && !took(&text, held, aimed.element.role == "combobox");
+            if let Some(held) = value.as_ref().filter(|held| is_other(held) && typing.method == "keys") {
+                value = self.retype(&aimed, &text, held).await?;
+            }
+            self.outcome.value = if is_secret { Some(MASK.into()) } else { value.clone() };
+            return match value.filter(is_other) {
+                Some(_) if is_secret => Err(rejected(&aimed.element, "holds something else")),
+                Some(held) => Err(rejected(&aimed.element, &format!("holds {held:.200?}"))),
+                None => Ok(()),
+            };
+        }
+    }
+
+    /// Tries the other ways in which a mask or an editor may take a text. Gives what the field holds in the end.
+    async fn retype(&self, aimed: &Aimed, text: &str, held: &str) -> Result<Option<String>> {
+        let mut value = Some(held.to_owned());
+        let keyed =
+            if aimed.typing.as_ref().is_some_and(|it| it.multiline) { Vec::new() } else { for_mask(text, held) };
+        for keys in keyed.iter().filter(|keys| keys.len() <= MOST_KEYS).map(Some).chain([None]) {
+            if !aimed.view.ask::<bool>("hasKeyboard", Value::Null).await? {
+                break;
+            }
+            self.press(&Chord::parse("ControlOrMeta+a")?).await?;
+            if let Some(keys) = keys {
+                self.press(&Chord::parse("Backspace")?).await?;
+                for letter in keys.chars() {
+                    tokio::time::sleep(KEY_PAUSE).await;
+                    self.type_keys(&letter.to_string()).await?;
+                }
+            } else if !self.paste(aimed, text).await? {
+                break;
+            }
+            let aftermath = self.settle(Some(&aimed.view), Input::Other, Instant::now() + SETTLING_TIME).await;
+            value = aftermath.holding.and_then(|holding| holding.value).or(value);
+            if value.as_ref().is_some_and(|held| took(text, held, false)) {
+                break;
+            }
+        }
+        Ok(value)
+    }
+
+    async fn paste(&self, aimed: &Aimed, text: &str) -> Result<bool> {
+        aimed.view.ask("pasteText", text.into()).await
+    }
+
+    async fn enter_text(&self, aimed: &Aimed, text: &str, append: bool) -> Result<()> {
         let typing = aimed.typing.clone().unwrap_or_default();
         let refuse = |why: String| Err(Error::invalid(format!("The {} {why}.", named(&aimed.element))));
         match typing.method.as_str() {
@@ -55,6 +134,17 @@ impl Turn<'_> {
         if text.is_empty() && !append {
             events.extend(chord("Backspace")?);
         }
+        self.send(events).await?;
+        let is_document = typing.editor.is_some_and(|editor| editor == "code" || text.contains('\n'));
+        if is_document && !text.is_empty() && self.paste(aimed, text).await? {
+            return self.press(&Chord::parse("Shift")?).await;
+        }
+        self.type_keys(text).await
+    }
+
+    /// Types at the caret.
+    pub async fn type_keys(&self, text: &str) -> Result<()> {
+        let mut events = Vec::new();
         // Enter and Tab would do more than type, and a key event cannot carry an emoji.
         let has_key = |(_, letter): &(usize, char)| !letter.is_control() && letter.len_utf16() == 1;
         let keyed = text.char_indices().rev().take_while(has_key).take(MOST_KEYS).last();
@@ -62,7 +152,7 @@ impl Turn<'_> {
         if !pasted.is_empty() {
             events.push(("Input.insertText", json!({ "text": pasted })));
             // A page that listens only to keys still hears that the text is there.
-            events.extend(chord("Shift")?.filter(|_| keyed.is_empty()));
+            events.extend(key_events(Chord::parse("Shift")?.events(0)).filter(|_| keyed.is_empty()));
         }
         for key in keyed.chars().map(Key::typing) {
             events.extend(key_events(Chord { key, held: 0 }.events(0)));
@@ -70,10 +160,12 @@ impl Turn<'_> {
         self.send(events).await
     }
 
-    /// Moves a slider that is no `<input>` with the arrow keys.
+    /// Moves a slider or a spinner that is no `<input>` with the arrow keys.
     async fn slide(&self, aimed: &Aimed, text: &str) -> Result<()> {
         let wanted: f64 = text.trim().parse().map_err(|_| Error::invalid("A slider takes a number."))?;
         let mut distance = f64::INFINITY;
+        let upwards = aimed.typing.as_ref().is_some_and(|typing| typing.upwards);
+        let (more, less) = if upwards { ("ArrowUp", "ArrowDown") } else { ("ArrowRight", "ArrowLeft") };
         for _ in 0..MOST_SLIDER_STEPS {
             let holding: Option<Holding> = aimed.view.ask("readBack", Value::Null).await?;
             let now = holding.and_then(|holding| holding.value?.parse::<f64>().ok()).unwrap_or(wanted);
@@ -81,43 +173,13 @@ impl Turn<'_> {
                 break;
             }
             distance = (wanted - now).abs();
-            self.press(&Chord::parse(if now < wanted { "ArrowRight" } else { "ArrowLeft" })?).await?;
+            self.press(&Chord::parse(if now < wanted { more } else { less })?).await?;
         }
         Ok(())
     }
 }
 
-/// Whether a field holds what was typed, allowing for the ways in which pages format that.
-pub fn took(typed: &str, held: &str, completes: bool) -> bool {
-    let essence = |text: &str| {
-        let is_grouping = |letter: char| letter.is_whitespace() || "-()/_".contains(letter);
-        (text.trim().starts_with('-'), text.to_lowercase().replace(is_grouping, ""))
-    };
-    let number = |text: &str| text.replace([',', ' ', '$', '€', '£', '%'], "").parse::<f64>().ok();
-    let ((typed_sign, typed_essence), (held_sign, held_essence)) = (essence(typed), essence(held));
-    let was_punctuated = held_essence.replace(|letter: char| !letter.is_alphanumeric(), "") == typed_essence;
-    let was_completed = completes && !typed_essence.is_empty() && held_essence.starts_with(&typed_essence);
-    let same_number = !typed.contains(',') && number(typed).is_some() && number(typed) == number(held);
-    typed_sign == held_sign && (typed_essence == held_essence || was_punctuated || was_completed) || same_number
-}
-
 pub fn rejected(aimed_at: &backlot_shapes::browser::Element, what: &str) -> Error {
     let message = format!("The input was sent, but the {} {what}. The page may not accept it.", named(aimed_at));
     Error::new(failure::REJECTED, message).with_detail(json!({ "element": aimed_at }))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::took;
-
-    #[test]
-    fn formatting_is_allowed_and_another_value_is_not() {
-        for (typed, held) in [("5551234567", "(555) 123-4567"), ("ab12", "AB12"), ("1500", "$1,500.00"), ("", "")] {
-            assert!(took(typed, held, false), "{typed} as {held}");
-        }
-        for (typed, held) in [("1.5", "15"), ("1,5", "15"), ("-5", "5"), ("Lisbon", "Lis"), ("a", ""), ("", "a")] {
-            assert!(!took(typed, held, true), "{typed} as {held}");
-        }
-        assert!(took("Lis", "Lisbon", true) && !took("Lis", "Lisbon", false));
-    }
 }

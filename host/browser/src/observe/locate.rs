@@ -44,6 +44,12 @@ pub struct Typing {
     pub limit: Option<usize>,
     /// It looks like a search, which commonly waits for a pause in the typing.
     pub searches: bool,
+    /// `code` or `rich`, where it keeps a document of its own.
+    pub editor: Option<String>,
+    /// How it writes a day, as in `m/d/y`, where it says so.
+    pub pattern: Option<String>,
+    /// Its value goes up and down, not left and right.
+    pub upwards: bool,
 }
 
 /// What `aim` in `aim.js` gives.
@@ -55,6 +61,7 @@ struct Attempt {
     point: Option<Point>,
     triggers: Vec<Element>,
     typing: Option<Typing>,
+    drawn: bool,
     cover: Option<Element>,
     #[serde(alias = "similar")]
     candidates: Vec<Element>,
@@ -80,6 +87,8 @@ pub struct Aimed {
     /// What else the input would set off.
     pub triggers: Vec<Element>,
     pub typing: Option<Typing>,
+    /// The page draws it itself, so it has to be worked move by move.
+    pub drawn: bool,
 }
 
 #[derive(Deserialize)]
@@ -102,8 +111,8 @@ pub async fn aim(tab: &Arc<Tab>, request: &Request, deadline: Instant) -> Result
         };
         let may_pass = match attempt.state.as_str() {
             "ready" => {
-                let Attempt { element, point, triggers, typing, .. } = attempt;
-                return Ok(Aimed { view, element: element.unwrap_or_default(), point, triggers, typing });
+                let Attempt { element, point, triggers, typing, drawn, .. } = attempt;
+                return Ok(Aimed { view, element: element.unwrap_or_default(), point, triggers, typing, drawn });
             }
             "frame" => return Err(tab.gate().deny("act in a frame that it may not visit", "")),
             "ambiguous" => tab.state().is_busy(),
@@ -227,7 +236,7 @@ fn explain(request: &Request, attempt: Attempt, waited: Duration) -> Error {
         _ => {
             let advice = match request.need {
                 "type" => "takes no text. Name a field",
-                "choose" => "is neither a <select> nor a radio button. Click it, and then click the option",
+                "choose" => "opens no list. Name the control that does",
                 "check" => "is neither a checkbox nor a switch. Click it instead",
                 _ => "is a frame. Name something inside it",
             };

@@ -1,10 +1,10 @@
 //! Turns a step whose target has been found into input.
 
-use backlot_flow::judge::fields::{drawn_option, option_label};
+use backlot_flow::judge::fields::option_label;
 use backlot_flow::judge::target::scaled;
-use backlot_flow::{Step, StepAction, Text, matcher};
+use backlot_flow::{Step, StepAction, Text};
 use backlot_sdk::Result;
-use backlot_sdk::browser::{ActOptions, Action, Element, MASK, Outcome, Query, Target};
+use backlot_sdk::browser::{ActOptions, Action, Element, MASK, Outcome, Target};
 
 use crate::Replay;
 use crate::locate::Located;
@@ -57,15 +57,11 @@ impl Replay {
                     Action::fill(text)
                 }
             }
-            StepAction::Choose { options: labels }
-                if labels.len() == 1 && element.is_some_and(matcher::is_drawn_list) =>
-            {
-                let option = self.open_to_option(&self.values.text(&labels[0]), target, &options)?;
-                return Ok((Some(Action::CLICK), host.act(page, Action::CLICK, (&option).into(), &options)?));
-            }
-            StepAction::Choose { options } => {
-                let option = |text: &Text| option_label(&self.values.text(text), step.target.as_ref(), element);
-                Action::Choose { options: options.iter().map(option).collect::<Result<_>>()? }
+            StepAction::Choose { options: labels, leave_open } => {
+                let labels = self.values.labels(labels);
+                let label = |label: &String| option_label(label, step.target.as_ref(), element);
+                options.leave_open = *leave_open;
+                Action::Choose { options: labels.iter().map(label).collect::<Result<_>>()? }
             }
             StepAction::Check { checked, parameter } => {
                 let given = parameter.as_ref().and_then(|name| self.values.open().get(name));
@@ -90,15 +86,6 @@ impl Replay {
             StepAction::Reload {} => Action::Reload,
         };
         Ok((Some(action.clone()), host.act(page, action, target, &options)?))
-    }
-
-    /// The option of this label in a list that the page now draws itself, which is opened if need be.
-    fn open_to_option(&self, label: &str, list: Target, options: &ActOptions) -> Result<Element> {
-        let shown = || self.elements(&Query { roles: vec!["option".into()], ..Query::default() });
-        if shown()?.elements.is_empty() {
-            self.host.act(self.page(), Action::CLICK, list, &ActOptions { picture: None, ..options.clone() })?;
-        }
-        drawn_option(label, shown()?.elements)
     }
 
     /// The outcome of a step that only looks.

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use backlot_shapes::browser::{Button, Element, Event, Happening};
 use serde::{Deserialize, Serialize};
 
+use super::gestures::{Gesture, replace, sums_up_until};
 use crate::description::{default_button, is_same};
 use crate::judge::reports::is_complaint;
 use crate::matcher::{Profile, Purpose};
@@ -47,6 +48,8 @@ struct Draft {
     led: Vec<Sighting>,
     /// After its own input.
     own: Vec<Sighting>,
+    /// As [`Gesture::mattered`].
+    mattered: bool,
 }
 
 impl Deref for Draft {
@@ -59,8 +62,7 @@ impl Deref for Draft {
 
 /// The steps of a recording, with literal values. They know their writes if those were `watched`.
 pub fn steps(events: &[Observed], watched: Option<&Watched>) -> Vec<Step> {
-    let (mut steps, mut tabs) = (Vec::<Step>::new(), Vec::<&str>::new());
-    let (mut blank, mut began) = (Vec::new(), Vec::new());
+    let (mut gestures, mut tabs) = (Vec::<Gesture>::new(), Vec::<&str>::new());
     for Observed { event, control, keyframe } in events {
         let tab = tabs.iter().position(|tab| *tab == event.page).unwrap_or_else(|| {
             tabs.push(&event.page);
@@ -68,31 +70,42 @@ pub fn steps(events: &[Observed], watched: Option<&Watched>) -> Vec<Step> {
         });
         let target = control.clone().or_else(|| event.element.as_ref().map(Description::from));
         let Some(action) = action(event) else {
-            blank.last_mut().into_iter().for_each(|blank| *blank &= event.what != Happening::Reacted);
-            steps.last_mut().into_iter().for_each(|step| note_effect(step, event, tab));
+            if let Some(last) = gestures.last_mut() {
+                last.is_blank &= event.what != Happening::Reacted;
+                last.mattered |= event.what == Happening::Mattered;
+                note_effect(&mut last.step, event, tab);
+            }
             continue;
         };
         let target =
             target.filter(|target| !matches!(action, StepAction::Press { .. }) || !is_backdrop(&target.element));
         let clicks = matches!(action, StepAction::Click { button: Button::Left, .. });
-        blank.push(clicks && control.is_none() && target.as_ref().is_some_and(|it| is_backdrop(&it.element)));
+        let is_blank = clicks && control.is_none() && target.as_ref().is_some_and(|it| is_backdrop(&it.element));
         let page = if target.is_some() { event.url.clone() } else { String::new() };
         let login = event.asks_for_login;
-        began.push(event.began.unwrap_or(event.time));
-        steps.push(Step { tab, page, login, keyframe: keyframe.clone(), ..Step::new(action, target) });
+        let step = Step { tab, page, login, keyframe: keyframe.clone(), ..Step::new(action, target) };
+        let gesture = Gesture { step, began: event.began.unwrap_or(event.time), is_blank, mattered: false };
+        match sums_up_until(event) {
+            Some(until) => replace(&mut gestures, gesture, until),
+            None => gestures.push(gesture),
+        }
     }
     let mut kept = Vec::new();
-    let last = steps.len().saturating_sub(1);
+    let last = gestures.len().saturating_sub(1);
+    let began: Vec<_> = gestures.iter().map(|gesture| gesture.began).collect();
     let mut sightings = watched.map(|watched| watched.by_step(&began)).unwrap_or_default().into_iter();
-    for (index, (step, blank)) in steps.into_iter().zip(blank).enumerate() {
-        let step = Draft { step, led: Vec::new(), own: sightings.next().unwrap_or_default() };
-        if blank { leave_field(&mut kept, step, index == last) } else { add(&mut kept, step) }
+    for (index, Gesture { step, is_blank, mattered, .. }) in gestures.into_iter().enumerate() {
+        let step = Draft { step, led: Vec::new(), own: sightings.next().unwrap_or_default(), mattered };
+        if is_blank { leave_field(&mut kept, step, index == last) } else { add(&mut kept, step) }
     }
     let shown =
-        |Draft { step, led, own }| (Shown { inputs: Input::shown(&step), sightings: [led, own].concat() }, step);
+        |Draft { step, led, own, .. }| (Shown { inputs: Input::shown(&step), sightings: [led, own].concat() }, step);
     let (shown, mut steps): (Vec<_>, Vec<_>) = kept.into_iter().map(shown).unzip();
     if let Some(watched) = watched {
-        let last_input = events.iter().rfind(|it| action(&it.event).is_some()).map_or(0, |it| it.event.time);
+        let last_input = events
+            .iter()
+            .rfind(|it| action(&it.event).is_some() && sums_up_until(&it.event).is_none())
+            .map_or(0, |it| it.event.time);
         watched.teach(&mut steps, &shown, last_input);
     }
     steps
@@ -109,7 +122,12 @@ fn action(event: &Event) -> Option<StepAction> {
         }
         Happening::Hover => StepAction::Hover {},
         Happening::Type { value } => StepAction::Type { value: value.map(Text::from) },
-        Happening::Choose { options } => StepAction::Choose { options: options.into_iter().map(Text::from).collect() },
+        Happening::Choose { options } => StepAction::choose(options),
+        Happening::Picked { options, left_open, .. } => {
+            StepAction::Choose { options: options.into_iter().map(Text::from).collect(), leave_open: left_open }
+        }
+        Happening::Adjusted { value, .. } => StepAction::Type { value: Some(value.into()) },
+        Happening::Scroll { x, y } => StepAction::Scroll { x, y },
         Happening::Check { checked } => StepAction::Check { checked, parameter: None },
         Happening::Press { keys } => StepAction::Press { keys },
         Happening::Drag { to, from_offset, offset } => {
@@ -182,7 +200,7 @@ fn on_one_element(one: &Step, other: &Step) -> bool {
         && one.target.as_ref().zip(other.target.as_ref()).is_some_and(|(one, other)| one.is_same(other))
 }
 
-fn add(steps: &mut Vec<Draft>, Draft { mut step, mut led, own }: Draft) {
+fn add(steps: &mut Vec<Draft>, Draft { mut step, mut led, own, mattered }: Draft) {
     step.restate();
     // Two quick clicks on one spot may meet two buttons, as in a wizard.
     let is_button =
@@ -192,7 +210,7 @@ fn add(steps: &mut Vec<Draft>, Draft { mut step, mut led, own }: Draft) {
     if let StepAction::Click { double, .. } = &mut step.action {
         *double &= !met_another;
     }
-    while steps.last().is_some_and(|last| only_leads_to(last, &step)) {
+    while steps.last().is_some_and(|last| !last.mattered && only_leads_to(last, &step)) {
         let Some(last) = steps.pop() else { break };
         led = [last.led, last.own, led].concat();
         // The second click of a double click meets what the first one made of the element.
@@ -212,7 +230,7 @@ fn add(steps: &mut Vec<Draft>, Draft { mut step, mut led, own }: Draft) {
             let earlier = &mut steps[earlier].step;
             (earlier.action, earlier.caused, earlier.keyframe) = (step.action, step.caused, step.keyframe);
         }
-        None => steps.push(Draft { step, led, own }),
+        None => steps.push(Draft { step, led, own, mattered }),
     }
 }
 
@@ -243,10 +261,7 @@ fn only_leads_to(earlier: &Step, next: &Step) -> bool {
             let is_list = target.element.role == "combobox" && !next.sets_a_field();
             quiet && in_field && same && !is_list
         }
-        // In a list of suggestions, Tab picks one.
-        (StepAction::Press { keys }, _) if is_tab(keys) => {
-            quiet && next.target.is_some() && (target.element.role != "combobox" || purpose == Purpose::Choose)
-        }
+        (StepAction::Press { keys }, _) if is_tab(keys) => quiet && next.target.is_some(),
         (StepAction::Press { keys }, _) => same && quiet && next.sets_a_field() && edits(keys, purpose),
         _ => false,
     }
@@ -260,8 +275,8 @@ fn is_tab(keys: &str) -> bool {
 fn edits(keys: &str, purpose: Purpose) -> bool {
     let (held, key) = keys.rsplit_once('+').unwrap_or(("", keys));
     let clipboard = !held.is_empty() && matches!(key.to_lowercase().as_str(), "a" | "c" | "v" | "x" | "z" | "y");
-    let moves =
-        key.starts_with("Arrow") || matches!(key, "Home" | "End" | "PageUp" | "PageDown" | "Backspace" | "Delete");
+    let moves = key.starts_with("Arrow")
+        || matches!(key, "Home" | "End" | "PageUp" | "PageDown" | "Backspace" | "Delete" | "Escape");
     purpose != Purpose::Type || clipboard || moves
 }
 

@@ -2,6 +2,8 @@
 
 mod criteria;
 mod events;
+mod gestures;
+mod kinds;
 mod login;
 mod parameters;
 mod secrets;
@@ -12,6 +14,7 @@ use url::Url;
 pub(crate) use self::criteria::is_recorded;
 pub use self::criteria::{expecting, report_in};
 pub use self::events::{Observed, steps};
+pub use self::gestures::sums_up_until;
 pub use self::parameters::identifier;
 pub use self::secrets::is_secret_field;
 pub(crate) use self::secrets::mask;

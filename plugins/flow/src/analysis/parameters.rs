@@ -6,13 +6,11 @@ use icu_normalizer::DecomposingNormalizerBorrowed;
 use serde_json::Value;
 use url::{Position, Url};
 
+use super::kinds;
 use crate::matcher::{Profile, keys, own_record};
 use crate::values::escape;
 use crate::words::{Term, begins_word, holds, is_volatile, means, plain, spaced, terms, words};
 use crate::{Description, Flow, Parameter, ParameterType, Step, StepAction, Text, Values};
-
-/// A longer list may have been cut short.
-const MOST_OPTIONS: usize = 299;
 
 /// A name of lower-case ASCII words joined by `_`, at most `limit` long. It may be empty.
 pub fn identifier(text: &str, limit: usize) -> String {
@@ -109,13 +107,6 @@ impl Found {
         let target = step.target.clone().unwrap_or_default();
         let context = step.clone();
         let title = target.title();
-        let options = || target.element.state.options.iter().filter(|it| !it.disabled && !it.label.is_empty());
-        let choice = |label: &str| match options().count() {
-            2..=MOST_OPTIONS if options().any(|option| option.label == label) => {
-                (ParameterType::Enum, options().map(|option| option.label.clone()).collect())
-            }
-            _ => (ParameterType::String, Vec::new()),
-        };
         let mut add = |title: &str, (kind, options), example: Option<Value>| {
             self.add(Parameter { kind, options, example, description: title.into(), ..Parameter::default() }, &context)
         };
@@ -124,11 +115,18 @@ impl Found {
                 *value = Some(Text::parameter(&add(&title, (ParameterType::Secret, vec![]), None)));
             }
             StepAction::Type { value: Some(text) } => {
-                lift(text, |typed| add(&title, (field_type(&target), vec![]), Some(typed.into())))
+                lift(text, |typed| add(&title, kinds::of_typed(&target, typed), Some(typed.into())))
             }
-            StepAction::Choose { options } => {
-                options.iter_mut().for_each(|text| lift(text, |label| add(&title, choice(label), Some(label.into()))));
-            }
+            StepAction::Choose { options, .. } => match kinds::of_several(&target, options) {
+                Some((kind, example)) => *options = vec![Text::parameter(&add(&title, kind, Some(example)))],
+                None => {
+                    let ends = if options.len() == 2 { [" from", " to"] } else { [""; 2] };
+                    for (text, end) in options.iter_mut().zip(ends) {
+                        let title = format!("{title}{end}");
+                        lift(text, |label| add(title.trim(), kinds::of_chosen(&target, label), Some(label.into())));
+                    }
+                }
+            },
             StepAction::Upload { files } => files.iter_mut().for_each(|text| {
                 lift(text, |file| add(&title, (ParameterType::File, vec![]), Some(file.into())));
             }),
@@ -144,7 +142,7 @@ impl Found {
                 let label = opener.map(Description::title).into_iter().chain(list).find(|label| !label.is_empty());
                 let searched =
                     previous.is_some_and(|step| matches!(step.action, StepAction::Type { .. })) && opener.is_some();
-                let kind = if searched { (ParameterType::String, vec![]) } else { choice(&title) };
+                let kind = if searched { (ParameterType::String, vec![]) } else { kinds::of_chosen(&target, &title) };
                 let name = add(label.as_deref().unwrap_or("Option"), kind, Some(title.as_str().into()));
                 step.target.iter_mut().for_each(|target| drop(target.follows.insert(name.clone(), title.clone())));
             }
@@ -262,16 +260,6 @@ fn lift(text: &mut Text, add: impl FnOnce(&str) -> String) {
         && !literal.is_empty()
     {
         *text = Text::parameter(&add(literal));
-    }
-}
-
-fn field_type(field: &Description) -> ParameterType {
-    let attribute = |name: &str| field.element.attributes.get(name).map_or("", String::as_str);
-    match attribute("type") {
-        "number" | "range" if attribute("step") == "1" => ParameterType::Integer,
-        "number" | "range" => ParameterType::Number,
-        "date" => ParameterType::Date,
-        _ => ParameterType::String,
     }
 }
 

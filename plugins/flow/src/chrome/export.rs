@@ -77,11 +77,11 @@ fn write(step: &Step, scrolled: &mut HashMap<String, (f64, f64)>) -> Vec<Value> 
         }
         StepAction::Hover {} => on_target(json!({ "type": "hover" })),
         StepAction::Type { value } => change(value.as_ref().map(ToString::to_string).unwrap_or_default()),
-        StepAction::Choose { options } if options.len() == 1 && element.tag == "select" => {
+        StepAction::Choose { options, .. } if options.len() == 1 && element.tag == "select" => {
             let label = options[0].to_string();
             change(element.state.options.iter().find(|it| it.label == label).map_or(label, |it| it.value.clone()))
         }
-        StepAction::Choose { options } if options.len() == 1 && options[0].to_string() == element.name => {
+        StepAction::Choose { options, .. } if options.len() == 1 && options[0].to_string() == element.name => {
             click("click", "primary", middle)
         }
         StepAction::Check { .. } => click("click", "primary", middle),

@@ -71,22 +71,11 @@ pub fn option_label(label: &str, was: Option<&Description>, now: Option<&Element
     }
 }
 
-/// The only option of this label, among those of a list that the page draws itself.
-pub fn drawn_option(label: &str, options: Vec<Element>) -> Result<Element> {
-    let is_open = !options.is_empty();
-    let mut same = options.into_iter().filter(|option| plain(&option.name) == plain(label));
-    match (same.next(), same.next()) {
-        (Some(only), None) => Ok(only),
-        (None, _) if is_open => Err(lacking(label, format!("The list has no option \"{label}\"."))),
-        _ => Err(Error::not_found(format!("The list has no one option \"{label}\"."))),
-    }
-}
-
 fn lacking(label: &str, message: String) -> Error {
     Error::not_found(message).with_detail(json!({ "missing_option": label }))
 }
 
-/// The label that a list lacks, if that is what an error of [`option_label`] or [`drawn_option`] says.
+/// The label that a list lacks, if that is what an error of [`option_label`] or of the host says.
 pub fn missing_option(error: &Error) -> Option<String> {
     Some(error.detail.as_ref()?.get("missing_option")?.as_str()?.into())
 }

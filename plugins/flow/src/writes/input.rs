@@ -72,8 +72,7 @@ impl Input {
             let is_unchanged = of == TEXT && state.is_some_and(|state| state.value.as_ref() == Some(&value));
             Self { example, is_unchanged, ..new(Sort::Typed, vec![(of, value)]) }
         };
-        let chosen = |text: &Text| {
-            let label = values.text(text);
+        let chosen = |label: String| {
             // The page may be in another language now, where the recorded option's value still holds.
             let options = || state.into_iter().chain(step.target.as_ref().map(|it| &it.element.state));
             let mut all = options().flat_map(|state| &state.options);
@@ -89,10 +88,10 @@ impl Input {
             |text: &Text| matches!(text, Text::Parameter { parameter } if values.secret(parameter).is_some());
         let mut inputs = match &step.action {
             StepAction::Type { value: Some(text) } if element.is_some_and(|it| it.tag == "select") => {
-                vec![chosen(text)]
+                vec![chosen(values.text(text))]
             }
             StepAction::Type { value: Some(text) } if !is_secret(text) => vec![typed(TEXT, text)],
-            StepAction::Choose { options } => options.iter().map(chosen).collect(),
+            StepAction::Choose { options, .. } => values.labels(options).into_iter().map(chosen).collect(),
             StepAction::Upload { files } => {
                 let name = |path: String| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
                 files.iter().map(|file| new(Sort::Typed, vec![(TEXT, name(values.text(file)))])).collect()

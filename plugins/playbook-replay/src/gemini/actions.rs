@@ -49,7 +49,7 @@ pub fn read(call: &Call, view: Rect) -> Result<Move> {
         "middle_click" => click(Button::Middle, false)?,
         "right_click" => click(Button::Right, false)?,
         "move" | "hover_at" => at_point(StepAction::Hover {})?,
-        "choose_option" => at_point(StepAction::Choose { options: vec![text("option")?.into()] })?,
+        "choose_option" => at_point(StepAction::choose([text("option")?]))?,
         "mouse_down" => Move::Raw(Action::MouseDown, Some(point("")?)),
         "mouse_up" => Move::Raw(Action::MouseUp, Some(point("")?)),
         "type" | "type_text_at" => Move::Type {

@@ -57,7 +57,7 @@ pub fn own_argument(flow: &Flow, usual: &str) -> String {
 }
 
 fn input_schema(flow: &Flow) -> Map<String, Value> {
-    let mut properties: Map<_, _> = flow.all_parameters().map(|it| (it.name.clone(), property(it))).collect();
+    let mut properties: Map<_, _> = flow.all_parameters().map(|it| (it.name.clone(), property(flow, it))).collect();
     let own =
         [("confirm", "The user agrees to its destructive steps."), ("dry_run", "Stop at the first write, unsent.")];
     for (name, description) in own.into_iter().filter(|(name, _)| !flow.read_only || *name != "dry_run") {
@@ -68,25 +68,30 @@ fn input_schema(flow: &Flow) -> Map<String, Value> {
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }
 
-fn property(parameter: &Parameter) -> Value {
+fn property(flow: &Flow, parameter: &Parameter) -> Value {
+    let is_closed = parameter.kind == ParameterType::Enum && !flow.is_open_choice(parameter);
     let (kind, hint) = match parameter.kind {
         ParameterType::Number => ("number", ""),
         ParameterType::Integer => ("integer", ""),
         ParameterType::Boolean => ("boolean", ""),
+        ParameterType::List => ("array", ""),
         ParameterType::Secret => ("string", "a value, which is never stored, or the name of a host secret"),
         ParameterType::File => ("string", "a file in a folder that the policy grants"),
         ParameterType::String | ParameterType::Enum | ParameterType::Date => ("string", ""),
     };
     let usual = match (&parameter.default, &parameter.example) {
         (Some(default), _) => format!("{:.80} unless given", default.to_string()),
-        (_, Some(example)) if parameter.kind != ParameterType::Enum => format!("as in {:.80}", example.to_string()),
+        (_, Some(example)) if parameter.options.is_empty() => format!("as in {:.80}", example.to_string()),
         _ => String::new(),
     };
-    let said = [format!("{:.200}", parameter.description), hint.into(), usual];
+    let offered = Some(&parameter.options).filter(|options| !is_closed && !options.is_empty());
+    let offered = offered.map(|options| format!("as the page lists it, such as {:.500}", json!(options).to_string()));
+    let said = [format!("{:.200}", parameter.description), hint.into(), offered.unwrap_or_default(), usual];
     without_nulls(json!({
         "type": kind,
         "description": said.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", "),
-        "enum": (parameter.kind == ParameterType::Enum).then_some(&parameter.options),
+        "enum": is_closed.then_some(&parameter.options),
+        "items": (parameter.kind == ParameterType::List).then(|| json!({ "type": "string" })),
         "format": (parameter.kind == ParameterType::Date).then_some("date"),
     }))
 }

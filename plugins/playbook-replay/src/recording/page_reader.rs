@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use backlot_flow::analysis::report_in;
+use backlot_flow::analysis::{report_in, sums_up_until};
 use backlot_sdk::browser::{Event, Facts, Happening, Page};
 
 use super::journal::is_action;
@@ -33,7 +33,7 @@ impl PageReader {
     /// Takes in a look, and the events that were fetched after it. With an action among those, it is not known
     /// which came first, and the look is dropped.
     pub fn note(&mut self, look: Option<Facts>, events: &[Event]) {
-        let Some(last) = events.iter().rfind(|event| is_action(event)) else {
+        let Some(last) = events.iter().rfind(|event| is_action(event) && sums_up_until(event).is_none()) else {
             self.since = look.or(self.since.take());
             return;
         };

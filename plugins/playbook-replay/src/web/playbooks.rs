@@ -37,7 +37,7 @@ fn editable(step: &Step) -> Option<(&'static str, String)> {
     match &step.action {
         StepAction::Navigate { url } => Some(("url", url.to_string())),
         StepAction::Type { value: Some(value) } => Some(("value", value.to_string())),
-        StepAction::Choose { options } if options.len() == 1 => Some(("options", options[0].to_string())),
+        StepAction::Choose { options, .. } if options.len() == 1 => Some(("options", options[0].to_string())),
         StepAction::Press { keys } => Some(("keys", keys.clone())),
         _ => None,
     }

@@ -31,8 +31,8 @@ pub enum Action {
     },
     /// Moves the mouse onto the target.
     Hover,
-    /// Gives a field, a slider, a date input or a rich text editor this value, with key events,
-    /// and reads it back.
+    /// Gives a field, a slider, a date in segments, or an editor of rich text or code this value,
+    /// with key events, and reads it back.
     Type {
         /// The value. A date is `2031-01-31`, as the input holds it.
         text: String,
@@ -43,9 +43,13 @@ pub enum Action {
         #[serde(default)]
         secret: bool,
     },
-    /// Chooses in a `<select>` or in a radio button's group, by label or else by value.
+    /// Chooses in a `<select>` or in a radio button's group, by label or else by value. Any other
+    /// control is opened, and its list searched or its calendar paged, until it shows the choice.
+    /// The guard applies to what is clicked there. An option that it lacks is `NOT_FOUND`, with
+    /// `missing_option` in the detail.
     Choose {
-        /// One, unless the list takes several.
+        /// One, unless the list takes several. A day is `2031-01-31`, and a range is two days. In
+        /// lists that follow from each other it is `Europe / Portugal`, or `14:30`.
         options: Vec<String>,
     },
     /// Leaves a checkbox, a radio button or a switch in this state, clicking only if need be.
@@ -154,6 +158,9 @@ pub struct ActOptions {
     /// Where in the target the mouse goes, from its top left. The middle unless given.
     #[serde(skip_serializing_if = "is_default")]
     pub offset: Option<Point>,
+    /// After [`Action::Choose`], a list that stays open is left so, as for its OK button.
+    #[serde(skip_serializing_if = "is_default")]
+    pub leave_open: bool,
 }
 
 /// The answer to a dialog.

@@ -98,6 +98,32 @@ pub enum Happening {
         /// The labels now chosen.
         options: Vec<String>,
     },
+    /// What some actions came to, which were reported before: a choice in a list or a calendar that
+    /// the page draws itself. The element is the control that opened that, and has `multiple` if it
+    /// takes several.
+    Picked {
+        /// It stands for the actions that began from this event's `began` until just before this time.
+        until: u64,
+        /// As [`Action::Choose`](super::Action::Choose) takes them.
+        options: Vec<String>,
+        /// The person's next action was in the list, as on its OK button.
+        #[serde(default, skip_serializing_if = "is_default")]
+        left_open: bool,
+    },
+    /// As [`Happening::Picked`], for the value of a slider, a spinner, or a date or a time in segments.
+    Adjusted {
+        /// As for [`Happening::Picked`].
+        until: u64,
+        /// As [`Action::Type`](super::Action::Type) takes it.
+        value: String,
+    },
+    /// The element was scrolled, which brought about or enabled what the next action used.
+    Scroll {
+        /// To the right.
+        x: f64,
+        /// Downwards.
+        y: f64,
+    },
     /// A checkbox, a radio button or a switch was set.
     Check {
         /// Its new state.
@@ -149,6 +175,8 @@ pub enum Happening {
     Download(Download),
     /// The page changed right after a click on something that does not look clickable.
     Reacted,
+    /// The last Tab closed a popup, or brought about or enabled what the next action uses.
+    Mattered,
     /// A message appeared.
     Message(Message),
     /// A field became marked as invalid, or kept a form from being sent.

@@ -51,7 +51,7 @@ fn a_value_with_no_option_is_told_from_a_list_that_is_lost() {
         list
     };
     let lacks_value = |page| {
-        let action = StepAction::Choose { options: vec!["Free".into()] };
+        let action = StepAction::choose(["Free"]);
         let choose = Step::new(action, Some((&list(&["Free", "Pro"])).into()));
         run_with(flow([choose]), "Pro", page).obstacle().lacks_value()
     };

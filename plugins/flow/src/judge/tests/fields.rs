@@ -3,7 +3,7 @@ use backlot_shapes::browser::{Choice, Outcome};
 use super::*;
 use crate::Description;
 use crate::fixtures::{button, changed, field, inside};
-use crate::judge::fields::{Filled, drawn_option, option_label, other_default_button};
+use crate::judge::fields::{Filled, option_label, other_default_button};
 
 fn holding(value: &str) -> Element {
     changed(field("City"), |it| (it.reference, it.state.value) = ("e1".into(), Some(value.into())))
@@ -36,12 +36,6 @@ fn a_reworded_option_is_known_by_its_stem_or_a_telling_value() {
     assert_eq!(label("Free", &[("Trial", "1")]), None);
     assert_eq!(label("Pro", &[("Free", "1"), ("Pro Plus", "plus")]), None);
     assert_eq!(label("Pro", &[("Pro (monthly)", "a"), ("Pro (yearly)", "b")]), None);
-}
-
-#[test]
-fn a_drawn_option_is_the_only_one_of_its_whole_label() {
-    let pick = |names: [&str; 2]| drawn_option("pro", names.map(button).into()).ok().map(|option| option.name);
-    assert_eq!([["Pro Plus", "Pro"], ["Pro Plus", "Free"], ["Pro", "Pro"]].map(pick), [Some("Pro".into()), None, None]);
 }
 
 #[test]

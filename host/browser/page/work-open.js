@@ -1,0 +1,58 @@
+// Gets a control to show its list or its calendar.
+
+import { arrivedSince, isInSight } from "./arrivals.js";
+import { attribute, boxOf, descendants, focusedElement, holds, isFloating, textOf } from "./dom.js";
+import { click, clickOnFace, press, until } from "./moves.js";
+import { iconOf } from "./describe.js";
+import { isActionable, isDisabled, isField, nameOf, submits } from "./roles.js";
+import { segmentsOf } from "./segments.js";
+import { isTypable, opensList, widgetOf } from "./widgets.js";
+
+/** How long a control that is still gets to open. */
+const OPENING = 350;
+
+/**
+ * The button at a field's end. Any other there, such as one that clears or sends it, must be left alone.
+ * @type {(control: Element) => Element | undefined}
+ */
+function toggleOf(control) {
+  const buttons = descendants(widgetOf(control)).filter(
+    (one) =>
+      one !== control && isActionable(one) && !isField(one) && !submits(one) && isInSight(one) && !isDisabled(one),
+  );
+  const saysSo = (/** @type {Element} */ one) => one.matches("[aria-haspopup], [aria-expanded], [data-toggle]");
+  const showsIt = (/** @type {Element} */ one) =>
+    /calendar|date|clock|time|picker|arrow|caret|chevron|drop/i.test(
+      `${nameOf(one)} ${iconOf(one)} ${attribute(one, "class")}`,
+    );
+  return buttons.find(saysSo) ?? buttons.findLast((one) => textOf(one).length < 4 && showsIt(one));
+}
+
+/**
+ * Tries the ways in which controls open until `find` gives something, or something else has opened.
+ * @template T
+ * @param {Element} control
+ * @param {() => T} find
+ * @param {number} stock Taken before.
+ * @param {boolean} [mayType] Its list may come only with typing.
+ * @returns {import("./moves.js").Work<T>}
+ */
+export async function* open(control, find, stock, mayType = false) {
+  const isExpanded = () => attribute(control, "aria-expanded") === "true";
+  const hasOpened = () =>
+    isExpanded() ||
+    arrivedSince(stock).some((one) => isFloating(one) && boxOf(one).height > 40 && !holds(one, control));
+  const ways = [
+    () => !segmentsOf(control) && clickOnFace(control),
+    () => !(mayType && isTypable(control)) && toggleOf(control) && click(/** @type {Element} */ (toggleOf(control))),
+    () => opensList(control) && !isTypable(control) && focusedElement() === control && press("ArrowDown"),
+    // The first click may have closed what was open.
+    () => !(mayType && isTypable(control)) && isField(control) && clickOnFace(control),
+  ];
+  for (const way of ways) {
+    if (find() || hasOpened()) break;
+    const move = way();
+    if (move && (yield move)) await until(() => find() || hasOpened(), mayType && isTypable(control) ? 100 : OPENING);
+  }
+  return until(find, mayType || !hasOpened() ? 100 : 3 * OPENING);
+}
