@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { processesOf, runBacklot, tempDir, testPlugin } from "../support/backlot.mjs";
+import { processesOf, runBacklot, spawnBacklot, tempDir, testPlugin } from "../support/backlot.mjs";
 
 const plugins = { probe: await testPlugin("probe") };
 
@@ -69,4 +69,19 @@ test("demo makes a guide, a clickable demo and a video from any folder, and leav
 
 test("completions know the commands that plugins declare", async () => {
   assert.match((await runBacklot(["completions", "bash"])).stdout, /doctor[^]*record/);
+});
+
+test("a command whose reader has gone ends quietly, with the status that it would have had", async () => {
+  const commands = [["doctor"], ["call"], ["call", "typed", "--text", "x"], ["call", "typde"], ["plugin", "list"]];
+  for (const words of [...commands, ["policy", "show"], ["completions", "bash"], ["--help"]]) {
+    const heard = await runBacklot(words, { plugins });
+    for (const closed of [["stdout"], ["stdout", "stderr"]]) {
+      const { child, done } = spawnBacklot(words, { plugins, home: heard.home });
+      closed.forEach((name) => child[name].destroy());
+      child.stdin.end();
+      const { status, stderr } = await done;
+      assert.equal(status, heard.status, `${words.join(" ")}: ${stderr}`);
+      assert.doesNotMatch(stderr, /panic|pipe/i);
+    }
+  }
 });

@@ -10,6 +10,7 @@ use base64::prelude::*;
 use serde_json::Value;
 
 use super::flags;
+use crate::output::{errln, outln};
 use crate::terminal::{call_in_terminal, wait_for};
 
 #[derive(clap::Args)]
@@ -23,11 +24,11 @@ pub struct Arguments {
 pub async fn tool(runtime: &Runtime, Arguments { words }: Arguments) -> Result<i32> {
     let lineup = runtime.lineup().await;
     let Some(name) = words.first().filter(|word| !["--help", "-h"].contains(&word.as_str())) else {
-        println!(
+        outln!(
             "Usage: backlot call TOOL [--arg value]…\n`backlot call TOOL --help` describes a tool's arguments.\n\nTools:"
         );
         for tool in lineup.all_tools() {
-            println!("  {:<28} {:.88}", tool.name, tool.info.description.replace(char::is_control, " "));
+            outln!("  {:<28} {:.88}", tool.name, tool.info.description.replace(char::is_control, " "));
         }
         return Ok(0);
     };
@@ -62,11 +63,9 @@ async fn run(runtime: &Runtime, tool: &Offer, declared: Option<&CommandInfo>, wo
     while let Ok(job) = jobs.try_recv() {
         let status = wait_for(runtime, &job).await;
         match (status.result, status.error) {
-            (_, Some(error)) => eprintln!("{error}"),
-            (Some(Value::String(text)), _) => println!("{text}"),
-            (result, _) => {
-                result.filter(|result| !result.is_null()).into_iter().for_each(|result| println!("{result}"))
-            }
+            (_, Some(error)) => errln!("{error}"),
+            (Some(Value::String(text)), _) => outln!("{text}"),
+            (result, _) => result.filter(|result| !result.is_null()).into_iter().for_each(|result| outln!("{result}")),
         }
         failed |= status.state != JobState::Succeeded;
     }
@@ -88,5 +87,9 @@ fn print(block: &Content, is_error: bool) -> Result<()> {
             file.keep()?.1.display().to_string()
         }
     };
-    Ok(if is_error { writeln!(std::io::stderr(), "{text}") } else { writeln!(std::io::stdout(), "{text}") }?)
+    match is_error {
+        true => errln!("{text}"),
+        false => outln!("{text}"),
+    }
+    Ok(())
 }

@@ -5,6 +5,8 @@ use backlot_base::Config;
 use backlot_media::Programs;
 use backlot_runtime::{Parts, Runtime};
 
+use crate::output::outln;
+
 /// What was found of one thing, or what is wrong and the command that fixes it.
 type Finding = Result<String, String>;
 
@@ -17,7 +19,7 @@ impl Report {
     /// Something that Backlot can do without.
     fn optional(&self, what: &str, finding: Finding) {
         let (mark, words) = finding.map_or_else(|missing| ("missing", missing), |found| ("ok", found));
-        println!("{mark:<8}{what:<9}{}", words.trim_end().replace('\n', &format!("\n{:17}", "")));
+        outln!("{mark:<8}{what:<9}{}", words.trim_end().replace('\n', &format!("\n{:17}", "")));
     }
 
     fn required(&mut self, what: &str, finding: Finding) {
@@ -48,7 +50,7 @@ fn writable(folder: &std::path::Path, variable: &str) -> Finding {
 
 pub async fn run(config: Config, parts: Parts) -> Result<i32> {
     let mut report = Report::default();
-    println!("Backlot {}", env!("CARGO_PKG_VERSION"));
+    outln!("Backlot {}", env!("CARGO_PKG_VERSION"));
     report.required("home", writable(&config.home, "BACKLOT_HOME"));
     report.optional("cache", writable(&config.cache, "BACKLOT_CACHE"));
     let browser = match &config.browser_endpoint {

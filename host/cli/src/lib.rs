@@ -1,9 +1,13 @@
 //! The command line. Each command returns the process's exit status.
 
+// These panic when the reader has gone. `output` has what to use instead.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod call;
 mod demo;
 mod doctor;
 mod flags;
+mod output;
 mod plugin;
 mod policy;
 mod secret;
@@ -27,6 +31,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use self::output::errln;
 use self::settings::Flags;
 
 /// An MCP server whose tools are sandboxed WebAssembly components.
@@ -129,11 +134,11 @@ fn parse(parts: Parts) -> Cli {
 #[tokio::main]
 pub async fn run_and_exit(parts: Parts) -> ! {
     let status = run(parts).await.unwrap_or_else(|error| {
-        eprintln!("{error:#}");
+        errln!("{error:#}");
         1
     });
     // Returning would wait for threads that are blocked on standard input or on a lock.
-    std::process::exit(status);
+    std::process::exit(output::finish(status));
 }
 
 async fn run(parts: Parts) -> Result<i32> {
@@ -143,7 +148,10 @@ async fn run(parts: Parts) -> Result<i32> {
     tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(targets).init();
     let (variables, config) = (flags.to_pass_on()?, flags.into_config()?);
     match command {
-        None if std::io::stdin().is_terminal() => Ok(documented(parts.bundle).print_help().map(|()| 0)?),
+        None if std::io::stdin().is_terminal() => {
+            output::note(documented(parts.bundle).print_help());
+            Ok(0)
+        }
         None | Some(Command::Mcp) => as_guest(config, parts, serve::mcp).await,
         Some(Command::Up(up)) => with_runtime(config, parts, async |runtime| serve::up(runtime, up).await).await,
         Some(Command::Call(arguments)) => {
@@ -161,7 +169,9 @@ async fn run(parts: Parts) -> Result<i32> {
         Some(Command::Secret(command)) => secret::run(&config, command),
         Some(Command::Token(command)) => token::run(config, parts, command).await,
         Some(Command::Completions { shell }) => {
-            clap_complete::generate(shell, &mut documented(parts.bundle), "backlot", &mut std::io::stdout());
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut documented(parts.bundle), "backlot", &mut script);
+            output::to_stdout(format_args!("{}", String::from_utf8_lossy(&script)));
             Ok(0)
         }
     }

@@ -7,6 +7,8 @@ use backlot_base::Config;
 use backlot_policy::{PolicyFile, words};
 use backlot_runtime::{Parts, Runtime};
 
+use crate::output::outln;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Say in plain words what each plugin can do now
@@ -27,22 +29,22 @@ pub async fn run(config: Config, parts: Parts, command: Command) -> Result<i32> 
         Command::Check { file: Some(path) } => {
             let text = std::fs::read_to_string(&path).with_context(|| format!("{} cannot be read", path.display()))?;
             parts.bundle.parse_policy(&text, &path)?;
-            println!("{} is a valid policy.", path.display());
+            outln!("{} is a valid policy.", path.display());
         }
-        Command::Schema => println!("{:#}", schemars::schema_for!(PolicyFile).as_value()),
+        Command::Schema => outln!("{:#}", schemars::schema_for!(PolicyFile).as_value()),
     }
     Ok(0)
 }
 
 async fn show(runtime: &Runtime) -> Result<()> {
     let lineup = runtime.lineup().await;
-    println!("Under {}:", runtime.config().policy_file().display());
+    outln!("Under {}:", runtime.config().policy_file().display());
     for plugin in &lineup.plugins {
-        println!("\n{} can:", plugin.name);
-        words::granted(plugin.gate().grants()).iter().for_each(|line| println!("  - {line}"));
+        outln!("\n{} can:", plugin.name);
+        words::granted(plugin.gate().grants()).iter().for_each(|line| outln!("  - {line}"));
     }
     for skipped in &lineup.skipped {
-        println!("\n{} can do nothing. {}", skipped.name, skipped.reason);
+        outln!("\n{} can do nothing. {}", skipped.name, skipped.reason);
     }
     Ok(())
 }
@@ -54,7 +56,7 @@ async fn check(runtime: &Runtime) -> Result<()> {
         let hint = backlot_runtime::tools::nearest(name, plugins())
             .map(|near| format!(" Did you mean {near}?"))
             .unwrap_or_default();
-        println!("Warning: [plugins.{name}] names no installed plugin.{hint}");
+        outln!("Warning: [plugins.{name}] names no installed plugin.{hint}");
     }
     for plugin in &lineup.plugins {
         let (gate, name) = (plugin.gate(), &plugin.name);
@@ -64,19 +66,19 @@ async fn check(runtime: &Runtime) -> Result<()> {
             .iter()
             .filter(|off| !plugin.descriptor.tools.iter().any(|tool| tool.name == **off))
         {
-            println!("Warning: disabled_tools names {tool:?}, which {name} does not declare.");
+            outln!("Warning: disabled_tools names {tool:?}, which {name} does not declare.");
         }
         for error in gate.grants().folders.values().filter_map(|grant| gate.folder(grant).err()) {
-            println!("Warning: {error}");
+            outln!("Warning: {error}");
         }
         for (secret, _) in
             gate.grants().secrets.iter().filter(|(_, grant)| grant.origins.effective().entries().is_empty())
         {
-            println!("Warning: the secret {secret:?} of {name} can be used nowhere. Give it `origins`.");
+            outln!("Warning: the secret {secret:?} of {name} can be used nowhere. Give it `origins`.");
         }
     }
     let path = runtime.config().policy_file();
     let state = if path.exists() { "is a valid policy" } else { "does not exist, so the defaults apply" };
-    println!("{} {state}.", path.display());
+    outln!("{} {state}.", path.display());
     Ok(())
 }

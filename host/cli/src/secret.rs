@@ -6,6 +6,8 @@ use anyhow::{Context, Result, ensure};
 use backlot_base::Config;
 use backlot_gate::Secrets;
 
+use crate::output::outln;
+
 const VALUE_LIMIT: u64 = 16 << 10;
 
 #[derive(clap::Subcommand)]
@@ -37,12 +39,12 @@ pub fn run(config: &Config, command: Command) -> Result<i32> {
                 plain && (1..=100).contains(&name.len()),
                 "A secret's name is up to 100 of A-Z, a-z, 0-9, '.', '_' and '-'."
             );
-            println!("{name} is kept in {}.", secrets.set(&name, &read_value(&name)?.into())?);
+            outln!("{name} is kept in {}.", secrets.set(&name, &read_value(&name)?.into())?);
         }
-        Command::List => secrets.list()?.iter().for_each(|(name, place)| println!("{name}\t{place}")),
+        Command::List => secrets.list()?.iter().for_each(|(name, place)| outln!("{name}\t{place}")),
         Command::Remove { name } => {
             secrets.remove(&name)?;
-            println!("{name} is removed.");
+            outln!("{name} is removed.");
         }
     }
     Ok(0)

@@ -1,11 +1,11 @@
 //! `backlot mcp` and `backlot up`.
 
-use std::io::Write;
-
 use anyhow::Result;
 use backlot_base::platform;
 use backlot_runtime::Runtime;
 use backlot_server::{Access, PublicUrl, Role, serve_http, serve_stdio, sign_in_link};
+
+use crate::output::outln;
 
 #[derive(clap::Args)]
 pub struct Up {
@@ -35,7 +35,7 @@ pub async fn up(runtime: &Runtime, up: Up) -> Result<i32> {
     let public = up.public_url.as_ref().map(PublicUrl::origin);
     serve_http(runtime, Role::Up, up.public_url);
     let local = runtime.web_address().origin().await?;
-    println!("Backlot is up at {local}");
+    outln!("Backlot is up at {local}");
     // The plugins' routes work even from a home that cannot be written.
     if let Err(error) = invite(&Access::new(&runtime.config().home), &local, public.as_deref(), up.open) {
         tracing::warn!("There is no way into the dashboard: {error:#}");
@@ -55,10 +55,7 @@ fn invite(access: &Access, local: &str, public: Option<&str>, open: bool) -> Res
         lines +=
             &format!("\n  From elsewhere\n  Dashboard  {}\n  MCP        {public}/mcp\n", sign_in_link(access, public)?);
     }
-    writeln!(
-        std::io::stdout(),
-        "{lines}\nA dashboard link signs one browser in, within the hour. Ctrl+C stops Backlot."
-    )?;
+    outln!("{lines}\nA dashboard link signs one browser in, within the hour. Ctrl+C stops Backlot.");
     if open && let Err(error) = open::that_detached(&link) {
         tracing::warn!("No browser could be opened: {error}");
     }

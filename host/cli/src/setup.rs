@@ -9,6 +9,8 @@ use etcetera::BaseStrategy;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
 
+use crate::output::outln;
+
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Client {
     ClaudeCode,
@@ -63,9 +65,9 @@ pub fn run(client: Client, mut variables: Vec<(&'static str, String)>) -> Result
         anyhow::Ok(write(after?.as_bytes())?)
     };
     change().with_context(|| format!("{} is left as it was", file.display()))?;
-    println!("Backlot is in {}. Restart the client to use it.", file.display());
+    outln!("Backlot is in {}. Restart the client to use it.", file.display());
     if client == Client::ClaudeDesktop && !has_project {
-        println!("This client has no working folder. To read a project's notes, run this again with --project DIR.");
+        outln!("This client has no working folder. To read a project's notes, run this again with --project DIR.");
     }
     Ok(0)
 }

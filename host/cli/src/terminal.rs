@@ -13,6 +13,8 @@ use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
+use crate::output::errln;
+
 /// Calls a tool as a command, showing its progress. Ctrl-C cancels it.
 pub async fn call_in_terminal(
     runtime: &Runtime,
@@ -71,13 +73,13 @@ impl ProgressDisplay {
         let mut spinner = self.0.lock().unwrap();
         if spinner.is_hidden() {
             if spinner.message() != *message {
-                eprintln!("{message}");
+                errln!("{message}");
                 spinner.set_message(message.clone());
             }
         } else if message.contains('\n') {
             // It may be a question, and a spinner would draw over the answer as it is typed.
             std::mem::replace(&mut *spinner, ProgressBar::new_spinner()).finish_and_clear();
-            eprintln!("{message}");
+            errln!("{message}");
         } else {
             spinner.enable_steady_tick(Duration::from_millis(100));
             spinner.set_message(total.map_or(message.clone(), |total| format!("[{done:.0}/{total:.0}] {message}")));

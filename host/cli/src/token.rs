@@ -6,6 +6,8 @@ use backlot_runtime::{Parts, Runtime};
 use backlot_server::{Access, Endpoint};
 use chrono::TimeDelta;
 
+use crate::output::outln;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Print a new bearer token for one MCP endpoint. It is not shown again
@@ -34,17 +36,17 @@ pub async fn run(config: Config, parts: Parts, command: Command) -> Result<i32> 
     match command {
         Command::Create { name, endpoint, days } => {
             endpoint.check(&runtime).await?;
-            println!("{}", connections.open_for_script(&name, endpoint, TimeDelta::days(days))?);
+            outln!("{}", connections.open_for_script(&name, endpoint, TimeDelta::days(days))?);
         }
         Command::List => {
             for it in connections.all()? {
                 let kind = if it.client.is_some() { "oauth" } else { "token" };
-                println!("{}\t{kind}\t{}\tuntil {}\t{}", it.id, it.endpoint, it.expires().date_naive(), it.name);
+                outln!("{}\t{kind}\t{}\tuntil {}\t{}", it.id, it.endpoint, it.expires().date_naive(), it.name);
             }
         }
         Command::Revoke { id } => {
             ensure!(connections.revoke(&id)?, "Nothing has that id. `backlot token list` shows the ids.");
-            println!("{id} is revoked.");
+            outln!("{id} is revoked.");
         }
     }
     Ok(0)

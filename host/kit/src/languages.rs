@@ -1,6 +1,8 @@
 //! How each language's source becomes a component.
 
+use std::fmt::Display;
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -41,7 +43,7 @@ fn rust(folder: &Path, profile: &str) -> Result<Vec<u8>> {
     if fs::read_to_string(folder.join("Cargo.toml"))?.contains(sdk::FOLDER) {
         sdk::unpack(folder)?;
     }
-    let mut cargo = toolchain::cargo(|words| eprintln!("{words}"))?;
+    let mut cargo = toolchain::cargo(|words| tell(words))?;
     cargo.args(["build", "--message-format=json-render-diagnostics", "--target", toolchain::TARGET]);
     cargo.args(["--profile", profile, "--config", &format!("profile.{CARGO_PROFILE}.inherits='release'")]);
     let built = cargo.current_dir(folder).stderr(Stdio::inherit()).output().context("cargo cannot be started")?;
@@ -92,7 +94,7 @@ fn install(folder: &Path, list: &str, packages: &str, installer: impl FnOnce() -
     let wanted = fs::read(folder.join(list)).with_context(|| format!("{list} cannot be read"))?;
     let receipt = folder.join(packages).join(".installed-for-backlot");
     if fs::read(&receipt).ok().as_ref() != Some(&wanted) {
-        eprintln!("Installing what {list} names, into {packages}");
+        tell(format_args!("Installing what {list} names, into {packages}"));
         ensure!(installer()?.status()?.success(), "What {list} names could not be installed. It takes the network.");
         fs::write(receipt, wanted)?;
     }
@@ -103,7 +105,12 @@ fn componentize(folder: &Path, mut tool: Command) -> Result<Vec<u8>> {
     sdk::unpack(folder)?;
     let scratch = tempfile::tempdir()?;
     let output = scratch.path().join("plugin.wasm");
-    eprintln!("Packing the plugin with its interpreter");
+    tell("Packing the plugin with its interpreter");
     ensure!(tool.arg("-o").arg(&output).status()?.success(), "The plugin does not build.");
     Ok(fs::read(output)?)
+}
+
+/// Says what takes time. A build goes on though nobody reads that.
+fn tell(words: impl Display) {
+    writeln!(std::io::stderr(), "{words}").ok();
 }

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio::net::TcpListener;
 
+use crate::output::{errln, outln};
 use crate::terminal::{call_in_terminal, wait_for};
 
 /// One call of `script.json`, with what the person is told of it.
@@ -32,26 +33,26 @@ pub async fn run(runtime: &Runtime) -> Result<i32> {
 
     let (mut jobs, mut result) = (runtime.jobs().follow(), Value::Null);
     for cue in serde_json::from_str::<Vec<Cue>>(&script)? {
-        cue.say.iter().for_each(|words| eprintln!("{words}"));
+        cue.say.iter().for_each(|words| errln!("{words}"));
         result = call(runtime, &cue.tool, cue.arguments).await?;
     }
     while let Ok(job) = jobs.try_recv() {
         let status = wait_for(runtime, &job).await;
-        status.error.iter().for_each(|error| eprintln!("{error}"));
+        status.error.iter().for_each(|error| errln!("{error}"));
         result = status.result.unwrap_or(result);
     }
 
     let files = &result["files"];
     for (label, name) in [("Guide", "guide"), ("Clickable demo", "demo"), ("Video", "video")] {
         match files[name].as_str() {
-            Some(path) => println!("{label:<16}{path}"),
-            None => println!("{label:<16}not made. {}", result[name]["reason"].as_str().unwrap_or_default()),
+            Some(path) => outln!("{label:<16}{path}"),
+            None => outln!("{label:<16}not made. {}", result[name]["reason"].as_str().unwrap_or_default()),
         }
     }
     let is_watched =
         std::io::stdout().is_terminal() && platform::has_display() && runtime.config().headless != Some(true);
     if let Some(demo) = files["demo"].as_str().filter(|_| is_watched) {
-        open::that_detached(demo).unwrap_or_else(|error| eprintln!("It cannot be opened from here: {error}"));
+        open::that_detached(demo).unwrap_or_else(|error| errln!("It cannot be opened from here: {error}"));
     }
     Ok(files["demo"].is_null().into())
 }

@@ -10,6 +10,7 @@ use backlot_runtime::{Plugin, Runtime};
 
 use super::files::replace_file;
 use super::{component, list, policy_file};
+use crate::output::outln;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -56,9 +57,9 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
     list::print_plugin(&name, &sha256, &descriptor);
     let replaced = backlot_runtime::plugin_files(runtime.config(), &name);
     if !replaced.is_empty() || runtime.config().store_folder(&name).exists() {
-        println!("\nIt takes the place of an earlier plugin named {name}, and can read what that stored.");
+        outln!("\nIt takes the place of an earlier plugin named {name}, and can read what that stored.");
     }
-    println!("\nIts entry in {} would be:\n\n{}", runtime.config().policy_file().display(), edit::entry(&text, &name)?);
+    outln!("\nIts entry in {} would be:\n\n{}", runtime.config().policy_file().display(), edit::entry(&text, &name)?);
     list::print_lines("With that it can:", &words::granted(plugin.gate().grants()));
     if !arguments.yes && !confirm(&format!("\nInstall {name} with these grants? [y/N] "))? {
         bail!("Nothing was installed. To agree without being asked, add --yes.");
@@ -67,7 +68,7 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
     // The file goes first: until its entry follows, it has no more than the plugin before it had.
     replace_file(replaced.first().unwrap_or(&runtime.config().plugin_file(&name)), &component)?;
     policy_file::update(runtime, |text| edit::grant(text, &proposal))?;
-    println!("Installed {name}.");
+    outln!("Installed {name}.");
     print_next_steps(&plugin);
     Ok(())
 }
@@ -84,8 +85,8 @@ fn folders(given: &[String], asks: &backlot_shapes::Asks) -> Result<BTreeMap<Str
 }
 
 fn confirm(question: &str) -> Result<bool> {
-    print!("{question}");
-    std::io::stdout().flush()?;
+    crate::output::to_stdout(format_args!("{question}"));
+    crate::output::note(std::io::stdout().flush());
     let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
     Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }
@@ -94,15 +95,15 @@ fn print_next_steps(plugin: &Plugin) {
     let gate = plugin.gate();
     for name in plugin.descriptor.asks.folders.keys().filter(|name| *name != "*") {
         if !gate.grants().folders.contains_key(name) {
-            println!("To lend it the folder {name:?}, add it again with --folder {name}=PATH.");
+            outln!("To lend it the folder {name:?}, add it again with --folder {name}=PATH.");
         }
     }
     for (name, secret) in &gate.grants().secrets {
         if !gate.has_secret(name) {
-            println!("To give the secret {name:?} a value, run: backlot secret set {}", secret.stored);
+            outln!("To give the secret {name:?} a value, run: backlot secret set {}", secret.stored);
         }
         if secret.origins.effective().entries().is_empty() {
-            println!("To say where the secret {name:?} may go, give it `origins` in the policy.");
+            outln!("To say where the secret {name:?} may go, give it `origins` in the policy.");
         }
     }
 }

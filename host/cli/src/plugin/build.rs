@@ -11,6 +11,7 @@ use backlot_store::Stamp;
 
 use super::component;
 use super::files::replace_file;
+use crate::output::{errln, outln};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// What builds write, beside components and hidden folders.
@@ -53,9 +54,9 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
     loop {
         let built = sources(&arguments.name);
         if let Err(error) = build(runtime, arguments, &output).await {
-            eprintln!("{error:#}");
+            errln!("{error:#}");
         }
-        eprintln!("Watching {shown}. Ctrl-C stops.");
+        errln!("Watching {shown}. Ctrl-C stops.");
         while sources(&arguments.name) == built {
             tokio::time::sleep(LOOK_EVERY).await;
         }
@@ -65,12 +66,12 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
 /// Loading the component finds what a host would refuse, and leaves it compiled, so that hosts take it up at once.
 async fn build(runtime: &Runtime, arguments: &Arguments, output: &Path) -> Result<()> {
     let component = languages::build(&arguments.name, &arguments.profile)?;
-    eprintln!("Loading the component");
+    errln!("Loading the component");
     let (_, descriptor) =
         component::examine(runtime, &component).await.context("Backlot would not load this plugin")?;
     replace_file(output, &component)?;
     let tools: Vec<_> = descriptor.tools.iter().map(|tool| tool.name.as_str()).collect();
-    println!("Built {}, with the tools: {}", output.display(), tools.join(", "));
+    outln!("Built {}, with the tools: {}", output.display(), tools.join(", "));
     Ok(())
 }
 

@@ -9,6 +9,7 @@ use backlot_runtime::{Plugin, Runtime};
 use backlot_shapes::Descriptor;
 
 use super::component;
+use crate::output::outln;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,7 +25,7 @@ pub async fn list(runtime: &Runtime) -> Result<()> {
     let row = |name: &str, plugin: Option<&Plugin>, state: &str| {
         let version = plugin.map(|plugin| printable(&plugin.descriptor.version)).unwrap_or_default();
         let origin = if plugin.is_some_and(Plugin::is_bundled) { "bundled" } else { "added" };
-        println!("{:<20} {version:<10.20} {origin:<8} {state}", printable(name));
+        outln!("{:<20} {version:<10.20} {origin:<8} {state}", printable(name));
     };
     let tools = lineup.all_tools();
     for plugin in &lineup.plugins {
@@ -55,13 +56,13 @@ pub async fn inspect(runtime: &Runtime, Arguments { plugin: given, json }: &Argu
         }
     };
     if *json {
-        println!("{}", serde_json::to_string_pretty(&descriptor)?);
+        outln!("{}", serde_json::to_string_pretty(&descriptor)?);
         return Ok(());
     }
     print_plugin(&name, &binary.sha256, &descriptor);
     match (in_use, skipped) {
         (Some(plugin), _) => print_lines("\nUnder the policy it can:", &words::granted(plugin.gate().grants())),
-        (None, Some(skipped)) => println!("\nIt is not in use. {}", skipped.reason),
+        (None, Some(skipped)) => outln!("\nIt is not in use. {}", skipped.reason),
         (None, None) => {}
     }
     Ok(())
@@ -70,7 +71,7 @@ pub async fn inspect(runtime: &Runtime, Arguments { plugin: given, json }: &Argu
 /// Prints what a plugin says of itself.
 pub fn print_plugin(name: &str, sha256: &str, descriptor: &Descriptor) {
     let Descriptor { version, description, tools, prompts, resources, commands, .. } = descriptor;
-    println!("{:.48} {:.20}\nsha256 {sha256}", printable(name), printable(version));
+    outln!("{:.48} {:.20}\nsha256 {sha256}", printable(name), printable(version));
     let mut offers = Vec::from_iter((!description.is_empty()).then(|| format!("{description:.200}")));
     offers.extend(tools.iter().map(|tool| format!("the tool {}: {:.80}", tool.name, tool.description)));
     offers.extend(prompts.iter().map(|prompt| format!("the prompt {}: {:.80}", prompt.name, prompt.description)));
@@ -78,12 +79,12 @@ pub fn print_plugin(name: &str, sha256: &str, descriptor: &Descriptor) {
     offers.extend(commands.iter().map(|command| format!("the command {}: {:.80}", command.name, command.about)));
     print_lines("\nIt offers, in its own words:", &offers);
     match words::asked(&descriptor.asks) {
-        asks if asks.is_empty() => println!("\nIt asks for nothing."),
+        asks if asks.is_empty() => outln!("\nIt asks for nothing."),
         asks => print_lines("\nIt asks to:", &asks),
     }
 }
 
 pub fn print_lines(heading: &str, lines: &[String]) {
-    println!("{heading}");
-    lines.iter().for_each(|line| println!("  - {}", printable(line)));
+    outln!("{heading}");
+    lines.iter().for_each(|line| outln!("  - {}", printable(line)));
 }

@@ -11,6 +11,7 @@ use backlot_runtime::Bundle;
 use backlot_runtime::tools::NAME_LIMIT;
 
 use super::files::replace_file;
+use crate::output::outln;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,7 +40,7 @@ pub fn run(bundle: Bundle, Arguments { name: folder, language }: &Arguments) -> 
         fs::write(folder.join("Cargo.lock"), sdk::LOCK_FILE).context("Cargo.lock cannot be written")?;
     }
     sdk::unpack(folder)?;
-    println!("Made {shown}. Its tool {name}{TOOL_SUFFIX} is in {}. Next:", folder.join(files[0].0).display());
-    println!("  backlot plugin build {shown} --install\n  backlot call {name}{TOOL_SUFFIX} --name world");
+    outln!("Made {shown}. Its tool {name}{TOOL_SUFFIX} is in {}. Next:", folder.join(files[0].0).display());
+    outln!("  backlot plugin build {shown} --install\n  backlot call {name}{TOOL_SUFFIX} --name world");
     Ok(())
 }

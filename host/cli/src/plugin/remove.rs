@@ -7,6 +7,7 @@ use backlot_policy::edit;
 use backlot_runtime::Runtime;
 
 use super::policy_file;
+use crate::output::outln;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,13 +37,13 @@ pub fn run(runtime: &Runtime, Arguments { name, purge }: &Arguments) -> Result<(
     if has_own_data {
         policy_file::update(runtime, |text| edit::revoke(text, &name))?;
     }
-    println!("Removed {name}.");
+    outln!("Removed {name}.");
     match store {
         Some(store) if *purge => {
             runtime.clear_catalog(&name)?;
             fs::remove_dir_all(&store).with_context(|| format!("{} cannot be removed", store.display()))?;
         }
-        Some(store) => println!("What it stored is still in {}. --purge deletes that.", store.display()),
+        Some(store) => outln!("What it stored is still in {}. --purge deletes that.", store.display()),
         None => {}
     }
     Ok(())
