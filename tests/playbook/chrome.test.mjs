@@ -8,7 +8,7 @@ import { createRunner, parse, PuppeteerRunnerExtension } from "@puppeteer/replay
 import puppeteer from "puppeteer-core";
 
 import { filesHolding, startHost } from "../support/backlot.mjs";
-import { add, assertStatus, choose, click, run, startSite, startStudio, type, written } from "./support.mjs";
+import { IMPATIENT, add, assertStatus, choose, click, run, startSite, startStudio, type, written } from "./support.mjs";
 
 const SAMPLE = fs.readFileSync(new URL("../formats/chrome-recorder.json", import.meta.url), "utf8");
 const ACCOUNT = `<label>Company <input id="company"></label><label>New password <input id="word"
@@ -88,4 +88,47 @@ test("an export runs in @puppeteer/replay, and comes back in", async (t) => {
     ),
     /Go back/,
   );
+});
+
+test("a Recorder flow may begin at a new tab, and keeps to each step's frame", async (t) => {
+  const host = await startHost(t, { policy: IMPATIENT });
+  const form = `<label>Note <input id="note"></label>
+    <button onclick="done(location.pathname, note.value)">Send</button>`;
+  const site = await startSite(t, {
+    "/": `${form}<iframe src="/left"></iframe><iframe src="/right"></iframe><iframe src="ELSEWHERE/far"></iframe>`,
+    "/left": form,
+    "/right": form,
+    "/far": `${form}<iframe src="/inner"></iframe>`,
+    "/inner": form,
+  });
+  const far = `${site.url.replace("127.0.0.1", "localhost")}far`;
+  const newTab = { type: "navigate", url: "chrome://new-tab-page/" };
+  const tile = { type: "click", selectors: ["#tile"], assertedEvents: [{ type: "navigation", url: site.url }] };
+  const flow = (start, place) => ({
+    title: "Framed",
+    steps: [
+      ...start,
+      { type: "change", selectors: [["aria/Note"], ["#note"]], value: "Hello", ...place },
+      { type: "click", selectors: [["aria/Send"], ["button"]], ...place },
+    ],
+  });
+  for (const [start, place, path] of [
+    [[newTab, { type: "navigate", url: site.url }], { target: "main" }, "/"],
+    [[newTab, tile], { target: "main", frame: [1] }, "/right"],
+    [[{ type: "navigate", url: "about:blank" }, tile], { target: far }, "/far"],
+    [[newTab, tile], { target: far, frame: [0] }, "/inner"],
+  ]) {
+    const { steps } = await add(host, "Framed", flow(start, place), { replace: true });
+    assert.deepEqual([steps.length, steps[0].url], [3, site.url]);
+    const { content } = await host.call("export_playbook", { playbook: "Framed", format: "chrome" });
+    const { target = "main", frame } = JSON.parse(content).steps.at(-1);
+    assert.deepEqual([target, frame], [place.target, place.frame]);
+    // The second run goes by what the first one learned.
+    for (const note of ["One", "Two"]) assertStatus(await run(host, "Framed", { note }), "succeeded");
+    assert.deepEqual(site.effects.splice(0), [`${path}|One`, `${path}|Two`]);
+  }
+
+  await add(host, "Framed", flow([newTab, tile], { frame: [5] }), { replace: true });
+  assertStatus(await run(host, "Framed", { note: "Lost" }), "needs_help");
+  await assert.rejects(add(host, "Nowhere", flow([newTab], {})), /never leaves the browser's new tab/);
 });

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use backlot_shapes::browser::Button;
 use serde_json::{Value, json};
 
-use super::OWN_STEP;
+use super::{OWN_STEP, frames};
 use crate::{Description, Flow, Step, StepAction};
 
 /// A flow in Chrome's format.
@@ -34,8 +34,9 @@ pub fn export(flow: &Flow) -> Exported {
             _ => "",
         };
         gaps.extend((!gap.is_empty()).then(|| format!("Step {number} {gap}.")));
-        if step.tab > 0 {
-            written.iter_mut().for_each(|part| part["target"] = json!(step.page));
+        let imported = step.target.as_ref().and_then(|target| frames::to_step(target).0);
+        if let Some(target) = imported.or((step.tab > 0).then_some(&step.page)) {
+            written.iter_mut().for_each(|part| part["target"] = json!(target));
         }
         if let Some(url) = &step.caused.url {
             scrolled.clear();
@@ -52,9 +53,10 @@ fn write(step: &Step, scrolled: &mut HashMap<String, (f64, f64)>) -> Vec<Value> 
     let on_target = |mut written: Value| {
         if let Some(target) = &step.target {
             written["selectors"] = json!(selectors(target));
-        }
-        if !element.frames.is_empty() {
-            written["frame"] = element.frames.iter().map(|frame| frame.index).collect();
+            let (_, frame) = frames::to_step(target);
+            if !frame.is_empty() {
+                written["frame"] = frame.into();
+            }
         }
         written
     };

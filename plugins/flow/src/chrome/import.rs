@@ -7,7 +7,7 @@ use backlot_shapes::{Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::OWN_STEP;
+use super::{OWN_STEP, frames};
 use crate::analysis::{self, is_secret_field};
 use crate::{Description, Flow, Step, StepAction, json, validation};
 
@@ -29,6 +29,7 @@ struct Recorded {
     #[serde(rename = "type")]
     kind: String,
     target: Option<String>,
+    frame: Vec<u32>,
     selectors: Vec<Chain>,
     asserted_events: Vec<Asserted>,
     url: String,
@@ -48,6 +49,19 @@ struct Recorded {
     parameters: Value,
 }
 
+impl Recorded {
+    /// The address of its tab or its frame from another site, unless it is in the first tab's own document.
+    fn elsewhere(&self) -> Option<&str> {
+        self.target.as_deref().filter(|target| *target != "main")
+    }
+
+    /// Where it took the tab.
+    fn arrival(&self) -> Option<String> {
+        let asserted = self.asserted_events.iter().find_map(|event| event.url.clone());
+        asserted.or(Some(self.url.clone())).filter(|url| !url.is_empty())
+    }
+}
+
 #[derive(Deserialize)]
 struct Asserted {
     url: Option<String>,
@@ -56,6 +70,14 @@ struct Asserted {
 /// Whether a document is Chrome's rather than ours.
 pub fn is_recording(document: &Value) -> bool {
     document.get("format").is_none() && document.get("title").is_some()
+}
+
+/// Whether an address is that of the page which a browser shows in a new tab.
+fn is_new_tab(address: &str) -> bool {
+    let Some((scheme, page)) = address.split_once(':') else { return false };
+    let is_browsers = ["about", "chrome", "chrome-search", "edge", "brave", "opera", "vivaldi"].contains(&scheme);
+    let names = ["blank", "home", "newtab", "new-tab-page", "local-ntp", "startpage"];
+    is_browsers && names.iter().any(|name| page.trim_start_matches('/').starts_with(name))
 }
 
 /// Makes a flow of a recording, with parameters for what was typed. A password is not kept.
@@ -68,6 +90,9 @@ pub fn import(mut document: Value) -> Result<Flow> {
     for (index, step) in list.into_iter().enumerate() {
         let taken = json::from_value(step).and_then(|step| reader.take(step));
         taken.map_err(|error| error.during(format_args!("steps[{index}]")))?;
+    }
+    if reader.is_at_new_tab && reader.steps.is_empty() {
+        return Err(Error::invalid("steps: the recording never leaves the browser's new tab. Record it on a site."));
     }
     let mut flow = Flow::from_steps(document["title"].as_str().unwrap_or_default(), reader.steps);
     flow.viewport = reader.viewport;
@@ -82,13 +107,22 @@ struct Reader {
     /// The selectors that name a field by what was typed into it, which may be a password.
     typed: Vec<String>,
     page: String,
+    is_at_new_tab: bool,
     held: Vec<&'static str>,
     /// Chrome's scrolling is to a place, and ours by a distance.
     scrolled: BTreeMap<Vec<Vec<String>>, (f64, f64)>,
 }
 
 impl Reader {
-    fn take(&mut self, recorded: Recorded) -> Result<()> {
+    fn take(&mut self, mut recorded: Recorded) -> Result<()> {
+        if recorded.kind == "navigate" {
+            self.is_at_new_tab = is_new_tab(&recorded.url);
+        }
+        // No run can open that page. What was done there, such as a click on a tile, only leads to an address.
+        if self.is_at_new_tab && recorded.kind != "setViewport" {
+            let Some(url) = recorded.arrival().filter(|url| !is_new_tab(url)) else { return Ok(()) };
+            (recorded, self.is_at_new_tab) = (Recorded { kind: "navigate".into(), url, ..Recorded::default() }, false);
+        }
         let target = self.describe(&recorded);
         let modifier = MODIFIERS.into_iter().find(|name| recorded.key.starts_with(name));
         let mut step = match (recorded.kind.as_str(), modifier) {
@@ -106,12 +140,19 @@ impl Reader {
             _ => Step::new(self.action(&recorded, target.as_ref())?, target),
         };
         step.page.clone_from(&self.page);
-        step.tab = recorded.target.as_ref().is_some_and(|target| target != "main").into();
+        step.tab = recorded.elsewhere().is_some().into();
         if step.tab > 0 && self.steps.iter().all(|earlier| earlier.tab == 0) {
-            self.steps.last_mut().into_iter().for_each(|opener| opener.caused.opened_tab = true);
+            // It may as well be a frame. A run that sees no tab open stays in its own.
+            let may_open =
+                |step: &&mut Step| matches!(step.action, StepAction::Click { .. } | StepAction::Press { .. });
+            self.steps
+                .iter_mut()
+                .rfind(|step| !step.only_looks())
+                .filter(may_open)
+                .into_iter()
+                .for_each(|opener| opener.caused.opened_tab = true);
         }
-        let arrival = recorded.asserted_events.into_iter().find_map(|event| event.url);
-        if let Some(url) = arrival.or(Some(recorded.url)).filter(|url| !url.is_empty()) {
+        if let Some(url) = recorded.arrival() {
             self.scrolled.clear();
             (step.caused.url, self.page) = (Some(url.clone()), url);
         }
@@ -177,6 +218,7 @@ impl Reader {
         let element = &mut description.element;
         (element.name, element.role) = (name.into(), role.trim_matches(['"', '\'', ']']).into());
         element.text = given("text/").unwrap_or_default().into();
+        element.frames = frames::from_step(recorded.elsewhere(), &recorded.frame);
         let secret = alternatives.iter().flatten().find_map(|selector| is_secret_field(selector));
         element.state.secret = secret.filter(|_| is_field).map(Into::into);
         (!alternatives.is_empty()).then_some(Description { alternatives, ..description })
@@ -186,7 +228,9 @@ impl Reader {
     fn drop_lead_in(&mut self, typing: &Step) {
         let is_there = |step: &Step| {
             let fields = step.target.as_ref().zip(typing.target.as_ref());
-            fields.is_some_and(|(one, other)| one.alternatives == other.alternatives)
+            fields.is_some_and(|(one, other)| {
+                one.alternatives == other.alternatives && one.element.frames == other.element.frames
+            })
         };
         let leads_in = |step: &Step| match &step.action {
             _ if step.caused.url.is_some() => false,

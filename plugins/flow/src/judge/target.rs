@@ -9,7 +9,7 @@ use super::fields::Filled;
 use super::wall::{is_on_its_page, is_wall};
 use crate::matcher::{self, Decision, Match, Profile, Rule, keys, own_record};
 use crate::words::plain;
-use crate::{Description, Rebase, Step};
+use crate::{Description, Rebase, Step, chrome};
 
 /// A page must be still for this long before a heal is trusted, since the true target may yet appear.
 pub const STILL: Duration = Duration::from_millis(300);
@@ -26,12 +26,14 @@ pub struct Look {
 
 impl Look {
     /// Puts a page's elements to the matcher.
-    pub fn new(page: Elements, description: &Description, values: &BTreeMap<String, String>) -> Self {
+    pub fn new(mut page: Elements, description: &Description, values: &BTreeMap<String, String>) -> Self {
+        let description = &*chrome::narrow(&mut page, description);
         Self { decision: matcher::find(description, values, &page.elements), page }
     }
 
     /// Takes the answer to a [`selector_query`], unless that is not one element of the name that the import gave.
-    pub fn by_selectors(page: Elements, description: &Description) -> Option<Self> {
+    pub fn by_selectors(mut page: Elements, description: &Description) -> Option<Self> {
+        chrome::keep_selected(&mut page, description);
         let (name, text) = (plain(&description.element.name), plain(&description.element.text));
         let agrees = |element: &Element| {
             let said = [&element.name, &element.label, &element.text].map(|it| plain(it));
