@@ -138,12 +138,7 @@ impl Description {
 
     /// As [`Description::summary`], with the values that pick the element in a run.
     pub fn summary_with(&self, values: &Values) -> String {
-        let renew = |summary: String, (name, old): (&String, &String)| match values.open().get(name) {
-            Some(new) if new != old && summary.contains(old) => summary.replace(old, new),
-            Some(new) if new != old => format!("{summary} (now for \"{new}\")"),
-            _ => summary,
-        };
-        self.follows.iter().fold(self.summary(), renew)
+        crate::wording::summary_with(self, values)
     }
 }
 

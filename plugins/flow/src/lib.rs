@@ -19,6 +19,7 @@ mod parameter;
 mod step;
 mod validation;
 mod values;
+mod wording;
 mod words;
 pub mod writes;
 

@@ -275,8 +275,16 @@ impl Step {
 
     /// As [`Step::summary`], with its target as a run's values pick it.
     pub fn summary_with(&self, values: &Values) -> String {
-        let target = self.target.as_ref().map(|target| (target.summary(), target.summary_with(values)));
-        target.into_iter().fold(self.summary(), |summary, (then, now)| summary.replace(&then, &now))
+        let mut renewed = self.summary();
+        // From the end, where the targets stand, so that a typed text that reads the same stays as it is.
+        let mut end = renewed.len();
+        for target in self.descriptions().collect::<Vec<_>>().into_iter().rev() {
+            let then = target.summary();
+            let Some(start) = renewed[..end].rfind(&then) else { continue };
+            renewed.replace_range(start..start + then.len(), &target.summary_with(values));
+            end = start;
+        }
+        renewed
     }
 
     /// The names of the parameters that it uses.

@@ -16,6 +16,7 @@ mod input;
 mod locate;
 mod login;
 mod perform;
+mod picks;
 mod progress;
 mod replace;
 mod tabs;
@@ -102,6 +103,8 @@ struct Current {
     confirmed: bool,
     /// The element that a helper named.
     chosen: Option<Element>,
+    /// The ref of the last such element on which a click did nothing.
+    idle_pick: Option<String>,
     /// What was done to get at the target.
     detours: Vec<String>,
     /// The view that it is to leave.

@@ -9,10 +9,11 @@ use backlot_sdk::browser::{Element, Outcome, Query, failure};
 use backlot_sdk::{Error, ErrorKind, Result, json};
 
 use crate::locate::Located;
+use crate::picks::{is_between_controls, unfit};
 use crate::{Done, Heal, ObstacleKind, Progress, Replay};
 
 /// How long a page that has shown no reaction to a step gets to show one.
-const SLOW_REACTION: Duration = Duration::from_secs(3);
+pub(crate) const SLOW_REACTION: Duration = Duration::from_secs(3);
 /// The wait between two attempts.
 const PAUSE: Duration = Duration::from_millis(40);
 
@@ -47,7 +48,20 @@ impl Replay {
             self.take_baseline(0)?;
             self.check_confirmation(&located);
             self.announce(step, &located)?;
+            let sent_before = self.current.chosen.is_some().then(|| self.count_writes());
             match self.send(step, &located) {
+                Ok((_, outcome)) if self.was_idle_pick(step, &outcome, sent_before)? => {
+                    self.watch.ledger().withdraw();
+                    if let Some(progress) = self.ask_again(step, "a click on it did nothing")? {
+                        return Ok(progress);
+                    }
+                }
+                Err(error) if error.kind == ErrorKind::INVALID && self.current.chosen.is_some() => {
+                    self.watch.ledger().withdraw();
+                    if let Some(progress) = self.ask_again(step, unfit(step))? {
+                        return Ok(progress);
+                    }
+                }
                 Ok((action, outcome)) => {
                     self.watch.ledger().finish(outcome.value.as_deref());
                     let heal = self.learn_from(step, located);
@@ -105,6 +119,12 @@ impl Replay {
         if matches!(step.action, StepAction::Drag { .. }) && look.element().is_some() {
             return self.locate(step, description, began);
         }
+        if is_between_controls(step, &element, &look.page.elements) {
+            return match self.ask_again(step, "that is only what lies around the controls")? {
+                Some(progress) => Ok(Err(progress)),
+                None => self.locate(step, description, began),
+            };
+        }
         self.note_rules(&look);
         let description = Some(Description::among(&element, &look.page.elements));
         Ok(Ok(Located { element, description, healed_by: Some("helper"), needs_vouching: false }))
@@ -144,15 +164,10 @@ impl Replay {
     /// Keeps in the flow what was found out about the next step's targets, and reports the heal if there was one.
     fn learn_from(&mut self, step: &Step, located: Vec<Located>) -> Option<Heal> {
         let (here, mut heal) = (self.cursor.here(), None);
-        let report = |was: &Description, now: &Description, by: &str| Heal {
-            step: here.number,
-            was: was.summary(),
-            now: now.summary(),
-            by: by.into(),
-        };
+        let report = |(was, now): (String, String), by: &str| Heal { step: here.number, was, now, by: by.into() };
         for (slot, (was, found)) in step.descriptions().zip(located).enumerate() {
             let Some(now) = found.description else { continue };
-            heal = heal.or(found.healed_by.map(|by| report(was, &now, by)));
+            heal = heal.or(found.healed_by.map(|by| report(was.contrast(&now, &self.values), by)));
             self.evidence.is_reworded |= found.healed_by.is_some() && was.was_seen() && now.title() != was.title();
             // Which row someone took for this run's value says nothing of the next run's.
             let is_for_once = found.healed_by == Some("helper") && !was.follows.is_empty();
@@ -163,7 +178,8 @@ impl Replay {
         }
         let detours = &self.current.detours;
         if let (false, Some(target)) = (detours.is_empty(), &step.target) {
-            let heal = heal.get_or_insert_with(|| report(target, target, "matcher"));
+            let summary = target.summary_with(&self.values);
+            let heal = heal.get_or_insert_with(|| report((summary.clone(), summary), "matcher"));
             heal.now += &format!(", after {}", detours.join(" and "));
         }
         heal
