@@ -1,6 +1,6 @@
 //! The document that plugins store and exchange.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use backlot_shapes::browser::Size;
 use backlot_shapes::is_default;
@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::writes::Expected;
-use crate::{Parameter, ParameterType, Step, StepAction, Text, Values, analysis, chrome, json, validation};
+use crate::{
+    Parameter, ParameterType, Step, StepAction, Text, Values, analysis, chrome, json, spell_out_targets, validation,
+};
 
 /// What a flow's `format` says.
 pub const FORMAT: &str = "backlot-flow";
@@ -184,8 +186,16 @@ impl Flow {
         flow.validate().map(|()| flow)
     }
 
-    fn read(document: Value) -> Result<Self> {
+    fn read(mut document: Value) -> Result<Self> {
         validation::check_outline(&document)?;
+        let mut parameters: Vec<Parameter> = Vec::new();
+        for list in ["parameters", "login_parameters"] {
+            // A damaged list is reported below, with its place.
+            parameters.extend(json::from_value::<Vec<_>>(document[list].clone()).unwrap_or_default());
+        }
+        for (index, step) in document.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
+            spell_out_targets(step, &parameters).map_err(|error| error.during(format_args!("steps[{index}]")))?;
+        }
         let mut flow: Self = json::from_value(document)?;
         flow.steps.iter_mut().for_each(Step::restate);
         Ok(flow)
@@ -253,9 +263,14 @@ impl Flow {
 
     /// Gives a parameter another name, wherever it is used.
     pub fn rename_parameter(&mut self, old: &str, new: &str) {
+        self.rename_parameters(&[(old.into(), new.into())].into());
+    }
+
+    /// Renames several at once, by their old names, so that two may swap theirs.
+    pub fn rename_parameters(&mut self, names: &BTreeMap<String, String>) {
         let mut rename = |name: &mut String| {
-            if name == old {
-                *name = new.into();
+            if let Some(new) = names.get(name) {
+                name.clone_from(new);
             }
         };
         self.parameters.iter_mut().chain(&mut self.login_parameters).for_each(|parameter| rename(&mut parameter.name));

@@ -12,6 +12,7 @@ mod description;
 mod document;
 #[cfg(test)]
 mod fixtures;
+mod following;
 mod json;
 pub mod judge;
 pub mod matcher;
@@ -26,6 +27,7 @@ pub mod writes;
 pub use address::Rebase;
 pub use description::Description;
 pub use document::{Criterion, FORMAT, Flow, LoginPoint, MAX_BYTES, MAX_STEPS, VERSION, for_reply, read_json};
+pub use following::{Subject, spell_out_targets};
 pub use parameter::{Parameter, ParameterType, Text};
 pub use step::{Caused, Step, StepAction};
 pub use values::Values;

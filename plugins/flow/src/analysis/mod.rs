@@ -1,5 +1,6 @@
 //! From what a person did to a flow, with no model.
 
+mod again;
 mod criteria;
 mod events;
 mod gestures;
@@ -11,6 +12,7 @@ mod secrets;
 use backlot_shapes::browser::Outcome;
 use url::Url;
 
+pub use self::again::again;
 pub(crate) use self::criteria::is_recorded;
 pub use self::criteria::{expecting, report_in};
 pub use self::events::{Observed, steps};

@@ -9,6 +9,7 @@ use super::record::Record;
 use super::rule::Score;
 use super::surroundings::{Circumstances, Surroundings};
 use super::wanted::Wanted;
+use super::written::has_unwritten_purpose;
 use super::{Match, Profile, Purpose, Rule, is_drawn_list, link};
 use crate::words::{is_foreign, plain};
 
@@ -106,7 +107,7 @@ impl Candidate {
 fn check_kind(was: &Profile, now: &Profile) -> Result<(), Rule> {
     let (ours, theirs) = (was.element, now.element);
     let is_redrawn = was.purpose == Purpose::Choose && is_drawn_list(theirs);
-    Rule::OtherPurpose.veto_if(was.purpose != now.purpose && !is_redrawn)?;
+    Rule::OtherPurpose.veto_if(was.purpose != now.purpose && !is_redrawn && !has_unwritten_purpose(was, now))?;
 
     let types = [was.attribute("type"), now.attribute("type")];
     let is_special = |kind: &&str| matches!(*kind, "email" | "tel" | "url" | "number" | "date" | "time" | "color");

@@ -18,6 +18,7 @@ mod rule;
 mod surroundings;
 mod value;
 mod wanted;
+mod written;
 
 use std::collections::BTreeMap;
 
