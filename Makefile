@@ -9,7 +9,8 @@ PRETTIER := $(BIN)/prettier --config tests/setup/prettier.json --ignore-path .gi
 
 # The longest files start first, so that none is left to run alone at the end.
 LONGEST := playbook/cases browser/accessibility playbook/links playbook/apps playbook/mutation kit/javascript kit/rust \
-	kit/python clikta/django playbook/runs playbook/writes playbook/gitea instruckt/widget clikta/recording playbook/gemini web/pages
+	kit/python clikta/django playbook/runs playbook/writes playbook/gitea instruckt/widget clikta/recording playbook/gemini web/pages \
+	web/editor web/runs
 FIRST := $(LONGEST:%=tests/%.test.mjs)
 TESTS ?= $(FIRST) $(filter-out $(FIRST),$(wildcard tests/*/*.test.mjs))
 # These pass through every layer, and need no real app.

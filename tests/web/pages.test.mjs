@@ -93,8 +93,10 @@ test("the plugins' pages", async (t) => {
     assert.equal(await inner.getByLabel("Note on step 2").inputValue(), "Mine");
 
     await press("Analyze again");
-    await inner.getByLabel("Name of name").waitFor();
-    assert.equal((await playbook()).description, "Theirs");
+    await inner.locator("#about textarea", { hasText: "Theirs" }).waitFor();
+    const analysed = await playbook();
+    assert.deepEqual([analysed.parameters, analysed.login_points], [edited.parameters, []]);
+    assert.deepEqual(analysed.steps[1].value, edited.steps[1].value);
   });
 
   await t.test("another host's run is confirmed at one step, and cancelled at the next", async (t) => {

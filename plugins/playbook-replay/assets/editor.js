@@ -1,71 +1,67 @@
-// Reads the analysis form as the arguments of `update_playbook`. Only what was changed is sent.
+// The editor's buttons: adding and moving steps, and making what a step picks a parameter.
 
-/** @type {(within: ParentNode, selector: string) => HTMLInputElement[]} */
-export const fieldsOf = (within, selector) =>
-  /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
+import { fieldsOf } from "./edits.js";
+import { saveAndGo, showUnsaved } from "./unsaved.js";
+
+const form = /** @type {HTMLFormElement} */ (document.getElementById("editor"));
+const list = /** @type {HTMLElement} */ (document.getElementById("step-list"));
+const template = /** @type {HTMLTemplateElement} */ (document.getElementById("new-step"));
+
+function renumber() {
+  [...list.children].forEach((row, index) => {
+    const number = String(index + 1);
+    fieldsOf(row, ".number")[0].textContent = number;
+    for (const control of row.querySelectorAll("[aria-label]"))
+      control.ariaLabel = control.ariaLabel?.replace(/\d+/, number) ?? null;
+  });
+}
 
 /**
- * @param {ParentNode} within
- * @returns {Record<string, any>}
+ * Shows the fields that a new step's action needs.
+ * @param {Element} row
  */
-function changed(within) {
-  const entries = fieldsOf(within, "[name]").map((field) => {
-    if (field.type === "checkbox") return [field.name, field.checked, field.defaultChecked];
-    const before = field.matches("select") ? field.querySelector("[selected]")?.textContent : field.defaultValue;
-    return [field.name, field.value, before];
-  });
-  return Object.fromEntries(entries.filter(([, now, before]) => now !== before));
+function fitToAction(row) {
+  const [action, role, name, text] = fieldsOf(row, "[name]");
+  const { role: usual, field } = fieldsOf(action, ":checked")[0].dataset;
+  role.value = usual ?? "";
+  [role.disabled, name.disabled, text.disabled] = [usual === undefined, usual === undefined, !field];
+  text.required = field !== "value";
+  text.placeholder = { url: "https://…", keys: "As in Enter", options: "One a line" }[field ?? ""] ?? "";
 }
 
-/**
- * A default as its type wants it. What does not fit is sent as it is, for the plugin to refuse.
- * @type {(text: string, type: string) => unknown}
- */
-function typed(text, type) {
-  if (text === "") return null;
-  if (type === "boolean" && /^(true|false)$/.test(text)) return text === "true";
-  return ["number", "integer"].includes(type) && Number.isFinite(Number(text)) ? Number(text) : text;
+/** @param {Element | null} previous */
+function add(previous) {
+  const row = /** @type {Element} */ (template.content.firstElementChild?.cloneNode(true));
+  list.insertBefore(row, previous?.nextSibling ?? null);
+  fitToAction(row);
+  fieldsOf(row, "select")[0].focus();
 }
 
-/** @param {HTMLFormElement} form */
-export function edits(form) {
-  /** @type {Map<string, Record<string, any>>} By the name that the page was made with. */
-  const parameters = new Map();
-  for (const row of fieldsOf(form, "[data-parameter]")) {
-    const [fields, [type, fallback]] = [changed(row), fieldsOf(row, "[name=type], [name=default]")];
-    if ("default" in fields || "type" in fields) fields.default = typed(fallback.value, type.value);
-    parameters.set(row.dataset.parameter ?? "", fields);
-  }
+/** @type {(row: HTMLElement, name: string) => void} */
+function follow(row, name) {
+  const [field] = fieldsOf(row, "[name=parameter]");
+  // A name that was typed comes before the suggested one.
+  field.value = name && (field.value || name);
+  saveAndGo((next) => `${next}#edit-${[...list.children].indexOf(row) + 1}`, { stay: true });
+}
 
-  /** The name that a parameter will have. A name that is new makes one. */
-  const renamed = (/** @type {string} */ name) => {
-    if (!parameters.has(name) && ![...parameters.values()].some((it) => it.name === name))
-      parameters.set(name, { name });
-    return parameters.get(name)?.name ?? name;
+form.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLButtonElement) || !target.dataset.do) return;
+  const row = target.closest("li");
+  // The neighbour is what moves, so that the button keeps the focus.
+  const actions = {
+    add: () => add(row),
+    up: () => row?.previousElementSibling && row.after(row.previousElementSibling),
+    down: () => row?.nextElementSibling && row.before(row.nextElementSibling),
+    discard: () => row?.remove(),
+    follow: () => row && follow(row, target.value),
   };
-  /** Text in which `{name}` stands for a parameter, as a playbook writes it. */
-  const parsed = (/** @type {string} */ text) => {
-    const parts = text.split(/\{([\w.-]{1,64})\}/).map((part, at) => (at % 2 ? { parameter: renamed(part) } : part));
-    const kept = parts.filter((part) => part !== "");
-    return kept.length > 1 ? kept : (kept[0] ?? "");
-  };
+  actions[/** @type {keyof actions} */ (target.dataset.do)]();
+  renumber();
+  showUnsaved();
+});
 
-  const steps = fieldsOf(form, "[data-step]").flatMap((row) => {
-    const [step, fields] = [Number(row.dataset.step), changed(row)];
-    if (fields.remove) return { step, remove: true };
-    for (const name of ["url", "value"]) if (name in fields) fields[name] = parsed(fields[name]);
-    if ("options" in fields) fields.options = [parsed(fields.options)];
-    return Object.keys(fields).length ? { step, ...fields } : [];
-  });
-
-  const kept = fieldsOf(form, "[data-criterion]:checked").map((box) => box.dataset.criterion ?? "");
-  const criteria = kept.map((json) => JSON.parse(json, (key, value) => (key === "parameter" ? renamed(value) : value)));
-  const [{ value: type }, { value: text }] = fieldsOf(form, "#new-criterion > *");
-  const hasText = !["download", "reaction"].includes(type);
-  if (type ? hasText && !text : text) throw new Error("The new criterion needs both its kind and its text.");
-  if (type) criteria.push({ type, ...(hasText && { [type === "url" ? "path" : "text"]: parsed(text) }) });
-
-  const touched = Object.fromEntries([...parameters].filter(([, fields]) => Object.keys(fields).length));
-  const changes = { ...changed(fieldsOf(form, "#about")[0]), parameters: touched, steps, success_criteria: criteria };
-  return { version: form.dataset.version, changes };
-}
+list.addEventListener("change", ({ target }) => {
+  const row = target instanceof HTMLSelectElement && target.name === "action" && target.closest("li");
+  if (row) fitToAction(row);
+});

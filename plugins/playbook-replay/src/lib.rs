@@ -5,6 +5,7 @@
 //! replaying in `backlot_replay`.
 
 mod config;
+mod editing;
 mod gemini;
 mod library;
 mod recording;

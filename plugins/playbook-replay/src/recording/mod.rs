@@ -89,19 +89,38 @@ impl Recording {
         }
     }
 
+    /// What there is to say of a recording whose job ended before its page opened, if this is one.
+    pub fn never_opened(id: &str) -> Option<Self> {
+        let job = Some(id).filter(|id| is_id(id)).and_then(|id| job_status(id).ok()).filter(|job| job.kind == JOB)?;
+        let has_ended = job.state != State::Running && store::stat(file(id)).is_ok_and(|found| found.is_none());
+        let error = job.error.map_or("It ended before its page opened.".into(), |error| error.message);
+        has_ended.then(|| Self { id: id.into(), status: Status::Failed, error: Some(error), ..Self::default() })
+    }
+
+    /// The one that a flow's keyframes are in, if that is still there.
+    pub fn behind(flow: &Flow) -> Option<Self> {
+        let id = flow.steps.iter().find_map(|step| step.keyframe.strip_prefix(FOLDER)?.split('/').nth(1))?;
+        store::read_versioned(file(Some(id).filter(|id| is_id(id))?), VERSION).ok()?
+    }
+
     pub fn folder(&self) -> Path {
         folder(&self.id)
     }
 
     /// The files that a person may want, by what they are.
-    pub fn files(&self) -> Result<serde_json::Map<String, Value>> {
-        let mut files = serde_json::Map::new();
+    pub fn paths(&self) -> Result<Vec<(&'static str, Path)>> {
+        let mut paths = Vec::new();
         for (what, name) in [("keyframes", journal::KEYFRAMES), ("video", journal::VIDEO), ("trace", journal::TRACE)] {
             if store::stat(self.folder().join(name))?.is_some() {
-                files.insert(what.into(), store::locate(self.folder().join(name))?.into());
+                paths.push((what, self.folder().join(name)));
             }
         }
-        Ok(files)
+        Ok(paths)
+    }
+
+    /// Where those are on the disk.
+    pub fn files(&self) -> Result<serde_json::Map<String, Value>> {
+        self.paths()?.into_iter().map(|(what, path)| Ok((what.into(), store::locate(path)?.into()))).collect()
     }
 
     /// The pictures of what was done so far, in order.

@@ -2,6 +2,7 @@
 
 mod computer_use;
 mod pause;
+mod picking;
 mod record;
 mod sent;
 mod turn;
@@ -63,12 +64,28 @@ impl Order {
                 _ => {}
             }
         }
+        let needed = flow.steps.iter().zip(1..).filter(|(step, _)| !step.optional);
+        for (step, number) in needed {
+            let mut followed = step.descriptions().flat_map(|target| target.follows.keys());
+            if let Some(name) = followed.find(|name| values.open().get(*name).is_some_and(|it| it.trim().is_empty())) {
+                let why = format!("The parameter \"{name}\" cannot be empty, since step {number} picks by it.");
+                return Err(Error::invalid(why));
+            }
+        }
         self.base_url = self.base_url.map(|url| config::address("base_url", &url)).transpose()?;
         if self.computer_use && !crate::gemini::is_available() {
             return Err(Error::invalid("computer_use needs a Gemini key. Set GEMINI_API_KEY for this server."));
         }
         Config::read()?;
         jobs::start(JOB, &self)
+    }
+
+    /// Names the values that were given in vain.
+    fn warning(&self) -> Option<String> {
+        let unused = self.playbook.flow.unused_parameters();
+        let given = self.parameters.keys().filter(|name| unused.contains(*name));
+        let names: Vec<_> = given.map(|name| format!("\"{name}\"")).collect();
+        (!names.is_empty()).then(|| format!("No step uses {}, so that made no difference.", names.join(" or ")))
     }
 
     fn values(&self) -> Result<Values> {

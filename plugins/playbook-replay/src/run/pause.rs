@@ -6,9 +6,10 @@ use backlot_flow::Description;
 use backlot_flow::matcher::FiredRule;
 use backlot_replay::{Obstacle, ObstacleKind};
 use backlot_sdk::Caller;
-use backlot_sdk::browser::{Action, Element, Point, Query, Rect, Target, failure};
+use backlot_sdk::browser::{Action, Element, Point, Rect, Target, failure};
 use backlot_sdk::prelude::*;
 
+use super::picking::{self, Scroll, element_of};
 use super::record::{Reason, Run, Status, StepRecord};
 use super::worker::Worker;
 
@@ -60,6 +61,8 @@ pub enum Answer {
     Use(String),
     /// Where in the viewport the step's target is.
     At(Point),
+    /// Another part of the page is to be shown.
+    Scroll(Scroll),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,7 +85,7 @@ pub fn resume(run: &Run, answer: Answer) -> Result<Run> {
     };
     match (run.status, &answer) {
         (Status::NeedsConfirmation, Answer::Confirm) | (Status::WaitingForLogin, Answer::TryAgain) => {}
-        (Status::NeedsHelp, Answer::TryAgain | Answer::Skip | Answer::Use(_) | Answer::At(_)) => {}
+        (Status::NeedsHelp, Answer::TryAgain | Answer::Skip | Answer::Use(_) | Answer::At(_) | Answer::Scroll(_)) => {}
         _ => return Err(Error::invalid(format!("That is no answer to {}. {}", json!(run.status), advice(run.status)))),
     }
     jobs::send(&run.id, &JobMessage::Answer { pause, answer })?;
@@ -212,6 +215,7 @@ impl Worker<'_> {
     }
 
     fn await_answer(&mut self, obstacle: &Obstacle, message: &str, deadline: Duration) -> Result<()> {
+        let obstacle = &mut obstacle.clone();
         loop {
             match self.next_answer(obstacle, TICK, deadline)? {
                 None if self.replay.page().info()?.is_none() => {
@@ -236,28 +240,35 @@ impl Worker<'_> {
                     self.replay.skip();
                 }
                 Some(Answer::Use(reference)) => {
-                    let query = Query { target: Some(Target::reference(&reference)), ..Query::default() };
-                    let Some(element) = self.replay.page().describe(&query)?.elements.pop() else {
-                        self.pause(
-                            Status::NeedsHelp,
-                            obstacle,
-                            format!("The page has no ref \"{reference:.40}\" now. {message}"),
-                        )?;
+                    let missed = format!("The page has no ref \"{reference:.40}\" now. {message}");
+                    if !self.pick(Target::reference(&reference), obstacle, missed)? {
                         continue;
-                    };
-                    self.replay.choose(element);
+                    }
                 }
                 Some(Answer::At(Point { x, y })) => {
-                    let query = Query { target: Some(Target::point(x, y)), ..Query::default() };
-                    let Some(element) = self.replay.page().describe(&query)?.elements.pop() else {
-                        self.pause(Status::NeedsHelp, obstacle, message.into())?;
+                    if !self.pick(Target::point(x, y), obstacle, message.into())? {
                         continue;
-                    };
-                    self.replay.choose(element);
+                    }
+                }
+                Some(Answer::Scroll(wish)) => {
+                    let view = self.run.pause.as_ref().map(|pause| pause.view).unwrap_or_default();
+                    picking::scroll(self.replay.page(), wish, (view.width, view.height), obstacle)?;
+                    self.pause(Status::NeedsHelp, obstacle, message.into())?;
+                    continue;
                 }
             }
             return Ok(());
         }
+    }
+
+    /// Hands the replay the element that was named, and says so. If there is none, it asks again with `missed`.
+    fn pick(&mut self, target: Target, obstacle: &Obstacle, missed: String) -> Result<bool> {
+        let Some(element) = element_of(self.replay.page(), target)? else {
+            let message = format!("What was picked is not on the page any more. {}", obstacle.message);
+            return self.pause(Status::NeedsHelp, &Obstacle { message, ..obstacle.clone() }, missed).map(|()| false);
+        };
+        self.replay.choose(element);
+        Ok(true)
     }
 
     /// Waits a little for an answer to the present pause. It fails at the deadline, and at a typed "no".

@@ -76,6 +76,9 @@ pub struct Run {
     /// The file that shows the page where it ended or waits.
     pub picture: Option<String>,
     pub error: Option<String>,
+    /// It was given a value that no step uses.
+    #[serde(skip_serializing_if = "is_default")]
+    pub warning: Option<String>,
     /// Why it stopped, where a script may want to tell.
     #[serde(skip_serializing_if = "is_default")]
     pub reason: Option<Reason>,
@@ -146,7 +149,7 @@ fn file(id: &str) -> Path {
 
 impl Run {
     /// The record of the job that calls this.
-    pub(super) fn begin(playbook: &Playbook, values: &Values) -> Result<Self> {
+    pub(super) fn begin(playbook: &Playbook, values: &Values, warning: Option<String>) -> Result<Self> {
         let shortened = values.open().iter().map(|(name, value)| (name.clone(), format!("{value:.500}")));
         let run = Self {
             version: VERSION,
@@ -156,6 +159,7 @@ impl Run {
             started_at: timestamp(),
             parameters: shortened.collect(),
             total_steps: playbook.flow.steps.len(),
+            warning,
             ..Self::default()
         };
         run.save().map(|()| run)

@@ -37,7 +37,7 @@ const LAST_PICTURE: &str = "end.jpg";
 /// Gives what `backlot run` prints.
 pub fn work(order: Order) -> Result<String> {
     let config = Config::read()?;
-    let mut run = Run::begin(&order.playbook, &order.values()?)?;
+    let mut run = Run::begin(&order.playbook, &order.values()?, order.warning())?;
     let ending = await_turn(&order, &mut run).and_then(|_turn| replay_in_new_tab(&order, &config, &mut run));
     run.status = match &ending {
         Ok((status, _)) => *status,
@@ -217,6 +217,7 @@ fn closing_message(run: &Run) -> Result<String> {
         Status::Rehearsed => format!("Run {} was rehearsed in {seconds:.1} s. Nothing was sent.", run.id),
         _ => format!("Run {} succeeded in {seconds:.1} s, at {}", run.id, run.outputs.url),
     }];
+    lines.extend(run.warning.clone());
     lines.extend(sent::lines(&run.sent));
     if let Some(picture) = run.picture.as_ref().filter(|_| run.status == Status::Rehearsed) {
         lines.push(format!("The page then: {}", store::locate(run.folder().join(picture))?));

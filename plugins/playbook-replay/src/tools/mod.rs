@@ -1,6 +1,5 @@
 //! The tools. Each checks its arguments, asks the module that does the work, and words the reply.
 
-mod editing;
 mod exchange;
 mod playbooks;
 pub mod published;
@@ -32,7 +31,7 @@ pub fn all() -> Vec<Tool> {
         Tool::new("list_playbooks", "Lists the tasks that can be replayed, newest first.", playbooks::list).read_only(),
         Tool::new("get_playbook", "A playbook's parameters, steps, login points and success criteria.", playbooks::get)
             .read_only(),
-        Tool::new("update_playbook", "Changes a playbook. What is left out stays as it is.", editing::update),
+        Tool::new("update_playbook", "Changes a playbook. What is left out stays as it is.", playbooks::update),
         Tool::new("delete_playbook", "Deletes a playbook and its recording, for good.", playbooks::delete),
         Tool::new(
             "export_playbook",

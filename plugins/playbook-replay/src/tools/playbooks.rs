@@ -6,6 +6,7 @@ use backlot_sdk::json::{fitting, without_nulls};
 use backlot_sdk::prelude::*;
 
 use super::{PAGE_BYTES, next_offset, reply};
+use crate::editing::{Update, Updated};
 use crate::library::{self, Listing, Playbook, names};
 use crate::recording;
 
@@ -49,7 +50,23 @@ pub fn get(args: Get) -> Result<Reply> {
     describe(&Playbook::find(&args.playbook)?, args.offset.unwrap_or(0), args.full == Some(true))
 }
 
-pub(super) fn describe(Playbook { key, flow }: &Playbook, offset: usize, full: bool) -> Result<Reply> {
+pub fn update(args: Update) -> Result<Reply> {
+    let Updated { playbook, removed } = args.save()?;
+    let gone = |name| format!("The parameter \"{name}\" was removed, since no step uses it any more.");
+    describe_with(&playbook, 0, false, removed.iter().map(gone).collect())
+}
+
+pub(super) fn describe(playbook: &Playbook, offset: usize, full: bool) -> Result<Reply> {
+    describe_with(playbook, offset, full, Vec::new())
+}
+
+fn describe_with(
+    Playbook { key, flow }: &Playbook,
+    offset: usize,
+    full: bool,
+    mut warnings: Vec<String>,
+) -> Result<Reply> {
+    warnings.extend(flow.warnings());
     let listing = library::index()?.playbooks.remove(key).unwrap_or_default();
     let steps = fitting(
         flow.steps.iter().zip(1..).skip(offset).map(|(step, number)| describe_step(step, number, full)),
@@ -59,6 +76,7 @@ pub(super) fn describe(Playbook { key, flow }: &Playbook, offset: usize, full: b
         "name": flow.name,
         "playbook": flow.name,
         "description": flow.description,
+        "warnings": Some(warnings).filter(|warnings| !warnings.is_empty()),
         "read_only": flow.read_only.then_some(true),
         "parameters": flow.parameters,
         "login_parameters": flow.login_parameters,
@@ -80,6 +98,10 @@ fn describe_step(step: &Step, number: usize, full: bool) -> Value {
         if full || !matches!(name.as_str(), "target" | "to" | "caused" | "page" | "keyframe" | "writes" | "carried") {
             described[name] = value.clone();
         }
+    }
+    match step.parameters() {
+        names if names.is_empty() => described["fixed"] = true.into(),
+        names => described["follows"] = json!(names),
     }
     let sends: Vec<_> = step.task_writes().map(Expected::summary).collect();
     if !sends.is_empty() {

@@ -139,6 +139,7 @@ fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
         "reason": run.reason,
         "effect": run.sent.effect,
         "error": run.error,
+        "warning": run.warning,
         "message": pause.map(|pause| pause.message.as_str()).or(run.caution()).or(run.is_queued.then_some(QUEUED)),
         "step": pause.map(|pause| pause.step),
         "candidates": pause.map(|pause| &pause.candidates).filter(|_| run.status == Status::NeedsHelp),

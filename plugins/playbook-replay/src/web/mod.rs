@@ -3,6 +3,7 @@
 mod playbooks;
 mod recordings;
 mod runs;
+mod views;
 
 use backlot_sdk::context;
 use backlot_sdk::prelude::*;
@@ -20,7 +21,8 @@ macro_rules! embed {
 const TEMPLATES: &[(&str, &str)] = embed!("templates": "analysis.html", "base.html", "connect.html", "gone.html",
     "keyframes.html", "parts.html", "playbook.html", "playbooks.html", "record.html", "recording.html", "run.html",
     "run-form.html", "runs.html");
-const ASSETS: &[(&str, &str)] = embed!("assets": "editor.js", "forms.js", "pages.css", "picker.js");
+const ASSETS: &[(&str, &str)] =
+    embed!("assets": "editor.css", "editor.js", "edits.js", "forms.js", "pages.css", "picker.js", "unsaved.js");
 
 pub fn handle(request: Request) -> Result<Response> {
     request.require_owner()?;
@@ -38,12 +40,13 @@ pub fn handle(request: Request) -> Result<Response> {
 
 fn show(request: &Request, path: &[&str]) -> Result<Response> {
     let offset = request.parameter("offset").and_then(|offset| offset.parse().ok()).unwrap_or(0);
+    let playbook = |key, template| playbooks::show(key, template, &request.parameter("removed").unwrap_or_default());
     match *path {
         [] => playbooks::list(&request.parameter("search").unwrap_or_default(), offset),
-        ["playbook", key] => playbooks::show(key, "keyframes.html"),
-        ["playbook", key, "analysis"] => playbooks::show(key, "analysis.html"),
-        ["playbook", key, "run"] => playbooks::show(key, "run-form.html"),
-        ["playbook", key, "connect"] => playbooks::show(key, "connect.html"),
+        ["playbook", key] => playbook(key, "keyframes.html"),
+        ["playbook", key, "analysis"] => playbook(key, "analysis.html"),
+        ["playbook", key, "run"] => playbook(key, "run-form.html"),
+        ["playbook", key, "connect"] => playbook(key, "connect.html"),
         ["record"] => page("record.html", json!({})),
         ["recordings", id] => recordings::show(id),
         ["runs"] => runs::list(offset),
@@ -103,7 +106,7 @@ fn address_of(path: &Path) -> String {
     format!("/files/{}", path.to_string().split('/').map(encode).collect::<Vec<_>>().join("/"))
 }
 
-/// Pictures are shown. Anything else is saved, since a site may have written it.
+/// Pictures and a recording's video are shown. Anything else is saved, since a site may have written it.
 fn file(folder: &str, rest: &[&str]) -> Result<Response> {
     if rest.iter().any(|part| part.starts_with('.') || part.contains(['/', '\\'])) {
         return Err(no_page());
@@ -111,6 +114,7 @@ fn file(folder: &str, rest: &[&str]) -> Result<Response> {
     let response = Response::file(rest.iter().fold(Path::private(folder), |path, part| path.join(part)));
     Ok(match rest.last() {
         Some(name) if name.ends_with(".jpg") => response.header("cache-control", "private, max-age=3600"),
+        Some(name) if folder == "recordings" && name.ends_with(".mp4") => response,
         _ => response.header("content-disposition", "attachment"),
     })
 }

@@ -1,14 +1,16 @@
 //! The list of playbooks, and the four pages of each: its keyframes, its analysis, a form that runs it, and Connect.
 
-use backlot_flow::{Flow, Step, StepAction};
+use backlot_flow::analysis;
 use backlot_sdk::context;
+use backlot_sdk::json::from_value;
 use backlot_sdk::prelude::*;
-use backlot_sdk::store::Path;
 use backlot_sdk::web::Response;
 use serde_json::Map;
 
-use super::{PAGE_SIZE, address_of, call, page, paging, recordings};
+use super::{PAGE_SIZE, address_of, call, page, paging, recordings, views};
+use crate::editing::Update;
 use crate::library::{self, Listing, Playbook};
+use crate::recording::Recording;
 
 /// The library's entry for a key that came in an address.
 pub fn listing(key: &str) -> Result<Listing> {
@@ -32,44 +34,27 @@ pub fn list(search: &str, offset: usize) -> Result<Response> {
     page("playbooks.html", values)
 }
 
-/// The one field of a step that a person would edit, and its text.
-fn editable(step: &Step) -> Option<(&'static str, String)> {
-    match &step.action {
-        StepAction::Navigate { url } => Some(("url", url.to_string())),
-        StepAction::Type { value: Some(value) } => Some(("value", value.to_string())),
-        StepAction::Choose { options, .. } if options.len() == 1 => Some(("options", options[0].to_string())),
-        StepAction::Press { keys } => Some(("keys", keys.clone())),
-        _ => None,
-    }
-}
-
-fn step_row(step: &Step) -> Value {
-    json!({
-        "summary": step.summary(),
-        "note": step.note,
-        "sends": step.task_writes().map(|write| write.summary()).collect::<Vec<_>>(),
-        "login": step.login,
-        "optional": step.optional,
-        "editable": editable(step),
-        "keyframe": (!step.keyframe.is_empty()).then(|| address_of(&Path::private(&step.keyframe))),
-    })
-}
-
-pub fn show(key: &str, template: &str) -> Result<Response> {
+/// `removed` lists the parameters that the edit before took away.
+pub fn show(key: &str, template: &str, removed: &str) -> Result<Response> {
     let listing = listing(key)?;
     // It is read first, so that it is never newer than what the page shows.
     let version = store::version(library::file(key))?;
     let Playbook { flow, .. } = Playbook::load(key)?;
     let criterion = |it: &backlot_flow::Criterion| json!({ "summary": it.summary(), "json": json!(it).to_string() });
+    let is_gone =
+        |name: &str| !name.is_empty() && !name.contains(' ') && flow.all_parameters().all(|it| it.name != name);
     let values = json!({
         "key": key,
         "version": version,
         "name": flow.name,
         "description": flow.description,
         "read_only": flow.read_only,
-        "steps": flow.steps.iter().map(step_row).collect::<Vec<_>>(),
-        "parameters": flow.parameters,
-        "login_parameters": flow.login_parameters,
+        "steps": views::steps(&flow),
+        "parameters": views::parameters(&flow, &flow.parameters),
+        "login_parameters": views::parameters(&flow, &flow.login_parameters),
+        "removed": removed.split(',').filter(|name| is_gone(name)).collect::<Vec<_>>(),
+        "warnings": flow.warnings(),
+        "links": Recording::behind(&flow).as_ref().map(recordings::links).transpose()?,
         "login_points": flow.login_points(),
         "criteria": flow.success_criteria.iter().map(criterion).collect::<Vec<_>>(),
         "export": address_of(&library::file(key)),
@@ -84,25 +69,44 @@ pub struct Edit {
     version: String,
     /// The arguments of `update_playbook`.
     changes: Map<String, Value>,
+    /// The editing goes on afterwards.
+    #[serde(default)]
+    stay: bool,
 }
 
-pub fn edit(key: &str, Edit { version, mut changes }: Edit) -> Result<String> {
+pub fn edit(key: &str, Edit { version, mut changes, stay }: Edit) -> Result<String> {
     changes.insert("playbook".into(), listing(key)?.name.into());
     if store::version(library::file(key))? != version {
         return Err(Error::conflict(
             "The playbook has changed since this page was opened, so nothing was saved. Reload it.",
         ));
     }
-    call("update_playbook", changes.into()).map(|()| format!("/playbook/{key}"))
+    let removed = from_value::<Update>(changes.into())?.save().map_err(for_people)?.removed;
+    let removed = Vec::from_iter(removed).join(",");
+    let (tab, query) = (if stay { "/analysis" } else { "" }, if removed.is_empty() { "" } else { "?removed=" });
+    Ok(format!("/playbook/{key}{tab}{query}{removed}"))
 }
 
-/// Works out the parameters, the login points and the criteria afresh, from the steps as they are now.
+/// Has an error about a place in the playbook's file name the step by its number, and nothing else by its place.
+fn for_people(error: Error) -> Error {
+    let reworded = error.message.split_once(": ").and_then(|(place, fault)| {
+        let (list, index) = place.split_once('[').unwrap_or((place, ""));
+        let subject = match (list, index.trim_end_matches(']').parse::<usize>()) {
+            ("steps", Ok(index)) => format!("Step {}", index + 1),
+            ("steps", _) => "The steps".into(),
+            ("parameters" | "login_parameters", _) => "The parameters".into(),
+            ("success_criteria", _) => "The criteria".into(),
+            _ => return None,
+        };
+        Some(format!("{subject}: {fault}"))
+    });
+    Error { message: reworded.unwrap_or(error.message), ..error }
+}
+
 pub fn analyze(key: &str) -> Result<String> {
     listing(key)?;
     Playbook::change(key, |flow| {
-        let fresh = Flow::from_steps(&flow.name, flow.literal_steps());
-        *flow =
-            Flow { description: flow.description.clone(), viewport: flow.viewport, read_only: flow.read_only, ..fresh };
+        *flow = analysis::again(flow);
         Ok(())
     })?;
     Ok(format!("/playbook/{key}/analysis"))

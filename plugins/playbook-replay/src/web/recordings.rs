@@ -8,8 +8,11 @@ use backlot_sdk::web::Response;
 use super::{address_of, call, page};
 use crate::recording::{self, Plan, Recording};
 
+/// How long the form waits for the page to open, so that an address that is down is refused with nothing typed lost.
+const OPENING: Duration = Duration::from_secs(8);
+
 fn read(id: &str) -> Result<Option<Recording>> {
-    Recording::wait(id, Duration::ZERO, |_| true)
+    Recording::wait(id, Duration::ZERO, |_| true).or_else(|error| Recording::never_opened(id).map(Some).ok_or(error))
 }
 
 /// Those that any host is making now.
@@ -19,14 +22,23 @@ pub fn under_way() -> Result<Vec<Recording>> {
 }
 
 pub fn start(plan: Plan) -> Result<String> {
-    Ok(format!("/recordings/{}", plan.start()?))
+    let id = plan.start()?;
+    Recording::wait(&id, OPENING, |_| true).map(|_| format!("/recordings/{id}"))
+}
+
+/// The addresses of a recording's video and trace, where it has them.
+pub fn links(recording: &Recording) -> Result<Value> {
+    let mut links = json!({ "is_rendering": recording.is_rendering()? });
+    recording.paths()?.iter().for_each(|(what, path)| links[what] = address_of(path).into());
+    Ok(links)
 }
 
 pub fn show(id: &str) -> Result<Response> {
     let recording = read(id)?;
     let keyframes = recording.as_ref().map(Recording::keyframes).transpose()?.unwrap_or_default();
     let keyframes: Vec<_> = keyframes.iter().map(address_of).collect();
-    page("recording.html", json!({ "id": id, "recording": recording, "keyframes": keyframes }))
+    let links = recording.as_ref().map(links).transpose()?;
+    page("recording.html", json!({ "id": id, "links": links, "recording": recording, "keyframes": keyframes }))
 }
 
 pub fn stop(id: &str) -> Result<String> {

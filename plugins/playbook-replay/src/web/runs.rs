@@ -1,5 +1,6 @@
 //! The list of runs, and the page of one, where a paused run is answered.
 
+use backlot_sdk::ErrorKind;
 use backlot_sdk::prelude::*;
 use backlot_sdk::web::Response;
 use serde_json::Map;
@@ -18,7 +19,10 @@ pub fn list(offset: usize) -> Result<Response> {
 }
 
 pub fn show(id: &str) -> Result<Response> {
-    let run = Run::read(id)?;
+    let run = Run::read(id).map_err(|error| match error.kind == ErrorKind::NOT_FOUND {
+        true => Error::not_found("There is no such run. Only the newest are kept."),
+        false => error,
+    })?;
     let download =
         |path: &String| json!({ "name": path.rsplit('/').next(), "address": address_of(&run.folder().join(path)) });
     let values = json!({
