@@ -3,7 +3,7 @@
 //
 // A case has `pages`, `show`, the effects that showing `did`, and its `replays` by name. A replay has other `pages` or
 // the same, `values` from each recorded one to a new one, and either the effects that it `does`, or how it `stops`,
-// with no effect at all: see cases/stops.mjs.
+// with no effect at all: see cases/stops.mjs. A case may also list all its `parameters`, each with its example.
 
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
@@ -12,8 +12,10 @@ import { startHost, until } from "../support/backlot.mjs";
 import changes from "./cases/changes.mjs";
 import gestures from "./cases/gestures.mjs";
 import outcomes from "./cases/outcomes.mjs";
+import picks from "./cases/picks.mjs";
 import records from "./cases/records.mjs";
 import { assertStop } from "./cases/stops.mjs";
+import targets from "./cases/targets.mjs";
 import writes from "./cases/writes.mjs";
 import { assertStatus, IMPATIENT, run, startSite, startStudio } from "./support.mjs";
 
@@ -50,7 +52,7 @@ async function replay(t, task, playbook, { pages = task.pages, values, does = ta
   else assertStatus(result, "succeeded");
 }
 
-for (const [group, tasks] of Object.entries({ gestures, changes, records, outcomes, writes })) {
+for (const [group, tasks] of Object.entries({ gestures, changes, records, targets, picks, outcomes, writes })) {
   describe(group, () => {
     for (const [name, task] of Object.entries(tasks)) {
       test(name, { concurrency: 3 }, async (t) => {
@@ -61,6 +63,8 @@ for (const [group, tasks] of Object.entries({ gestures, changes, records, outcom
           await task.settled?.(page);
         });
         assert.deepEqual(site.effects, task.did);
+        const examples = Object.fromEntries(playbook.parameters.map(({ name, example }) => [name, example]));
+        if (task.parameters) assert.deepEqual(examples, task.parameters, JSON.stringify(playbook.steps));
         const { content } = await studio.host.call("export_playbook", { playbook: playbook.name });
         for (const host of [patient, impatient]) await host.call("import_playbook", { content });
         const replays = Object.entries(task.replays ?? { "as it was": {} });

@@ -24,6 +24,7 @@ import { takesCode } from "./editors.js";
 import { best, matchesOf, nearMisses, rankText } from "./find.js";
 import { frameIn, originOf } from "./frames.js";
 import { takeNews } from "./messages.js";
+import { isOnPart } from "./peers.js";
 import {
   checkedOf,
   controlAround,
@@ -198,8 +199,8 @@ function findPoint(element, surface, { need, offset }) {
     const probes = pointsOn(surface, offset).map((point) => ({ point, hit: elementAt(point.x, point.y) }));
     const open = probes.filter(({ hit }) => need === "view" || reaches(element, hit, need));
     // The middle of a row may be a button of its own, which is not what was asked for.
-    const found =
-      open.find(({ hit }) => !holds(element, controlAround(hit)) || controlAround(hit) === element) ?? open[0];
+    const own = open.filter(({ hit }) => !holds(element, controlAround(hit)) || controlAround(hit) === element);
+    const found = own.find(({ hit }) => need !== "click" || !isOnPart(element, hit)) ?? own[0] ?? open[0];
     if (found) return found;
     cover ??= probes[0]?.hit;
   }

@@ -103,31 +103,38 @@ export const passingAnimations = () =>
       (animation) => animation.playState === "running" && animation.effect?.getComputedTiming().endTime !== Infinity,
     );
 
-/** @type {(element: Element) => boolean} */
-function mayBeMoving(element) {
-  if (performance.now() - changes.restyledAt < 50) return true;
-  return rootsOf(document)
+/** @type {(animation: Animation) => boolean} */
+const isEndless = ({ effect }) => effect?.getComputedTiming().endTime === Infinity;
+
+/** @type {(element: Element) => Animation[]} */
+const animationsThatMayMove = (element) =>
+  rootsOf(document)
     .flatMap((root) => root.getAnimations())
-    .some(({ effect, playState }) => {
+    .filter((animation) => {
+      const { effect, playState } = animation;
       if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
-      if (effect.getComputedTiming().endTime === Infinity && !holds(effect.target, element)) return false;
+      if (isEndless(animation) && !holds(effect.target, element)) return false;
       return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT_ONLY.test(property)));
     });
-}
 
 /**
  * Whether an element keeps its place. Frames are waited for only when something could be moving it: an
- * animation, a scroll, or a script that sets styles.
+ * animation, a scroll, or a script that sets styles. One that pulses or bobs for ever will never stand quite still, so
+ * it is enough that its middle stays well within it.
  * @type {(element: Element) => Promise<boolean>}
  */
 export async function isStill(element) {
-  if (!mayBeMoving(element)) return true;
-  const place = () => JSON.stringify(boxOf(element));
-  const first = place();
+  const animations = animationsThatMayMove(element);
+  if (!animations.length && performance.now() - changes.restyledAt >= 50) return true;
+  const first = boxOf(element);
+  const willEnd = !animations.every(isEndless);
+  const leeway = animations.length && !willEnd ? Math.min(first.width, first.height) / 8 : 0.01;
   // An animation shows its first position in two frames running.
   for (let frames = 0; frames < 2; frames++) {
     await nextFrame();
-    if (place() !== first) return false;
+    const { x, y, width, height } = boxOf(element);
+    const drift = Math.hypot(x - first.x + (width - first.width) / 2, y - first.y + (height - first.height) / 2);
+    if (drift > leeway || (willEnd && (width !== first.width || height !== first.height))) return false;
   }
   return true;
 }

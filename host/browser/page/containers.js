@@ -1,7 +1,22 @@
 // What is around an element and tells it from its look-alikes.
 
-import { attribute, childrenOf, closest, descendants, isShown, parentOf, piecesOf, remembered, textOf } from "./dom.js";
-import { basicRoleOf, controlOfLabel, isActionable, isField, labelOf, nameOf, roleOf } from "./roles.js";
+import {
+  attribute,
+  closest,
+  descendants,
+  holds,
+  isShown,
+  parentOf,
+  piecesOf,
+  positionOf,
+  remembered,
+  selectAll,
+  textOf,
+} from "./dom.js";
+import { cellOf, cellsOf, childElements, columnOf, headersOf, partsOfRow, rowAround } from "./grids.js";
+import { labellingOf, labelOf, showsValue } from "./labels.js";
+import { hasParts, pathOf } from "./peers.js";
+import { basicRoleOf, controlOfLabel, isActionable, isControl, isField, labelsOf, nameOf, roleOf } from "./roles.js";
 
 const KINDS = new Map(
   Object.entries({
@@ -26,18 +41,36 @@ const MOST_CELLS = 32;
 const MOST_LINKS = 4;
 const HEADER_LIMIT = 40;
 
-/** @type {(element: Element) => Element[]} */
-const childElements = remembered((element) => childrenOf(element).filter((child) => child instanceof Element));
+/** @type {(control: Element) => string} */
+const signOf = (control) => `${roleOf(control)} ${nameOf(control) || labelOf(control)}`;
+
+/** @type {(block: Element) => Element[]} */
+const controlsIn = remembered((block) => descendants(block).filter(isActionable));
 
 /** @type {(block: Element) => Set<string>} */
-const controlsIn = remembered(
-  (block) =>
-    new Set(
-      descendants(block)
-        .filter(isActionable)
-        .map((control) => `${roleOf(control)} ${nameOf(control) || labelOf(control)}`),
-    ),
+const signsIn = remembered((block) => new Set(controlsIn(block).map(signOf)));
+
+/** @type {(block: Element) => Set<string>} */
+const placedSignsIn = remembered(
+  (block) => new Set(controlsIn(block).map((control) => `${pathOf(control)} ${signOf(control)}`)),
 );
+
+/**
+ * Whether two blocks have a control in common. A page's banner and its content may both link to one thing, but they
+ * are built differently and are far from one size.
+ * @type {(block: Element, other: Element) => boolean}
+ */
+function repeatsControl(block, other) {
+  if (signsIn(block).isDisjointFrom(signsIn(other))) return false;
+  const [small, large] = [block, other].map((one) => descendants(one).length).sort((one, next) => one - next);
+  return large <= 2 * small || !placedSignsIn(block).isDisjointFrom(placedSignsIn(other));
+}
+
+/**
+ * A block that can be clicked as a whole, and whose parts are plain text.
+ * @type {(block: Element) => boolean}
+ */
+const isPlainEntry = (block) => isActionable(block) && !controlsIn(block).length;
 
 /**
  * A plain block is a card when a block like it, beside it, repeats one of its controls. The wrappers of a
@@ -45,7 +78,9 @@ const controlsIn = remembered(
  * @type {(block: Element) => boolean}
  */
 const isCard = remembered((block) => {
-  if (block === document.body || (isActionable(block) && !controlsIn(block).size)) return false;
+  if (block === document.body || selectAll("main, [role=main]").some((main) => holds(block, main))) return false;
+  const isEntry = isPlainEntry(block);
+  if (isEntry && (isControl(block) || !hasParts(block))) return false;
   if (/(^|[\s_-])(card|tile|list-?(group-)?item)(\s|$)/i.test(attribute(block, "class"))) return true;
   const before = block.previousElementSibling;
   const after = block.nextElementSibling;
@@ -53,7 +88,7 @@ const isCard = remembered((block) => {
     if (other?.localName !== block.localName) return false;
     const alike =
       other.classList[0] === block.classList[0] || [...other.classList].some((name) => block.classList.contains(name));
-    return alike && !controlsIn(block).isDisjointFrom(controlsIn(other));
+    return alike && (isEntry ? isPlainEntry(other) : repeatsControl(block, other));
   });
 });
 
@@ -84,31 +119,30 @@ const titleOf = remembered((container) => {
 });
 
 /**
- * The cell in each column of a row. One that spans several is in each of them.
- * @type {(row: Element) => Element[]}
- */
-const cellsOf = remembered((row) =>
-  childElements(row).flatMap((cell) =>
-    Array(Math.min(Math.max(Math.trunc(Number(attribute(cell, "colspan"))) || 1, 1), MOST_CELLS)).fill(cell),
-  ),
-);
-
-/**
  * What a row, an item or a card says besides an element. For a row, that includes the column of each text.
  * @type {(record: Element, element: Element) => {texts: string[]}}
  */
 function contentOf(record, element) {
   /** @param {Element} inner */
   const skip = (inner) => inner === element || (isField(element) && controlOfLabel(inner) === element);
-  if (kindOf(record) !== "row") return { texts: piecesOf(record, { skip, limit: 600 }).slice(0, MOST_TEXTS) };
-  const filled = childElements(record)
-    .filter((cell) => cell !== element && isShown(cell) === isShown(record))
+  if (kindOf(record) !== "row") {
+    // The parts of an entry may stand in one line with nothing between them.
+    const parts = kindOf(record) === "card" && isPlainEntry(record) ? childElements(record) : [];
+    const isSplit =
+      parts.length > 1 && textOf(record).replaceAll(" ", "") === parts.map(textOf).join("").replaceAll(" ", "");
+    const texts = (isSplit ? parts.filter((part) => !skip(part)) : [record]).flatMap((part) =>
+      piecesOf(part, { skip, limit: 600 }),
+    );
+    return { texts: texts.slice(0, MOST_TEXTS) };
+  }
+  const filled = cellsOf(record)
+    .filter(({ cell }) => cell !== element && isShown(cell) === isShown(record))
     .slice(0, MOST_CELLS)
-    .map((cell) => ({ text: piecesOf(cell, { skip }).join(" · "), column: cellsOf(record).indexOf(cell) }))
+    .map(({ cell, column }) => ({ text: piecesOf(cell, { skip }).join(" · "), column }))
     .filter(({ text }) => text);
   const columns = {
     cells: filled.map(({ column }) => column),
-    cell: Math.max(cellOf(record, element), 0),
+    cell: cellOf(record, element)?.column ?? 0,
     column: columnOf(record, element),
     headers: headersOf(record)
       .slice(0, MOST_CELLS)
@@ -126,34 +160,47 @@ const linksOf = remembered((record) => {
   return [...new Set(paths.filter((path) => /\d/.test(path) && path.length <= 200))].slice(0, MOST_LINKS);
 });
 
-/** @type {(table: Element) => Element | undefined} */
-const headerRowOf = remembered((table) => {
-  const header = table.querySelector("thead th, thead td, [role=columnheader], tr:first-child > th");
-  return header && roleOf(header) !== "rowheader" ? (parentOf(header) ?? undefined) : undefined;
+/** @type {(root: Document) => Element[]} */
+export const headingsOf = remembered(() =>
+  selectAll(HEADINGS)
+    .filter(isShown)
+    .sort((one, other) => positionOf(one) - positionOf(other)),
+);
+
+/** @type {(heading: Element) => Element | null} */
+const recordAround = remembered((heading) => closest(heading, isRecord));
+
+/**
+ * The heading over a record's list, which is not the title of the record before it.
+ * @type {(record: Element) => string}
+ */
+const headingOver = remembered((record) => {
+  const heading = headingsOf(document).findLast((one) => {
+    const owner = positionOf(one) < positionOf(record) ? recordAround(one) : undefined;
+    return owner === null || (owner !== undefined && holds(owner, record));
+  });
+  return heading ? textOf(heading) : "";
 });
-
-/** @type {(row: Element) => string[]} */
-const headersOf = remembered((row) => {
-  const table = closest(row, (outer) => kindOf(outer) === "table");
-  const headers = table && headerRowOf(table);
-  return headers && headers !== row ? cellsOf(headers).map((header) => textOf(header)) : [];
-});
-
-/** @type {(row: Element, element: Element) => number} */
-const cellOf = (row, element) => cellsOf(row).indexOf(closest(element, (inner) => parentOf(inner) === row) ?? row);
-
-/** @type {(row: Element, element: Element) => string} */
-const columnOf = (row, element) => headersOf(row)[cellOf(row, element)] ?? "";
 
 /**
  * A field's label. In a table with headers, one that has none in its own cell goes by its column, not by the next cell.
- * @type {(element: Element) => string}
+ * So does the editor that a grid opens in a cell, whose name is the same in every column.
+ * @type {(element: Element) => import("./labels.js").Label}
  */
 export const labelInPlace = remembered((element) => {
-  const row = isField(element) && !nameOf(element) ? closest(element, (outer) => roleOf(outer) === "row") : null;
-  const table = row && closest(row, (outer) => kindOf(outer) === "table");
-  const cell = table && headerRowOf(table) && closest(element, (inner) => parentOf(inner) === row);
-  return row && cell && !textOf(cell) ? columnOf(row, element) : labelOf(element);
+  const row = isField(element) || showsValue(element) ? rowAround(element) : null;
+  const cell = row && headersOf(row).length > 0 && cellOf(row, element)?.cell;
+  if (!row || !cell || textOf(cell) !== textOf(element)) return labellingOf(element);
+  const isEditor = roleOf(cell) === "gridcell" && !labelsOf(element).length && columnOf(row, element) !== "";
+  return !nameOf(element) || isEditor ? { text: columnOf(row, element), kind: "caption" } : labellingOf(element);
+});
+
+/** @type {(record: Element, element: Element) => {texts: string[], [more: string]: unknown}} */
+const recordOf = (record, element) => ({
+  ...contentOf(record, element),
+  links: linksOf(record),
+  heading: headingOver(record),
+  position: positionOf(kindOf(record) === "row" ? partsOfRow(record)[0] : record),
 });
 
 /** @type {(element: Element) => object[]} */
@@ -162,7 +209,7 @@ export function containersOf(element) {
   for (let outer = parentOf(element); outer && containers.length < 6; outer = parentOf(outer)) {
     const kind = kindOf(outer);
     if (!kind) continue;
-    const content = isRecord(outer) ? { ...contentOf(outer, element), links: linksOf(outer) } : { texts: [] };
+    const content = isRecord(outer) ? recordOf(outer, element) : { texts: [] };
     if (kind === "card" && !content.texts.length) continue;
     const names = outer
       .getAttributeNames()
@@ -178,7 +225,8 @@ export function containersOf(element) {
 
 /** @type {(record: Element) => string} */
 const leadingTexts = remembered((record) =>
-  piecesOf(record, { skip: (inner) => roleOf(inner) === "button" })
+  (kindOf(record) === "row" ? partsOfRow(record) : [record])
+    .flatMap((part) => piecesOf(part, { skip: (inner) => roleOf(inner) === "button" }))
     .slice(0, 3)
     .join("|"),
 );

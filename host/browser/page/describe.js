@@ -1,24 +1,24 @@
 // Refs, and the description of an element that actions, queries and the recorder share.
 
-import { containersOf, labelInPlace, recordKey } from "./containers.js";
+import { containersOf, headingsOf, labelInPlace, recordKey } from "./containers.js";
 import {
   anyOf,
   attribute,
   boxOf,
   descendants,
   focusedElement,
-  isShown,
-  parentOf,
+  piecesOf,
   positionOf,
   remembered,
   scopeOf,
-  selectAll,
   styleOf,
   TEXT_LIMIT,
   textBeside,
   textOf,
   tidy,
 } from "./dom.js";
+import { labelOf, nativeFieldOf, showsValue } from "./labels.js";
+import { pathOf, shownAt } from "./peers.js";
 import {
   basicRoleOf,
   checkedOf,
@@ -26,7 +26,6 @@ import {
   inputType,
   isDisabled,
   isInert,
-  labelOf,
   nameOf,
   roleOf,
   submits,
@@ -41,6 +40,7 @@ const IDENTIFYING = anyOf(
   /^(min|max|step|multiple|accept|draggable|formaction)$/,
   /^(aria-(label|haspopup|controls|autocomplete)|data-.*)$/,
 );
+const ICONS = "img, svg, i, [class*=icon i]";
 const MOST_OPTIONS = 300;
 
 /** Tells this document from every other. */
@@ -88,7 +88,9 @@ export function elementOf(ref) {
 
 /** @type {(element: Element) => string} */
 export function iconOf(element) {
-  const icon = element.querySelector("img, svg, i, [class*=icon i]");
+  const icon =
+    element.querySelector(ICONS) ??
+    (element.matches(ICONS) && !textOf(element) && !takesText(element) ? element : null);
   if (!icon) return "";
   const file = attribute(icon, "src") || icon.querySelector("use")?.getAttribute("href") || "";
   const fileName = file.startsWith("data:") ? "" : file.split("?")[0].split(/[/#]/).at(-1);
@@ -131,6 +133,16 @@ function addressOf(element) {
   return address === href ? undefined : address.slice(0, TEXT_LIMIT);
 }
 
+/**
+ * The blocks of text that an element's name is made of, if there are several, as in a link around a whole card.
+ * @type {(element: Element) => string | undefined}
+ */
+function blocksOf(element) {
+  if (isDrawing(element) || !element.firstElementChild || element.hasAttribute("aria-label")) return undefined;
+  const blocks = piecesOf(element, { skip: (inner) => /^(group|menu)$/.test(basicRoleOf(inner)) });
+  return blocks.length > 1 ? blocks.join(" · ").slice(0, TEXT_LIMIT) : undefined;
+}
+
 /** @type {(element: Element) => object} */
 function attributesOf(element) {
   // A page may copy what a secret field holds into its data attributes.
@@ -141,7 +153,14 @@ function attributesOf(element) {
   const names = element.getAttributeNames().filter(wanted).slice(0, 24);
   const attributes = Object.fromEntries(names.map((name) => [name, attribute(element, name).slice(0, TEXT_LIMIT)]));
   const icon = !isDrawing(element) && textOf(element).length < 40 && iconOf(element);
-  const derived = Object.entries({ icon, badge: badgeOf(element), address: addressOf(element) });
+  const name = showsValue(element) && !attributes.name && nativeFieldOf(element)?.getAttribute("name");
+  const derived = Object.entries({
+    icon,
+    name,
+    badge: badgeOf(element),
+    address: addressOf(element),
+    blocks: blocksOf(element),
+  });
   return { ...attributes, ...Object.fromEntries(derived.filter(([, value]) => value)) };
 }
 
@@ -245,18 +264,22 @@ function stateOf(element) {
   };
 }
 
-/** @type {(root: Document) => Element[]} */
-export const headingsOf = remembered(() =>
-  selectAll("h1, h2, h3, h4, h5, h6, [role=heading]")
-    .filter(isShown)
-    .sort((one, other) => positionOf(one) - positionOf(other)),
-);
-
 /**
- * What a person tells an element from others of its role by.
+ * What a person tells an element from others of its role by, whatever value it or its field shows.
  * @type {(element: Element) => string}
  */
-const signOf = (element) => nameOf(element) || labelInPlace(element) || iconOf(element);
+function signOf(element) {
+  const label = labelInPlace(element).text;
+  if (showsValue(element)) return label;
+  const name = label && roleOf(element) === "button" ? nameOf(element).replace(/[,:].*\d{4}.*/, "") : nameOf(element);
+  return name || label || iconOf(element);
+}
+
+/** @type {(element: Element) => string} */
+const plainSignOf = (element) => textOf(element) || iconOf(element);
+
+/** @type {(path: string) => Map<string, Element[]>} */
+const plainNamesakes = remembered((path) => Map.groupBy(shownAt(path), plainSignOf));
 
 /** @type {(role: string) => Map<string, Element[]>} */
 const namesakes = remembered((role) =>
@@ -269,24 +292,17 @@ const namesakes = remembered((role) =>
 /** @type {(elements: Element[]) => Element[]} */
 const shownOf = remembered((elements) => elements.filter(surfaceOf));
 
-/** @type {(element: Element) => string} */
-const pathOf = remembered((element) => {
-  const parent = parentOf(element);
-  return parent && parent !== document.body && element !== document.body
-    ? `${pathOf(parent)}>${element.localName}`
-    : element.localName;
-});
-
 /** @type {(element: Element) => object} */
 function placeOf(element) {
   const position = positionOf(element);
   const heading = headingsOf(document).findLast((one) => positionOf(one) < position);
   const isAnonymous = roleOf(element) === "generic" && !nameOf(element);
-  const twins = isAnonymous
-    ? []
-    : shownOf(namesakes(roleOf(element)).get(signOf(element)) ?? []).filter((twin) => twin !== element);
+  const alike = isAnonymous
+    ? plainSignOf(element) && plainNamesakes(pathOf(element)).get(plainSignOf(element))
+    : shownOf(namesakes(roleOf(element)).get(signOf(element)) ?? []);
+  const twins = (alike || []).filter((twin) => twin !== element);
   return {
-    path: pathOf(element).slice(-TEXT_LIMIT),
+    path: pathOf(element),
     heading: heading && textOf(heading),
     before: textBeside(element, "previousSibling"),
     after: textBeside(element, "nextSibling"),
@@ -307,7 +323,9 @@ export function describe(element) {
     basic_role: roleOf(element) === basicRoleOf(element) ? undefined : basicRoleOf(element),
     name: nameOf(element),
     tag: element.localName,
-    label: labelInPlace(element),
+    label: labelInPlace(element).text,
+    label_kind: labelInPlace(element).kind,
+    shows_value: showsValue(element) || undefined,
     text: isDrawing(element) ? "" : textOf(element),
     attributes: attributesOf(element),
     selector: selectorsOf(element),

@@ -237,24 +237,30 @@ export function piecesOf(root, { skip, limit = TEXT_LIMIT } = {}) {
 export const textOf = remembered((element) => piecesOf(element).join(" ").slice(0, TEXT_LIMIT));
 
 /**
- * The nearest text on one side of an element, looking no further than the next field and a few levels up.
+ * The nearest node with text on one side of an element, looking no further than the next field and a few levels up.
  * @param {Element} element
  * @param {"previousSibling" | "nextSibling"} side
- * @returns {string}
+ * @returns {Element | Text | undefined}
  */
-export function textBeside(element, side) {
+export function neighbourWithText(element, side) {
   /** @type {Element | null} */
   let level = element;
   for (let depth = 0; level && level !== document.body && depth < 4; depth++, level = parentOf(level)) {
     for (let node = level[side], steps = 0; node && steps < 12; node = node[side], steps++) {
-      if (node instanceof Text && tidy(node.data)) return tidy(node.data, 100);
+      if (node instanceof Text && tidy(node.data)) return node;
       if (!(node instanceof Element) || !showsContent(node)) continue;
-      if (holdsValue(node) || node.querySelector("input:not([type=hidden]), select, textarea")) return "";
-      const text = piecesOf(node).at(side === "previousSibling" ? -1 : 0);
-      if (text) return text.slice(0, 100);
+      if (holdsValue(node) || node.querySelector("input:not([type=hidden]), select, textarea")) return undefined;
+      if (textOf(node)) return node;
     }
   }
-  return "";
+  return undefined;
+}
+
+/** @type {(element: Element, side: "previousSibling" | "nextSibling") => string} */
+export function textBeside(element, side) {
+  const node = neighbourWithText(element, side);
+  if (!(node instanceof Element)) return tidy(node?.data ?? "", 100);
+  return (piecesOf(node).at(side === "previousSibling" ? -1 : 0) ?? "").slice(0, 100);
 }
 
 /** @type {(x: number, y: number) => Element | null} */

@@ -14,6 +14,8 @@ import {
   textOf,
   tidy,
 } from "./dom.js";
+import { labelOf } from "./labels.js";
+import { elementsLike } from "./peers.js";
 import {
   basicRoleOf,
   controlAround,
@@ -21,7 +23,6 @@ import {
   isActionable,
   isField,
   isInert,
-  labelOf,
   nameOf,
   roleOf,
   surfaceOf,
@@ -36,7 +37,7 @@ import {
  * @typedef {{element: Element, rank: number}} Match A lower rank is a better match.
  * @typedef {{
  *   target?: Target, roles?: string[], also_texts?: string[], also_selectors?: string[], hidden?: boolean,
- *   limit?: number, prefer?: string[]
+ *   also_like?: {path: string, column?: string}, limit?: number, prefer?: string[]
  * }} Query
  */
 
@@ -251,7 +252,14 @@ export function nearMisses(target) {
 }
 
 /** @type {(query: Query) => Element[]} */
-function everyMatch({ target, roles = [], also_texts: texts = [], also_selectors: selectors = [], hidden }) {
+function everyMatch({
+  target,
+  roles = [],
+  also_texts: texts = [],
+  also_selectors: selectors = [],
+  also_like: like,
+  hidden,
+}) {
   const all = descendants(document);
   const wanted = (/** @type {Element} */ element) =>
     roles.length
@@ -263,6 +271,7 @@ function everyMatch({ target, roles = [], also_texts: texts = [], also_selectors
       innermostShowing(all, text).filter((element) => rankText(text, [textOf(element)]) < PENALTY.partial),
     ),
     ...selectors.flatMap((selector) => unlessMalformed(() => selectAll(selector))),
+    ...(like ? elementsLike(like) : []),
   ]);
   return all.filter((element) => found.has(element) && (hidden || surfaceOf(element)));
 }

@@ -3,6 +3,7 @@
 import { later } from "./changes.js";
 import { closest, forget, holds, isShown, parentOf, selectAll } from "./dom.js";
 import { controlAround, isActionable } from "./roles.js";
+import { veilOver } from "./veils.js";
 
 const MAY_BE_REVEALED = "a, button, input, select, li, [role], [onclick], [tabindex]";
 const MOST_WATCHED = 3000;
@@ -11,23 +12,31 @@ const HOVER_DELAY = 700;
 
 /** @type {WeakMap<Node, Element>} */
 const revealedBy = new WeakMap();
+/** The transparent panel that each was in. @type {WeakMap<Node, Element>} */
+const veils = new WeakMap();
 /** @type {Element[]} */
 let outOfSight = [];
 const mouse = { over: /** @type {Element | undefined} */ (undefined), since: 0, actedAt: -Infinity };
 
 /** @type {(element: Element) => boolean} */
-const isDrawn = (element) => element.checkVisibility({ visibilityProperty: true });
+const isDrawn = (element) => element.checkVisibility({ visibilityProperty: true }) && !veilOver(element);
 
 /** @type {(trigger: Element | undefined, added?: Node[]) => void} */
 function noteRevealed(trigger, added = []) {
   for (const node of [...outOfSight.filter(isDrawn), ...added]) {
-    if (trigger) revealedBy.set(node, trigger);
+    // The mouse can rest on what is transparent, where a replay can only point at what is around that.
+    const veil = veils.get(node);
+    if (trigger) revealedBy.set(node, (veil && holds(veil, trigger) && parentOf(veil)) || trigger);
     else revealedBy.delete(node);
   }
   forget();
   outOfSight = selectAll(MAY_BE_REVEALED)
     .slice(0, MOST_WATCHED)
     .filter((element) => !isDrawn(element));
+  for (const element of outOfSight) {
+    const veil = element.checkVisibility() && veilOver(element);
+    if (veil) veils.set(element, veil);
+  }
 }
 
 /** The mouse is over another element, whose styles already say so. @param {Element} element */

@@ -15,7 +15,8 @@ import {
   sourceOf,
   textOf,
 } from "./dom.js";
-import { inputType, isControl, isField, isInert, labelOf, nameOf, roleOf, submits, takesText } from "./roles.js";
+import { labelOf } from "./labels.js";
+import { inputType, isControl, isField, isInert, nameOf, roleOf, submits, takesText } from "./roles.js";
 import { secretKind } from "./secrets.js";
 
 const LIVE = "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], output";

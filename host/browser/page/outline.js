@@ -14,6 +14,7 @@ import {
   tidy,
 } from "./dom.js";
 import { frameIn } from "./frames.js";
+import { labelOf } from "./labels.js";
 import {
   checkedOf,
   controlOfLabel,
@@ -23,7 +24,6 @@ import {
   isControl,
   isDisabled,
   isInert,
-  labelOf,
   nameOf,
   roleOf,
   surfaceOf,

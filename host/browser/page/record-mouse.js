@@ -3,6 +3,7 @@
 import { changeListeners, later } from "./changes.js";
 import { describe } from "./describe.js";
 import { boxOf, closest, holds, sourceOf } from "./dom.js";
+import { partHit } from "./peers.js";
 import { modifiersOf } from "./record-keys.js";
 import {
   approach,
@@ -53,7 +54,7 @@ function reportPress(inSeries = 1) {
   if (
     element.closest("select") ||
     /^(file|range)$/.test(type) ||
-    inSeries > (takesText(element) ? 1 : isActionable(element) ? Infinity : 2)
+    inSeries > (takesText(element) ? 1 : controlAround(element) ? Infinity : 2)
   )
     return;
   const count = inSeries % 2 ? 1 : 2;
@@ -89,6 +90,16 @@ function beneathCarried(source, { clientX, clientY }) {
   return (shape && document.elementsFromPoint(clientX, clientY).find((under) => !holds(shape, under))) ?? source;
 }
 
+/**
+ * Whatever revealed a row revealed its parts too.
+ * @type {(element: Element, control: Element | null) => Approach}
+ */
+function approachPart(element, control) {
+  if (!control || control === element) return approach(element);
+  const { hovers } = approach(control);
+  return { ...approach(element), hovers: [...hovers, ...approach(element).hovers] };
+}
+
 hear("pointerdown", (event) => {
   finishReporting();
   reportNews();
@@ -97,18 +108,19 @@ hear("pointerdown", (event) => {
     event.offsetX > source.clientWidth && source.clientWidth > 0 && source.scrollHeight > source.clientHeight;
   if (isScrollBar || event.button > 2) return;
   const drawing = closest(source, (outer) => outer.localName === "svg");
-  const element = (source !== sourceOf(event) && drawing) || (controlAround(source) ?? drawing ?? source);
+  const control = controlAround(source);
+  const element = (source !== sourceOf(event) && drawing) || (control ? partHit(source, control) : (drawing ?? source));
   const at = { x: event.clientX, y: event.clientY };
   const press = {
     element,
-    approached: approach(element),
+    approached: approachPart(element, control),
     at,
     offset: offsetIn(element, event),
     button: event.button,
     modifiers: modifiersOf(event),
   };
   Object.assign(pointer, { press, last: press, keyCameLast: false });
-  notePress(!isActionable(element));
+  notePress(!isActionable(control ?? element));
 });
 
 hear("pointerup", (event) => {
@@ -120,10 +132,10 @@ hear("pointerup", (event) => {
   // An element that vanishes when it is pressed gets no click.
   if (distance <= DRAG_DISTANCE || stayed) return void later(() => pointer.press === press && reportPress(), 0);
   pointer.press = undefined;
-  const selects = takesText(press.element) || (!isActionable(press.element) && getSelection()?.isCollapsed === false);
+  const selects = takesText(press.element) || (!controlAround(press.element) && getSelection()?.isCollapsed === false);
   if (selects || press.button !== 0) return;
   const isCarried = (/** @type {Element} */ element) =>
-    holds(press.element, element) && press.element.localName !== "canvas";
+    holds(controlAround(press.element) ?? press.element, element) && press.element.localName !== "canvas";
   const under = document.elementsFromPoint(event.clientX, event.clientY).find((element) => !isCarried(element));
   if (under) reportDrag(press, under, event);
 });

@@ -6,6 +6,7 @@ import { describe } from "./describe.js";
 import { descendants, forget, holdsValue, listen, positionOf } from "./dom.js";
 import { hoversFor, mouseArrived, pageChanged, personActed } from "./hover.js";
 import { asksForLogin, takeNews } from "./messages.js";
+import { hiddenPeersOf, plainPeersOf } from "./peers.js";
 import { isActionable, nameOf, roleOf, surfaceOf } from "./roles.js";
 import { conceal, reveal } from "./secrets.js";
 
@@ -64,7 +65,10 @@ function sightOf(element) {
   const likeness = (/** @type {Element} */ other) =>
     Number(roleOf(other) === roleOf(element)) + Number(nameOf(other) === nameOf(element));
   const distance = (/** @type {Element} */ other) => Math.abs(positionOf(other) - positionOf(element));
-  const controls = descendants(document).filter(isActionable).filter(surfaceOf);
+  const controls = [...new Set([...plainPeersOf(element), ...descendants(document).filter(isActionable)])].filter(
+    surfaceOf,
+  );
+  controls.push(...hiddenPeersOf(element));
   const nearest = controls.sort((one, other) => distance(one) - distance(other)).slice(0, 10 * MOST_AROUND);
   const around = nearest.sort((one, other) => likeness(other) - likeness(one)).slice(0, MOST_AROUND);
   return {

@@ -15,18 +15,17 @@ import {
   isShown,
   isUnseen,
   parentOf,
-  piecesOf,
   referenced,
   remembered,
   selectAll,
   styleOf,
   TEXT_LIMIT,
-  textBeside,
   textOf,
   tidy,
 } from "./dom.js";
 import { segmentsOf } from "./segments.js";
 import { editorOfSink, sinkOfEditor } from "./sinks.js";
+import { veilOver } from "./veils.js";
 
 /** @type {(text: string) => Set<string>} */
 export const words = (text) => new Set(text.split(/\s+/));
@@ -161,6 +160,7 @@ export const labelsOf = (element) => ("labels" in element && labelsByControl(doc
 export function surfaceOf(element) {
   if (editorOfSink(element)) return editorOfSink(element);
   const label = /^(checkbox|radio|file)$/.test(inputType(element)) ? labelsOf(element).find(isShown) : undefined;
+  if (veilOver(label ?? element)) return null;
   if (!isShown(element)) return label ?? null;
   const box = boxOf(element);
   return label && (box.width <= 2 || box.right < 0 || styleOf(element).pointerEvents === "none") ? label : element;
@@ -235,19 +235,6 @@ export const nameOf = remembered((element) => {
   if (!byContent) return tidy(hint ?? "");
   const inner = () => element.querySelector("[title]")?.getAttribute("title");
   return contentName(element) || tidy(hint || inner() || generatedText(element)) || textOf(element);
-});
-
-/**
- * A field's visible label.
- * @type {(element: Element) => string}
- */
-export const labelOf = remembered((element) => {
-  if (!isField(element)) return "";
-  const labels = [...labelsOf(element), ...referenced(element, "aria-labelledby")];
-  const text = tidy(labels.flatMap((label) => piecesOf(label)).join(" "));
-  if (text) return text;
-  if (!isTick(element)) return textBeside(editorOfSink(element) ?? element, "previousSibling");
-  return textOf(element) || textBeside(element, "nextSibling") || textBeside(element, "previousSibling");
 });
 
 /** @type {(element: Element) => boolean} */

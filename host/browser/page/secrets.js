@@ -12,7 +12,8 @@ import {
   styleOf,
   tidy,
 } from "./dom.js";
-import { inputType, labelOf, nameOf, takesText } from "./roles.js";
+import { labelOf } from "./labels.js";
+import { inputType, nameOf, takesText } from "./roles.js";
 import { segmentedValue, segmentsOf } from "./segments.js";
 
 export const MASK = "••••••";

@@ -3,6 +3,7 @@
 use backlot_shapes::{Error, OrError, Result};
 use url::{Position, Url};
 
+use crate::words::{spaced, words};
 use crate::{Flow, StepAction, Values};
 
 /// Puts a flow's addresses on the site of one run. The default leaves them as they are.
@@ -51,6 +52,43 @@ pub(crate) fn path_of(address: &str) -> String {
         Some(route) => format!("{}#{}", url.path(), route.split('?').next().unwrap_or_default()),
         None => url.path().into(),
     }
+}
+
+/// A part of an address that says which record is meant.
+pub(crate) struct Id {
+    /// Where it begins, counted from the start of the path.
+    pub at: usize,
+    pub text: String,
+    /// What the address calls such records. It may be empty.
+    pub noun: String,
+}
+
+/// The ids in an address's path, query and route.
+pub(crate) fn ids_in(url: &Url) -> Vec<Id> {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    let is_id = |word: &str| {
+        let is_hash = word.len() >= 12 && word.bytes().all(|it| it.is_ascii_hexdigit() || it == b'-');
+        let is_code = word.split_once('-').is_some_and(|(letters, number)| {
+            !letters.is_empty() && letters.bytes().all(|it| it.is_ascii_uppercase()) && is_number(number)
+        });
+        is_number(word) || is_code || is_hash && word.contains(|it: char| it.is_ascii_digit())
+    };
+    let (mut ids, mut at, mut previous) = (Vec::new(), 0, "");
+    for piece in url[Position::BeforePath..].split_inclusive(['/', '?', '&', '=', '#']) {
+        let word = piece.trim_end_matches(['/', '&', '#', '?']);
+        let before = words(&spaced(previous.trim_end_matches(['/', '=', '#'])));
+        let noun = match (previous.ends_with('='), before.split_last()) {
+            (true, Some((last, noun))) if matches!(last.as_str(), "id" | "pk") => Some(noun.join(" ")),
+            // A second number is a part of a date, and a page's is no record's.
+            (false, _) if previous.ends_with('/') && !previous.contains(char::is_numeric) && before != ["page"] => {
+                Some(before.join(" ")).filter(|noun| noun.len() != 1 && noun != "api" || word.len() > 1)
+            }
+            _ => None,
+        };
+        ids.extend(noun.filter(|_| is_id(word)).map(|noun| Id { at, text: word.into(), noun }));
+        (at, previous) = (at + piece.len(), piece);
+    }
+    ids
 }
 
 /// Whether a path fits a pattern, even if the site has moved into a folder.

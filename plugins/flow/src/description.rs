@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use backlot_shapes::browser::{Choice, Element, State};
+use backlot_shapes::browser::{Choice, Container, Element, State};
 use backlot_shapes::is_default;
 use serde::{Deserialize, Serialize};
 
 use crate::Values;
-use crate::matcher::{Profile, own_record, record_name, rivals, shares_address};
+use crate::matcher::{
+    self, Distinction, Peers, Profile, fills_cell, own_record, peers, record_name, rivals, shares_address,
+};
 
 /// How many earlier descriptions a healed one keeps.
 const REMEMBERED: usize = 2;
@@ -24,6 +26,16 @@ pub struct Description {
     /// Parameters that pick the element, each with the text that stood for it in the element's name or row.
     #[serde(skip_serializing_if = "is_default")]
     pub follows: BTreeMap<String, String>,
+    /// Those texts of `follows` that were clicked and not typed, each with where it stands. A run whose value is still
+    /// that text finds the element as if it followed nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub picks: BTreeMap<String, Spot>,
+    /// The list that it was one of, if a run might want another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub one_of: Option<Peers>,
+    /// Not even on its own page did this description lead back to the element.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_unsure: bool,
     /// The texts of its row or card that others had too. None where the others were not seen.
     #[serde(skip_serializing_if = "is_default")]
     pub shared: Option<Vec<String>>,
@@ -53,12 +65,29 @@ pub struct Description {
     pub formerly: Vec<Description>,
 }
 
+/// Where something that was clicked stands in the description of a target that is about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Spot {
+    /// In its name.
+    Name,
+    /// In its row, item or card.
+    Record,
+    /// In the heading over it.
+    Heading,
+    /// Nowhere, since the target is the editor that has opened over it.
+    Editor,
+    /// Nowhere, but the target is on its page, whose heading may be anything.
+    Page,
+}
+
 impl From<&Element> for Description {
     fn from(element: &Element) -> Self {
         let State { editable, required, checked, expanded, secret, mut options, .. } = element.state.clone();
         options.iter_mut().for_each(|option| option.selected = false);
         let state = State { editable, required, checked, expanded, secret, options, ..State::default() };
-        Self { element: Element { reference: String::new(), state, ..element.clone() }, ..Self::default() }
+        let containers = element.containers.iter().map(|it| Container { position: None, ..it.clone() }).collect();
+        Self { element: Element { reference: String::new(), state, containers, ..element.clone() }, ..Self::default() }
     }
 }
 
@@ -68,14 +97,13 @@ impl Description {
         let mut description = Self::from(element);
         description.rivals = rivals(element, page);
         description.shares_address = shares_address(element, page);
+        let others: Vec<_> = page.iter().filter(|other| !is_same(other, element)).collect();
         if let Some((record, texts)) = own_record(&Profile::new(element)) {
-            let others = page.iter().filter(|other| other.role == element.role && !is_same(other, element));
-            let records = others.filter_map(|other| {
+            let records = others.iter().filter(|other| other.role == element.role).filter_map(|other| {
                 let theirs = other.containers.iter().find(|it| it.kind == record.kind)?;
-                // Another control of the same row is no neighbour, though each lists the other among its texts.
-                let same_row = other.name != element.name && theirs.texts.iter().any(|it| it.contains(&element.name));
-                let same_place = theirs.texts == record.texts && (other.bounds.y - element.bounds.y).abs() < 8.0;
-                (!same_row && !same_place).then_some(theirs)
+                // Another control of the same record is no neighbour, nor is one of a record within that.
+                let is_own = |it: &Container| it.position.is_some() && it.position == record.position;
+                (!other.containers.iter().any(is_own)).then_some(theirs)
             });
             let records: Vec<_> = records.collect();
             description.has_double =
@@ -90,11 +118,69 @@ impl Description {
             let options: Vec<_> = options.map(choice).collect();
             description.element.state.options = if options.len() <= MOST_DRAWN_OPTIONS { options } else { Vec::new() };
         }
+        description.one_of = peers(element, &others, description.shared.as_deref().unwrap_or_default());
+        if let Some(column) = description.column_of_cell().map(String::from) {
+            (description.element.name, description.element.text) = (column, String::new());
+            description.element.attributes.retain(|name, _| !matches!(name.as_str(), "title" | "badge" | "blocks"));
+        }
         description
+    }
+
+    /// As [`Description::among`], for an element that a person has just acted on: it must lead back to that very one.
+    pub(crate) fn recorded(element: &Element, page: &[Element]) -> Self {
+        let shown: Vec<_> = page.iter().filter(|it| !it.state.hidden || is_same(it, element)).cloned().collect();
+        let leads_back = |description: &Self| {
+            let found = matcher::find(description, &BTreeMap::new(), &shown).index().map(|index| &shown[index]);
+            found.is_some_and(|it| is_same(it, element) || Profile::new(it).does_the_same_as(&Profile::new(element)))
+        };
+        let description = Self::among(element, page);
+        // Where its record does not tell it from another after all, its place may.
+        let placed = || Self { has_double: true, ..description.clone() };
+        let by_own_text = || Self { element: Self::from(element).element, one_of: None, ..placed() };
+        let strengthened = [description.clone(), placed(), by_own_text()].into_iter().find(leads_back);
+        strengthened.unwrap_or(Self { is_unsure: true, ..description })
+    }
+
+    /// Whether it is a cell that is known by its row and its column. It is then named after that column.
+    pub(crate) fn is_cell(&self) -> bool {
+        self.column_of_cell().is_some()
+    }
+
+    fn column_of_cell(&self) -> Option<&str> {
+        self.one_of.as_ref().filter(|peers| peers.by == Distinction::Place)?;
+        let row = self.element.containers.first().filter(|row| fills_cell(row) && !row.column.is_empty())?;
+        Some(&row.column)
+    }
+
+    /// Each text that it follows, with its value in a run and, if it was clicked, where it stands. What was clicked is
+    /// left out unless the run takes another.
+    pub(crate) fn followed<'a>(
+        &'a self,
+        values: &'a BTreeMap<String, String>,
+    ) -> impl Iterator<Item = (&'a str, &'a str, Option<Spot>)> {
+        let all = self.follows.iter().map(|(name, old)| (old, values.get(name).unwrap_or(old), self.picks.get(old)));
+        all.filter(|(old, new, spot)| spot.is_none() || old != new)
+            .map(|(old, new, spot)| (&**old, &**new, spot.copied()))
+    }
+
+    /// The values that a run looks for in its name or its record.
+    pub fn picking(&self, values: &BTreeMap<String, String>) -> Vec<String> {
+        let is_shown = |spot: &Option<Spot>| matches!(spot, None | Some(Spot::Name | Spot::Record));
+        self.followed(values).filter(|(_, _, spot)| is_shown(spot)).map(|(_, new, _)| new.into()).collect()
+    }
+
+    /// Whether a run takes something else than what was clicked.
+    pub(crate) fn is_for_another(&self, values: &BTreeMap<String, String>) -> bool {
+        self.followed(values).any(|(_, _, spot)| spot.is_some())
     }
 
     /// Takes the place of an earlier description. `values` are those of the run that found it.
     pub(crate) fn replacing(mut self, earlier: &Self, values: &BTreeMap<String, String>) -> Self {
+        // It must go on describing the default, which every later run may want.
+        if earlier.is_for_another(values) {
+            return earlier.clone();
+        }
+        self.picks.clone_from(&earlier.picks);
         let current = |(name, old): (&String, &String)| (name.clone(), values.get(name).unwrap_or(old).clone());
         self.follows = earlier.follows.iter().map(current).collect();
         (self.ends_form, self.sets_off) = (earlier.ends_form, earlier.sets_off.clone());
@@ -116,7 +202,7 @@ impl Description {
 
     /// What a person would call the element. It may be empty.
     pub fn title(&self) -> String {
-        Profile::new(&self.element).title.trim_end_matches([':', '*', ' ']).into()
+        matcher::title(&Profile::new(&self.element)).trim_end_matches([':', '*', ' ']).into()
     }
 
     /// The element in a few words, as in `button "Remind" in "Birch & Co"`.

@@ -25,7 +25,7 @@ mod words;
 pub mod writes;
 
 pub use address::Rebase;
-pub use description::Description;
+pub use description::{Description, Spot};
 pub use document::{Criterion, FORMAT, Flow, LoginPoint, MAX_BYTES, MAX_STEPS, VERSION, for_reply, read_json};
 pub use following::{Subject, spell_out_targets};
 pub use parameter::{Parameter, ParameterType, Text};

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 
 export const needsHelp = (step, reason) => ({ status: "needs_help", step, reason });
+/** The page has no row or entry for a value. */
+export const lacksValue = (step) => ({ ...needsHelp(step, "was not found"), code: "value_not_found" });
 export const needsConfirmation = (step, reason) => ({ status: "needs_confirmation", step, reason });
 export const fails = (step, reason) => ({ status: "failed", step, reason });
 /** Every step is done, and the run fails on what the page shows then. */
@@ -20,7 +22,8 @@ function stepOf({ step, error = "", steps, total_steps }) {
   return steps.length === total_steps ? "the end" : undefined;
 }
 
-export function assertStop(result, { status, step, reason }, story) {
+export function assertStop(result, { status, step, reason, code }, story) {
+  if (code) assert.equal(result.reason, code, story);
   assert.deepEqual({ status: result.status, step: stepOf(result) }, { status, step }, story);
   assert.ok((result.error ?? result.message).includes(reason), `The reason is not: ${reason}\n${story}`);
 }

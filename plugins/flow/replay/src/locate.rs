@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use backlot_flow::judge::target::{
-    Look, Next, STILL, Search, Skip, is_at_its_list, may_be_in_menu, namesake_query, query, selector_query, value_query,
+    Look, Next, STILL, Search, Skip, is_at_its_list, may_be_in_menu, namesake_query, query, selector_query,
+    telling_values, value_query,
 };
 use backlot_flow::judge::view::View;
 use backlot_flow::matcher::{Match, missing_value};
@@ -124,7 +125,7 @@ impl Replay {
 
     /// Looks once in the current tab.
     pub(crate) fn look_here(&self, description: &Description) -> Result<Look> {
-        look_with(&*self.host, self.page(), description, self.values.open())
+        look_with(&*self.host, self.page(), description, &telling_values(self.cursor.flow(), &self.values))
     }
 
     /// Looks once in a step's tab, and takes no field that is another step's, nor a guess that nothing vouches for.

@@ -170,7 +170,7 @@ impl Replay {
             heal = heal.or(found.healed_by.map(|by| report(was.contrast(&now, &self.values), by)));
             self.evidence.is_reworded |= found.healed_by.is_some() && was.was_seen() && now.title() != was.title();
             // Which row someone took for this run's value says nothing of the next run's.
-            let is_for_once = found.healed_by == Some("helper") && !was.follows.is_empty();
+            let is_for_once = found.healed_by == Some("helper") && !was.picking(self.values.open()).is_empty();
             if let Some(healed) = self.step().filter(|_| !is_for_once).and_then(|it| it.healed(slot, now, &self.values))
             {
                 self.cursor.rewrite(here.id, healed);

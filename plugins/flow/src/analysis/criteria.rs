@@ -67,7 +67,10 @@ pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
         None => {
             let lines = last.caused.messages.iter().filter(|message| message.kind == PLAIN_TEXT);
             let shown = lines.map(|line| plain(&line.text)).collect::<Vec<_>>();
-            let echoed = examples.iter().find(|(_, example)| shown.iter().any(|line| holds(line, &plain(example))));
+            // What was clicked was on the page all along.
+            let is_typed = |name: &str| flow.parameters.iter().any(|it| it.name == name && it.default.is_none());
+            let mut typed = examples.iter().filter(|(name, _)| is_typed(name));
+            let echoed = typed.find(|(_, example)| shown.iter().any(|line| holds(line, &plain(example))));
             criteria.extend(echoed.map(|(name, _)| Criterion::Text { text: Text::parameter(name) }));
             criteria.push(Criterion::Reaction {});
         }
@@ -79,7 +82,10 @@ pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
 fn examples(flow: &Flow) -> Vec<(&str, String)> {
     let parameters = flow.parameters.iter().filter(|parameter| parameter.kind != ParameterType::Boolean);
     let mut examples: Vec<_> = parameters.filter_map(|it| Some((it.name.as_str(), it.example_text()?))).collect();
-    examples.retain(|(_, example)| example.chars().count() > 2 && !is_volatile(example));
+    let addresses = flow.steps.iter().filter(|step| matches!(step.action, StepAction::Navigate { .. }));
+    let ids: Vec<_> = addresses.flat_map(Step::parameters).collect();
+    let is_id = |name: &str, example: &str| example.len() > 1 && ids.iter().any(|id| id == name);
+    examples.retain(|(name, example)| example.chars().count() > 2 && !is_volatile(example) || is_id(name, example));
     examples.sort_by_key(|(_, example)| std::cmp::Reverse(example.len()));
     examples
 }

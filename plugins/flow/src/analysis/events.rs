@@ -35,7 +35,7 @@ impl Observed {
         let describe = |element: &Element| {
             let button = default_button(element, &around).filter(|_| enters);
             let sets_off = button.map(|button| Box::new(Description { ends_form: true, ..button.into() }));
-            Description { sets_off, ..Description::among(element, &around) }
+            Description { sets_off, ..Description::recorded(element, &around) }
         };
         Self { control: element.map(describe), event, keyframe: String::new() }
     }

@@ -6,7 +6,10 @@ mod events;
 mod gestures;
 mod kinds;
 mod login;
+mod names;
 mod parameters;
+mod picks;
+mod retyping;
 mod secrets;
 
 use backlot_shapes::browser::Outcome;
@@ -36,8 +39,19 @@ pub(crate) fn analyse(flow: &mut Flow) {
         flow.steps[index].target.iter_mut().for_each(|target| target.ends_form = ends_form);
     }
     login::mark(&mut flow.steps);
+    retyping::settle(&mut flow.steps);
     parameters::extract(flow);
+    picks::extract(flow);
     flow.success_criteria = criteria::derive(flow);
+}
+
+/// What its owner should know of a new recording: the steps whose targets may not be found again.
+pub fn doubts(flow: &Flow) -> Option<String> {
+    let unsure = flow.steps.iter().zip(1..).filter(|(step, _)| step.descriptions().any(|it| it.is_unsure));
+    let steps: Vec<_> = unsure.map(|(step, number)| format!("step {number} ({})", step.summary())).take(5).collect();
+    let advice = "A run may stop there and ask for help.";
+    (!steps.is_empty())
+        .then(|| format!("Nothing tells the target of {} from others on its page. {advice}", steps.join(", ")))
 }
 
 /// A name for a flow that was given none: its last action, and where that was done.

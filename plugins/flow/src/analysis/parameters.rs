@@ -6,7 +6,7 @@ use icu_normalizer::DecomposingNormalizerBorrowed;
 use serde_json::Value;
 use url::{Position, Url};
 
-use super::kinds;
+use super::{kinds, names, retyping};
 use crate::matcher::{Profile, keys, own_record};
 use crate::values::escape;
 use crate::words::{Term, begins_word, holds, is_volatile, means, plain, spaced, terms, words};
@@ -58,7 +58,7 @@ pub(super) fn bind(step: &mut Step, replaced: &[Step], flow: &Flow, values: &Val
     let known = flow.parameters.iter().filter(|it| it.kind != ParameterType::Boolean).filter_map(|parameter| {
         let value = values.open().get(&parameter.name)?;
         let parameter = Parameter { example: Some(value.as_str().into()), ..parameter.clone() };
-        Some(Known { parameter, login: false, page: String::new(), key: Some(plain(value)).filter(|it| it.len() > 1) })
+        Some(Known { parameter, login: false, step: None, key: Some(plain(value)).filter(|it| it.len() > 1) })
     });
     let used: Vec<_> = replaced.iter().flat_map(Step::parameters).collect();
     let found = Found { known: known.filter(|known| used.contains(&known.parameter.name)).collect() };
@@ -90,8 +90,8 @@ pub(super) fn bind(step: &mut Step, replaced: &[Step], flow: &Flow, values: &Val
 struct Known {
     parameter: Parameter,
     login: bool,
-    /// The page of its field.
-    page: String,
+    /// The step that gave it, if that is known.
+    step: Option<Step>,
     /// Its example, plain, if that could pick out a later target.
     key: Option<String>,
 }
@@ -169,23 +169,21 @@ impl Found {
         let confirms = means(&format!("{} {}", parameter.description, spaced(key)), &["confirm"]);
         let searches = means(&parameter.description, &["search", "filter"]);
         let repeats = |known: &&Known| {
-            let elsewhere = distinct.is_some() && (searches || known.page != step.page);
+            let same_page = known.step.as_ref().is_some_and(|it| it.page == step.page);
+            let same_field = known.step.as_ref().is_some_and(|it| retyping::is_one_field(it, step));
+            let elsewhere = distinct.is_some() && (searches || !same_page);
             known.parameter.example == parameter.example
                 && known.parameter.kind == parameter.kind
                 && known.login == step.login
                 && parameter.kind != ParameterType::Boolean
-                && (confirms && (example.is_some() || known.page == step.page) || elsewhere)
+                && (confirms && (example.is_some() || same_page) || elsewhere || same_field)
         };
         if let Some(known) = self.known.iter().rev().find(repeats) {
             return known.parameter.name.clone();
         }
-        let id = profile.as_ref().map_or("", |it| it.attribute("id"));
         let fallback = if parameter.kind == ParameterType::Secret { "secret" } else { "value" };
-        // A long id begins with the names of its app and its dialog.
-        let id = words(&spaced(id));
-        let id = id[id.len().saturating_sub(2)..].join(" ");
-        let names = [parameter.description.clone(), spaced(key), id, fallback.into()].map(|it| identifier(&it, 36));
-        let base = names.into_iter().find(|name| name.len() > 1).unwrap_or_default();
+        let mut names = names::of_field(&parameter.description, step).into_iter().map(|it| identifier(&it, 36));
+        let base = names.find(|name| name.len() > 1).unwrap_or(fallback.into());
         let base = if step.login { format!("login_{base}") } else { base };
         let group = profile.as_ref().and_then(Profile::section).map(|section| identifier(&section.name, 20));
         let qualified = group.filter(|group| !group.is_empty()).map(|group| format!("{group}_{base}"));
@@ -200,7 +198,7 @@ impl Found {
         let looks_up = searches || words(&parameter.description).last().is_some_and(|it| it == "number" || it == "id");
         let key = distinct.or(example.as_deref().filter(|_| looks_up)).filter(|_| picks).map(plain);
         let name = parameter.name.clone();
-        self.known.push(Known { parameter, login: step.login, page: step.page.clone(), key });
+        self.known.push(Known { parameter, login: step.login, step: Some(step.clone()), key });
         name
     }
 
@@ -215,6 +213,7 @@ impl Found {
         let is_option = profile.element.role == "option";
         let is_field =
             profile.element.state.editable || profile.element.tag == "select" || profile.element.role == "radio";
+        let is_field = is_field || profile.element.shows_value || description.is_cell();
         let is_commit = profile.element.submits && profile.element.place.twins == 0;
         let (mut follows, mut taken) = (Vec::new(), Vec::<&String>::new());
         for known in self.known.iter().rev() {

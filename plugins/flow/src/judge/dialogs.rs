@@ -26,8 +26,8 @@ pub fn reply(step: &Step, earlier: &[Dialog], dialog: &Dialog, values: &Values) 
 
 fn asks_the_same(step: &Step, recorded: Option<&Dialog>, dialog: &Dialog, values: &Values) -> bool {
     let button = step.target.as_ref().map(|target| target.summary_with(values)).unwrap_or_default();
-    let values = values.open().values().map(String::as_str).collect::<Vec<_>>().join(" ");
-    let known = format!("{} {button} {values}", recorded.map_or("", |recorded| &recorded.message));
+    let given = values.open().values().map(String::as_str).collect::<Vec<_>>().join(" ");
+    let known = format!("{} {button} {given}", recorded.map_or("", |recorded| &recorded.message));
     let objects = |dialog: &Dialog| tone(&dialog.message) == Tone::Bad;
     if says_more(&known, &dialog.message) || objects(dialog) && !recorded.is_some_and(objects) {
         return false;
@@ -37,7 +37,7 @@ fn asks_the_same(step: &Step, recorded: Option<&Dialog>, dialog: &Dialog, values
     match recorded {
         // With other values, a question names other things.
         Some(recorded) => {
-            let varied = step.target.as_ref().is_some_and(|target| !target.follows.is_empty());
+            let varied = step.target.as_ref().is_some_and(|target| target.followed(values.open()).next().is_some());
             let lost = &terms(&recorded.message) - &terms(&dialog.message);
             let swapped = |kind: Kind| [&fresh, &lost].iter().all(|terms| terms.iter().any(|term| term.kind == kind));
             let related = !terms(&recorded.message).is_disjoint(&terms(&dialog.message)) || fresh.is_empty();

@@ -5,7 +5,7 @@ use backlot_shapes::browser::Message;
 use super::reports::{is_complaint, likeness, without_values};
 use crate::matcher::{Profile, keys, own_record, says_more};
 use crate::words::{Kind, Terms, Tone, holds, means, plain, terms, tone};
-use crate::{Flow, Text, Values};
+use crate::{Description, Text, Values};
 
 /// A page may cut a long value short in its report, but hardly to less than this.
 const SHORTEST_QUOTE: usize = 24;
@@ -94,10 +94,10 @@ fn quotes(text: &str, name: &str) -> bool {
     holds(text, name) || name.chars().count() > SHORTEST_QUOTE && text.contains(&start)
 }
 
-/// The keys, [`plain`], of the rows that a flow acts on whatever its values are.
-pub(super) fn fixed_rows(flow: &Flow) -> Vec<String> {
-    let targets = flow.steps.iter().filter_map(|step| step.target.as_ref()).filter(|it| it.follows.is_empty());
-    let own_keys = |target: &crate::Description| {
+/// The keys, [`plain`], of the rows that a run acts on just as they were recorded.
+pub(super) fn fixed_rows(targets: &[Description], values: &Values) -> Vec<String> {
+    let targets = targets.iter().filter(|it| it.picking(values.open()).is_empty());
+    let own_keys = |target: &Description| {
         let (record, texts) = own_record(&Profile::new(&target.element))?;
         let shared = target.shared.as_deref().unwrap_or_default();
         let all = keys(&texts, shared).into_iter().chain(texts.first().copied());

@@ -14,7 +14,7 @@ use super::reports::fresh_lines;
 use crate::analysis::is_recorded;
 use crate::words::{Tone, tone};
 use crate::writes::{Basis, Objection};
-use crate::{Criterion, Flow, Values};
+use crate::{Criterion, Description, Flow, Values};
 
 /// Where a page has said nothing of success, it gets this long to complain.
 pub const GRACE: Duration = Duration::from_millis(350);
@@ -49,7 +49,7 @@ pub enum ProofKind {
 pub struct Criteria {
     /// Each with whether it only says what the recording showed. One that a person wrote is meant as written.
     all: Vec<(Criterion, bool)>,
-    rows: Vec<String>,
+    targets: Vec<Description>,
 }
 
 impl Criteria {
@@ -63,7 +63,7 @@ impl Criteria {
         };
         Self {
             all: all.unwrap_or(vec![Criterion::Reaction {}]).into_iter().map(known).collect(),
-            rows: fixed_rows(flow),
+            targets: flow.steps.iter().filter_map(|step| step.target.clone()).collect(),
         }
     }
 
@@ -116,7 +116,8 @@ impl FinalCheck {
         let expects_report = criteria.any(|it| matches!(it, Criterion::Message { .. } | Criterion::Download {}));
         let before = evidence.baseline.as_ref().map_or(&[][..], |facts| &facts.messages);
         let lines = evidence.baseline.as_ref().map_or(Vec::new(), |before| fresh_lines(&before.text, &facts.text));
-        let page = LastPage { evidence, ending, messages, lines: &lines, rows: &criteria.rows, values };
+        let rows = fixed_rows(&criteria.targets, values);
+        let page = LastPage { evidence, ending, messages, lines: &lines, rows: &rows, values };
 
         let sights: Vec<_> = criteria.all.iter().map(|(it, is_recorded)| page.sight(it, *is_recorded)).collect();
         let is_reported = expects_report && sights.iter().all(Option::is_some);

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use backlot_shapes::browser::{Element, Elements, Point, Query, Target};
+use backlot_shapes::browser::{Element, Elements, Like, Point, Query, Target};
 
 use super::fields::Filled;
 use super::wall::{is_on_its_page, is_wall};
-use crate::matcher::{self, Decision, Match, Profile, Rule, keys, own_record};
+use crate::matcher::{self, Decision, Distinction, Match, Profile, Rule, is_plain, keys, own_record};
 use crate::words::plain;
-use crate::{Description, Rebase, Step, chrome};
+use crate::{Description, Flow, Rebase, Step, Values, chrome};
 
 /// A page must be still for this long before a heal is trusted, since the true target may yet appear.
 pub const STILL: Duration = Duration::from_millis(300);
@@ -22,13 +22,16 @@ pub struct Look {
     pub page: Elements,
     /// What the matcher made of them.
     pub decision: Decision,
+    /// The run asks for something else than what was clicked, so the step cannot be done without.
+    is_for_another: bool,
 }
 
 impl Look {
     /// Puts a page's elements to the matcher.
     pub fn new(mut page: Elements, description: &Description, values: &BTreeMap<String, String>) -> Self {
         let description = &*chrome::narrow(&mut page, description);
-        Self { decision: matcher::find(description, values, &page.elements), page }
+        let is_for_another = description.is_for_another(values);
+        Self { decision: matcher::find(description, values, &page.elements), page, is_for_another }
     }
 
     /// Takes the answer to a [`selector_query`], unless that is not one element of the name that the import gave.
@@ -41,7 +44,11 @@ impl Look {
             let is_text = |said: &String| *said == text || text.len() > 11 && said.starts_with(&text);
             if name.is_empty() { text.is_empty() || said.iter().any(is_text) } else { said.contains(&name) }
         };
-        matches!(&page.elements[..], [only] if agrees(only)).then(|| Self { page, decision: Decision::by_selector() })
+        matches!(&page.elements[..], [only] if agrees(only)).then(|| Self {
+            page,
+            decision: Decision::by_selector(),
+            is_for_another: false,
+        })
     }
 
     /// The element that was found.
@@ -109,6 +116,8 @@ pub fn selector_query(description: &Description, values: &BTreeMap<String, Strin
 pub fn namesake_query(description: &Description, values: &BTreeMap<String, String>) -> Option<Query> {
     let element = &description.element;
     let is_named = !element.name.is_empty() && !matches!(element.role.as_str(), "generic" | "radio");
+    // These are called after what they hold.
+    let is_named = is_named && !element.shows_value && !description.is_cell();
     (description.was_seen() && !is_varied(description, values) && is_named)
         .then(|| Query { target: Some(Target::role(&element.role, &element.name)), ..query(description, values) })
 }
@@ -116,7 +125,7 @@ pub fn namesake_query(description: &Description, values: &BTreeMap<String, Strin
 /// The query for every element that could be the described one.
 pub fn query(description: &Description, values: &BTreeMap<String, String>) -> Query {
     let (element, profile) = (&description.element, Profile::new(&description.element));
-    let followed: Vec<_> = description.follows.keys().filter_map(|name| values.get(name)).cloned().collect();
+    let followed = description.picking(values);
     let record = own_record(&profile).map(|(_, texts)| keys(&texts, description.shared.as_deref().unwrap_or_default()));
     let record = record.filter(|_| followed.is_empty()).unwrap_or_default().into_iter().map(String::from);
     let prefer = record.chain([element.name.clone()]).chain(followed.clone()).filter(|text| !text.is_empty()).collect();
@@ -127,14 +136,30 @@ pub fn query(description: &Description, values: &BTreeMap<String, String>) -> Qu
     let also_texts =
         [element.name.clone(), element.text.clone()].into_iter().chain(followed).filter(|it| !it.is_empty());
     let also_selectors = element.selector.last().cloned().into_iter().collect();
-    Query { prefer, also_texts: also_texts.collect(), also_selectors, ..Query::default() }
+    let is_content = description.one_of.as_ref().is_some_and(|peers| peers.by == Distinction::Place);
+    let is_picture = is_plain(element) && profile.name.is_empty() && element.place.twins > 0;
+    let is_other_entry = description.is_for_another(values);
+    let column = profile.container(&["row"]).map(|row| row.column.clone()).unwrap_or_default();
+    let also_like =
+        (is_content || is_picture || is_other_entry).then(|| Like { path: element.place.path.clone(), column });
+    Query { prefer, also_texts: also_texts.collect(), also_selectors, also_like, ..Query::default() }
 }
 
 /// The query for whatever shows the values that pick an element, be it a control or not. None if no value does.
 pub fn value_query(description: &Description, values: &BTreeMap<String, String>) -> Option<Query> {
-    let picking = description.follows.iter().map(|(name, old)| values.get(name).unwrap_or(old).clone());
-    let also_texts: Vec<_> = picking.collect();
+    let also_texts = description.picking(values);
     (!also_texts.is_empty()).then(|| Query { also_texts, ..query(description, values) })
+}
+
+/// A run's values, without those that are still what was clicked, and so say nothing new about any page.
+pub fn telling_values(flow: &Flow, values: &Values) -> BTreeMap<String, String> {
+    let targets = || flow.steps.iter().flat_map(Step::descriptions);
+    let is_as_clicked = |name: &String, value: &String| {
+        targets().any(|it| it.follows.get(name) == Some(value) && it.picks.contains_key(value))
+    };
+    let mut telling = values.open().clone();
+    telling.retain(|name, value| !is_as_clicked(name, value));
+    telling
 }
 
 /// How the search for a step's target stands.
@@ -191,14 +216,15 @@ impl Search {
         if is_wall(step, &look.page, &look.decision.found, rebase) {
             return if settled { Next::LoginWall } else { Next::Wait };
         }
+        let is_optional = step.optional && !look.is_for_another;
         match look.decision.found {
             Match::Exact(_) => Next::Act,
             Match::Healed(_) | Match::Followed(_) if settled => Next::Act,
             Match::Healed(_) | Match::Followed(_) => Next::Wait,
             Match::Lost { .. } => Next::Missing {
-                skip: if step.optional { self.skip(following, settled) } else { Skip::No },
-                may_scroll: (settled || self.has_scrolled) && !step.optional,
-                may_open: settled && !step.optional,
+                skip: if is_optional { self.skip(following, settled) } else { Skip::No },
+                may_scroll: (settled || self.has_scrolled) && !is_optional,
+                may_open: settled && !is_optional,
                 is_lost: overdue,
             },
         }

@@ -5,6 +5,8 @@ use backlot_shapes::browser::Element;
 use super::commitment::{commits, keeps_its_words};
 use super::count::differs_in_figures;
 use super::naming::{self, Naming};
+use super::peers::{is_in_one_list, shown};
+use super::profile::lasting_classes;
 use super::record::Record;
 use super::rule::Score;
 use super::surroundings::{Circumstances, Surroundings};
@@ -17,13 +19,16 @@ use crate::words::{is_foreign, plain};
 pub(super) struct Page {
     translated: bool,
     heading_remains: bool,
+    /// Something is drawn as the recorded element and its like were.
+    has_list: bool,
 }
 
 impl Page {
     pub fn new(was: &Profile, profiles: &[Profile]) -> Self {
         let heading = plain(&was.element.place.heading);
         let heading_remains = profiles.iter().any(|now| plain(&now.element.place.heading) == heading);
-        Self { translated: is_translated(was, profiles), heading_remains }
+        let has_list = profiles.iter().any(|now| is_in_one_list(was.element, now.element));
+        Self { translated: is_translated(was, profiles), heading_remains, has_list }
     }
 }
 
@@ -44,10 +49,19 @@ impl Candidate {
     pub fn assess(wanted: &Wanted, was: &Profile, now: &Profile, page: &Page, index: usize) -> Result<Self, Rule> {
         check_kind(was, now)?;
         let identifiers = was.identifiers(now);
+        Rule::OutsideItsList.veto_if(!wanted.is_in_its_list(was, now, page.has_list))?;
+        Rule::HeadingLacksValue.veto_if(!wanted.fits_heading(&now.element.place.heading))?;
         let (name, points) = match naming::compare(was, now, identifiers, page.translated) {
+            _ if wanted.goes_by_place() => {
+                Rule::OtherPlace.veto_if(!wanted.is_in_its_place(was, now))?;
+                (Rule::SamePlace, 5.0)
+            }
             Ok(Naming::Same) => (Rule::SameName, 5.0),
+            _ if wanted.entry.is_some() => (Rule::ValueInName, wanted.holds_values(was, now).ok_or(Rule::OtherEntry)?),
             // A value names one thing: "Bergen" is not "Bergen Airport", and "Bill" is not "Invoice".
             _ if wanted.renamed => (Rule::ValueInName, wanted.holds_values(was, now).ok_or(Rule::NameLacksValue)?),
+            // They outweigh a field that has come between it and the text before it.
+            Ok(Naming::SameKeys) => (Rule::SameKeys, 6.5),
             Ok(Naming::Reworded) => (Rule::RewordedName, 3.0),
             Ok(Naming::Recounted) => (Rule::RecountedName, 3.0),
             Ok(Naming::SameAddress) => (Rule::SameAddress, 3.0),
@@ -60,14 +74,15 @@ impl Candidate {
             plain(rival) == now.name || name == Rule::RecountedName && differs_in_figures(rival, &now.title)
         };
         let is_rival = || name != Rule::SameAddress && wanted.description.rivals.iter().any(is_it);
-        Rule::KnownRival.veto_if(name != Rule::SameName && is_rival())?;
+        let is_same = matches!(name, Rule::SameName | Rule::SameKeys | Rule::SamePlace);
+        Rule::KnownRival.veto_if(!is_same && wanted.entry.is_none() && is_rival())?;
         let record = wanted.record(was, now)?;
         let circumstances = Circumstances {
             identifiers,
             identified: wanted.varies() || record != Record::Irrelevant && wanted.was_told_apart(was),
             varies: wanted.varies(),
             translated: page.translated,
-            has_subject: wanted.description.ends_form || wanted.names_a_value(&now.element.place.heading),
+            has_subject: wanted.has_subject(&now.element.place.heading),
             heading_remains: page.heading_remains,
             named_by_value: wanted.is_named_by_value,
             same_address: link::is_same(was, now),
@@ -87,20 +102,31 @@ impl Candidate {
         score.add_if(same_role, Rule::SameRole, if was.element.role == "generic" { 0.5 } else { 1.3 });
         score.add_if(was.element.submits == now.element.submits, Rule::SameSubmitting, 0.5);
         score.add_if(same_attribute("placeholder"), Rule::SamePlaceholder, 0.5);
-        score.add_if(same_attribute("class"), Rule::SameClass, 0.2);
+        let classes = lasting_classes(was.element);
+        score.add_if(!classes.is_empty() && classes == lasting_classes(now.element), Rule::SameClass, 0.2);
+        if let Some(entry) = wanted.entry {
+            score.add_if(shown(now.element).contains(entry.trim()), Rule::SameSpelling, 2.5);
+            score.add_if(list_of(was.element) == list_of(now.element), Rule::SameList, 2.5);
+        }
         let found = if name == Rule::ValueInName || record == Record::Partly {
             Match::Followed(index)
-        } else if name == Rule::SameName && same_role && surroundings.are_unchanged() {
+        } else if is_same && (same_role || name == Rule::SamePlace) && surroundings.are_unchanged() {
             Match::Exact(index)
         } else {
             Match::Healed(index)
         };
-        let is_identified =
-            matches!(name, Rule::SameName | Rule::ValueInName | Rule::RecountedName | Rule::SameAddress)
-                || identifiers.telling && !identifiers.conflict
-                || keeps_its_words(was, now);
+        let is_identified = is_same
+            || matches!(name, Rule::ValueInName | Rule::RecountedName | Rule::SameAddress)
+            || identifiers.telling && !identifiers.conflict
+            || keeps_its_words(was, now);
         Ok(Self { index, score, found, commits: commits(was) || commits(now), is_identified })
     }
+}
+
+/// An element's selector without the places among its like, which leaves the way to its list.
+fn list_of(element: &Element) -> Vec<&str> {
+    let steps = element.selector.iter().flat_map(|selector| selector.split(" > "));
+    steps.filter_map(|step| step.split(":nth-of-type").next()).collect()
 }
 
 /// Fails unless an element is of a kind that can take the recorded one's part.

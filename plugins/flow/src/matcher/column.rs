@@ -24,12 +24,28 @@ pub(super) fn is_other_cell(was: &Container, now: &Container) -> bool {
     by_header(was, ours, now, theirs).map_or(ours != theirs && was.texts.len() == now.texts.len(), |same| !same)
 }
 
+/// Whether the elements that two rows are around are known to stand under one header.
+pub(super) fn is_same_cell(was: &Container, now: &Container) -> bool {
+    let Some((ours, theirs)) = was.cell.zip(now.cell) else { return false };
+    let is_listed = (ours as usize) < was.headers.len();
+    by_header(was, ours, now, theirs).unwrap_or(was.column == now.column && (ours == theirs || !is_listed))
+}
+
 /// The header over a text of a record. It may be empty.
 pub(super) fn header(record: &Container, index: usize) -> &str {
     record.cells.get(index).and_then(|cell| record.headers.get(*cell as usize)).map_or("", String::as_str)
 }
 
 fn by_header(was: &Container, ours: u32, now: &Container, theirs: u32) -> Option<bool> {
+    // Release 0.1.0 gave the rest of a row the headers of its pinned columns.
+    let lacks_headers = was.cells.iter().chain(&was.cell).any(|cell| *cell as usize >= was.headers.len());
+    if lacks_headers
+        && now.texts.len() > was.texts.len()
+        && now.headers.len() > was.headers.len()
+        && now.headers.starts_with(&was.headers)
+    {
+        return None;
+    }
     let among = |record: &Container, cell: u32, other: &Container| position(record.headers.get(cell as usize)?, other);
     match among(was, ours, now) {
         Some(cell) => Some(cell == theirs as usize),

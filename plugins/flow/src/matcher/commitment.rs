@@ -8,7 +8,7 @@ const HARMLESS: [&str; 12] =
     ["open", "hide", "more", "search", "filter", "back", "preview", "refresh", "print", "export", "edit", "signin"];
 
 /// A control is taken to commit unless it shows that it does not, since its words may be in any language.
-pub(super) fn commits(control: &Profile) -> bool {
+pub(crate) fn commits(control: &Profile) -> bool {
     let element = control.element;
     if control.purpose != Purpose::Press {
         return false;

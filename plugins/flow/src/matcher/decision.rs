@@ -90,8 +90,9 @@ impl Decision {
 
     /// Whether there are elements like the recorded one, but for other values.
     pub(crate) fn saw_other_values(&self) -> bool {
-        let is_by_value =
-            |rule| matches!(rule, Rule::RecordLacksValue | Rule::OtherRecordColumn | Rule::OtherRecordKey);
+        let is_by_value = |rule| {
+            matches!(rule, Rule::RecordLacksValue | Rule::OtherRecordColumn | Rule::OtherRecordKey | Rule::OtherEntry)
+        };
         self.vetoes.iter().any(|(rule, _)| is_by_value(*rule))
     }
 

@@ -9,9 +9,11 @@ mod column;
 mod commitment;
 mod count;
 mod decision;
+mod keys;
 mod link;
 mod naming;
 mod number;
+mod peers;
 mod profile;
 mod record;
 mod rule;
@@ -22,11 +24,15 @@ mod written;
 
 use std::collections::BTreeMap;
 
-use backlot_shapes::browser::Element;
+use backlot_shapes::browser::{Element, Place};
 
 use self::candidate::{Candidate, Page};
+pub(crate) use self::commitment::commits;
 pub use self::decision::{Decision, FiredRule, Match};
+pub(crate) use self::keys::{spelled, title};
 pub(crate) use self::naming::says_more;
+pub use self::peers::{Distinction, Peers};
+pub(crate) use self::peers::{fills_cell, is_plain, peers, shown};
 pub(crate) use self::profile::{Profile, Purpose};
 pub(crate) use self::record::{keys, own_record, record_name};
 pub use self::rule::Rule;
@@ -40,13 +46,12 @@ const LISTED: usize = 8;
 
 /// Finds the described element. `values` holds the values of the parameters that it follows.
 pub fn find(description: &Description, values: &BTreeMap<String, String>, elements: &[Element]) -> Decision {
-    let profiles: Vec<_> = elements.iter().map(Profile::new).collect();
-    let decision = find_as(description, values, &profiles);
+    let decision = find_as(description, values, elements);
     if matches!(decision.found, Match::Exact(_)) {
         return decision;
     }
     let as_before = description.formerly.iter().find_map(|former| {
-        let mut decision = find_as(former, values, &profiles);
+        let mut decision = find_as(former, values, elements);
         let Match::Exact(index) = decision.found else { return None };
         decision.choices.push((Rule::FormerDescription, index));
         Some(decision)
@@ -69,8 +74,7 @@ pub fn missing_value(
 ) -> Option<String> {
     let wanted = Wanted::new(description, values);
     let was = Profile::new(&wanted.element);
-    let picking = description.follows.iter().map(|(name, old)| values.get(name).unwrap_or(old).as_str());
-    let picking: Vec<_> = picking.collect();
+    let picking = description.picking(values);
     let is_shown = elements.iter().any(|element| wanted.shows_values(&was, &Profile::new(element)));
     (!picking.is_empty() && !is_shown).then(|| picking.join(", "))
 }
@@ -100,9 +104,10 @@ pub(crate) fn shares_address(element: &Element, page: &[Element]) -> bool {
     link::is_shared(&Profile::new(element), &alike.map(Profile::new).collect::<Vec<_>>())
 }
 
-fn find_as(description: &Description, values: &BTreeMap<String, String>, profiles: &[Profile]) -> Decision {
+fn find_as(description: &Description, values: &BTreeMap<String, String>, elements: &[Element]) -> Decision {
     let wanted = Wanted::new(description, values);
     let mut was = Profile::new(&wanted.element);
+    let profiles: &[_] = &elements.iter().map(|element| Profile::beside(element, &was)).collect::<Vec<_>>();
     if description.shares_address || link::is_shared(&was, profiles) {
         was.address = None;
     }
@@ -151,8 +156,13 @@ fn choose<'a>(
         return Some((Rule::ClearLead, best));
     }
     let lead_there = close.iter().all(|it| link::is_same(was, &profiles[it.index]));
-    if lead_there || others.iter().all(|it| profiles[it.index].does_the_same_as(&profiles[best.index])) {
-        return Some((Rule::SameEffect, best));
+    let cell = |it: &Candidate| profiles[it.index].container(&["row"]).and_then(|row| row.position.zip(row.cell));
+    let in_one_cell = wanted.goes_by_place() && others.iter().all(|it| cell(it).is_some() && cell(it) == cell(best));
+    if lead_there || in_one_cell || others.iter().all(|it| profiles[it.index].does_the_same_as(&profiles[best.index])) {
+        // A script may yet tell them apart, so the very one is taken if it is there.
+        let very_one =
+            close.iter().find(|it| !wanted.varies() && is_untouched(was.element, profiles[it.index].element));
+        return Some((Rule::SameEffect, very_one.filter(|it| it.score.total >= best.score.total).unwrap_or(best)));
     }
     // Its place decides only where nothing else ever did.
     let by_place = !wanted.varies() && (!wanted.was_told_apart(was) || wanted.description.shared.is_none());
@@ -171,7 +181,15 @@ pub fn is_drawn_list(element: &Element) -> bool {
 /// Whether an element is where the recorded one was, among as many twins, with the same text on both sides.
 fn is_untouched(was: &Element, now: &Element) -> bool {
     let frames = |element: &Element| element.frames.iter().map(|frame| frame.index).collect::<Vec<_>>();
-    was.place == now.place && was.selector == now.selector && now.has_role(&was.role) && frames(was) == frames(now)
+    // Release 0.1.0 counted no twins of plain text, and those of a drawn list by what it showed.
+    let is_recounted =
+        was.role == "generic" && was.name.is_empty() && was.place.twins == 0 || now.shows_value && !was.shows_value;
+    let (twins, index) =
+        if is_recounted { (was.place.twins, was.place.index) } else { (now.place.twins, now.place.index) };
+    was.place == Place { twins, index, ..now.place.clone() }
+        && was.selector == now.selector
+        && now.has_role(&was.role)
+        && frames(was) == frames(now)
 }
 
 /// The candidates that remain, and then the elements that look most like the recorded one.

@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::count::is_recounted;
-use super::profile::{Identifiers, Profile, Purpose};
-use super::{Rule, link};
+use super::profile::{Identifiers, Profile, Purpose, lasting_classes, without_states};
+use super::{Rule, keys, link};
 use crate::words::{Kind, Term, Terms, plain, spaced, terms, vague_nouns};
 
 /// How a candidate is named, compared with the recorded element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Naming {
     Same,
+    /// It has no label of its own, and its name, id or placeholder is the same.
+    SameKeys,
     /// It says the same in other words.
     Reworded,
     /// Only a count in it has changed.
@@ -45,13 +47,27 @@ pub(super) fn compare(
     identifiers: Identifiers,
     translated: bool,
 ) -> Result<Naming, Rule> {
+    if keys::outweigh_label(was, now) && keys::agree(was, now, identifiers)? {
+        return match field(was, now, &Change::new(was, now), identifiers) {
+            Err(veto @ (Rule::OppositeField | Rule::OtherFieldContent | Rule::ConfirmationField)) => Err(veto),
+            _ => Ok(Naming::SameKeys),
+        };
+    }
+    let is_list = was.element.shows_value;
     if was.name == now.name && !was.name.is_empty() {
+        // The buttons of two date fields have one name.
+        let labels = [was, now].map(|it| plain(&it.element.label));
+        let of_another = labels.iter().all(|label| !label.is_empty()) && labels[0] != labels[1];
+        Rule::OtherLabel.veto_if(of_another && was.purpose == Purpose::Press && was.element.place.twins > 0)?;
         // A stale aria-label must not hide what the control now shows.
         let shown = terms(&now.element.text);
         let known = &was.terms | &terms(&was.element.text);
         let heavier = shown.iter().any(|term| term.kind == Kind::Weighty && !known.contains(term));
-        Rule::GraverText.veto_if(heavier && was.purpose == Purpose::Press)?;
+        Rule::GraverText.veto_if(heavier && was.purpose == Purpose::Press && !now.element.shows_value)?;
         return Ok(Naming::Same);
+    }
+    if is_list && was.name.is_empty() {
+        return unlabelled_list(was, now);
     }
     let was_harmless = !was.element.destructive && was.terms.iter().all(|term| term.kind != Kind::Weighty);
     Rule::NewlyDestructive.veto_if(now.element.destructive && was_harmless)?;
@@ -67,7 +83,7 @@ pub(super) fn compare(
     }
     let change = Change::new(was, now);
     let naming = match was.purpose {
-        Purpose::Press | Purpose::Tick => action(was, now, &change, identifiers),
+        Purpose::Press | Purpose::Tick if !is_list => action(was, now, &change, identifiers),
         _ => field(was, now, &change, identifiers),
     };
     match naming {
@@ -256,15 +272,34 @@ fn same_value_or_label(was: &Profile, now: &Profile) -> bool {
     same_value(was, now) || was.purpose == Purpose::Press && was.element.tag == "input"
 }
 
+/// A list with neither a label nor keys has only its place, and what it showed.
+fn unlabelled_list(was: &Profile, now: &Profile) -> Result<Naming, Rule> {
+    let (ours, theirs) = (was.element, now.element);
+    let is_only_one = ours.place.twins + theirs.place.twins == 0 && ours.place.path == theirs.place.path;
+    match (now.name.is_empty() && (ours.selector == theirs.selector || is_only_one), ours.text == theirs.text) {
+        (true, true) if theirs.shows_value => Ok(Naming::Same),
+        (true, _) | (_, true) if theirs.shows_value => Ok(Naming::Vouched),
+        _ => Err(Rule::UnnamedUnknown),
+    }
+}
+
 /// One of the two has no name, as with an icon.
 fn unnamed(was: &Profile, now: &Profile, identifiers: Identifiers) -> Result<Naming, Rule> {
     let said = |profile: &Profile| if profile.name.is_empty() { profile.icon_terms() } else { profile.terms.clone() };
     let actions = |profile: &Profile| said(profile).into_iter().filter(Term::is_action).collect::<Terms>();
     let (before, after) = (actions(was), actions(now));
     let both = was.name.is_empty() && now.name.is_empty();
-    let (icon_was, icon_now) = (was.attribute("icon"), now.attribute("icon"));
-    let heavier =
-        after.iter().any(|it| it.kind == Kind::Weighty && !before.contains(it) && !was.identifier_terms().contains(it));
+    let [icon_was, icon_now] = [was, now].map(|it| without_states(it.attribute("icon")));
+    let [class_was, class_now] = [was, now].map(|it| lasting_classes(it.element));
+    let is_picture = matches!(was.element.tag.as_str(), "svg" | "img" | "i")
+        || !class_now.is_empty() && class_now.is_subset(&icon_now);
+    // Release 0.1.0 gave no icon for an element that is a picture itself.
+    let is_same_picture =
+        is_picture && icon_was.is_empty() && was.element.tag == now.element.tag && class_was == class_now;
+    let heavier = !is_same_picture
+        && after
+            .iter()
+            .any(|it| it.kind == Kind::Weighty && !before.contains(it) && !was.identifier_terms().contains(it));
     Rule::OtherIcon.veto_if(heavier || !before.is_empty() && !after.is_empty() && before != after)?;
     Rule::UnnamedConflict.veto_if(identifiers.conflict && !identifiers.telling)?;
     // A choice that has no label is known by what it offers.
@@ -275,9 +310,9 @@ fn unnamed(was: &Profile, now: &Profile, identifiers: Identifiers) -> Result<Nam
     {
         return Ok(if both { Naming::Same } else { Naming::Vouched });
     }
-    if both && icon_was == icon_now {
+    if both && (icon_was == icon_now || is_same_picture) {
         // With no picture either, only an identifier, a row or an untouched place tells what it is.
-        let placed = was.element.selector == now.element.selector && was.attribute("class") == now.attribute("class");
+        let placed = was.element.selector == now.element.selector && class_was == class_now;
         let in_record = was.records().next().is_some() && was.purpose != Purpose::Press;
         let known = !icon_was.is_empty() || identifiers.telling || placed || in_record;
         return if known && now.element.has_role(&was.element.role) {

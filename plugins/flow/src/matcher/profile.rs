@@ -1,10 +1,12 @@
 //! An element, read once for all that the matcher asks of it.
 
-use backlot_shapes::browser::{Container, Element};
+use std::collections::BTreeSet;
+
+use backlot_shapes::browser::{Container, Element, LabelKind};
 
 use super::count::without_count;
-use super::link;
 use super::rule::{Rule, Score};
+use super::{keys, link};
 use crate::words::{Kind, Terms, plain, spaced, terms, words};
 
 /// What an element is for. A step only ever moves to an element of the same purpose.
@@ -52,6 +54,10 @@ const VAGUE: [&str; 18] = [
     "submit",
 ];
 
+/// The states of CSS and ARIA, which pages mirror in classes that come and go.
+const STATES: [&str; 10] =
+    ["hover", "focus", "active", "pressed", "selected", "checked", "current", "expanded", "collapsed", "visited"];
+
 pub(crate) struct Profile<'a> {
     pub element: &'a Element,
     pub purpose: Purpose,
@@ -66,26 +72,27 @@ pub(crate) struct Profile<'a> {
 
 impl<'a> Profile<'a> {
     pub fn new(element: &'a Element) -> Self {
-        let purpose = purpose(element);
-        let attribute = |name: &str| element.attributes.get(name).map_or("", String::as_str);
-        let group = element.containers.iter().find(|it| it.kind == "fieldset").map_or("", |it| it.name.as_str());
-        let placeholder = attribute("placeholder");
-        let titles = match purpose {
-            Purpose::Choose if element.role == "radio" => [group, "", ""],
-            Purpose::Press => [element.name.as_str(), &element.text, attribute("title")],
-            // A placeholder is often an example, so a visible label says more.
-            _ if element.name == placeholder => [&element.label, placeholder, ""],
-            _ => [element.name.as_str(), &element.label, placeholder],
+        let title = match purpose(element) {
+            Purpose::Press if element.shows_value => &element.label,
+            Purpose::Press if !element.label.is_empty() => without_date(&element.name),
+            _ => title(element, &element.label),
         };
-        let title = without_count(titles.into_iter().find(|title| !words(title).is_empty()).unwrap_or_default());
-        Self {
-            element,
-            purpose,
-            name: plain(title),
-            terms: terms(title),
-            title: title.into(),
-            address: link::address(element),
-        }
+        Self::titled(element, title)
+    }
+
+    /// Reads an element as `recorded` was read, where that was described by earlier rules or written by hand.
+    pub fn beside(element: &'a Element, recorded: &Profile) -> Self {
+        let is_guessed = element.label_kind != LabelKind::Own && !element.shows_value;
+        let earlier = title(element, &element.place.before);
+        let was_named_so = || !recorded.element.shows_value && plain(without_count(earlier)) == recorded.name;
+        let is_retitled = element.shows_value || purpose(element) == Purpose::Press && !element.label.is_empty();
+        let is_earlier = is_guessed && keys::has_unmarked_guess(recorded.element) || is_retitled && was_named_so();
+        if is_earlier { Self::titled(element, earlier) } else { Self::new(element) }
+    }
+
+    fn titled(element: &'a Element, title: &str) -> Self {
+        let (purpose, title, address) = (purpose(element), without_count(title), link::address(element));
+        Self { element, purpose, name: plain(title), terms: terms(title), title: title.into(), address }
     }
 
     pub fn attribute(&self, name: &str) -> &'a str {
@@ -172,14 +179,19 @@ impl<'a> Profile<'a> {
         let href = self.attribute("href");
         let link = href.len() > 1 && !href.starts_with("javascript:") && same("href") && self.name == other.name;
         let one_form = !self.region().form.is_empty() && self.region().form == other.region().form;
-        let button =
-            ours.submits && theirs.submits && one_form && self.name == other.name && same("name") && same("value");
+        let sends_alike = ["name", "value", "formaction"].into_iter().all(same);
+        let button = ours.submits && theirs.submits && one_form && self.name == other.name && sends_alike;
         let radio = self.purpose == Purpose::Choose
             && ours.role == "radio"
             && theirs.role == "radio"
             && same("name")
             && self.name == other.name;
-        let one_record = self.records().next() == other.records().next();
+        let one_record = match (self.records().next(), other.records().next()) {
+            (Some(ours), Some(theirs)) if ours.position.is_some() && theirs.position.is_some() => {
+                ours.position == theirs.position
+            }
+            (ours, theirs) => ours.map(|it| &it.texts) == theirs.map(|it| &it.texts),
+        };
         ours.frames == theirs.frames
             && (link || button && one_record || radio && ours.state.options == theirs.state.options)
     }
@@ -217,11 +229,47 @@ impl Identifiers {
 }
 
 /// Whether an identifier was chosen for the element's job, and not generated or counted.
-fn is_telling(identifier: &str) -> bool {
+pub(super) fn is_telling(identifier: &str) -> bool {
     let words = words(&spaced(identifier));
     let counted = words.iter().any(|word| word.contains(|letter: char| letter.is_ascii_digit()));
     let spoken = |word: &String| word.len() > 2 && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
     !counted && words.iter().any(|word| spoken(word) && !VAGUE.contains(&word.as_str()))
+}
+
+/// Whether an identifier could be any element's.
+pub(super) fn is_vague(identifier: &str) -> bool {
+    words(&spaced(identifier)).iter().all(|word| VAGUE.contains(&word.as_str()))
+}
+
+/// Some classes, without those that say what state their element is in.
+pub(super) fn without_states(classes: &str) -> BTreeSet<&str> {
+    let is_state = |word: &String| STATES.iter().any(|state| word.starts_with(state));
+    classes.split_whitespace().filter(|class| !words(&spaced(class)).iter().any(is_state)).collect()
+}
+
+pub(super) fn lasting_classes(element: &Element) -> BTreeSet<&str> {
+    without_states(element.attributes.get("class").map_or("", String::as_str))
+}
+
+/// What an element is called, given its label.
+fn title<'a>(element: &'a Element, label: &'a str) -> &'a str {
+    let attribute = |name: &str| element.attributes.get(name).map_or("", String::as_str);
+    let group = element.containers.iter().find(|it| it.kind == "fieldset").map_or("", |it| it.name.as_str());
+    let placeholder = attribute("placeholder");
+    let titles = match purpose(element) {
+        Purpose::Choose if element.role == "radio" => [group, "", ""],
+        Purpose::Press => [element.name.as_str(), &element.text, attribute("title")],
+        // A placeholder is often an example, so a visible label says more.
+        _ if element.name == placeholder => [label, placeholder, ""],
+        _ => [element.name.as_str(), label, placeholder],
+    };
+    titles.into_iter().find(|title| !words(title).is_empty()).unwrap_or_default()
+}
+
+/// A field's own button may go on to tell its value: "Choose date, selected date is 15 Feb 2031".
+fn without_date(name: &str) -> &str {
+    let has_year = |text: &str| text.split(|it: char| !it.is_ascii_digit()).any(|figure| figure.len() >= 4);
+    name.split_once([',', ':']).filter(|(_, rest)| has_year(rest)).map_or(name, |(name, _)| name)
 }
 
 fn purpose(element: &Element) -> Purpose {

@@ -6,6 +6,7 @@ use super::number::{self, Number};
 use super::profile::{Identifiers, Profile, Purpose};
 use super::value::{Fit, Value};
 use super::{Rule, column, link};
+use crate::Description;
 use crate::words::{Term, is_code, is_volatile, plain, terms};
 
 /// How a candidate's record compares.
@@ -78,13 +79,13 @@ fn stands_alone(was: &Profile, record: &Container) -> bool {
 /// Fails with a veto if the record is another. `values` are those that pick it, unless all are the recorded ones.
 pub(super) fn compare(
     was: &Profile,
-    shared: Option<&[String]>,
+    description: &Description,
     values: &[Value],
     now: &Profile,
     identifiers: Identifiers,
 ) -> Result<Record, Rule> {
     let Some((record, texts)) = own_record(was) else { return Ok(Record::Irrelevant) };
-    let theirs = own_record(now);
+    let (theirs, shared, is_cell) = (own_record(now), description.shared.as_deref(), description.is_cell());
     let shown = Shown::new(record, now, theirs.as_ref().map(|(record, _)| *record));
     if !values.is_empty() {
         let fits = values.iter().map(|value| shown.fit(value)).collect::<Result<Vec<_>, _>>()?;
@@ -103,7 +104,7 @@ pub(super) fn compare(
     Rule::OtherRecordCode.veto_if(other_code)?;
 
     let (twins, keys) = ([was, now].map(|it| it.element.place.twins), keys(&texts, shared.unwrap_or_default()));
-    let is_alone = stands_alone(was, record) && twins[1] == 0;
+    let is_alone = stands_alone(was, record) && twins[1] == 0 && !is_cell;
     if let Some(other) = shown.record.filter(|_| !is_alone || record.kind == "row" && !link::is_same(was, now)) {
         let counts_lines = |number: &Number| !keys.contains(&number.text) && number.is_line_number(was, now, other);
         let numbers = number::identifying(was, record, shared.unwrap_or_default());
@@ -122,7 +123,8 @@ pub(super) fn compare(
     }
     // A block of a page's layout can pass for a card.
     let lone_block = record.kind != "row" && twins == [0, 0];
-    let same_control = was.element.submits && now.element.submits || identifiers.telling;
+    let is_unmoved = was.element.selector == now.element.selector && was.element.place == now.element.place;
+    let same_control = was.element.submits && now.element.submits || identifiers.telling || is_unmoved;
     if lone_block && same_control && theirs.is_none() { Ok(Record::Irrelevant) } else { Err(Rule::OtherRecordKey) }
 }
 

@@ -54,6 +54,8 @@ rules! {
     OtherFieldScope "other_field_scope",
     /// A field's label differs, and no identifier vouches for it.
     OtherLabel "other_label",
+    /// Only the text near a field is the same, and its name, id or placeholder is another.
+    OtherKeys "other_keys",
     /// Its picture shows another action.
     OtherIcon "other_icon",
     /// One of the two has no name, and their identifiers differ.
@@ -62,6 +64,10 @@ rules! {
     UnnamedUnknown "unnamed_unknown",
     /// Its name lacks the value that the run asks for.
     NameLacksValue "name_lacks_value",
+    /// It is another entry of the list than the one that the run asks for.
+    OtherEntry "other_entry",
+    /// The run asks for another entry of a list, and it is no entry of that.
+    OutsideItsList "outside_its_list",
     /// It stood beside the recorded one, so it is another.
     KnownRival "known_rival",
 
@@ -82,6 +88,10 @@ rules! {
     OtherFrame "other_frame",
     /// It is a field, or a link named after a value, in another column.
     OtherColumn "other_column",
+    /// The recorded one was known by its column or its place in its record, and this has another.
+    OtherPlace "other_place",
+    /// The recorded heading named what was picked, and its heading does not name what the run picked.
+    HeadingLacksValue "heading_lacks_value",
     /// Its heading or section says the opposite.
     OppositeSurroundings "opposite_surroundings",
     /// The recorded one answered a cookie banner, and it does not.
@@ -114,6 +124,10 @@ rules! {
     // Scores.
     /// Its name is the same.
     SameName "same_name",
+    /// It has no label of its own, and its name, id or placeholder is the same.
+    SameKeys "same_keys",
+    /// It has the same column or the same place in its record, whatever it holds.
+    SamePlace "same_place",
     /// Its name says the same in other words.
     RewordedName "reworded_name",
     /// Its name differs only in a count.
@@ -126,6 +140,10 @@ rules! {
     TranslatedName "translated_name",
     /// Its name holds the value that the run asks for.
     ValueInName "value_in_name",
+    /// It is spelled just as the entry that the run asks for.
+    SameSpelling "same_spelling",
+    /// It is in the very list that the recorded entry was in.
+    SameList "same_list",
     /// It is in the same row, item or card.
     SameRecord "same_record",
     /// An `id`, `name`, `href` or test id is the same.

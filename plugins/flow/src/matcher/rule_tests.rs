@@ -1,12 +1,12 @@
 //! A test for each rule. A veto's has a page on which it rules the element out, and a like page on which the element is
 //! found. A score's has a page on which it gives its points, and a like one on which it gives none.
 
-use backlot_shapes::browser::{Choice, Container, Elements, Frame};
+use backlot_shapes::browser::{Choice, Container, Elements, Frame, LabelKind};
 
 use super::*;
 use crate::fixtures::{button, changed, field, inside, link, rows, secret, under, with};
 use crate::judge::target::Look;
-use crate::{Step, StepAction};
+use crate::{Spot, Step, StepAction};
 
 /// Names each test after its rule, and does not compile while a rule has none.
 macro_rules! rule_tests {
@@ -42,6 +42,11 @@ impl Recorded {
 
 fn following(element: Element) -> Recorded {
     Recorded(Description { follows: [("name".into(), "Oak Ltd".into())].into(), ..Description::among(&element, &[]) })
+}
+
+/// As [`following`], where "Oak Ltd" was clicked.
+fn picked(spot: Spot, element: Element) -> Recorded {
+    Recorded(Description { picks: [("Oak Ltd".into(), spot)].into(), ..following(element).0 })
 }
 
 fn vetoes(was: impl Into<Recorded>, struck: Element, spared: Element) -> impl FnOnce(Rule) {
@@ -123,6 +128,25 @@ fn list(label: &str) -> Element {
     changed(with("id", "f1", button(label)), |it| (it.tag, it.state.options) = ("select".into(), options.into()))
 }
 
+fn near(text: &str, name: &str) -> Element {
+    changed(with("name", name, field(text)), |it| (it.name, it.label_kind) = (String::new(), LabelKind::Nearby))
+}
+
+fn entry(name: &str, path: &str) -> Element {
+    changed(button(name), |it| (it.role, it.tag, it.place.path) = ("generic".into(), "span".into(), path.into()))
+}
+
+/// The cell of a row that holds `text`, in the column "Stock" (1) or "Sold" (2).
+fn figure(column: u32, text: &str) -> Element {
+    let headers = ["Name", "Stock", "Sold"].map(String::from);
+    changed(row(&["Oak Ltd"]), |it| {
+        (it.role, it.tag, it.name, it.text) = ("gridcell".into(), "div".into(), text.into(), text.into());
+        let row = &mut it.containers[0];
+        (row.column, row.cell, row.cells) = (headers[column as usize].clone(), Some(column), vec![0]);
+        row.headers = headers.into();
+    })
+}
+
 rule_tests! {
     other_purpose: OtherPurpose => vetoes(field("Search"), button("Search"), field("Search")),
     other_input_type: OtherInputType => {
@@ -152,6 +176,7 @@ rule_tests! {
         let sent = |element| with("name", "nick", element);
         vetoes(sent(field("Nickname")), field("Team nickname"), sent(field("Team nickname")))
     },
+    other_keys: OtherKeys => vetoes(near("3 rows", "query"), near("3 rows", "limit"), near("4 rows", "query")),
     other_icon: OtherIcon => vetoes(icon("fa-pencil"), icon("fa-trash"), icon("icon-edit")),
     unnamed_conflict: UnnamedConflict => {
         let star = |id| with("data-testid", id, icon("fa-star"));
@@ -160,6 +185,9 @@ rule_tests! {
     unnamed_unknown: UnnamedUnknown =>
         vetoes(button(""), changed(button(""), |it| it.selector = vec!["#other".into()]), button("")),
     name_lacks_value: NameLacksValue => vetoes(following(button("Oak Ltd")), button("Oak Ltd"), button("Elm Ltd")),
+    other_entry: OtherEntry => vetoes(picked(Spot::Name, button("Oak Ltd")), button("Old Elm Ltd"), button("Elm Ltd")),
+    outside_its_list: OutsideItsList =>
+        vetoes(picked(Spot::Name, entry("Oak Ltd", "div>span")), entry("Elm Ltd", "p>span"), entry("Elm Ltd", "div>span")),
     known_rival: KnownRival =>
         vetoes(Recorded(Description::among(&save(), &[save(), button("Apply")])), button("Apply"), button("Update")),
 
@@ -178,6 +206,9 @@ rule_tests! {
 
     other_frame: OtherFrame => vetoes(framed("Editor", save()), framed("Advert", save()), framed("Editor", save())),
     other_column: OtherColumn => vetoes(cell("Read"), cell("Write"), cell("Read")),
+    other_place: OtherPlace => vetoes(figure(1, "576"), figure(2, "576"), figure(1, "12")),
+    heading_lacks_value: HeadingLacksValue =>
+        vetoes(picked(Spot::Heading, under("Oak Ltd", save())), under("Oak Ltd", save()), under("Elm Ltd", save())),
     opposite_surroundings: OppositeSurroundings => {
         let street = |heading| under(heading, field("Street"));
         vetoes(street("Shipping address"), street("Billing address"), street("Delivery address"))
@@ -247,6 +278,11 @@ rule_tests! {
     },
 
     same_name: SameName => scores(5.0, save(), button("SAVE…"), button("Apply")),
+    same_keys: SameKeys => scores(6.5, near("300 rows", "q"), near("301 rows", "q"), near("300 rows", "")),
+    same_place: SamePlace => |rule| {
+        let decision = Recorded::from(figure(1, "576")).decide(&[figure(2, "576"), figure(1, "")]);
+        assert_eq!((decision.found, decision.scores[0]), (Match::Exact(1), (rule, 5.0)));
+    },
     reworded_name: RewordedName => scores(3.0, save(), button("Apply"), save()),
     recounted_name: RecountedName => {
         let inbox = |count| with("badge", count, button(&format!("Inbox {count}")));
@@ -260,6 +296,12 @@ rule_tests! {
     },
     value_in_name: ValueInName =>
         scores(3.0, following(button("Oak Ltd, Oslo")), button("Elm Ltd, Rome"), button("Elm Ltd, Oslo")),
+    same_spelling: SameSpelling => scores(2.5, picked(Spot::Name, button("Oak Ltd")), button("Elm Ltd"), button("ELM LTD")),
+    same_list: SameList => {
+        let at = |selector: &str, name| changed(button(name), |it| it.selector = vec![selector.into()]);
+        let was = picked(Spot::Name, at("#open > button:nth-of-type(1)", "Oak Ltd"));
+        scores(2.5, was, at("#open > button:nth-of-type(4)", "Elm Ltd"), at("#closed > button", "Elm Ltd"))
+    },
     same_record: SameRecord => |rule| {
         let was = Recorded::from(row(&["Oak Ltd", "$5"]));
         assert!(was.decide(&[row(&["Oak Ltd", "$5"])]).scores.contains(&(rule, 3.0)));

@@ -112,6 +112,14 @@ impl<'a> Surroundings<'a> {
             _ => agreement(&ours.heading, &theirs.heading),
         };
         let own_label = |profile: &Profile| plain(&profile.element.place.before) == profile.name;
+        // A field's own button stands after that field's label.
+        let adorns =
+            |it: &Profile| it.purpose == Purpose::Press && !it.element.shows_value && !it.element.label.is_empty();
+        let before = match () {
+            () if adorns(was) && adorns(now) => agreement(&was.element.label, &now.element.label),
+            () if own_label(was) || own_label(now) => Absent,
+            () => agreement(&ours.before, &theirs.before),
+        };
         Self {
             was,
             now,
@@ -122,7 +130,7 @@ impl<'a> Surroundings<'a> {
             section,
             heading,
             frame: frame(&was.element.frames, &now.element.frames),
-            before: if own_label(was) || own_label(now) { Absent } else { agreement(&ours.before, &theirs.before) },
+            before,
             column: agreement(column_of(was), column_of(now)),
             outer_record: agreement(&outer_record(was), &outer_record(now)),
         }

@@ -7,6 +7,8 @@ use crate::words::{begins_word, plain};
 pub(super) struct Value {
     pub old: String,
     pub new: String,
+    /// The example was a thing's whole name, so a value is never a part of one.
+    pub is_whole: bool,
 }
 
 /// How a text holds a value.
@@ -36,6 +38,17 @@ impl Value {
         whole.or_else(part).or_else(|| texts.iter().position(|text| begins_word(&plain(text), &self.old)))
     }
 
+    /// A plain text with the value in the example's place. One that has been reworded since was all the example.
+    pub fn put_in(&self, text: &str) -> String {
+        let Self { old, new, is_whole } = self;
+        if *is_whole {
+            let spaced = format!(" {text} ").replacen(&format!(" {old} "), &format!(" {new} "), 1);
+            return if around(text, old).is_some() { spaced.trim().into() } else { new.clone() };
+        }
+        let spaced = format!(" {text}").replacen(&format!(" {old}"), &format!(" {new}"), 1);
+        if spaced.contains(new) { spaced.trim().into() } else { text.replace(old, new) }
+    }
+
     /// `was` is the recorded text.
     pub fn fit(&self, was: &str, now: &str) -> Option<Fit> {
         if self.new.is_empty() {
@@ -52,6 +65,9 @@ impl Value {
                 None if plain(was) != self.old && !(is_held && marks == BETWEEN_BLOCKS) => {}
                 _ => return is_held.then_some(Fit::Wholly),
             }
+        }
+        if self.is_whole {
+            return (self.put_in(&plain(was)) == plain(now)).then_some(Fit::Wholly);
         }
         self.is_among_words(&plain(was), &plain(now)).then_some(Fit::Partly)
     }

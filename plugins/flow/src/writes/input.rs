@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use backlot_shapes::browser::Element;
+use url::Url;
 
 use super::compare::{is_weak, normal};
-use crate::matcher::{Profile, keys, own_record};
+use crate::address::ids_in;
+use crate::matcher::{Distinction, Profile, keys, own_record, shown};
 use crate::words::{is_code, means, plain, spaced};
 use crate::{Flow, Step, StepAction, Text, Values};
 
@@ -15,6 +17,7 @@ pub(super) const TICK: &str = "tick";
 pub(super) const REPLY: &str = "reply";
 pub(super) const ROW: &str = "row";
 pub(super) const ID: &str = "id";
+pub(super) const PICK: &str = "pick";
 
 /// What sort of thing was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +109,9 @@ impl Input {
             _ => Vec::new(),
         };
         inputs.extend(step.reply.iter().map(|reply| Self { names: Vec::new(), ..typed(REPLY, reply) }));
-        let identity = element.filter(|_| !step.only_looks()).map(|it| identity(step, it)).unwrap_or_default();
+        let mut identity =
+            element.filter(|_| !step.only_looks()).map(|it| identity(step, it, values)).unwrap_or_default();
+        identity.extend(picked(step, element, values).into_iter().map(|text| (PICK, text)));
         inputs.extend((!identity.is_empty()).then(|| Self { names: Vec::new(), ..new(Sort::Picked, identity) }));
         inputs
     }
@@ -158,23 +163,25 @@ fn is_search(element: &Element) -> bool {
 }
 
 /// What tells the element's row, or the element itself where a value picks it, from its look-alikes.
-fn identity(step: &Step, element: &Element) -> Vec<(&'static str, String)> {
+fn identity(step: &Step, element: &Element, values: &Values) -> Vec<(&'static str, String)> {
     let Some(target) = &step.target else { return Vec::new() };
     let profile = Profile::new(element);
     let record = own_record(&profile).filter(|(record, _)| record.kind == "row" || element.place.twins > 0);
-    let is_picked = element.role == "option" || !target.follows.is_empty();
+    let is_picked = element.role == "option" || !target.picking(values.open()).is_empty();
     let is_own_name = is_picked && element.place.twins == 0 && element.role != "button" || element.role == "link";
     if record.is_none() && !is_picked {
         return Vec::new();
     }
+    let is_own_name = is_own_name && !target.is_cell();
     let mut texts: Vec<_> = is_own_name.then_some(element.name.as_str()).into_iter().collect();
     let mut ids = generated(&element.attributes);
     if let Some((record, own)) = &record {
+        let is_as_shown = target.element == *element;
         let shared = target.shared.as_deref().unwrap_or_default();
         texts.extend(keys(own, shared).into_iter().chain(own.first().copied()));
         // In a run the row may be another, which other texts tell apart.
-        texts.extend(own.iter().filter(|_| target.element != *element));
-        texts.retain(|text| target.element != *element || !shared.iter().any(|other| other == text));
+        texts.extend(own.iter().filter(|_| !is_as_shown));
+        texts.retain(|text| !is_as_shown || !shared.iter().any(|other| other == text));
         // A cell or a card may say several things in one line.
         let pieces: Vec<_> =
             texts.iter().flat_map(|text| text.split(['·', '•', '|', '—', '–'])).map(str::trim).collect();
@@ -187,6 +194,21 @@ fn identity(step: &Step, element: &Element) -> Vec<(&'static str, String)> {
     let texts =
         texts.into_iter().filter(|text| !text.is_empty()).map(|text| (ROW, text.trim_start_matches('#').into()));
     texts.chain(ids.into_iter().map(|id| (ID, id))).collect()
+}
+
+/// The entry of a list that a step clicks, or the ids in the address that it goes to.
+fn picked(step: &Step, element: Option<&Element>, values: &Values) -> Vec<String> {
+    if let StepAction::Navigate { url } = &step.action {
+        let ids = Url::parse(&values.address(url)).map(|url| ids_in(&url)).unwrap_or_default();
+        return ids.into_iter().map(|id| id.text).collect();
+    }
+    let clicks = matches!(step.action, StepAction::Click { .. } | StepAction::Drag { .. });
+    let Some((target, element)) = step.target.as_ref().zip(element).filter(|_| clicks) else { return Vec::new() };
+    let Some(peers) = target.one_of.as_ref().filter(|peers| peers.by == Distinction::Name) else { return Vec::new() };
+    let asked = target.picking(values.open());
+    // An entry that has been reworded may well be sent as it was.
+    let key = asked.into_iter().next().or(Some(peers.key.clone()).filter(|key| shown(element).contains(key)));
+    key.into_iter().collect()
 }
 
 /// What may be ids in an element's attributes.

@@ -7,7 +7,7 @@ use backlot_shapes::browser::{Stage, Write};
 use super::answer;
 use super::check::{is_ticked, stranger};
 use super::compare::{is_weak, normal, truth};
-use super::input::{Input, Sort, TICK, last_word};
+use super::input::{Input, PICK, Sort, TICK, last_word};
 use super::request::{Request, is_address_part};
 use super::roles::{self, Seen};
 use super::shape::{Carried, Expected, Form};
@@ -105,7 +105,11 @@ pub fn learn(steps: &mut [Step], shown: &[Shown]) {
         }
         seen.extend(kept.into_iter().rev());
     }
+    // A page names the tab or the record that it shows in its reads and its notes too, so that is no sign of a task.
+    let set_aside = |it: &mut Seen| it.carried.extract_if(.., |(_, place)| place.of == PICK).collect::<Vec<_>>();
+    let picked: Vec<_> = seen.iter_mut().map(set_aside).collect();
     roles::assign(steps, shown, &mut seen);
+    seen.iter_mut().zip(picked).for_each(|(it, picked)| it.carried.extend(picked));
     steps.iter_mut().for_each(|step| (step.writes, step.carried) = (Some(Vec::new()), Vec::new()));
     for (Seen { step, expected, carried, .. }, id) in seen.into_iter().zip(1..) {
         for (giver, place) in carried.into_iter().filter(|_| roles::is_checked(expected.role)) {

@@ -90,7 +90,7 @@ pub struct Carried {
     /// The field. `/1` is the last part of the address, `/2` the one before it.
     pub field: String,
     /// What it held: the `text` that was typed or chosen, an option's `value`, a `tick`, a prompt's `reply`, a text of
-    /// the `row`, or an `id` from the row's markup.
+    /// the `row`, an `id` from the row's markup, or the `pick` of an entry or of an id in an address.
     pub of: String,
     /// In what form.
     #[serde(skip_serializing_if = "is_default")]

@@ -147,11 +147,13 @@ impl Recording {
         let mut recording: Self =
             store::read_versioned(file(id), VERSION)?.ok_or_else(|| Error::not_found("It is gone."))?;
         if recording.status == Status::Recording {
-            match recording.analyse(watched).and_then(|flow| Playbook::add(flow, IfTaken::Number)) {
+            let flow = recording.analyse(watched);
+            let doubts = flow.as_ref().ok().and_then(analysis::doubts);
+            match flow.and_then(|flow| Playbook::add(flow, IfTaken::Number)) {
                 Ok(playbook) => (recording.status, recording.playbook) = (Status::Done, Some(playbook.key)),
                 Err(error) => (recording.status, recording.error) = (Status::Failed, Some(error.message)),
             }
-            recording.warning = warning;
+            recording.warning = warning.into_iter().chain(doubts).reduce(|one, other| format!("{one} {other}"));
             recording.save()?;
         }
         store::remove(marker(id))?;

@@ -59,16 +59,25 @@ pub struct Element {
     pub name: String,
     /// The tag, in lower case.
     pub tag: String,
-    /// A field's visible label: its `<label>`, else the text that stands just before it.
+    /// A field's visible label: its `<label>`, else the text that stands just before or below it. A
+    /// button that is drawn inside a field has that field's.
     #[serde(skip_serializing_if = "is_default")]
     pub label: String,
+    /// How far the label can be trusted to be its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub label_kind: LabelKind,
+    /// It opens a list or a picker, and its text, and perhaps its name, is what was chosen there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shows_value: bool,
     /// The text shown inside it. Never what a field holds.
     #[serde(skip_serializing_if = "is_default")]
     pub text: String,
     /// Those that may identify it: `id`, `name`, `type`, `class`, `href`, `placeholder`, `title`,
     /// `alt`, `autocomplete`, `aria-label`, `data-*`, a button's or a tick's `value`, and so on.
     /// `icon` holds the classes or the file name of a picture inside it, `badge` a count that is
-    /// drawn as one, and `address` where a relative `href` leads, from the site's root.
+    /// drawn as one, `address` where a relative `href` leads, from the site's root, and `blocks` its
+    /// text with ` · ` between the blocks, if it has several. A drawn list has the `name` of the
+    /// native field that it stands in for.
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: BTreeMap<String, String>,
     /// CSS selectors that lead to it in its frame: one for each shadow host around it, then its own.
@@ -99,6 +108,20 @@ impl Element {
     pub fn has_role(&self, role: &str) -> bool {
         self.role == role || !role.is_empty() && self.basic_role == role
     }
+}
+
+/// What ties a label to its field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LabelKind {
+    /// It is set as a label, or heads the field's column, or the field has nothing else to be known by.
+    Caption,
+    /// It only stands near a field that has a name, an id or a placeholder of its own.
+    Nearby,
+    /// The markup does. Descriptions that were stored by release 0.1.0 have this for any label.
+    #[default]
+    #[serde(other)]
+    Own,
 }
 
 /// The state of an element.
@@ -216,6 +239,13 @@ pub struct Container {
     /// For a row, an item or a card: the paths, with no query, of its first links that have a digit in them.
     #[serde(skip_serializing_if = "is_default")]
     pub links: Vec<String>,
+    /// For a row, an item or a card: the heading over its list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub heading: String,
+    /// For a row, an item or a card: its place among the elements of its document. It is the same for
+    /// all that is in it, for as long as the document does not change.
+    #[serde(skip_serializing_if = "is_default")]
+    pub position: Option<i32>,
     /// Its `id`, `name`, `action` and `data-*`.
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: BTreeMap<String, String>,
@@ -326,6 +356,9 @@ pub struct Query {
     /// CSS selectors, as for `also_texts`. One that does not parse is ignored.
     #[serde(skip_serializing_if = "is_default")]
     pub also_selectors: Vec<String>,
+    /// Also the elements, controls or not, that stand as a recorded one did.
+    #[serde(skip_serializing_if = "is_default")]
+    pub also_like: Option<Like>,
     /// Also those that are not shown.
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: bool,
@@ -336,6 +369,18 @@ pub struct Query {
     /// most of these texts.
     #[serde(skip_serializing_if = "is_default")]
     pub prefer: Vec<String>,
+}
+
+/// Where the like elements of a list stand.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Like {
+    /// As [`Place::path`].
+    pub path: String,
+    /// If the page has a column with this header, only what is under it counts, and a cell stands in
+    /// where it has nothing at the path.
+    #[serde(skip_serializing_if = "is_default")]
+    pub column: String,
 }
 
 /// The answer to a [`Query`].

@@ -51,6 +51,7 @@ pub struct Event {
     #[serde(skip_serializing_if = "is_default")]
     pub element: Option<Element>,
     /// The shown controls of its frame that are nearest to it and most like it, at the same moment.
+    /// Among them are also the like of plain text, and its namesakes that the mouse would reveal.
     #[serde(skip_serializing_if = "is_default")]
     pub around: Vec<Element>,
     /// The size of the viewport then, for the person's actions.
