@@ -72,6 +72,26 @@ test("a recorded click", async (t) => {
     assert.equal((await run(host, "Plan", { plan: "Team" })).reason, "write_stopped");
     assert.deepEqual(site.effects, ["Team"]);
   });
+
+  const act = (name) => `onclick="done('${name}')"`;
+  const each = (write) => ["Birch", "Maple", "Maple Works"].map(write).join("");
+  const table = (write) => `<table><tr><th>Name<th>Town<th>${each(write)}</table>`;
+  const kinds = {
+    tab: `<div role="tablist">${each((it) => `<button role="tab" class="it" ${act(it)}>${it}</button>`)}</div>`,
+    "lone button": each((it) => `<button class="it" ${act(it)}>${it}</button>`),
+    "card's button": each((it) => `<article><h3>${it}</h3><button class="it" ${act(it)}>Greet</button></article>`),
+    "whole row": table((it) => `<tr style="cursor: pointer" ${act(it)}><td class="it">${it}<td>Oslo<td>`),
+    "row's tick": table((it) => `<tr><td>${it}<td>Oslo<td><input type="checkbox" class="it" ${act(it)}>`),
+  };
+  for (const [kind, page] of Object.entries(kinds)) {
+    await t.test(`on a ${kind} follows its text`, async () => {
+      site.pages = page;
+      assert.deepEqual((await recordFixed(kind, ".it")).parameters, []);
+      assert.equal((await update(kind, { step: 2, parameter: "which" })).parameters[0].default, "Birch");
+      for (const given of [{ which: "Maple" }, {}]) assertStatus(await run(host, kind, given), "succeeded");
+      assert.deepEqual(site.effects, ["Maple", "Birch"]);
+    });
+  }
 });
 
 test("a written playbook", async (t) => {

@@ -157,6 +157,7 @@ test("the editor and the Run form", async (t) => {
     await tab("Analyze and edit");
     await field("Type of tags").selectOption("list");
     await field("Default of tags").fill("Red\nGreen");
+    await field("Default of size").fill("Tiny");
     await save();
     assert.deepEqual((await playbook("Order")).parameters[3].default, ["Red", "Green"]);
     await tab("Run");

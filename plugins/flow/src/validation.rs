@@ -60,7 +60,7 @@ pub(crate) fn check(flow: &Flow) -> Result<()> {
     let mut kinds = BTreeMap::new();
     for (list, parameters) in [("parameters", &flow.parameters), ("login_parameters", &flow.login_parameters)] {
         for (index, parameter) in parameters.iter().enumerate() {
-            check_parameter(parameter).map_err(at(list, index))?;
+            check_parameter(flow, parameter).map_err(at(list, index))?;
             if kinds.insert(parameter.name.as_str(), parameter.kind).is_some() {
                 return Err(at(list, index)(format!("another parameter is named \"{}\"", parameter.name)));
             }
@@ -86,7 +86,7 @@ pub(crate) fn check(flow: &Flow) -> Result<()> {
     Ok(())
 }
 
-fn check_parameter(parameter: &Parameter) -> Result<(), String> {
+fn check_parameter(flow: &Flow, parameter: &Parameter) -> Result<(), String> {
     let Parameter { name, kind, .. } = parameter;
     let allowed = |letter: char| letter.is_ascii_alphanumeric() || "_.-".contains(letter);
     if name.is_empty() || name.len() > 64 || !name.chars().all(allowed) {
@@ -98,7 +98,10 @@ fn check_parameter(parameter: &Parameter) -> Result<(), String> {
     if *kind == ParameterType::Secret && parameter.example.is_some() {
         return Err(format!("the secret \"{name}\" may not have an example"));
     }
-    match parameter.default.as_ref().map(|default| parameter.read(default)) {
+    // The page says which options there are.
+    let is_open =
+        |default: &&Value| default.as_str().is_some_and(|it| !it.trim().is_empty()) && flow.is_open_choice(parameter);
+    match parameter.default.as_ref().filter(|default| !is_open(default)).map(|default| parameter.read(default)) {
         Some(Err(wanted)) => Err(format!("the default of \"{name}\" must be {wanted}")),
         _ => Ok(()),
     }

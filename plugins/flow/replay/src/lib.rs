@@ -16,9 +16,9 @@ mod input;
 mod locate;
 mod login;
 mod perform;
-mod picks;
 mod progress;
 mod replace;
+mod stray;
 mod tabs;
 #[cfg(test)]
 mod tests;

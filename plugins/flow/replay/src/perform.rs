@@ -9,7 +9,7 @@ use backlot_sdk::browser::{Element, Outcome, Query, failure};
 use backlot_sdk::{Error, ErrorKind, Result, json};
 
 use crate::locate::Located;
-use crate::picks::{is_between_controls, unfit};
+use crate::stray::{is_between_controls, unfit};
 use crate::{Done, Heal, ObstacleKind, Progress, Replay};
 
 /// How long a page that has shown no reaction to a step gets to show one.

@@ -6,11 +6,13 @@ mod subject;
 mod tests;
 mod written;
 
+use std::collections::BTreeMap;
+
 use backlot_shapes::{Error, Result};
 use serde_json::Value;
 
 pub use self::subject::Subject;
-use self::subject::shows;
+use self::subject::{shows, spot_of};
 pub use self::written::spell_out_targets;
 use crate::{Description, Flow, Parameter, ParameterType, Step, StepAction, Text, writes};
 
@@ -64,8 +66,7 @@ impl Flow {
 
     /// The one parameter that a step's target follows, if that was made for what it picks.
     fn picking_parameter(&self, step: &Step) -> Option<String> {
-        let follows = &step.target.as_ref()?.follows;
-        let (name, _) = follows.first_key_value().filter(|_| follows.len() == 1)?;
+        let (name, _) = step.target.as_ref()?.picked_by()?;
         let parameter = self.all_parameters().find(|it| it.name == *name)?;
         (parameter.default.is_some() && parameter.default == parameter.example).then(|| name.clone())
     }
@@ -83,13 +84,17 @@ impl Flow {
         let example = existing.and_then(Parameter::example_text).filter(|example| shows(&target, example));
         let text = target.follows.get(name).cloned().or(example).unwrap_or(telling);
         let before = std::mem::replace(&mut target.follows, [(name.into(), text.clone())].into());
+        let spot = target.picks.get(&text).copied().or(spot_of(&target, &text));
+        target.picks = spot.map(|spot| (text.clone(), spot)).into_iter().collect();
         // An earlier description that followed nothing would go on finding the recorded element.
         target.formerly.retain(|former| shows(former, &text));
-        target.formerly.iter_mut().for_each(|former| former.follows.clone_from(&target.follows));
+        for former in &mut target.formerly {
+            (former.follows, former.picks) = (target.follows.clone(), target.picks.clone());
+        }
         criteria::generalise(self, name, &text);
         self.steps[index].target = Some(target);
         writes::generalise(&mut self.steps[index..], &text);
-        before.keys().for_each(|old| criteria::hand_over(self, old, &Text::parameter(name)));
+        before.keys().for_each(|old| self.hand_over(old, Some(name)));
         Ok(text)
     }
 
@@ -97,11 +102,10 @@ impl Flow {
     pub fn fix(&mut self, index: usize) -> Result<()> {
         let step = &mut self.steps[index];
         if let Some(target) = step.target.as_mut().filter(|target| !target.follows.is_empty()) {
-            let followed = std::mem::take(&mut target.follows);
-            // One from a run with other values describes another row.
-            target.formerly.retain(|former| former.follows == followed);
-            target.formerly.iter_mut().for_each(|former| former.follows.clear());
-            followed.iter().for_each(|(name, text)| criteria::hand_over(self, name, &text.into()));
+            for (name, text) in release(target) {
+                self.hand_over(&name, None);
+                criteria::hand_over(self, &name, &text.into());
+            }
         } else if let Some(Subject::Value(text)) = step.subject() {
             let unknown = || Error::invalid(format!("no value of {text} was recorded, so give the step one."));
             let recorded = Text::from(self.recorded(&text).ok_or_else(unknown)?);
@@ -111,6 +115,31 @@ impl Flow {
             }
         }
         Ok(())
+    }
+
+    /// Once nothing is picked or typed by a parameter, the steps that were only on the page of what it picked go with
+    /// its successor, or are fixed.
+    fn hand_over(&mut self, name: &str, successor: Option<&str>) {
+        let only_trails = |step: &Step| {
+            let mut rest = step.clone();
+            rest.target.take_if(|target| target.picked_by().is_none());
+            !rest.parameters().contains(name)
+        };
+        if !self.steps.iter().all(only_trails) {
+            return;
+        }
+        for target in self.steps.iter_mut().flat_map(|step| &mut step.target) {
+            match successor {
+                _ if !target.follows.contains_key(name) => {}
+                Some(successor) => {
+                    target.formerly.clear();
+                    let text = target.follows.remove(name);
+                    target.follows.extend(text.map(|text| (successor.into(), text)));
+                }
+                None => drop(release(target)),
+            }
+        }
+        successor.into_iter().for_each(|successor| criteria::hand_over(self, name, &Text::parameter(successor)));
     }
 
     /// A text with the examples put in, if each of its parameters has one.
@@ -137,6 +166,16 @@ impl Flow {
         });
         self.unused_parameters().into_iter().map(unused).chain(left_behind).take(20).collect()
     }
+}
+
+/// Has a target follow nothing, and gives what it followed.
+fn release(target: &mut Description) -> BTreeMap<String, String> {
+    let followed = std::mem::take(&mut target.follows);
+    target.picks.clear();
+    // One from a run with other values describes another row.
+    target.formerly.retain(|former| former.follows == followed);
+    target.formerly.iter_mut().for_each(|former| drop(release(former)));
+    followed
 }
 
 /// Fails unless a parameter's value is a text that a page could show as a name.

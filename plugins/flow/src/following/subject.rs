@@ -3,9 +3,9 @@
 use backlot_shapes::browser::Container;
 
 use crate::analysis::identifier;
-use crate::matcher::{Profile, Purpose, keys, own_record};
+use crate::matcher::{Distinction, Profile, Purpose, keys, own_record, shown};
 use crate::words::{Term, holds, is_volatile, plain};
-use crate::{Description, Flow, Step, StepAction, Text};
+use crate::{Description, Flow, Spot, Step, StepAction, Text};
 
 /// What a step is about.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +29,7 @@ impl Step {
         let target = self.target.as_ref()?;
         let is_one_of_many = target.element.place.twins > 0 && own_record(&Profile::new(&target.element)).is_some();
         match &self.action {
-            _ if is_one_of_many || !target.follows.is_empty() => Subject::of_target(target),
+            _ if is_one_of_many || target.picked_by().is_some() => Subject::of_target(target),
             StepAction::Click { .. } | StepAction::Hover {} | StepAction::Drag { .. } | StepAction::Wait { .. } => {
                 Subject::of_target(target)
             }
@@ -59,10 +59,28 @@ impl Subject {
             };
             Some((first_block(&target.title()), noun.to_owned())).filter(|(text, _)| !text.is_empty())
         };
-        let (text, noun) = by_record(target, &profile).or_else(by_name)?;
-        let text = if target.follows.len() == 1 { target.follows.values().next()?.clone() } else { text };
-        Some(Self::Target { text, noun })
+        let peers = target.one_of.as_ref().filter(|peers| !peers.key.is_empty());
+        let (text, noun) = match peers.map(|peers| (peers.by, peers.key.clone())) {
+            Some((Distinction::Name, key)) => (key, by_name()?.1),
+            Some((_, key)) => (key.clone(), noun_of(own_record(&profile)?.0, &key)),
+            None => by_record(target, &profile).or_else(by_name)?,
+        };
+        Some(Self::Target { text: target.picked_by().map_or(text, |(_, text)| text.clone()), noun })
     }
+}
+
+impl Description {
+    /// A parameter that says which element it is, with the text that stood for it. Others that it follows may only
+    /// say which page it is on.
+    pub fn picked_by(&self) -> Option<(&String, &String)> {
+        self.follows.iter().find(|(_, text)| matches!(self.picks.get(*text), None | Some(Spot::Name | Spot::Record)))
+    }
+}
+
+/// Where a text stands by which a target was picked from a list.
+pub(super) fn spot_of(target: &Description, text: &str) -> Option<Spot> {
+    let peers = target.one_of.as_ref().filter(|peers| peers.key == text)?;
+    Some(if peers.by == Distinction::Name { Spot::Name } else { Spot::Record })
 }
 
 /// The text of its row or card that tells an element from the others, unless its own name does.
@@ -86,7 +104,11 @@ fn first_block(text: &str) -> String {
 }
 
 fn noun_of(record: &Container, text: &str) -> String {
-    let cell = record.texts.iter().position(|it| it == text).and_then(|index| record.cells.get(index));
+    let cell = record
+        .texts
+        .iter()
+        .position(|it| it == text || it.split(" · ").any(|block| block == text))
+        .and_then(|index| record.cells.get(index));
     let header = cell.and_then(|cell| record.headers.get(*cell as usize)).filter(|header| !header.is_empty());
     header.cloned().unwrap_or_else(|| if record.kind == "row" { "Row" } else { "Item" }.into())
 }
@@ -95,7 +117,7 @@ fn noun_of(record: &Container, text: &str) -> String {
 pub(super) fn shows(target: &Description, text: &str) -> bool {
     let (profile, text) = (Profile::new(&target.element), plain(text));
     let in_record = own_record(&profile).is_some_and(|(_, texts)| texts.iter().any(|it| holds(&plain(it), &text)));
-    in_record || holds(&profile.name, &text)
+    in_record || holds(&plain(&shown(&target.element)), &text)
 }
 
 impl Flow {

@@ -4,7 +4,7 @@ use serde_json::json;
 use super::*;
 use crate::fixtures::{button, changed, field, link, rows};
 use crate::matcher::find;
-use crate::{Criterion, Values};
+use crate::{Criterion, Spot, Values};
 
 fn customers(name: &str) -> Vec<Element> {
     let texts = [["Due", "Birch & Co · Oslo", "b@birch.example"], ["Due", "Maple · Rome", "m@maple.example"]];
@@ -59,6 +59,21 @@ fn a_description_from_before_a_heal_does_not_lead_back_to_the_recorded_row() {
     flow.steps[0].target.as_mut().unwrap().formerly.push(Description::among(&old[0], &old));
     flow.follow(0, "customer").unwrap();
     assert_eq!(found(&flow, json!({ "customer": "Maple" }), &old), Some(1));
+}
+
+#[test]
+fn a_step_on_the_picked_things_page_is_fixed_with_the_pick() {
+    let page = customers("Open");
+    let mut flow = fixed(vec![click(&page[0], &page), click(&button("Archive"), &[])]);
+    flow.follow(0, "customer").unwrap();
+    let trailing = flow.steps[1].target.as_mut().unwrap();
+    trailing.follows.insert("customer".into(), "Birch & Co".into());
+    trailing.picks.insert("Birch & Co".into(), Spot::Page);
+    flow.parameters.push(Parameter { name: "other".into(), ..Parameter::default() });
+    flow.follow(0, "other").unwrap();
+    assert_eq!(flow.steps[1].parameters(), ["other".into()].into());
+    flow.fix(0).unwrap();
+    assert_eq!(flow.unused_parameters().len(), 2);
 }
 
 #[test]

@@ -241,7 +241,8 @@ impl Attempt<'_, '_> {
                 Err(error) => return self.withdraw(step.id, error),
             }
         }
-        let heal = Heal { step: step.number, was: self.was.clone(), now: summary.clone(), by: "computer_use".into() };
+        let now = if summary == self.was { format!("{summary}, where Gemini found it") } else { summary.clone() };
+        let heal = Heal { step: step.number, was: self.was.clone(), now, by: "computer_use".into() };
         let ms = (system::elapsed() - began).as_millis() as u64;
         self.worker.run.add_step(&StepRecord {
             step: step.number,

@@ -24,7 +24,7 @@ fn choice(flow: &Flow, step: &Step) -> Option<Value> {
     let target = step.target.as_ref()?;
     let (recorded, noun, parameter) = match (step.subject()?, &step.action) {
         (_, StepAction::Check { parameter: Some(name), .. }) => (None, target.title(), Some(name)),
-        (Subject::Target { text, noun }, _) => (Some(text), noun, target.follows.keys().next()),
+        (Subject::Target { text, noun }, _) => (Some(text), noun, target.picked_by().map(|(name, _)| name)),
         (Subject::Tick(_), _) => (None, target.title(), None),
         (Subject::Value(_), _) => return None,
     };
