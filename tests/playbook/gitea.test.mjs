@@ -32,8 +32,11 @@ test("Gitea: an issue is opened on the old release, and then on the old and the 
   });
   assert.deepEqual(await old.issues(), [shown]);
   assert.deepEqual(
-    playbook.parameters.map(({ example }) => example),
-    shown,
+    playbook.parameters.map(({ name, example }) => [name, example]),
+    [
+      ["title", shown[0]],
+      ["content", shown[1]],
+    ],
   );
 
   const password = playbook.login_parameters.find(({ type }) => type === "secret").name;

@@ -113,4 +113,6 @@ fn is_incidental(step: &Step) -> bool {
 }
 
 #[cfg(test)]
+mod pick_tests;
+#[cfg(test)]
 mod tests;

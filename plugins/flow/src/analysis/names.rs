@@ -45,6 +45,10 @@ fn sent_as(step: &Step) -> Option<String> {
 /// What one of the things under a heading is called, if the heading is short enough to be a name.
 pub(super) fn singular(heading: &str) -> String {
     let mut words = words(heading);
+    // "Supplier 12" is the title of one thing's page, and says nothing of a list on it.
+    if words.last().is_some_and(|last| last.contains(char::is_numeric)) && !heading.ends_with([')', ']']) {
+        return String::new();
+    }
     words.retain(|word| !word.contains(char::is_numeric) && !matches!(word.as_str(), "all" | "my" | "your" | "our"));
     if words.len() > 3 {
         return String::new();

@@ -213,6 +213,8 @@ fn nearest(was: &Profile, profiles: &[Profile], candidates: &[Candidate]) -> Vec
 }
 
 #[cfg(test)]
+mod earlier_tests;
+#[cfg(test)]
 mod link_tests;
 #[cfg(test)]
 mod record_tests;

@@ -41,6 +41,9 @@ pub(crate) fn peers(element: &Element, others: &[&Element], shared: &[String]) -
     let profile = Profile::new(element);
     let like: Vec<_> = others.iter().copied().filter(|other| is_in_one_list(element, other)).collect();
     if let Some((record, texts)) = own_record(&profile) {
+        if is_week(record) {
+            return None;
+        }
         let key = record_key(record, &texts, shared);
         let of_record = |by| Some(Peers { by, key: key.unwrap_or_default().into(), list: record.heading.clone() });
         if key.is_some_and(|key| is_only_content(&profile, record, key, &like)) {
@@ -61,6 +64,12 @@ pub(crate) fn peers(element: &Element, others: &[&Element], shared: &[String]) -
     let named = like.iter().copied().filter(|other| ![shown(element), String::new()].contains(&shown(other)));
     let is_entry = is_entry(&profile, &named.collect::<Vec<_>>(), others.is_empty());
     is_entry.then(|| Peers { by: Distinction::Name, key, list: list_name(&profile, &like) })
+}
+
+/// A calendar's day is known by its number, and its row is no record.
+fn is_week(row: &Container) -> bool {
+    let is_day = |text: &String| text.parse::<u8>().is_ok_and(|day| day <= 31);
+    row.kind == "row" && matches!(row.headers.len(), 0 | 7) && row.texts.iter().all(is_day)
 }
 
 /// Whether an element only shows something, and is no control.

@@ -129,7 +129,9 @@ impl<'a> Wanted<'a> {
         let is_listed = |it: &Profile| it.container(&["row", "item", "card"]).is_some();
         let is_redrawn = !has_list && !is_plain(was.element) && now.element.has_role(&was.element.role);
         let in_its_region = was.region().landmarks == now.region().landmarks && is_listed(was) == is_listed(now);
-        self.entry.is_none() || is_in_one_list(was.element, now.element) || is_redrawn && in_its_region
+        // A control that was in no list may give way to any other, but plain text may be anywhere by chance.
+        let had_list = self.description.one_of.is_some() || self.description.was_seen() && is_plain(was.element);
+        self.entry.is_none() || !had_list || is_in_one_list(was.element, now.element) || is_redrawn && in_its_region
     }
 
     pub fn record(&self, was: &Profile, now: &Profile) -> Result<Record, Rule> {
