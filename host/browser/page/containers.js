@@ -15,7 +15,7 @@ import {
 } from "./dom.js";
 import { cellOf, cellsOf, childElements, columnOf, headersOf, partsOfRow, rowAround } from "./grids.js";
 import { labellingOf, labelOf, showsValue } from "./labels.js";
-import { hasParts, pathOf } from "./peers.js";
+import { hasParts, pathOf, standsApart } from "./peers.js";
 import { basicRoleOf, controlOfLabel, isActionable, isControl, isField, labelsOf, nameOf, roleOf } from "./roles.js";
 
 const KINDS = new Map(
@@ -37,6 +37,7 @@ const KINDS = new Map(
 );
 const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
 const MOST_TEXTS = 16;
+const MOST_PHRASES = 4;
 const MOST_CELLS = 32;
 const MOST_LINKS = 4;
 const HEADER_LIMIT = 40;
@@ -195,9 +196,20 @@ export const labelInPlace = remembered((element) => {
   return !nameOf(element) || isEditor ? { text: columnOf(row, element), kind: "caption" } : labellingOf(element);
 });
 
+/**
+ * The first things that an item or a card says, where it says several in a line.
+ * @type {(record: Element) => string[] | undefined}
+ */
+const phrasesOf = remembered((record) => {
+  if (kindOf(record) === "row") return undefined;
+  const phrases = piecesOf(record, { splits: standsApart });
+  return phrases.length > piecesOf(record).length ? phrases.slice(0, MOST_PHRASES) : undefined;
+});
+
 /** @type {(record: Element, element: Element) => {texts: string[], [more: string]: unknown}} */
 const recordOf = (record, element) => ({
   ...contentOf(record, element),
+  phrases: phrasesOf(record),
   links: linksOf(record),
   heading: headingOver(record),
   position: positionOf(kindOf(record) === "row" ? partsOfRow(record)[0] : record),

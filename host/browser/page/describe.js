@@ -18,7 +18,7 @@ import {
   tidy,
 } from "./dom.js";
 import { labelOf, nativeFieldOf, showsValue } from "./labels.js";
-import { pathOf, shownAt } from "./peers.js";
+import { pathOf, shownAt, standsApart } from "./peers.js";
 import {
   basicRoleOf,
   checkedOf,
@@ -86,11 +86,20 @@ export function elementOf(ref) {
   return element?.isConnected && identityOf(element) === referent?.identity ? element : undefined;
 }
 
+/**
+ * A small element with nothing in it is drawn by its classes.
+ * @type {(element: Element) => boolean}
+ */
+function isPicture(element) {
+  if (textOf(element) || takesText(element)) return false;
+  const { width, height } = boxOf(element);
+  const isEmpty = roleOf(element) === "generic" && !element.firstElementChild && Math.max(width, height) <= 64;
+  return isEmpty || element.matches(ICONS);
+}
+
 /** @type {(element: Element) => string} */
 export function iconOf(element) {
-  const icon =
-    element.querySelector(ICONS) ??
-    (element.matches(ICONS) && !textOf(element) && !takesText(element) ? element : null);
+  const icon = element.querySelector(ICONS) ?? (isPicture(element) ? element : null);
   if (!icon) return "";
   const file = attribute(icon, "src") || icon.querySelector("use")?.getAttribute("href") || "";
   const fileName = file.startsWith("data:") ? "" : file.split("?")[0].split(/[/#]/).at(-1);
@@ -139,7 +148,7 @@ function addressOf(element) {
  */
 function blocksOf(element) {
   if (isDrawing(element) || !element.firstElementChild || element.hasAttribute("aria-label")) return undefined;
-  const blocks = piecesOf(element, { skip: (inner) => /^(group|menu)$/.test(basicRoleOf(inner)) });
+  const blocks = piecesOf(element, { skip: (inner) => /^(group|menu)$/.test(basicRoleOf(inner)), splits: standsApart });
   return blocks.length > 1 ? blocks.join(" · ").slice(0, TEXT_LIMIT) : undefined;
 }
 

@@ -206,10 +206,10 @@ export const holdsValue = (element) => /^(input|select|textarea)$/.test(element.
  * The text in an element, a piece for each block, without what fields hold. Of an element that is not shown,
  * it is the text that would be.
  * @param {Element} root
- * @param {{skip?: (element: Element) => boolean, limit?: number}} [options]
+ * @param {{skip?: (element: Element) => boolean, limit?: number, splits?: (element: Element) => boolean}} [options]
  * @returns {string[]}
  */
-export function piecesOf(root, { skip, limit = TEXT_LIMIT } = {}) {
+export function piecesOf(root, { skip, limit = TEXT_LIMIT, splits } = {}) {
   const everything = !isRendered(root) || foldsAway(root) || styleOf(root).visibility !== "visible";
   const pieces = [""];
   let length = 0;
@@ -222,7 +222,7 @@ export function piecesOf(root, { skip, limit = TEXT_LIMIT } = {}) {
         length += child.data.trim().length;
       } else if (child instanceof Element && (everything ? !isUnseen(child) : showsContent(child))) {
         const omitted = holdsValue(child) || skip?.(child);
-        const breaks = omitted || !isInline(child);
+        const breaks = omitted || !isInline(child) || splits?.(child);
         if (breaks) pieces.push("");
         if (!omitted) visit(child);
         if (breaks) pieces.push("");

@@ -85,6 +85,17 @@ export const hiddenPeersOf = (element) =>
 const isContent = (node) => (node instanceof Element ? isShown(node) : node instanceof Text && tidy(node.data) !== "");
 
 /**
+ * Whether an element is one of several things in a line, as a name beside a time is, and no word of a sentence.
+ * @type {(element: Element) => boolean}
+ */
+export function standsApart(element) {
+  const line = childrenOf(parentOf(element) ?? element).filter(isContent);
+  const differs = (/** @type {Node} */ other) =>
+    other instanceof Element && (other.localName !== element.localName || other.className !== element.className);
+  return line.every((node) => node === element || differs(node));
+}
+
+/**
  * Whether an element holds several things, each of which may answer a click in its own way.
  * @type {(element: Element) => boolean}
  */

@@ -101,6 +101,46 @@ export default {
     replays: { "is another": { values: { Ivy: "Moss" }, does: ["Moss"] } },
   },
 
+  "a tick and a button that are named after their rows": {
+    pages: html`<table><tr><th><th>Guest<th></tr>${each(
+      PEOPLE,
+      (name) => html`<tr><td><input type="checkbox" aria-label="Select ${name}" onchange="did('${name}')"><td>${name}
+        <td><button aria-label="Check ${name} in" onclick="done('${name}')">✓</button>`,
+    )}</table>`,
+    async show(page) {
+      await page.click("input >> nth=0");
+      await page.click("button >> nth=0");
+    },
+    did: ["Bo Chen", "Bo Chen"],
+    parameters: { guest: "Bo Chen" },
+    replays: {
+      "are another row's": { values: { "Bo Chen": "Omar Ali" }, does: ["Omar Ali", "Omar Ali"] },
+      "are no near miss's": { values: { "Bo Chen": "Leeds" }, stops: lacksValue(2) },
+    },
+  },
+
+  "a picture in a post that has its author and its age in one line": {
+    pages: html`<style>.star, .flag { cursor: pointer; display: inline-block; width: 1em; height: 1em }</style>
+      <h1>Posts</h1>${each(
+        PEOPLE,
+        (name) => html`<div class="post" onclick="done('${name}', event.target.className)">
+          <p><b>${name}</b> <small>${name.length} h ago</small></p>
+          <span class="flag"></span><span class="star"></span></div>`,
+      )}`,
+    show: (page) => page.click(".star >> nth=0"),
+    did: ["Bo Chen|star"],
+    parameters: { post: "Bo Chen" },
+    replays: { "is another author's": { values: { "Bo Chen": "Omar Ali" }, does: ["Omar Ali|star"] } },
+  },
+
+  "a plain node within another": {
+    pages: html`<ul id="t"><li><span>Home</span><ul><li><span>Photos</span><li><span>Letters</span></ul>
+      <li><span>Work</span></ul><script>t.onclick = ({ target }) => done(target.textContent)</script>`,
+    show: (page) => page.click("text=Photos"),
+    did: ["Photos"],
+    replays: { "is at another depth": { values: { Photos: "Work" }, does: ["Work"] } },
+  },
+
   "a tab": {
     pages: tabs(["Orders", "Invoices", "Notes"]),
     show: (page) => page.click("text=Invoices"),

@@ -75,7 +75,8 @@ fn own_pick(step: &Step, previous: Option<&Step>) -> Option<(String, Spot)> {
         let ends_form = target.ends_form && target.element.role == "button" && profile.container(&["item"]).is_none();
         let sets_value =
             matches!(step.action, StepAction::Check { parameter: Some(_), .. } | StepAction::Choose { .. });
-        return (!is_incidental && !ends_form && !sets_value).then(|| (peers.key.clone(), Spot::Name));
+        let names_record = !target.element.attributes.contains_key("blocks") && shown(&target.element) != peers.key;
+        return (names_record || !is_incidental && !ends_form && !sets_value).then(|| (peers.key.clone(), Spot::Name));
     }
     // The sections of a form are alike too, each with its fields and its own button.
     let (record, _) = record?;

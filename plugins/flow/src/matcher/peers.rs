@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::count::without_count;
 use super::profile::{Profile, Purpose, lasting_classes};
 use super::record::{own_record, telling_texts};
-use crate::words::{Term, is_volatile, terms, words};
+use crate::words::{Kind, Term, holds, is_volatile, plain, terms, words};
 
 /// The list that an element was one of.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +40,13 @@ pub enum Distinction {
 pub(crate) fn peers(element: &Element, others: &[&Element], shared: &[String]) -> Option<Peers> {
     let profile = Profile::new(element);
     let like: Vec<_> = others.iter().copied().filter(|other| is_in_one_list(element, other)).collect();
+    // A title may hold a word of its record by chance, but then the others do not say the same around theirs.
+    let frame = |it: &Profile| record_in_name(it, shared).map(|(_, key)| it.name.replacen(&plain(key), "", 1));
+    let is_only_row = like.is_empty() && profile.container(&["row"]).is_some_and(|row| !row.headers.is_empty());
+    let has_company = || is_only_row || like.iter().any(|other| frame(&Profile::new(other)) == frame(&profile));
+    if let Some((record, key)) = record_in_name(&profile, shared).filter(|_| has_company()) {
+        return Some(Peers { by: Distinction::Name, key: key.into(), list: record.heading.clone() });
+    }
     if let Some((record, texts)) = own_record(&profile) {
         if is_week(record) {
             return None;
@@ -66,6 +73,13 @@ pub(crate) fn peers(element: &Element, others: &[&Element], shared: &[String]) -
     is_entry.then(|| Peers { by: Distinction::Name, key, list: list_name(&profile, &like) })
 }
 
+/// The record whose key a control is named after, as "Select Ann Lee" is, with that key.
+fn record_in_name<'a>(control: &Profile<'a>, shared: &[String]) -> Option<(&'a Container, &'a str)> {
+    let record = control.records().next().filter(|_| !is_plain(control.element))?;
+    let key = record_key(record, &record.texts.iter().map(String::as_str).collect::<Vec<_>>(), shared)?;
+    (holds(&control.name, &plain(key)) && control.name != plain(key) && !is_volatile(key)).then_some((record, key))
+}
+
 /// A calendar's day is known by its number, and its row is no record.
 fn is_week(row: &Container) -> bool {
     let is_day = |text: &String| text.parse::<u8>().is_ok_and(|day| day <= 31);
@@ -86,7 +100,9 @@ pub(crate) fn fills_cell(row: &Container) -> bool {
 
 /// Whether a text is what a button would say. A longer one that has a verb is a title.
 pub(super) fn is_command(text: &str) -> bool {
-    words(text).len() <= 3 && terms(text).iter().any(Term::is_action)
+    let (length, terms) = (words(text).len(), terms(text));
+    let is_stock = length == 3 && terms.iter().all(|term| term.kind != Kind::Unknown);
+    (length < 3 || is_stock) && terms.iter().any(Term::is_action)
 }
 
 /// Whether an element is a piece of its record's data, and not the piece that the record is known by.
@@ -94,7 +110,9 @@ fn is_only_content(profile: &Profile, record: &Container, key: &str, like: &[&El
     let (element, text) = (profile.element, profile.title.as_str());
     let is_cell = matches!(element.role.as_str(), "cell" | "gridcell");
     let is_picture = text.is_empty() && (!is_cell || !profile.attribute("icon").is_empty());
-    if !is_plain(element) || is_picture || is_command(text) || element.destructive {
+    // A node of a tree is in its parent too, and is no part of that.
+    let is_nested = element.containers.iter().take_while(|it| *it != record).any(|it| it.kind == "item");
+    if !is_plain(element) || is_nested || is_picture || is_command(text) || element.destructive {
         return false;
     }
     // What looks clickable by itself, or says the same in every record, is a control in all but its role.
@@ -119,7 +137,9 @@ fn record_key<'a>(record: &'a Container, texts: &[&'a str], shared: &[String]) -
     let is_shared = |text: &str| shared.iter().any(|other| other == text);
     let title = texts.iter().copied().find(|text| *text == record.name && !is_shared(text));
     let number = || texts.first().copied().filter(|text| !is_shared(text) && text.chars().all(char::is_numeric));
-    title.or_else(|| first_telling(texts, is_shared)).or_else(number)
+    let key = title.or_else(|| first_telling(texts, is_shared)).or_else(number)?;
+    let phrases: Vec<_> = record.phrases.iter().map(String::as_str).filter(|it| key.starts_with(it)).collect();
+    first_telling(&phrases, is_shared).or(Some(key))
 }
 
 /// What an element says, without a count, and with ` · ` between its blocks.
@@ -138,9 +158,9 @@ pub(crate) fn shown(element: &Element) -> String {
 fn own_key(element: &Element, others: &[String]) -> Option<String> {
     let shown = shown(element);
     if !shown.contains(" · ") {
-        // A bare figure is a day or a page, unless it is how a row is opened.
+        // A bare figure on a control is a key or a page, unless it is how a row is opened.
         let opens_row = element.role == "link" && element.containers.iter().any(|it| it.kind == "row");
-        let is_figure = !shown.contains(char::is_alphabetic) && is_volatile(&shown);
+        let is_figure = !is_plain(element) && !shown.contains(char::is_alphabetic) && is_volatile(&shown);
         return (shown.contains(char::is_alphanumeric) && (!is_figure || opens_row)).then_some(shown);
     }
     let is_shared = |block: &str| others.iter().any(|other| other.split(" · ").any(|it| it == block));
@@ -172,7 +192,14 @@ fn is_entry(profile: &Profile, named: &[&Element], are_unseen: bool) -> bool {
     let in_table = profile.container(&["row"]).is_some_and(|row| !row.headers.is_empty());
     let in_list = profile.container(&["row", "item", "card"]).is_some();
     let titles: Vec<_> = named.iter().map(|other| shown(other)).chain([shown(element)]).collect();
-    let are_commands = titles.iter().filter(|title| is_command(title)).count() * 2 >= titles.len();
+    // The link that leads each record is its title, whatever it says.
+    let leads = |it: &Element| {
+        let record = own_record(&Profile::new(it)).map(|(record, _)| record.position);
+        record.filter(|_| it.role == "link" && it.place.twins == 0).flatten()
+    };
+    let are_titles = leads(element)
+        .is_some_and(|own| !named.is_empty() && named.iter().all(|it| leads(it).is_some_and(|theirs| theirs != own)));
+    let are_commands = !are_titles && titles.iter().filter(|title| is_command(title)).count() * 2 >= titles.len();
     match (element.role.as_str(), profile.purpose) {
         ("tab" | "treeitem", _) => has_company,
         _ if is_in_frame_of_site(element) || element.submits || element.shows_value => false,

@@ -171,6 +171,11 @@ impl<'a> Shown<'a> {
     }
 
     fn fit(&self, value: &Value) -> Result<Fit, Rule> {
+        let phrase = self.recorded.phrases.iter().position(|it| plain(it) == value.old).filter(|_| value.is_whole);
+        if let Some((index, theirs)) = phrase.zip(self.record).filter(|(_, theirs)| !theirs.phrases.is_empty()) {
+            let is_there = theirs.phrases.get(index).is_some_and(|it| plain(it) == value.new);
+            return is_there.then_some(Fit::Wholly).ok_or(Rule::RecordLacksValue);
+        }
         let source = value.source(&self.recorded.texts);
         let fit = |text: &str| value.fit(source.map_or(&value.old, |index| &self.recorded.texts[index]), text);
         let columns = self.columns(source.unwrap_or_default(), fit);

@@ -224,6 +224,9 @@ pub struct Container {
     /// without what fields hold.
     #[serde(skip_serializing_if = "is_default")]
     pub texts: Vec<String>,
+    /// For an item or a card that says several things in one line: the first of those, one by one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub phrases: Vec<String>,
     /// For a row: the header of the element's column.
     #[serde(skip_serializing_if = "is_default")]
     pub column: String,
