@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use backlot_shapes::browser::{Container, Element};
 
 use super::*;
-use crate::fixtures::{button, changed, field, inside, link, rows, under};
+use crate::fixtures::{button, changed, field, inside, link, rows, under, with};
 use crate::matcher::{Match, find};
 
 /// A flow that clicks the first of these.
@@ -39,6 +39,7 @@ fn an_entry_is_a_parameter_and_the_frame_of_a_site_or_a_form_is_not() {
         in_a_line.collect(),
         links(&["Edit", "Delete", "History"]),
         links(&["Roof"]),
+        links(&["Users", "Groups"]).into_iter().map(|it| with("href", "/admin/auth/user/", it)).collect(),
         ["Save", "Cancel", "Help"].map(button).into(),
     ];
     for page in fixed {

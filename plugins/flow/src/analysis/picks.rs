@@ -69,6 +69,9 @@ fn own_pick(step: &Step, previous: Option<&Step>) -> Option<(String, Spot)> {
     let target = step.target.as_ref()?;
     let peers = target.one_of.as_ref().filter(|peers| !peers.key.is_empty())?;
     let profile = Profile::new(&target.element);
+    if leads_to_section(&profile, &peers.key) {
+        return None;
+    }
     let record = own_record(&profile);
     if peers.by == Distinction::Name {
         let is_incidental = step.optional && target.element.role == "button";
@@ -86,6 +89,15 @@ fn own_pick(step: &Step, previous: Option<&Step>) -> Option<(String, Spot)> {
     let is_field = !matches!(profile.purpose, Purpose::Press | Purpose::Tick) || target.element.shows_value;
     let is_form = record.kind == "card" && (ends_it || is_field) || is_field && record.headers.is_empty();
     (!is_form && !target.has_double).then(|| (peers.key.clone(), Spot::Record))
+}
+
+/// A site's index lists kinds of things, as "Users" for `/user/add` or `/users`. That is its navigation.
+fn leads_to_section(link: &Profile, key: &str) -> bool {
+    let Some(address) = link.address.as_deref().filter(|it| !it.contains(char::is_numeric)) else { return false };
+    let joined = |text: &str| plain(text).replace(' ', "");
+    let (several, one) = (joined(key), joined(&singular(key)));
+    let parts: Vec<_> = address.split(['/', '?', '#']).map(joined).filter(|part| !part.is_empty()).collect();
+    several != one && (parts.contains(&one) || parts.first() == Some(&several))
 }
 
 impl Pick {
