@@ -78,9 +78,9 @@ export async function startGitea(t, version) {
   const url = `http://127.0.0.1:${port}`;
   await startServer(t, `${url}/api/healthz`, programIn(folder), ["web"], { env: await configure(home, port) });
 
-  const api = async (path, body) => {
+  const api = async (path, body, method = body ? "POST" : "GET") => {
     const response = await fetch(`${url}/api/v1${path}`, {
-      method: body ? "POST" : "GET",
+      method,
       headers: {
         authorization: `Basic ${btoa(`${ADMIN.username}:${ADMIN.password}`)}`,
         "content-type": "application/json",
@@ -88,10 +88,10 @@ export async function startGitea(t, version) {
       body: JSON.stringify(body),
     });
     assert.ok(response.ok, `Gitea answers ${path} with ${response.status}`);
-    return response.json();
+    return response.status === 204 ? undefined : response.json();
   };
   const repository = `/${(await api("/user/repos", { name: "garden" })).full_name}`;
   const issues = async () =>
     (await api(`/repos${repository}/issues`)).map(({ title, body }) => [title, body]).reverse();
-  return { url, repository, issues };
+  return { url, repository, issues, api };
 }

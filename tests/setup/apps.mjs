@@ -3,6 +3,7 @@
 import { FRAMEWORKS, installPackages } from "../instruckt/apps.mjs";
 import { installNodeRed, installWagtail, NODE_RED, WAGTAIL } from "../playbook/apps.mjs";
 import { GITEA, installGitea } from "../playbook/gitea.mjs";
+import { installOffice } from "../playbook/office/build.mjs";
 import { DJANGO, installDjango } from "../support/apps.mjs";
 import { installSuite } from "../web/conformance/suite.mjs";
 
@@ -15,6 +16,7 @@ async function installNodeApps() {
   for (const version of Object.values(NODE_RED)) await installNodeRed(version);
   for (const name of FRAMEWORKS) await installPackages(name);
   await installSuite();
+  await installOffice();
 }
 
 async function installCondaApps() {

@@ -20,6 +20,11 @@ export default [
       "prefer-const": ["error", { destructuring: "all" }],
     },
   },
+  // ESLint does not count a tag as a use of its component.
+  {
+    files: ["tests/playbook/office/**/*.jsx"],
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z][a-z]" }] },
+  },
   // A released contract is never edited, even for style.
   { files: ["tests/compatibility/**"], rules: { "max-len": "off" } },
 ];
