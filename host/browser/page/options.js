@@ -60,12 +60,11 @@ export function labelsOf(option) {
   const lines = piecesOf(option, { skip: isOther }).filter((line) => /[\p{L}\d]/u.test(line));
   // An avatar's initials may stand before the name.
   const first = lines.find((line) => lines.length === 1 || !/^\p{Lu}{1,2}$/u.test(line)) ?? lines[0];
-  const beside =
-    descendants(option).some((inner) => !isInline(inner) || inner.matches("span, small")) && ownText(option);
   const labels = [first, lines.join(" "), ...lines, attribute(option, "aria-label"), attribute(option, "title")];
-  // Where a part of a label is marked as the match of a search, what stands beside that is no label.
-  const isWhole = beside && new RegExp(`^${beside.replace(/\W/g, "\\$&")} [^\\p{L}]`, "u").test(first ?? "");
-  return [...new Set([...labels, isWhole ? beside : ""].filter(Boolean))];
+  // A remark such as a full name in brackets may follow the label. The rest of a word that a search has marked is none.
+  const own = ownText(option);
+  const isRemarked = own && first?.startsWith(own) && /^ [^\p{L}\d]/u.test(first.slice(own.length));
+  return [...new Set([...labels, isRemarked ? own : ""].filter(Boolean))];
 }
 
 /**

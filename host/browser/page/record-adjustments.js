@@ -6,7 +6,7 @@ import { controlAround, isField, nameOf, roleOf, submits, takesText } from "./ro
 import { rawValue, secretKind } from "./secrets.js";
 import { segmentedAround } from "./segments.js";
 import { gestureListeners } from "./trail.js";
-import { fieldOf, opensList } from "./widgets.js";
+import { fieldOf, opensList, textsShownBy } from "./widgets.js";
 
 /** @typedef {import("./trail.js").Gesture} Gesture */
 
@@ -16,7 +16,8 @@ const STEPPING = /^[+\-−–▲▼˄˅]$|\b(incr|decr|plus|minus|up\b|down\b)/i
 let adjusting;
 
 /** @type {(holder: Element) => string} */
-const valueOf = (holder) => (opensList(holder) ? textOf(holder) : rawValue(holder));
+const valueOf = (holder) =>
+  opensList(holder) ? (textsShownBy(holder).find((text) => /[\p{L}\d]/u.test(text)) ?? "") : rawValue(holder);
 
 /** @type {(element: Element) => boolean} */
 const isSlider = (element) => roleOf(element) === "slider";

@@ -64,7 +64,12 @@ function classify(element, wasPassword) {
     hints.some((hint) => pattern.test(hint) && !ABOUT_A_SECRET.test(hint));
   if (autocomplete.includes("one-time-code") || says(ONE_TIME_CODE)) return "one-time-code";
   if (/cc-(number|csc)/.test(autocomplete) || says(CARD) || isCardNumber(rawValue(element))) return "card";
-  if (autocomplete.includes("new-password")) return "new-password";
+  // Lists say so too, only to keep the browser's own suggestions away.
+  if (
+    autocomplete.includes("new-password") &&
+    (wasPassword || !element.matches("[role=combobox], [aria-autocomplete]"))
+  )
+    return "new-password";
   if (autocomplete.includes("current-password")) return "password";
   if (says(OTHER_SECRET)) return "other";
   const masked = wasPassword || styleOf(element).getPropertyValue("-webkit-text-security") === "disc";

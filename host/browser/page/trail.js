@@ -41,7 +41,14 @@ function note(source, key, stock, isSpecial = false) {
   const looks = new Map([...seen].map((one) => [one, approach(one)]));
   const held = field ? heldBy(field) : "";
   const gesture = { began, stock: stock ?? takeStock(), key, source, element, field, held, looks, isSpecial };
-  for (const listener of gestureListeners) listener(gesture);
+  for (const listener of gestureListeners) {
+    // One that fails must not keep the others from seeing that their control has been left.
+    try {
+      listener(gesture);
+    } catch (error) {
+      reportError(error);
+    }
+  }
   trail.push(gesture);
   if (trail.length > LONGEST) trail.shift();
 }

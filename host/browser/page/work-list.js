@@ -29,6 +29,8 @@ import { open } from "./work-open.js";
  * @typedef {import("./moves.js").Work<T>} Work
  */
 
+/** @typedef {Element[] | undefined} Found The options of one label, if there are any. */
+
 /** How long a page that is still gets to bring options. */
 const SUGGESTING = 1200;
 const MOST_SCROLLS = 400;
@@ -102,13 +104,13 @@ class List {
     return fields.find((one) => isTypable(one) && isOwn(one) && roleOf(one) !== "spinbutton");
   }
 
-  /** @type {(label: string, among?: (option: Element) => boolean) => Element[] | undefined} */
+  /** @type {(label: string, among?: (option: Element) => boolean) => Found} */
   find(label, among = () => true) {
     const found = optionsCalled(this.options.filter(among), label);
     return found.length ? found : undefined;
   }
 
-  /** A search may go by a part of the label only. @type {(label: string) => Work<Element[] | undefined>} */
+  /** A search may go by a part of the label only. @type {(label: string) => Work<Found>} */
   async *search(label) {
     const last = label.split(PATH_SIGN).at(-1) ?? label;
     const word = /[\p{L}\d]{3,}/u.exec(last)?.[0] ?? last;
@@ -125,7 +127,7 @@ class List {
 
   /**
    * Goes through a list that draws only the options in view.
-   * @type {(find: () => Element[] | undefined, among?: Element[]) => Promise<Element[] | undefined>}
+   * @type {(find: () => Found, among?: Element[]) => Promise<Found>}
    */
   async scroll(find, among = this.options) {
     const scrolls = (/** @type {Element} */ one) =>
@@ -147,7 +149,7 @@ class List {
     return undefined;
   }
 
-  /** Opens the branches of a tree. @type {(label: string) => Work<Element[] | undefined>} */
+  /** Opens the branches of a tree. @type {(label: string) => Work<Found>} */
   async *unfold(label) {
     const tried = new Set();
     for (let turn = 0; turn < MOST_BRANCHES; turn++) {
@@ -165,15 +167,12 @@ class List {
     return undefined;
   }
 
-  /** @type {(label: string, find: () => Work<Element[] | undefined>, among?: (option: Element) => boolean) => Work<Element>} */
+  /** @type {(label: string, find: () => Work<Found>, among?: (option: Element) => boolean) => Work<Element>} */
   async *pick(label, find, among) {
     for (let attempt = 0; attempt < 3; attempt++) {
       const found = (attempt ? this.find(label, among) : undefined) ?? (yield* find());
-      const offered = this.offered.size ? ` It showed: ${[...this.offered].join(", ")}` : " It suggested nothing";
-      if (!found) throw new Refusal("lacking", `has no option ${JSON.stringify(label)}.${offered}`, label);
-      if (isRefused(found[0])) throw new Refusal("lacking", `does not let ${JSON.stringify(label)} be chosen`, label);
-      if (found.length > 1) throw new Refusal("ambiguous", `has ${found.length} options ${JSON.stringify(label)}`);
-      const [[option], drawn, stock] = [found, found[0].outerHTML, takeStock()];
+      const option = this.single(label, found);
+      const [drawn, stock] = [option.outerHTML, takeStock()];
       if (!(yield click(wordsOf(option), { picks: true }))) continue;
       const isTaken = () => !isInSight(option) || option.outerHTML !== drawn || arrivedSince(stock).length > 0;
       if (!(await until(isTaken, 300))) yield* this.pickByKeys(option);
@@ -230,7 +229,7 @@ class List {
     return columns > 1 ? [...numbers.map((number) => padded(number)), ...(half ? [half] : [])] : [];
   }
 
-  /** @type {(label: string) => Work<Element[] | undefined>} */
+  /** @type {(label: string) => Work<Found>} */
   async *seek(label) {
     const look = () => this.find(label);
     if (this.searchField) return look() ?? (yield* this.search(label));
@@ -239,15 +238,60 @@ class List {
     );
   }
 
+  /** @returns {Work<void>} */
+  async *open() {
+    if (this.popup && !(await until(() => !this.isOpen, 100))) await until(() => this.options.length, 100);
+    else yield* open(this.control, () => this.options.length > 0, (this.stock = takeStock()), true);
+    if (!(await until(() => this.options.length || this.searchField, SUGGESTING)))
+      throw new Refusal("closed", "opened no list");
+  }
+
+  /**
+   * Picks again whatever else is chosen. The control's other texts, such as its heading, are no options.
+   * @type {(labels: string[]) => Work<void>}
+   */
+  async *keepOnly(labels) {
+    const isOther = (/** @type {string} */ text) => !labels.some((label) => lists(label, text));
+    const shown = () => this.shown.flatMap((text) => [text, ...text.split(", ")]);
+    for (const label of new Set(shown().filter(isOther))) {
+      yield* this.open();
+      const look = () => this.find(label);
+      if (shown().includes(label) && (look() ?? (await this.scroll(look))))
+        yield* this.pick(label, () => this.seek(label));
+    }
+  }
+
+  /**
+   * Fails unless the list has an option. Some save what is ticked when they close, so all are looked for first.
+   * @type {(label: string) => Work<void>}
+   */
+  async *ensure(label) {
+    if (this.shown.some((text) => lists(text, label))) return;
+    yield* this.open();
+    if (this.pathOf(label).length < 2) this.single(label, yield* this.seek(label));
+  }
+
+  /** @returns {Work<void>} */
+  async *clearSearch() {
+    const { field, held } = this.searched ?? {};
+    if (field?.isConnected && heldBy(field) !== held) yield* typeOver(field, held ?? "");
+  }
+
+  /** @type {(label: string, found: Found) => Element} */
+  single(label, found) {
+    const offered = this.offered.size ? `It showed: ${[...this.offered].join(", ")}` : "It suggested nothing";
+    if (!found) throw new Refusal("lacking", `has no option ${JSON.stringify(label)}. ${offered}`, label);
+    if (isRefused(found[0])) throw new Refusal("lacking", `does not let ${JSON.stringify(label)} be chosen`, label);
+    if (found.length > 1) throw new Refusal("ambiguous", `has ${found.length} options ${JSON.stringify(label)}`);
+    return found[0];
+  }
+
   /** @type {(label: string) => Work<void>} */
   async *choose(label) {
     const isShown = () => this.shown.some((text) => lists(text, label));
     const isOwnList = isListLike(this.control);
     if (isOwnList ? this.find(label)?.[0].matches("[aria-selected=true]") : isShown()) return;
-    if (this.popup && !(await until(() => !this.isOpen, 100))) await until(() => this.options.length, 100);
-    else yield* open(this.control, () => this.options.length > 0, (this.stock = takeStock()), true);
-    if (!(await until(() => this.options.length || this.searchField, SUGGESTING)))
-      throw new Refusal("closed", "opened no list");
+    yield* this.open();
     const path = this.find(label) ? [] : this.pathOf(label);
     if (path.length > 1) return yield* this.pickPath(path);
     yield* this.pick(label, () => this.seek(label));
@@ -271,16 +315,18 @@ class List {
   }
 }
 
-/** @type {(control: Element, labels: string[], leaveOpen: boolean) => Work<string>} */
-export async function* chooseLabels(control, labels, leaveOpen) {
+/** @type {(control: Element, labels: string[], leaveOpen: boolean, only: boolean) => Work<string>} */
+export async function* chooseLabels(control, labels, leaveOpen, only) {
   const list = new List(control);
   const before = [heldBy(control), ...list.shown].filter(Boolean).join();
   const shut = () => close(control, list.popup ?? control, () => list.isOpen);
   try {
+    if (only || labels.length > 1) for (const label of labels) yield* list.ensure(label);
+    yield* list.clearSearch();
+    if (only) yield* list.keepOnly(labels);
     for (const label of labels) yield* list.choose(label);
   } catch (refusal) {
-    const { field, held } = list.searched ?? {};
-    if (field?.isConnected && heldBy(field) !== held) yield* typeOver(field, held ?? "");
+    yield* list.clearSearch();
     if (list.options.length) yield* shut();
     throw refusal;
   }

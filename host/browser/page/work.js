@@ -8,19 +8,19 @@ import { chooseDays } from "./work-calendar.js";
 import { chooseLabels } from "./work-list.js";
 import { typeSegments } from "./work-segments.js";
 
-/** @typedef {{values: string[], types: boolean, leave_open: boolean}} Wanted */
+/** @typedef {{values: string[], types: boolean, leave_open: boolean, only: boolean}} Wanted */
 
 /** @type {(control: Element, wanted: Wanted) => import("./moves.js").Work<string>} */
-async function* work(control, { values, types, leave_open: leaveOpen }) {
+async function* work(control, { values, types, leave_open: leaveOpen, only }) {
   const [first] = values;
   const fitsSegments = values.length === 1 && !leaveOpen && (isDay(first.slice(0, 10)) || timeOf(first));
   if (segmentsOf(control) && (types || fitsSegments)) return yield* typeSegments(control, first);
   if (!values.length || !values.every((value) => /^\d{4}-\d\d-\d\d$/.test(value)))
-    return yield* chooseLabels(control, values, leaveOpen);
+    return yield* chooseLabels(control, values, leaveOpen, only);
   const impossible = values.find((value) => !isDay(value));
   if (impossible) throw new Refusal("unfit", `cannot take ${impossible}, since there is no such day`);
   // A list may have days for its options.
-  return (yield* chooseDays(control, values, leaveOpen)) ?? (yield* chooseLabels(control, values, leaveOpen));
+  return (yield* chooseDays(control, values, leaveOpen)) ?? (yield* chooseLabels(control, values, leaveOpen, only));
 }
 
 /**

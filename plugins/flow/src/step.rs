@@ -50,6 +50,9 @@ pub enum StepAction {
         /// The next step is in the list, as on its OK button.
         #[serde(default, skip_serializing_if = "is_default")]
         leave_open: bool,
+        /// What else a drawn list has chosen is taken back. Without this, the options are added.
+        #[serde(default, skip_serializing_if = "is_default")]
+        only: bool,
     },
     /// Leaves a checkbox or a switch in a state.
     Check {
@@ -109,7 +112,7 @@ impl StepAction {
 
     /// Chooses these.
     pub fn choose(options: impl IntoIterator<Item = impl Into<Text>>) -> Self {
-        Self::Choose { options: options.into_iter().map(Into::into).collect(), leave_open: false }
+        Self::Choose { options: options.into_iter().map(Into::into).collect(), leave_open: false, only: false }
     }
 }
 
@@ -259,6 +262,7 @@ impl Step {
             StepAction::Type { value: Some(Text::Literal(text)) } => format!("Type \"{text:.60}\" into {target}"),
             StepAction::Type { value: Some(value) } => format!("Type {value} into {target}"),
             StepAction::Type { value: None } => format!("Type a secret into {target}"),
+            StepAction::Choose { options, only: true, .. } => format!("Choose only {} in {target}", list(options)),
             StepAction::Choose { options, .. } => format!("Choose {} in {target}", list(options)),
             StepAction::Check { parameter: Some(name), .. } => format!("Set {target} to {{{name}}}"),
             StepAction::Check { checked, .. } => format!("{} {target}", if *checked { "Tick" } else { "Untick" }),

@@ -61,7 +61,7 @@ impl Turn<'_> {
     /// Gives a ready control these values. `types` says that they are for its keys, rather than for its list.
     pub async fn work(&mut self, control: &Aimed, values: &[String], types: bool) -> Result<()> {
         let (deadline, it) = (Instant::now() + WORKING_TIME, named(&control.element));
-        let wanted = json!({ "values": values, "types": types, "leave_open": self.options.leave_open });
+        let wanted = json!({ "values": values, "types": types, "leave_open": self.options.leave_open, "only": self.options.only });
         let (mut next, mut picked) = (control.view.ask("firstMove", wanted).await, 0);
         loop {
             let was_made = match next {

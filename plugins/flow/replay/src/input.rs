@@ -57,10 +57,10 @@ impl Replay {
                     Action::fill(text)
                 }
             }
-            StepAction::Choose { options: labels, leave_open } => {
+            StepAction::Choose { options: labels, leave_open, only } => {
                 let labels = self.values.labels(labels);
                 let label = |label: &String| option_label(label, step.target.as_ref(), element);
-                options.leave_open = *leave_open;
+                (options.leave_open, options.only) = (*leave_open, *only);
                 Action::Choose { options: labels.iter().map(label).collect::<Result<_>>()? }
             }
             StepAction::Check { checked, parameter } => {

@@ -123,8 +123,8 @@ fn action(event: &Event) -> Option<StepAction> {
         Happening::Hover => StepAction::Hover {},
         Happening::Type { value } => StepAction::Type { value: value.map(Text::from) },
         Happening::Choose { options } => StepAction::choose(options),
-        Happening::Picked { options, left_open, .. } => {
-            StepAction::Choose { options: options.into_iter().map(Text::from).collect(), leave_open: left_open }
+        Happening::Picked { options, left_open, only, .. } => {
+            StepAction::Choose { options: options.into_iter().map(Text::from).collect(), leave_open: left_open, only }
         }
         Happening::Adjusted { value, .. } => StepAction::Type { value: Some(value.into()) },
         Happening::Scroll { x, y } => StepAction::Scroll { x, y },
@@ -228,9 +228,25 @@ fn add(steps: &mut Vec<Draft>, Draft { mut step, mut led, own, mattered }: Draft
             steps.last_mut().into_iter().for_each(|left| left.led.append(&mut led));
             steps[earlier].own = own;
             let earlier = &mut steps[earlier].step;
+            add_to_choice(&mut step, earlier);
             (earlier.action, earlier.caused, earlier.keyframe) = (step.action, step.caused, step.keyframe);
         }
         None => steps.push(Draft { step, led, own, mattered }),
+    }
+}
+
+/// A drawn list of several keeps what it was given before, where a `<select>` reports all that it holds.
+fn add_to_choice(step: &mut Step, earlier: &mut Step) {
+    let list = step.target.as_ref().map(|target| &target.element);
+    let adds = list.is_some_and(|list| list.tag != "select" && list.attributes.contains_key("multiple"));
+    if let (
+        StepAction::Choose { options, only: only @ false, .. },
+        StepAction::Choose { options: before, only: was, .. },
+    ) = (&mut step.action, &mut earlier.action)
+        && adds
+    {
+        options.retain(|option| !before.contains(option));
+        (*options, *only) = ([std::mem::take(before), std::mem::take(options)].concat(), *was);
     }
 }
 

@@ -8,11 +8,14 @@ use url::Url;
 use super::compare::{is_weak, normal};
 use crate::address::ids_in;
 use crate::matcher::{Distinction, Profile, keys, own_record, shown};
+use crate::values::is_date;
 use crate::words::{is_code, means, plain, spaced};
 use crate::{Flow, Step, StepAction, Text, Values};
 
 pub(super) const TEXT: &str = "text";
 pub(super) const VALUE: &str = "value";
+/// The last day of a range, which goes to a place of its own.
+pub(super) const END: &str = "end";
 pub(super) const TICK: &str = "tick";
 pub(super) const REPLY: &str = "reply";
 pub(super) const ROW: &str = "row";
@@ -94,6 +97,15 @@ impl Input {
                 vec![chosen(values.text(text))]
             }
             StepAction::Type { value: Some(text) } if !is_secret(text) => vec![typed(TEXT, text)],
+            StepAction::Choose { options, .. } if options.len() == 2 && is_date(&values.text(&options[1])) => {
+                let mut end = chosen(values.text(&options[1]));
+                end.readings[0].0 = END;
+                vec![chosen(values.text(&options[0])), end]
+            }
+            StepAction::Choose { options, .. } if values.labels(options).len() == 1 && options.len() == 1 => {
+                let example = typed(TEXT, &options[0]).example.filter(|example| !example.contains('\n'));
+                vec![Self { example, ..chosen(values.text(&options[0])) }]
+            }
             StepAction::Choose { options, .. } => values.labels(options).into_iter().map(chosen).collect(),
             StepAction::Upload { files } => {
                 let name = |path: String| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();

@@ -209,7 +209,10 @@ fn places(request: &Request, input: &Input) -> Vec<Carried> {
                 |form: &Form| is_weak(value) && *form != Form::Whole && field != "body" && !input.is_named(field);
             // A row has many texts, and one of them is easily near some number or date.
             let is_far = |form: &Form| !input.is_value() && matches!(form, Form::Scaled { .. } | Form::Date { .. });
-            Some((of, content.form_of(value).filter(|form| !is_loose(form) && !is_far(form))?))
+            let form = content.form_of(value).filter(|form| !is_loose(form) && !is_far(form))?;
+            // "dhl" is the code of the option "DHL", and another option's code need not be its label.
+            let is_code = input.sort == Sort::Chosen && form == Form::Whole && content.raw.trim() != value.trim();
+            Some((of, if is_code && value.contains(char::is_alphabetic) { Form::Derived } else { form }))
         });
         if let Some((of, form)) = found.filter(|_| places.iter().all(|place| place.field != *field)) {
             let item =

@@ -161,6 +161,9 @@ pub struct ActOptions {
     /// After [`Action::Choose`], a list that stays open is left so, as for its OK button.
     #[serde(skip_serializing_if = "is_default")]
     pub leave_open: bool,
+    /// [`Action::Choose`] takes back what else a drawn list has chosen. Without this it only adds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub only: bool,
 }
 
 /// The answer to a dialog.

@@ -110,6 +110,9 @@ pub enum Happening {
         /// The person's next action was in the list, as on its OK button.
         #[serde(default, skip_serializing_if = "is_default")]
         left_open: bool,
+        /// The person also took a choice back, so `options` is all that the control holds.
+        #[serde(default, skip_serializing_if = "is_default")]
+        only: bool,
     },
     /// As [`Happening::Picked`], for the value of a slider, a spinner, or a date or a time in segments.
     Adjusted {
