@@ -10,6 +10,7 @@ import { after, before, describe, test } from "node:test";
 
 import { startHost, until } from "../support/backlot.mjs";
 import changes from "./cases/changes.mjs";
+import controls from "./cases/controls.mjs";
 import gestures from "./cases/gestures.mjs";
 import outcomes from "./cases/outcomes.mjs";
 import picks from "./cases/picks.mjs";
@@ -52,7 +53,16 @@ async function replay(t, task, playbook, { pages = task.pages, values, does = ta
   else assertStatus(result, "succeeded");
 }
 
-for (const [group, tasks] of Object.entries({ gestures, changes, records, targets, picks, outcomes, writes })) {
+for (const [group, tasks] of Object.entries({
+  gestures,
+  controls,
+  changes,
+  records,
+  targets,
+  picks,
+  outcomes,
+  writes,
+})) {
   describe(group, () => {
     for (const [name, task] of Object.entries(tasks)) {
       test(name, { concurrency: 3 }, async (t) => {

@@ -2,7 +2,7 @@
 
 import { isLegible, ownText } from "./arrivals.js";
 import { dayIn, monthOfDay, monthsNamed } from "./dates.js";
-import { attribute, boxOf, closest, descendants, holds, parentOf, remembered } from "./dom.js";
+import { attribute, boxOf, closest, descendants, holds, parentOf, remembered, textOf } from "./dom.js";
 import { rawValue } from "./secrets.js";
 
 /**
@@ -51,8 +51,11 @@ function monthByAttributes(day, grid) {
   return undefined;
 }
 
-/** @type {(grid: Element, runs: Element[][], days: Element[]) => number | undefined} */
-function monthByHeading(grid, runs, days) {
+/**
+ * The least that holds some days and the name of a month above them, and the months that it names.
+ * @type {(grid: Element, days: Element[]) => {whole: Element, months: number[]} | undefined}
+ */
+function headingOver(grid, days) {
   const said = (/** @type {Element} */ one) => (one.matches("select, input") ? rawValue(one) : ownText(one));
   for (
     let outer = /** @type {Element | null} */ (grid), depth = 0;
@@ -61,11 +64,27 @@ function monthByHeading(grid, runs, days) {
   ) {
     const above = descendants(outer).filter((one) => isLegible(one) && boxOf(one).bottom <= boxOf(days[0]).top + 2);
     const months = monthsNamed(above.map(said).join(" "));
-    const sheets = runs.filter(([first]) => outer && holds(outer, first));
-    if (months.length) return months.length === sheets.length ? months[sheets.indexOf(days)] : undefined;
+    if (months.length) return { whole: outer, months };
   }
   return undefined;
 }
+
+/** @type {(grid: Element, runs: Element[][], days: Element[]) => number | undefined} */
+function monthByHeading(grid, runs, days) {
+  const { whole, months } = headingOver(grid, days) ?? {};
+  const sheets = runs.filter(([first]) => whole && holds(whole, first));
+  return months?.length === sheets.length ? months[sheets.indexOf(days)] : undefined;
+}
+
+/**
+ * A sheet's calendar, with its heading and the buttons that turn it.
+ * @type {(sheet: Sheet) => Element | undefined}
+ */
+export const calendarOver = ({ grid, days }) => headingOver(grid, days)?.whole;
+
+/** @type {(element: Element) => boolean} */
+export const isCalendar = (element) =>
+  /27\D*28/.test(textOf(element)) && sheetsOf(document).some((sheet) => calendarOver(sheet) === element);
 
 /**
  * The months that are in sight, as far as it can be told which they are.

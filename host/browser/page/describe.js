@@ -1,5 +1,6 @@
 // Refs, and the description of an element that actions, queries and the recorder share.
 
+import { isCalendar } from "./calendars.js";
 import { containersOf, headingsOf, labelInPlace, recordKey } from "./containers.js";
 import {
   anyOf,
@@ -335,7 +336,7 @@ export function describe(element) {
     label: labelInPlace(element).text,
     label_kind: labelInPlace(element).kind,
     shows_value: showsValue(element) || undefined,
-    text: isDrawing(element) ? "" : textOf(element),
+    text: isDrawing(element) || isCalendar(element) ? "" : textOf(element),
     attributes: attributesOf(element),
     selector: selectorsOf(element),
     state: stateOf(element),

@@ -1,17 +1,18 @@
 // Follows the clicks and keys in a list or a calendar, and says what was chosen once the person has gone on.
 
-import { arrivalOf, arrivedAround, arrivedSince, isInSight, isLegible } from "./arrivals.js";
-import { dayAround } from "./calendars.js";
-import { changeListeners, later } from "./changes.js";
-import { closest, descendants, forget, holds, referenced } from "./dom.js";
+import { arrivalOf, arrivedAround, arrivedSince, isInSight, isLegible, ownText } from "./arrivals.js";
+import { calendarOver, dayAround } from "./calendars.js";
+import { changeListeners, later, passingAnimations } from "./changes.js";
+import { attribute, closest, descendants, forget, holds, isFloating, referenced } from "./dom.js";
 import { isRefused, labelsOf, optionAround, optionsAmong, saysOption } from "./options.js";
 import { Picking } from "./picking.js";
 import { isRecording, lastWords } from "./reporter.js";
 import { controlAround, isActionable, isField, isTick, roleOf, takesText } from "./roles.js";
-import { gestureListeners, isOnSameControl, isTyping, traceOpener, trail, wasIn } from "./trail.js";
+import { gestureListeners, isOnSameControl, isTyping, traceInline, traceOpener, trail, wasIn } from "./trail.js";
 import { faceOf, opensList } from "./widgets.js";
 
 /** @typedef {import("./trail.js").Gesture} Gesture */
+/** @typedef {import("./calendars.js").Sheet} Sheet */
 
 /** The last choice, while the person has not left its control. @type {Picking | undefined} */
 let previous;
@@ -53,6 +54,39 @@ function aimedAt({ source, key, field }) {
   );
 }
 
+/** @type {(day: {number: Element, sheet: Sheet}, gesture: Gesture) => ReturnType<typeof traceOpener>} */
+function traceDay({ number, sheet }, gesture) {
+  const calendar = calendarOver(sheet);
+  const traced = traceOpener(number, true);
+  // What brought a calendar as a part of the page, such as a wizard's Next, did more than open it.
+  const isOpened =
+    traced &&
+    calendar &&
+    !traced.opener.path.includes(calendar) &&
+    (traced.opener.field || closest(calendar, isFloating));
+  return isOpened || !calendar ? traced : traceInline(calendar, gesture);
+}
+
+/**
+ * A popup that fades away is still in sight.
+ * @type {(picking: Picking) => boolean}
+ */
+function isStillOpen({ popup, control, picks, hasDays }) {
+  const { began, candidates } = picks[picks.length - 1];
+  const isLeaving = passingAnimations().some(({ effect, startTime }) => {
+    const target = effect instanceof KeyframeEffect && effect.target;
+    const isWhole =
+      target && holds(popup, target) && target !== candidates[0].option && holds(target, candidates[0].option);
+    return (
+      isWhole &&
+      (startTime === null || performance.timeOrigin + Number(startTime) >= began) &&
+      effect.getKeyframes().some((frame) => "opacity" in frame)
+    );
+  });
+  const hasOptions = hasDays || optionsAmong(descendants(popup), () => popup).length > 0;
+  return isInSight(popup) && hasOptions && !isLeaving && attribute(control, "aria-expanded") !== "false";
+}
+
 /** @type {(gesture: Gesture) => boolean} */
 function notePick(gesture) {
   const day = !gesture.key || /^(Enter| )$/.test(gesture.key) ? dayAround(gesture.source) : undefined;
@@ -60,7 +94,7 @@ function notePick(gesture) {
   const [option] = options;
   if (!option || (options.length === 1 && isRefused(option)) || gesture.isSpecial) return false;
   const isInOpen = picking && holds(picking.popup, option);
-  const traced = isInOpen ? picking : traceOpener(option, Boolean(day));
+  const traced = isInOpen ? picking : day ? traceDay(day, gesture) : traceOpener(option, false);
   // After a day, whatever else is in the calendar is for its month, or its time.
   if (!traced || (isInOpen && !day && picking?.hasDays)) return false;
   // Below options that are no buttons, a button confirms them.
@@ -77,18 +111,18 @@ function notePick(gesture) {
 /** @param {Gesture} gesture */
 function follow(gesture) {
   const last = picking?.picks.at(-1);
-  const isOpen =
-    picking !== undefined &&
-    isInSight(picking.popup) &&
-    (last?.day !== undefined ||
-      optionsAmong(descendants(picking.popup), () => /** @type {Picking} */ (picking).popup).length > 0);
+  const isOpen = picking !== undefined && isStillOpen(picking);
   if (last) last.stayed ||= isOpen;
   picking?.judge();
   if (notePick(gesture) || !picking) return;
   const { opener, popup } = picking;
   const isOnControl =
     isOnSameControl(gesture, opener) || (takesText(gesture.source) && holds(popup, gesture.source) && !last?.day);
-  const isBlank = !gesture.key && !controlAround(gesture.source);
+  // Plain words may well have a handler.
+  const isBlank =
+    !gesture.key &&
+    !controlAround(gesture.source) &&
+    (!ownText(gesture.source) || gesture.source.matches("h1, h2, h3, h4, p, legend"));
   if (isOpen && (/^(Escape|Tab)$/.test(gesture.key) || (isBlank && !holds(popup, gesture.source)))) return;
   if (isOpen && wasIn(popup, gesture, opener) && !isOnControl) {
     if (!/^(Arrow|Page|Home|End)/.test(gesture.key) && !isBlank) picking.wentOnAt ??= gesture.began;

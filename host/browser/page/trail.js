@@ -1,11 +1,11 @@
 // The person's last gestures, each with what was in sight before it, so that a popup can be traced to what opened it.
 
 import { arrivalOf, arrivedAround, takeStock } from "./arrivals.js";
-import { boxOf, closest, descendants, holds, isEditor, isFloating, parentOf, sourceOf } from "./dom.js";
+import { boxOf, closest, descendants, holds, isEditor, isFloating, parentOf, sourceOf, textOf } from "./dom.js";
 import { approach, finishReporting, hear } from "./reporter.js";
 import { controlAround, isActionable, isField, roleOf, submits, takesText } from "./roles.js";
 import { segmentedAround } from "./segments.js";
-import { fieldOf, fieldsIn, heldBy, opensList } from "./widgets.js";
+import { faceOf, fieldOf, fieldsIn, heldBy, opensList } from "./widgets.js";
 
 /**
  * @typedef {import("./reporter.js").Approach} Approach
@@ -14,8 +14,10 @@ import { fieldOf, fieldsIn, heldBy, opensList } from "./widgets.js";
  * @property {number} stock Taken just before.
  * @property {string} key Empty for the mouse, and `focus` for a field that Tab has come to.
  * @property {Element} source
+ * @property {Element[]} path All that was around the source, which may be gone by now.
  * @property {Element} element The control that it was meant for.
  * @property {Element | undefined} field The field of that control.
+ * @property {boolean} isOnField It is in the box that is drawn for that field, and on no button with words.
  * @property {string} held What that field held.
  * @property {Map<Element, Approach>} looks At the element and the field, before the page could react.
  * @property {boolean} isSpecial A double click, or another button than the left.
@@ -39,8 +41,28 @@ function note(source, key, stock, isSpecial = false) {
   const mayOpen = field && (opensList(field) || field.localName === "input" || segmentedAround(field));
   const seen = new Set([element, ...(mayOpen ? [field] : [])]);
   const looks = new Map([...seen].map((one) => [one, approach(one)]));
+  /** @type {Element[]} */
+  const path = [];
+  closest(source, (outer) => void path.push(outer));
   const held = field ? heldBy(field) : "";
-  const gesture = { began, stock: stock ?? takeStock(), key, source, element, field, held, looks, isSpecial };
+  const isOnField =
+    field === element ||
+    (field !== undefined &&
+      holds(faceOf(field), source) &&
+      !(roleOf(element) === "button" && textOf(element).length > 1));
+  const gesture = {
+    began,
+    stock: stock ?? takeStock(),
+    key,
+    source,
+    path,
+    element,
+    field,
+    isOnField,
+    held,
+    looks,
+    isSpecial,
+  };
   for (const listener of gestureListeners) {
     // One that fails must not keep the others from seeing that their control has been left.
     try {
@@ -71,10 +93,21 @@ hear("focusin", (event) => {
   if (last?.key === "Tab" && Date.now() - last.began < 100 && isField(source)) note(source, "focus", last.stock);
 });
 
+/**
+ * A calendar that is always there was opened by nothing, so the first of the last gestures in it stands for that.
+ * @type {(calendar: Element, gesture: Gesture) => {opener: Gesture, popup: Element}}
+ */
+export function traceInline(calendar, gesture) {
+  const isInside = (/** @type {Gesture} */ one) => one.path.includes(calendar);
+  const first = trail[trail.findLastIndex((one) => !isInside(one)) + 1] ?? gesture;
+  const looks = new Map([[calendar, approach(calendar)]]);
+  return { opener: { ...first, element: calendar, field: undefined, looks }, popup: calendar };
+}
+
 /** @type {(gesture: Gesture, opener: Gesture) => boolean} */
 export const isOnSameControl = (gesture, opener) =>
   gesture.element === opener.element ||
-  (gesture.field !== undefined && gesture.field === opener.field) ||
+  (gesture.field !== undefined && gesture.field === opener.field && gesture.isOnField) ||
   (opensList(opener.element) && holds(opener.element, gesture.source));
 
 /**

@@ -152,12 +152,12 @@ function calendarOf(control, stock) {
 export function daysShownBy(control) {
   const widget = widgetOf(control);
   const fields = selectAll("input").filter((one) => takesText(one) && holds(parentOf(widget) ?? widget, one));
-  const isCalendar = (/** @type {Element} */ one) =>
+  const isPopup = (/** @type {Element} */ one) =>
     isFloating(one) && sheetsOf(document).some(({ grid }) => holds(one, grid));
   return [
     heldBy(control),
     ...fields.filter((one) => one !== control).map(rawValue),
-    ...textsShownBy(widget, isCalendar),
+    ...textsShownBy(widget, isPopup),
   ].join(" ");
 }
 

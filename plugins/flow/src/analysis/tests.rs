@@ -161,3 +161,58 @@ proptest! {
         prop_assert_eq!(entered.map(|text| values.text(text)).collect::<Vec<_>>(), expected);
     }
 }
+
+fn at(began: u64, event: Event) -> Event {
+    Event { began: Some(began), time: began, ..event }
+}
+
+fn picked(list: Element, options: &[&str], until: u64) -> Event {
+    event(serde_json::from_value(json!({ "type": "picked", "options": options, "until": until })).unwrap(), Some(list))
+}
+
+#[test]
+fn a_choice_stands_for_its_own_gestures_and_no_others() {
+    let list = || Element { role: "combobox".into(), ..field("Owner") };
+    let flow = flow([
+        at(1, typed(field("Title"), "Roof")),
+        at(2, typed(list(), "An")),
+        at(3, pressed(list(), "Enter")),
+        at(4, clicked(button("OK"))),
+        at(2, picked(list(), &["Anna Lee"], 4)),
+    ]);
+    let expected =
+        ["Type {title} into textbox \"Title\"", "Choose {owner} in combobox \"Owner\"", "Click button \"OK\""];
+    assert_eq!(summaries(&flow), expected);
+    assert_eq!(flow.parameters[1].example, Some("Anna Lee".into()));
+}
+
+#[test]
+fn several_choices_are_one_list_and_two_days_are_a_range() {
+    let kinds = |options: &[&str]| {
+        let flow = flow([at(1, clicked(field("When"))), at(1, picked(field("When"), options, 2))]);
+        flow.parameters.iter().map(|it| (it.name.clone(), it.kind)).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds(&["noon", "night"]), [("when".into(), ParameterType::List)]);
+    let range = [("when_from".into(), ParameterType::Date), ("when_to".into(), ParameterType::Date)];
+    assert_eq!(kinds(&["2031-01-30", "2031-02-02"]), range);
+}
+
+#[test]
+fn a_list_is_taken_as_an_array_as_json_or_as_lines() {
+    let flow = flow([at(1, clicked(field("Tags"))), at(1, picked(field("Tags"), &["a", "b"], 2))]);
+    let read = |tags| Values::new(&flow, &Map::from_iter([("tags".into(), tags)])).map(|it| it.open()["tags"].clone());
+    for tags in [json!(["x, y", "z"]), json!("[\"x, y\", \"z\"]"), json!("x, y\r\n\r\n z \r\nz")] {
+        assert_eq!(read(tags).unwrap(), "x, y\nz");
+    }
+    assert!(read(json!([["x"]])).is_err());
+}
+
+#[test]
+fn tab_is_a_step_only_where_it_mattered() {
+    let steps = |effect: Happening| {
+        let events =
+            [typed(field("Code"), "A1"), pressed(field("Code"), "Tab"), event(effect, None), clicked(button("Go"))];
+        flow(events).steps.len()
+    };
+    assert_eq!([steps(Happening::Unknown), steps(Happening::Mattered)], [2, 3]);
+}
