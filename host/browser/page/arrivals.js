@@ -2,7 +2,7 @@
 
 import { boxOf, childrenOf, closest, descendants, isShown, parentOf, remembered, tidy } from "./dom.js";
 
-/** @type {WeakMap<Element, {text: string, stock: number}>} */
+/** @type {WeakMap<Element, {text: string, stock: number, appeared: number}>} */
 const seen = new WeakMap();
 let latest = 0;
 
@@ -43,7 +43,8 @@ export const isLegible = (element) =>
 export function takeStock() {
   for (const element of descendants(document)) {
     if (!isInSight(element)) seen.delete(element);
-    else if (seen.get(element)?.text !== ownText(element)) seen.set(element, { text: ownText(element), stock: latest });
+    else if (seen.get(element)?.text !== ownText(element))
+      seen.set(element, { text: ownText(element), stock: latest, appeared: appearanceOf(element) });
   }
   return ++latest;
 }
@@ -57,6 +58,12 @@ export function arrivalOf(element) {
   return entry?.text === ownText(element) ? entry.stock : latest;
 }
 
+/**
+ * As `arrivalOf`, whatever it has said since.
+ * @type {(element: Element) => number}
+ */
+export const appearanceOf = (element) => seen.get(element)?.appeared ?? latest;
+
 /** @type {(stock: number) => Element[]} */
 export const arrivedSince = (stock) =>
   descendants(document).filter((element) => arrivalOf(element) >= stock && isInSight(element));
@@ -68,7 +75,7 @@ export const arrivedSince = (stock) =>
 export function arrivedAround(element, stock) {
   let whole = element;
   for (let outer = parentOf(element); outer && outer !== document.body; outer = parentOf(outer)) {
-    if (arrivalOf(outer) < stock) break;
+    if (appearanceOf(outer) < stock) break;
     whole = outer;
   }
   return whole;

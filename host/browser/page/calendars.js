@@ -25,8 +25,9 @@ const acrossOf = (element) => boxOf(element).x + boxOf(element).width / 2;
 function runFrom(numbers, start) {
   const days = [numbers[start]];
   for (let index = start + 1, skipped = 0; index < numbers.length && skipped < 2; index++) {
-    // The number of a week may stand between two days, and be the same as the second.
-    const isWeek = numbers[index + 1] && numberOf(numbers[index + 1]) === numberOf(numbers[index]);
+    // The number of a week begins its row, and may be that of the day after it.
+    const [one, next] = [numbers[index], numbers[index + 1]];
+    const isWeek = next && numberOf(next) === numberOf(one) && acrossOf(next) > acrossOf(one);
     const follows = numberOf(numbers[index]) === days.length + 1 && !isWeek;
     skipped = follows ? 0 : skipped + 1;
     if (follows) days.push(numbers[index]);
@@ -62,7 +63,8 @@ function headingOver(grid, days) {
     outer && depth < 6;
     outer = parentOf(outer), depth++
   ) {
-    const above = descendants(outer).filter((one) => isLegible(one) && boxOf(one).bottom <= boxOf(days[0]).top + 2);
+    const isAbove = (/** @type {Element} */ one) => holds(one, grid) || boxOf(one).bottom <= boxOf(days[0]).top + 2;
+    const above = [outer, ...descendants(outer)].filter((one) => isLegible(one) && isAbove(one));
     const months = monthsNamed(above.map(said).join(" "));
     if (months.length) return { whole: outer, months };
   }

@@ -1,6 +1,6 @@
 // The person's last gestures, each with what was in sight before it, so that a popup can be traced to what opened it.
 
-import { arrivalOf, arrivedAround, takeStock } from "./arrivals.js";
+import { appearanceOf, arrivalOf, arrivedAround, takeStock } from "./arrivals.js";
 import { boxOf, closest, descendants, holds, isEditor, isFloating, parentOf, sourceOf, textOf } from "./dom.js";
 import { approach, finishReporting, hear } from "./reporter.js";
 import { controlAround, isActionable, isField, roleOf, submits, takesText } from "./roles.js";
@@ -130,14 +130,14 @@ function isOnePicker(whole, inner, option) {
  * @type {(option: Element, isCalendar: boolean) => {opener: Gesture, popup: Element} | undefined}
  */
 export function traceOpener(option, isCalendar) {
-  const causeOf = (/** @type {Element} */ one) => trail.findLastIndex(({ stock }) => stock <= arrivalOf(one));
+  const causeOf = (/** @type {number} */ arrival) => trail.findLastIndex(({ stock }) => stock <= arrival);
   const isOnePicking = (/** @type {number} */ from, /** @type {Element} */ popup) =>
     trail.slice(from + 1).every((one) => isOnSameControl(one, trail[from]) || wasIn(popup, one, trail[from]));
-  let index = causeOf(option);
+  let index = causeOf(arrivalOf(option));
   if (index < 0) return undefined;
   let popup = arrivedAround(option, trail[index].stock);
   for (let outer = parentOf(popup); outer && outer !== document.body; outer = parentOf(popup)) {
-    const earlier = causeOf(outer);
+    const earlier = causeOf(appearanceOf(outer));
     const whole = earlier >= 0 && earlier < index && arrivedAround(option, trail[earlier].stock);
     if (!whole || whole === popup || holds(whole, trail[earlier].source) || !isOnePicking(earlier, whole)) break;
     // A calendar's own fields and headings are for its month, so only a field that it floats beside is another control.
@@ -145,7 +145,7 @@ export function traceOpener(option, isCalendar) {
     if (!isOwn) break;
     [index, popup] = [earlier, whole];
   }
-  if (!isOnePicking(index, popup) || trail[index].isSpecial || holds(popup, trail[index].source)) return undefined;
+  if (!isOnePicking(index, popup) || trail[index].isSpecial || trail[index].path.includes(popup)) return undefined;
   // The typing that led to the list, and the click that put the caret there.
   for (
     let before = trail[index - 1];
@@ -179,4 +179,4 @@ function isWholeCalendar(popup, day) {
  * @type {(popup: Element, gesture: Gesture, opener: Gesture) => boolean}
  */
 export const wasIn = (popup, gesture, opener) =>
-  holds(popup, gesture.source) || (!gesture.source.isConnected && arrivalOf(gesture.source) >= opener.stock);
+  gesture.path.includes(popup) || (!gesture.source.isConnected && arrivalOf(gesture.source) >= opener.stock);

@@ -1,177 +1,40 @@
-// Finds an option in a list that the page draws itself, and picks it.
+// Picks options in a list that the page draws itself, and sees that its control took them.
 
-import { arrivalOf, arrivedAround, arrivedSince, isInSight, isLegible, ownText, takeStock } from "./arrivals.js";
-import { nextFrame } from "./changes.js";
-import { padded, timeOf } from "./dates.js";
-import {
-  attribute,
-  boxOf,
-  closest,
-  descendants,
-  focusedElement,
-  holds,
-  isFloating,
-  parentOf,
-  positionOf,
-  referenced,
-  selectAll,
-  styleOf,
-  textOf,
-} from "./dom.js";
-import { click, close, press, Refusal, typeOver, until } from "./moves.js";
-import { isRefused, labelsOf, optionsAmong, optionsCalled, wordsOf } from "./options.js";
-import { isTick, roleOf } from "./roles.js";
-import { comparable, faceOf, heldBy, isListLike, isTypable, lists, textsShownBy, widgetOf } from "./widgets.js";
-import { open } from "./work-open.js";
+import { arrivedSince, isInSight, isLegible, ownText, takeStock } from "./arrivals.js";
+import { timeOf } from "./dates.js";
+import { attribute, boxOf } from "./dom.js";
+import { List, PATH_SIGN, SUGGESTING } from "./list.js";
+import { click, close, press, Refusal, until } from "./moves.js";
+import { labelsOf, wordsOf } from "./options.js";
+import { roleOf } from "./roles.js";
+import { comparable, heldBy, isListLike, isTypable, lists, textsShownBy } from "./widgets.js";
 
 /**
  * @template T
  * @typedef {import("./moves.js").Work<T>} Work
  */
+/** @typedef {import("./list.js").Found} Found */
 
-/** @typedef {Element[] | undefined} Found The options of one label, if there are any. */
+/** @type {(option: Element) => string} */
+const markOf = (option) =>
+  ["class", "style", "aria-selected"].map((name) => attribute(option, name).replace(/^false$/, "")).join() +
+  option.hasAttribute("data-highlighted");
 
-/** How long a page that is still gets to bring options. */
-const SUGGESTING = 1200;
-const MOST_SCROLLS = 400;
-const MOST_BRANCHES = 60;
-const PATH_SIGN = / [/>›] /;
-
-class List {
-  stock = takeStock();
-  /** The labels that it has shown. @type {Set<string>} */
-  offered = new Set();
-  /** Where its options were last seen. @type {Element | undefined} */
-  popup;
-  /** The field that was typed into, and what it held before. @type {{field: Element, held: string} | undefined} */
-  searched;
-
-  /** @param {Element} control */
-  constructor(control) {
-    this.control = control;
-    this.widget = widgetOf(control);
-    this.face = faceOf(control);
-  }
-
-  /** The lists that the control says are its own, which may have been open already. */
-  get declared() {
-    const { control } = this;
-    if (isListLike(control)) return [control];
-    const named = [...referenced(control, "aria-controls"), ...referenced(control, "aria-owns")];
-    if (attribute(control, "aria-expanded") !== "true") return named.filter(isInSight);
-    const drawn = (/** @type {Element} */ list) => (isInSight(list) ? list : parentOf(list));
-    const all = named.length ? named : selectAll("[role=listbox]");
-    return all.flatMap((list) => drawn(list) ?? []).filter((list) => isInSight(list) && !holds(list, control));
-  }
-
-  get options() {
-    const { declared, stock, face } = this;
-    const popupOf = (/** @type {Element} */ one) =>
-      declared.find((list) => holds(list, one)) ?? arrivedAround(one, stock);
-    const floats = (/** @type {Element} */ one) => closest(one, (outer) => isFloating(outer) && !holds(outer, face));
-    const isBelow = (/** @type {Element} */ one) =>
-      !holds(face, one) || Math.abs(boxOf(one).y - boxOf(face).y) >= boxOf(face).height - 4;
-    const fresh = arrivedSince(stock).filter(isBelow);
-    const found = optionsAmong([...new Set([...declared.flatMap(descendants), ...fresh])], popupOf);
-    // What else is new on the page, such as the tag for the last choice, is no option.
-    const isListed = (/** @type {Element} */ one) => declared.some((list) => holds(list, one)) || floats(one);
-    const options = found.some(isListed) || (this.popup && floats(this.popup)) ? found.filter(isListed) : found;
-    if (options.length) this.popup = popupOf(options[0]);
-    for (const option of options.slice(0, 30 - this.offered.size)) this.offered.add(labelsOf(option)[0]);
-    return options;
-  }
-
-  get isOpen() {
-    return (
-      this.popup !== undefined &&
-      isInSight(this.popup) &&
-      descendants(this.popup)
-        .concat(this.popup)
-        .some((one) => ownText(one) && isLegible(one))
-    );
-  }
-
-  /** What the control shows as chosen. What may only have been typed does not count. */
-  get shown() {
-    const { control, popup } = this;
-    const texts = isListLike(control) ? [] : textsShownBy(this.widget, (one) => one === popup && this.isOpen);
-    return isTypable(control) ? texts : [heldBy(control), ...texts].filter(Boolean);
-  }
-
-  get searchField() {
-    const isOwn = (/** @type {Element} */ one) => holds(this.widget, one) || arrivalOf(one) >= this.stock;
-    const fields = [focusedElement(), this.control, ...arrivedSince(this.stock)];
-    return fields.find((one) => isTypable(one) && isOwn(one) && roleOf(one) !== "spinbutton");
-  }
-
-  /** @type {(label: string, among?: (option: Element) => boolean) => Found} */
-  find(label, among = () => true) {
-    const found = optionsCalled(this.options.filter(among), label);
-    return found.length ? found : undefined;
-  }
-
-  /** A search may go by a part of the label only. @type {(label: string) => Work<Found>} */
-  async *search(label) {
-    const last = label.split(PATH_SIGN).at(-1) ?? label;
-    const word = /[\p{L}\d]{3,}/u.exec(last)?.[0] ?? last;
-    for (const text of new Set([last, word === last ? word.slice(0, 3) : word])) {
-      const field = this.searchField;
-      if (!field) break;
-      this.searched ??= { field, held: heldBy(field) };
-      if (!(yield* typeOver(field, text))) break;
-      const found = (await until(() => this.find(label), SUGGESTING)) ?? (await this.scroll(() => this.find(label)));
-      if (found) return found;
-    }
-    return undefined;
-  }
-
-  /**
-   * Goes through a list that draws only the options in view.
-   * @type {(find: () => Found, among?: Element[]) => Promise<Found>}
-   */
-  async scroll(find, among = this.options) {
-    const scrolls = (/** @type {Element} */ one) =>
-      one.scrollHeight > one.clientHeight + 20 && one.clientHeight > 40 && styleOf(one).overflowY !== "visible";
-    const port = among.length
-      ? closest(among[among.length - 1], (outer) => scrolls(outer) || holds(outer, this.control))
-      : null;
-    if (!port || !scrolls(port) || (port !== this.control && holds(port, this.control))) return undefined;
-    for (let turn = 0, top = 0; turn < MOST_SCROLLS; turn++, top = port.scrollTop + port.clientHeight - 10) {
-      const [before, height] = [port.scrollTop, port.scrollHeight];
-      port.scrollTo({ top, behavior: "instant" });
-      await nextFrame();
-      await nextFrame();
-      const isAtEnd = turn > 0 && port.scrollTop <= before;
-      // At its end a list may load more.
-      if (isAtEnd && !(await until(() => find() || port.scrollHeight > height, SUGGESTING / 2))) break;
-      if (find()) return find();
-    }
-    return undefined;
-  }
-
-  /** Opens the branches of a tree. @type {(label: string) => Work<Found>} */
-  async *unfold(label) {
-    const tried = new Set();
-    for (let turn = 0; turn < MOST_BRANCHES; turn++) {
-      const isFolded = (/** @type {Element} */ one) =>
-        roleOf(one) === "treeitem" && attribute(one, "aria-expanded") === "false";
-      const branch = this.options.find((one) => isFolded(one) && !tried.has(textOf(one)));
-      if (!branch) break;
-      tried.add(textOf(branch));
-      const isToggle = (/** @type {Element} */ one) =>
-        isLegible(one) && !textOf(one) && !isTick(one) && styleOf(one).cursor === "pointer";
-      const toggle = descendants(branch).find(isToggle);
-      const found = toggle && (yield click(toggle)) && (await until(() => this.find(label), 200));
-      if (found) return found;
-    }
-    return undefined;
-  }
+class Choosing extends List {
+  /** All that the options which were picked say. @type {Set<string>} */
+  picked = new Set();
+  /** An option was taken for its second line or its title, which others may share. */
+  isDoubtful = false;
 
   /** @type {(label: string, find: () => Work<Found>, among?: (option: Element) => boolean) => Work<Element>} */
   async *pick(label, find, among) {
     for (let attempt = 0; attempt < 3; attempt++) {
       const found = (attempt ? this.find(label, among) : undefined) ?? (yield* find());
       const option = this.single(label, found);
+      const said = labelsOf(option);
+      for (const one of said) this.picked.add(one);
+      this.isDoubtful ||=
+        !timeOf(label) && !said.slice(0, 2).some((one) => comparable(one).startsWith(comparable(label)));
       const [drawn, stock] = [option.outerHTML, takeStock()];
       if (!(yield click(wordsOf(option), { picks: true }))) continue;
       const isTaken = () => !isInSight(option) || option.outerHTML !== drawn || arrivedSince(stock).length > 0;
@@ -188,11 +51,16 @@ class List {
   async *pickByKeys(option) {
     /** @type {HTMLElement} */ (this.searched?.field ?? this.control).focus({ preventScroll: true });
     for (let turns = this.options.length; turns > 0 && option.isConnected; turns--) {
-      const following = this.options.filter((one) => positionOf(one) > positionOf(option));
-      const look = () => [option.outerHTML, following.map((one) => one.outerHTML).join()];
-      const [own, others] = look();
+      const options = this.options;
+      const before = options.map(markOf);
       yield press("ArrowDown");
-      if (look()[0] !== own && look()[1] === others) return void (yield press("Enter"));
+      const changed = options.filter((one, index) => markOf(one) !== before[index]);
+      const isFirst = changed.length === 1 && changed[0] === option;
+      if (
+        isFirst ||
+        (changed.length === 2 && changed[1] === option && changed[0] === options[options.indexOf(option) - 1])
+      )
+        return void (yield press("Enter"));
     }
     throw new Refusal("closed", "takes neither a click nor the keys for its option");
   }
@@ -216,36 +84,6 @@ class List {
     }
   }
 
-  /** The parts in which the list takes a label that is no option of its own. @type {(label: string) => string[]} */
-  pathOf(label) {
-    const [time, labels] = [timeOf(label), this.options.map((one) => labelsOf(one)[0])];
-    if (!time) return this.find(label.split(PATH_SIGN)[0]) ? label.split(PATH_SIGN) : [];
-    const columns = new Set(
-      this.options.filter((one) => /^\d\d?$/.test(textOf(one))).map((one) => Math.round(boxOf(one).x / 10)),
-    ).size;
-    const [hour, ...rest] = time.split(":").map(Number);
-    const half = labels.find((one) => comparable(one ?? "") === (hour < 12 ? "am" : "pm"));
-    const numbers = [half ? hour % 12 || 12 : hour, ...rest, 0].slice(0, Math.max(columns, rest.length + 1));
-    return columns > 1 ? [...numbers.map((number) => padded(number)), ...(half ? [half] : [])] : [];
-  }
-
-  /** @type {(label: string) => Work<Found>} */
-  async *seek(label) {
-    const look = () => this.find(label);
-    if (this.searchField) return look() ?? (yield* this.search(label));
-    return (
-      (await until(look, 200)) ?? (await this.scroll(look)) ?? (yield* this.unfold(label)) ?? until(look, SUGGESTING)
-    );
-  }
-
-  /** @returns {Work<void>} */
-  async *open() {
-    if (this.popup && !(await until(() => !this.isOpen, 100))) await until(() => this.options.length, 100);
-    else yield* open(this.control, () => this.options.length > 0, (this.stock = takeStock()), true);
-    if (!(await until(() => this.options.length || this.searchField, SUGGESTING)))
-      throw new Refusal("closed", "opened no list");
-  }
-
   /**
    * Picks again whatever else is chosen. The control's other texts, such as its heading, are no options.
    * @type {(labels: string[]) => Work<void>}
@@ -266,32 +104,36 @@ class List {
    * @type {(label: string) => Work<void>}
    */
   async *ensure(label) {
-    if (this.shown.some((text) => lists(text, label))) return;
+    if (this.showsOnFace(label)) return;
     yield* this.open();
-    if (this.pathOf(label).length < 2) this.single(label, yield* this.seek(label));
+    if (this.pathOf(label).length < 2 && !(yield* this.hasChosen(label))) this.single(label, yield* this.seek(label));
   }
 
-  /** @returns {Work<void>} */
-  async *clearSearch() {
-    const { field, held } = this.searched ?? {};
-    if (field?.isConnected && heldBy(field) !== held) yield* typeOver(field, held ?? "");
+  /** @type {(label: string) => boolean} */
+  showsOnFace(label) {
+    const own = [
+      isTypable(this.control) ? "" : heldBy(this.control),
+      ...textsShownBy(this.face, (one) => one === this.popup),
+    ];
+    return this.shown.some((text) => own.includes(text) && comparable(text) === comparable(label));
   }
 
-  /** @type {(label: string, found: Found) => Element} */
-  single(label, found) {
-    const offered = this.offered.size ? `It showed: ${[...this.offered].join(", ")}` : "It suggested nothing";
-    if (!found) throw new Refusal("lacking", `has no option ${JSON.stringify(label)}. ${offered}`, label);
-    if (isRefused(found[0])) throw new Refusal("lacking", `does not let ${JSON.stringify(label)} be chosen`, label);
-    if (found.length > 1) throw new Refusal("ambiguous", `has ${found.length} options ${JSON.stringify(label)}`);
-    return found[0];
+  /**
+   * Whether picking an option would take it back. A text near a control, or a part of one, does not prove that.
+   * @type {(label: string) => Work<boolean>}
+   */
+  async *hasChosen(label) {
+    if (!isListLike(this.control) && !this.shown.some((text) => lists(text, label))) return false;
+    const [option] = (yield* this.seek(label)) ?? [];
+    const marks = "[aria-selected=true], [aria-checked=true], :has(:checked)";
+    return Boolean(option && (option.matches(marks) || /\b(checked|selected)\b/.test(attribute(option, "class"))));
   }
 
   /** @type {(label: string) => Work<void>} */
   async *choose(label) {
-    const isShown = () => this.shown.some((text) => lists(text, label));
-    const isOwnList = isListLike(this.control);
-    if (isOwnList ? this.find(label)?.[0].matches("[aria-selected=true]") : isShown()) return;
+    if (this.showsOnFace(label)) return;
     yield* this.open();
+    if (yield* this.hasChosen(label)) return;
     const path = this.find(label) ? [] : this.pathOf(label);
     if (path.length > 1) return yield* this.pickPath(path);
     yield* this.pick(label, () => this.seek(label));
@@ -299,7 +141,7 @@ class List {
 
   /**
    * Fails if the control shows another option than the one that was picked.
-   * @type {(labels: string[], before: string) => Promise<void>}
+   * @type {(labels: string[], before: string[]) => Promise<void>}
    */
   async check(labels, before) {
     const { control } = this;
@@ -307,18 +149,24 @@ class List {
     const ends = (/** @type {string} */ label) => comparable(label.split(PATH_SIGN).at(-1) ?? "");
     const isShown = (/** @type {string} */ label) =>
       all().some((text) => comparable(text).includes(ends(label)) || (timeOf(text) ?? false) === timeOf(label));
-    if (!isInSight(this.widget) || (await until(() => labels.every(isShown), 400))) return;
+    if (!isInSight(this.widget)) return;
+    const isTaken = await until(() => labels.every(isShown), 400);
     const now = [heldBy(control), ...this.shown].filter(Boolean);
-    const other = now.find((text) => this.offered.has(text) && !labels.some((label) => lists(text, label)));
-    if (other || (now.join() === before && !isListLike(control) && roleOf(control) === "combobox"))
+    const isOther = (/** @type {string} */ text) =>
+      this.offered.has(text) && !labels.some((label) => label.split(PATH_SIGN).some((part) => lists(text, part)));
+    // The option's other lines are its own, and what a list of several held before is still there.
+    const other = now.find((text) => isOther(text) && !this.picked.has(text) && !(isTaken && before.includes(text)));
+    const isEmpty = !now.length && roleOf(control) === "combobox" && arrivedSince(this.stock).length === 0;
+    const wasTakenBack = labels.some((label) => before.includes(label) && !isShown(label));
+    if (other || wasTakenBack || (!isTaken && (isEmpty || this.isDoubtful)))
       throw new Refusal("rejected", `shows ${JSON.stringify(other ?? now.join(" "))}`);
   }
 }
 
 /** @type {(control: Element, labels: string[], leaveOpen: boolean, only: boolean) => Work<string>} */
 export async function* chooseLabels(control, labels, leaveOpen, only) {
-  const list = new List(control);
-  const before = [heldBy(control), ...list.shown].filter(Boolean).join();
+  const list = new Choosing(control);
+  const before = [heldBy(control), ...list.shown].filter(Boolean);
   const shut = () => close(control, list.popup ?? control, () => list.isOpen);
   try {
     if (only || labels.length > 1) for (const label of labels) yield* list.ensure(label);

@@ -159,9 +159,9 @@ export default {
   },
 
   "a button that is pressed while a list is still open": {
-    pages: html`<div style="height: 60px"><input id="tags" role="combobox" aria-label="Tags" onclick="list.hidden = false">
+    pages: html`<div style="height: 60px"><input id="tags" role="combobox" aria-label="Tags" onclick="colours.hidden = false">
       <b id="chips"></b><button onclick="done(chips.textContent)">File</button></div>
-      <ul id="list" role="listbox" hidden style="position: absolute"
+      <ul id="colours" role="listbox" hidden style="position: absolute"
         onclick="chips.innerHTML += '<span>' + event.target.textContent + '</span>'">
         <li role="option">red<li role="option">green<li role="option">blue</ul>`,
     async show(page) {
