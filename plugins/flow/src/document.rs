@@ -15,7 +15,7 @@ use crate::{
 
 /// What a flow's `format` says.
 pub const FORMAT: &str = "backlot-flow";
-/// The newest version of the format. The second adds what is known of writes, and `read_only`.
+/// The newest version of the format. The second adds what is known of writes, `read_only`, lists, and a choice's flags.
 pub const VERSION: u32 = 2;
 /// The most steps that a flow may have.
 pub const MAX_STEPS: usize = 1000;
@@ -153,7 +153,12 @@ impl Flow {
 
     /// Gives it the version that what it now holds needs.
     pub fn raise_version(&mut self) {
-        if self.read_only || self.steps.iter().any(|step| step.writes.is_some() || step.reads) {
+        let has_list = self.all_parameters().any(|parameter| parameter.kind == ParameterType::List);
+        let is_newer = |step: &Step| {
+            let flagged = matches!(step.action, StepAction::Choose { leave_open, only, .. } if leave_open || only);
+            flagged || step.writes.is_some() || step.reads
+        };
+        if self.read_only || has_list || self.steps.iter().any(is_newer) {
             self.version = VERSION;
         }
     }

@@ -221,7 +221,12 @@ fn explain(request: &Request, attempt: Attempt, waited: Duration) -> Error {
         "hidden" => (failure::HIDDEN, format!("The {it} stayed hidden for {waited}. Open what holds it first.")),
         "moving" => (failure::HIDDEN, format!("The {it} kept moving for {waited}. Try again when it is still.")),
         "disabled" => {
-            let advice = "Something else may have to be done first.";
+            let advice = match request.need {
+                "type" => {
+                    "If it opens a list or a calendar, choose in it. Otherwise something may have to be done first."
+                }
+                _ => "Something else may have to be done first.",
+            };
             (failure::DISABLED, format!("The {it} stayed disabled or read-only for {waited}. {advice}"))
         }
         "covered" => {

@@ -187,7 +187,7 @@ pub struct Other {
     #[serde(flatten)]
     target: TargetFields,
     #[schemars(
-        description = "choose: the option. press: keys, as Control+K. scroll: pixels down. upload: FOLDER/path in a \
+        description = "choose: the option, or the day as 2031-01-31, in any list or calendar. press: keys, as Control+K. scroll: pixels down. upload: FOLDER/path in a \
         granted folder. type_secret: a host secret's name. accept (a dialog): a prompt's answer. switch_tab: its number. \
         Several options or files: one a line."
     )]
