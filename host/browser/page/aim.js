@@ -1,7 +1,11 @@
 // One attempt at getting a target ready for input, and the check that the input then lands on it.
 
 import { isStill, later, revision, scheduledByPage } from "./changes.js";
-import { dayPatternOf } from "./dates.js";
+import { dayPatternOf } from "./controls/dates.js";
+import { takesCode } from "./controls/editors.js";
+import { segmentedAround, segmentsOf } from "./controls/segments.js";
+import { editorOfSink } from "./controls/sinks.js";
+import { faceOf, fieldsIn, opensList, widgetOf } from "./controls/widgets.js";
 import { choicesOf, describe, identityOf } from "./describe.js";
 import {
   attribute,
@@ -20,7 +24,6 @@ import {
   sourceOf,
   styleOf,
 } from "./dom.js";
-import { takesCode } from "./editors.js";
 import { best, matchesOf, nearMisses, rankText } from "./find.js";
 import { frameIn, originOf } from "./frames.js";
 import { takeNews } from "./messages.js";
@@ -41,9 +44,6 @@ import {
   takesValue,
 } from "./roles.js";
 import { markSecret, secretKind } from "./secrets.js";
-import { segmentedAround, segmentsOf } from "./segments.js";
-import { editorOfSink } from "./sinks.js";
-import { faceOf, fieldsIn, opensList, widgetOf } from "./widgets.js";
 
 /**
  * @typedef {import("./find.js").Point} Point
@@ -297,7 +297,7 @@ function expectClick(element, surface, hit) {
 }
 
 /**
- * Readies a control that opens a list or a calendar of the page's own. `work.js` does the rest.
+ * Readies a control that opens a list or a calendar of the page's own. `work/` does the rest.
  * @type {(control: Element, request: Request) => Promise<object>}
  */
 async function makeDrawnReady(control, request) {

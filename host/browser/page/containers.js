@@ -1,5 +1,6 @@
 // What is around an element and tells it from its look-alikes.
 
+import { cellOf, cellsOf, childElements, columnOf, headersOf, partsOfRow, rowAround } from "./controls/grids.js";
 import {
   attribute,
   closest,
@@ -13,7 +14,6 @@ import {
   selectAll,
   textOf,
 } from "./dom.js";
-import { cellOf, cellsOf, childElements, columnOf, headersOf, partsOfRow, rowAround } from "./grids.js";
 import { labellingOf, labelOf, showsValue } from "./labels.js";
 import { hasParts, pathOf, standsApart } from "./peers.js";
 import { basicRoleOf, controlOfLabel, isActionable, isControl, isField, labelsOf, nameOf, roleOf } from "./roles.js";

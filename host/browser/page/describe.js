@@ -1,7 +1,7 @@
 // Refs, and the description of an element that actions, queries and the recorder share.
 
-import { isCalendar } from "./calendars.js";
 import { containersOf, headingsOf, labelInPlace, recordKey } from "./containers.js";
+import { isCalendar } from "./controls/calendars.js";
 import {
   anyOf,
   attribute,

@@ -1,5 +1,6 @@
 // What a field is called by the text around it, and how far that text can be trusted to be its label.
 
+import { editorOfSink } from "./controls/sinks.js";
 import {
   attribute,
   boxOf,
@@ -22,7 +23,6 @@ import {
   tidy,
 } from "./dom.js";
 import { controlOfLabel, isControl, isField, isTick, labelsOf, nameOf, roleOf, takesText } from "./roles.js";
-import { editorOfSink } from "./sinks.js";
 
 /**
  * @typedef {{text: string, kind?: "caption" | "nearby"}} Label With no kind, the markup ties it to its field.

@@ -1,11 +1,11 @@
 // What the host can ask of a document. These scripts run in an isolated world, which the page cannot reach.
 
 // The trail hears each gesture before those that report it.
-import "./trail.js";
-import "./record-fills.js";
-import "./record-picks.js";
-import "./record-adjustments.js";
-import "./record-needs.js";
+import "./record/trail.js";
+import "./record/fills.js";
+import "./record/picks.js";
+import "./record/adjustments.js";
+import "./record/needs.js";
 import { aim, beginAction, current, expectInput, FITS } from "./aim.js";
 import { comeToRest, nextChange, passingAnimations, pause, revision, unnoticed, watchChanges } from "./changes.js";
 import { headingsOf } from "./containers.js";
@@ -14,14 +14,14 @@ import { focusedElement, forget, piecesOf, textOf } from "./dom.js";
 import { best, bestRank, matchesOf, runQuery } from "./find.js";
 import { blankFrames, introduceFrame, placeFrames, reachFrame } from "./frames.js";
 import { asksForLogin, invalidFields, shownMessages } from "./messages.js";
-import { nextMove } from "./moves.js";
 import { outline } from "./outline.js";
-import { watchChooser } from "./record-mouse.js";
-import { isRecording, nextStir, startRecording, stopRecording } from "./reporter.js";
+import { watchChooser } from "./record/mouse.js";
+import { isRecording, nextStir, startRecording, stopRecording } from "./record/reporter.js";
 import { surfaceOf } from "./roles.js";
 import { conceal, reveal } from "./secrets.js";
 import { assignValue, chooseOptions, pasteText, readBack, readCode, settle } from "./settle.js";
-import { firstMove } from "./work.js";
+import { firstMove } from "./work/begin.js";
+import { nextMove } from "./work/moves.js";
 
 const FACTS_TEXT_LIMIT = 50_000;
 

@@ -1,5 +1,6 @@
 // What is clicked though it is no control: which part of a row was meant, and the others of its kind.
 
+import { cellOf, columnOf, isCell, rowAround } from "./controls/grids.js";
 import {
   boxOf,
   childrenOf,
@@ -14,7 +15,6 @@ import {
   textOf,
   tidy,
 } from "./dom.js";
-import { cellOf, columnOf, isCell, rowAround } from "./grids.js";
 import { controlAround, isActionable, isControl, nameOf, surfaceOf } from "./roles.js";
 
 /** What only lies between the controls, unless the page makes it look clickable. */

@@ -1,5 +1,7 @@
 // What an element is and what it is called, after ARIA in HTML and the accessible name computation.
 
+import { segmentsOf } from "./controls/segments.js";
+import { editorOfSink, sinkOfEditor } from "./controls/sinks.js";
 import {
   attribute,
   boxOf,
@@ -23,8 +25,6 @@ import {
   textOf,
   tidy,
 } from "./dom.js";
-import { segmentsOf } from "./segments.js";
-import { editorOfSink, sinkOfEditor } from "./sinks.js";
 import { veilOver } from "./veils.js";
 
 /** @type {(text: string) => Set<string>} */

@@ -1,5 +1,6 @@
 // Which fields hold secrets, what any field holds, and hiding secrets from pictures.
 
+import { segmentedValue, segmentsOf } from "./controls/segments.js";
 import {
   anyOf,
   attribute,
@@ -14,7 +15,6 @@ import {
 } from "./dom.js";
 import { labelOf } from "./labels.js";
 import { inputType, nameOf, takesText } from "./roles.js";
-import { segmentedValue, segmentsOf } from "./segments.js";
 
 export const MASK = "••••••";
 

@@ -2,13 +2,13 @@
 
 import { current, expectInput } from "./aim.js";
 import { nextFrame, pause, revision, scheduledByPage, watchChanges } from "./changes.js";
+import { paste, wholeText } from "./controls/editors.js";
+import { editorOfSink } from "./controls/sinks.js";
 import { hasValue } from "./describe.js";
 import { attribute, focusedElement } from "./dom.js";
-import { paste, wholeText } from "./editors.js";
 import { showsProgress, takeNews } from "./messages.js";
 import { checkedOf } from "./roles.js";
 import { rawValue, secretKind } from "./secrets.js";
-import { editorOfSink } from "./sinks.js";
 
 /** @param {Element} element */
 export function announceEdit(element) {

@@ -1,4 +1,4 @@
-//! Works a control that the page draws itself. `work.js` says which move comes next, and each is real input.
+//! Works a control that the page draws itself. `page/work` says which move comes next, and each is real input.
 
 use std::time::Duration;
 

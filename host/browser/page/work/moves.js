@@ -1,15 +1,15 @@
 // Working a control takes several inputs, each of which depends on what the page made of the last. Only the host can
 // send real input, so the work is a generator of moves, which the host asks for one at a time.
 
-import { isInSight } from "./arrivals.js";
-import { nextChange, passingAnimations, pause, revision } from "./changes.js";
-import { refOf } from "./describe.js";
-import { boxOf, closest, elementAt, focusedElement, forget, holds, isFloating, parentOf } from "./dom.js";
-import { controlAround, roleOf } from "./roles.js";
-import { faceOf } from "./widgets.js";
+import { nextChange, passingAnimations, pause, revision } from "../changes.js";
+import { isInSight } from "../controls/arrivals.js";
+import { faceOf } from "../controls/widgets.js";
+import { refOf } from "../describe.js";
+import { boxOf, closest, elementAt, focusedElement, forget, holds, isFloating, parentOf } from "../dom.js";
+import { controlAround, roleOf } from "../roles.js";
 
 /**
- * @typedef {import("./find.js").Point} Point
+ * @typedef {import("../find.js").Point} Point
  * @typedef {{move: "click", ref: string, offset?: Point, picks?: boolean} | {move: "keys", text: string}
  *   | {move: "press", keys: string}} Move After a move that `picks`, the page may go elsewhere.
  */

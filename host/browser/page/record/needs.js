@@ -1,10 +1,10 @@
 // Tab and scrolling are mostly how a person gets about. They are steps where they did something.
 
-import { arrivalOf, arrivedSince, isInSight, takeStock } from "./arrivals.js";
-import { later } from "./changes.js";
-import { boxOf, closest, forget, holds, isFloating, selectAll, sourceOf, styleOf } from "./dom.js";
+import { later } from "../changes.js";
+import { arrivalOf, arrivedSince, isInSight, takeStock } from "../controls/arrivals.js";
+import { boxOf, closest, forget, holds, isFloating, selectAll, sourceOf, styleOf } from "../dom.js";
+import { isDisabled } from "../roles.js";
 import { approach, finishReporting, hear, report, reportAction } from "./reporter.js";
-import { isDisabled } from "./roles.js";
 import { gestureListeners, trail } from "./trail.js";
 
 /**

@@ -1,9 +1,22 @@
 // Reads a calendar by what every one shows: the numbers of a month in rows of seven, and that month's name.
 
+import {
+  attribute,
+  boxOf,
+  closest,
+  descendants,
+  holds,
+  isFloating,
+  parentOf,
+  remembered,
+  selectAll,
+  textOf,
+} from "../dom.js";
+import { takesText } from "../roles.js";
+import { rawValue } from "../secrets.js";
 import { isLegible, ownText } from "./arrivals.js";
 import { dayIn, monthOfDay, monthsNamed } from "./dates.js";
-import { attribute, boxOf, closest, descendants, holds, parentOf, remembered, textOf } from "./dom.js";
-import { rawValue } from "./secrets.js";
+import { heldBy, textsShownBy, widgetOf } from "./widgets.js";
 
 /**
  * @typedef {object} Sheet One month of a calendar.
@@ -120,4 +133,20 @@ export function dayAround(element) {
   const isBefore = Boolean(number.compareDocumentPosition(sheet.days[0]) & Node.DOCUMENT_POSITION_FOLLOWING);
   const month = sheet.month + (sheet.days.includes(number) ? 0 : isBefore ? -1 : 1);
   return { day: dayIn(month, numberOf(number)), number, sheet };
+}
+
+/**
+ * What a control and the fields beside it hold, which for a range are two.
+ * @type {(control: Element) => string}
+ */
+export function daysShownBy(control) {
+  const widget = widgetOf(control);
+  const fields = selectAll("input").filter((one) => takesText(one) && holds(parentOf(widget) ?? widget, one));
+  const isPopup = (/** @type {Element} */ one) =>
+    isFloating(one) && sheetsOf(document).some(({ grid }) => holds(one, grid));
+  return [
+    heldBy(control),
+    ...fields.filter((one) => one !== control).map(rawValue),
+    ...textsShownBy(widget, isPopup),
+  ].join(" ");
 }

@@ -1,6 +1,6 @@
 // What has come into sight, and since when. That is how a popup is known, whatever it is made of.
 
-import { boxOf, childrenOf, closest, descendants, isShown, parentOf, remembered, tidy } from "./dom.js";
+import { boxOf, childrenOf, closest, descendants, isShown, parentOf, remembered, tidy } from "../dom.js";
 
 /** @type {WeakMap<Element, {text: string, stock: number, appeared: number}>} */
 const seen = new WeakMap();

@@ -1,14 +1,14 @@
 // What the recorder tells the host, and when a document is recorded at all.
 
+import { changeListeners, later, unnoticed, watchChanges } from "../changes.js";
+import { describe } from "../describe.js";
+import { descendants, forget, holdsValue, listen, positionOf } from "../dom.js";
+import { asksForLogin, takeNews } from "../messages.js";
+import { hiddenPeersOf, plainPeersOf } from "../peers.js";
+import { isActionable, nameOf, roleOf, surfaceOf } from "../roles.js";
+import { conceal, reveal } from "../secrets.js";
 import { removeBadge, showBadge } from "./badge.js";
-import { changeListeners, later, unnoticed, watchChanges } from "./changes.js";
-import { describe } from "./describe.js";
-import { descendants, forget, holdsValue, listen, positionOf } from "./dom.js";
 import { hoversFor, mouseArrived, pageChanged, personActed } from "./hover.js";
-import { asksForLogin, takeNews } from "./messages.js";
-import { hiddenPeersOf, plainPeersOf } from "./peers.js";
-import { isActionable, nameOf, roleOf, surfaceOf } from "./roles.js";
-import { conceal, reveal } from "./secrets.js";
 
 /**
  * @typedef {{element: any, around: object[], asks_for_login: boolean}} Sight An element, before the page could react.

@@ -1,12 +1,12 @@
 // Types a date or a time into a field of segments.
 
-import { pause } from "./changes.js";
-import { isDay, padded, timeOf } from "./dates.js";
-import { focusedElement } from "./dom.js";
+import { pause } from "../changes.js";
+import { isDay, padded, timeOf } from "../controls/dates.js";
+import { segmentedValue, segmentsOf } from "../controls/segments.js";
+import { focusedElement } from "../dom.js";
 import { click, press, Refusal, until } from "./moves.js";
-import { segmentedValue, segmentsOf } from "./segments.js";
 
-/** @typedef {import("./segments.js").Unit} Unit */
+/** @typedef {import("../controls/segments.js").Unit} Unit */
 
 /**
  * The keys for each segment. The year and the month come first, since they decide which days there are.

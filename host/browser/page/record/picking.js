@@ -1,15 +1,15 @@
 // Works out what was chosen, from the picks in a popup and from what the page shows after them.
 
-import { arrivedSince, isInSight, isLegible, ownText } from "./arrivals.js";
-import { mentionsDay, timeOf } from "./dates.js";
-import { attribute, boxOf, closest, descendants, isFloating, styleOf } from "./dom.js";
-import { isRefused, labelsOf, optionsAmong, saysOption } from "./options.js";
+import { arrivedSince, isInSight, isLegible, ownText } from "../controls/arrivals.js";
+import { daysShownBy } from "../controls/calendars.js";
+import { mentionsDay, timeOf } from "../controls/dates.js";
+import { isRefused, labelsOf, optionsAmong, saysOption } from "../controls/options.js";
+import { comparable, faceOf, heldBy, lists, opensList, textsShownBy, widgetOf } from "../controls/widgets.js";
+import { attribute, boxOf, closest, descendants, isFloating, styleOf } from "../dom.js";
+import { takesText } from "../roles.js";
+import { secretKind } from "../secrets.js";
 import { reportSummary } from "./reporter.js";
-import { takesText } from "./roles.js";
-import { secretKind } from "./secrets.js";
 import { trail } from "./trail.js";
-import { comparable, faceOf, heldBy, lists, opensList, textsShownBy, widgetOf } from "./widgets.js";
-import { daysShownBy } from "./work-calendar.js";
 
 /**
  * @typedef {import("./trail.js").Gesture} Gesture

@@ -1,9 +1,9 @@
 // The options of a list that a page draws itself, with roles or without.
 
+import { attribute, closest, descendants, holds, isInline, parentOf, piecesOf, styleOf } from "../dom.js";
+import { isDisabled, isField, looksClickable, roleOf } from "../roles.js";
 import { isLegible, ownText } from "./arrivals.js";
 import { timeOf } from "./dates.js";
-import { attribute, closest, descendants, holds, isInline, parentOf, piecesOf, styleOf } from "./dom.js";
-import { isDisabled, isField, looksClickable, roleOf } from "./roles.js";
 import { comparable } from "./widgets.js";
 
 /** @type {(element: Element) => boolean} */

@@ -1,6 +1,6 @@
 // The sign that a page is being recorded. It takes no input, and is in no description.
 
-import { unnoticed } from "./changes.js";
+import { unnoticed } from "../changes.js";
 
 const BADGE_STYLE = `all: initial; position: fixed; inset: auto auto 12px 50%; translate: -50%; padding: 6px 14px;
   border-radius: 99px; background: #b3261e; color: #fff; font: 600 13px/1.3 system-ui, sans-serif;

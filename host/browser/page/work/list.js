@@ -1,8 +1,18 @@
 // Finds an option in a list that the page draws itself: by looking, searching, scrolling and unfolding.
 
-import { arrivalOf, arrivedAround, arrivedSince, isInSight, isLegible, ownText, takeStock } from "./arrivals.js";
-import { nextFrame } from "./changes.js";
-import { padded, timeOf } from "./dates.js";
+import { nextFrame } from "../changes.js";
+import {
+  arrivalOf,
+  arrivedAround,
+  arrivedSince,
+  isInSight,
+  isLegible,
+  ownText,
+  takeStock,
+} from "../controls/arrivals.js";
+import { padded, timeOf } from "../controls/dates.js";
+import { isRefused, labelsOf, optionsAmong, optionsCalled } from "../controls/options.js";
+import { comparable, faceOf, heldBy, isListLike, isTypable, textsShownBy, widgetOf } from "../controls/widgets.js";
 import {
   attribute,
   boxOf,
@@ -16,12 +26,10 @@ import {
   selectAll,
   styleOf,
   textOf,
-} from "./dom.js";
+} from "../dom.js";
+import { isTick, roleOf } from "../roles.js";
 import { click, Refusal, typeOver, until } from "./moves.js";
-import { isRefused, labelsOf, optionsAmong, optionsCalled } from "./options.js";
-import { isTick, roleOf } from "./roles.js";
-import { comparable, faceOf, heldBy, isListLike, isTypable, textsShownBy, widgetOf } from "./widgets.js";
-import { open } from "./work-open.js";
+import { open } from "./open.js";
 
 /**
  * @template T

@@ -1,14 +1,14 @@
 // Records what a person types and chooses, and the keys that are no typing.
 
-import { later } from "./changes.js";
-import { dayByPattern, dayPatternOf } from "./dates.js";
-import { anyOf, attribute, closest, forget, isEditor, sourceOf, tidy } from "./dom.js";
-import { takesCode, wholeText } from "./editors.js";
+import { later } from "../changes.js";
+import { dayByPattern, dayPatternOf } from "../controls/dates.js";
+import { takesCode, wholeText } from "../controls/editors.js";
+import { editorOfSink } from "../controls/sinks.js";
+import { isTypable } from "../controls/widgets.js";
+import { anyOf, attribute, closest, forget, isEditor, sourceOf, tidy } from "../dom.js";
+import { inputType, isTick, roleOf, takesText } from "../roles.js";
+import { rawValue, secretKind } from "../secrets.js";
 import { approach, finishReporting, hear, refilled, reportAction, reportNews, unfinished } from "./reporter.js";
-import { inputType, isTick, roleOf, takesText } from "./roles.js";
-import { rawValue, secretKind } from "./secrets.js";
-import { editorOfSink } from "./sinks.js";
-import { isTypable } from "./widgets.js";
 
 const TYPING_PAUSE = 500;
 const BROWSER_KEYS =

@@ -1,9 +1,9 @@
 // A control as a person sees it: its field, the box that is drawn around that, and what the box shows.
 
+import { attribute, boxOf, closest, descendants, holds, isShown, parentOf, remembered, tidy } from "../dom.js";
+import { isField, roleOf, submits, takesText } from "../roles.js";
+import { rawValue } from "../secrets.js";
 import { isInSight, isLegible, ownText } from "./arrivals.js";
-import { attribute, boxOf, closest, descendants, holds, isShown, parentOf, remembered, tidy } from "./dom.js";
-import { isField, roleOf, submits, takesText } from "./roles.js";
-import { rawValue } from "./secrets.js";
 import { segmentedAround, segmentsOf } from "./segments.js";
 
 const DEEPEST = 6;

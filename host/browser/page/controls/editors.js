@@ -1,7 +1,7 @@
 // Editors that keep a document of their own. They take and give its text through the events of the clipboard, which
 // leaves the real clipboard alone.
 
-import { attribute, isEditor, styleOf } from "./dom.js";
+import { attribute, isEditor, styleOf } from "../dom.js";
 import { editorOfSink } from "./sinks.js";
 
 /** @type {(field: Element, type: string, clipboardData: DataTransfer) => boolean} */

@@ -1,7 +1,7 @@
 // A date or a time that is typed in parts, each of which is a spin button.
 
+import { attribute, closest, parentOf, remembered, selectAll, tidy } from "../dom.js";
 import { isDay, padded } from "./dates.js";
-import { attribute, closest, parentOf, remembered, selectAll, tidy } from "./dom.js";
 
 /** @typedef {"year" | "month" | "day" | "hour" | "minute" | "second" | "half"} Unit */
 

@@ -1,9 +1,9 @@
 // Which resting of the mouse revealed what, so that a hover menu is recorded with the hover that opens it.
 
-import { later } from "./changes.js";
-import { closest, forget, holds, isShown, parentOf, selectAll } from "./dom.js";
-import { controlAround, isActionable } from "./roles.js";
-import { veilOver } from "./veils.js";
+import { later } from "../changes.js";
+import { closest, forget, holds, isShown, parentOf, selectAll } from "../dom.js";
+import { controlAround, isActionable } from "../roles.js";
+import { veilOver } from "../veils.js";
 
 const MAY_BE_REVEALED = "a, button, input, select, li, [role], [onclick], [tabindex]";
 const MOST_WATCHED = 3000;

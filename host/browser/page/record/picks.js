@@ -1,18 +1,19 @@
 // Follows the clicks and keys in a list or a calendar, and says what was chosen once the person has gone on.
 
-import { arrivalOf, arrivedAround, arrivedSince, isInSight, isLegible, ownText } from "./arrivals.js";
-import { calendarOver, dayAround } from "./calendars.js";
-import { changeListeners, later, passingAnimations } from "./changes.js";
-import { attribute, closest, descendants, forget, holds, isFloating, referenced } from "./dom.js";
-import { isRefused, labelsOf, optionAround, optionsAmong, saysOption } from "./options.js";
+import { changeListeners, later, passingAnimations } from "../changes.js";
+import { arrivalOf, arrivedAround, arrivedSince, isInSight, isLegible, ownText } from "../controls/arrivals.js";
+import { calendarOver, dayAround } from "../controls/calendars.js";
+import { isRefused, labelsOf, optionAround, optionsAmong, saysOption } from "../controls/options.js";
+import { faceOf, opensList } from "../controls/widgets.js";
+import { attribute, closest, descendants, forget, holds, isFloating, referenced } from "../dom.js";
+import { controlAround, isActionable, isField, isTick, roleOf, takesText } from "../roles.js";
+import { traceInline, traceOpener, wasIn } from "./openers.js";
 import { Picking } from "./picking.js";
 import { isRecording, lastWords } from "./reporter.js";
-import { controlAround, isActionable, isField, isTick, roleOf, takesText } from "./roles.js";
-import { gestureListeners, isOnSameControl, isTyping, traceInline, traceOpener, trail, wasIn } from "./trail.js";
-import { faceOf, opensList } from "./widgets.js";
+import { gestureListeners, isOnSameControl, isTyping, trail } from "./trail.js";
 
 /** @typedef {import("./trail.js").Gesture} Gesture */
-/** @typedef {import("./calendars.js").Sheet} Sheet */
+/** @typedef {import("../controls/calendars.js").Sheet} Sheet */
 
 /** The last choice, while the person has not left its control. @type {Picking | undefined} */
 let previous;

@@ -1,12 +1,12 @@
 // Gets a control to show its list or its calendar.
 
-import { arrivedSince, isInSight } from "./arrivals.js";
-import { attribute, boxOf, descendants, focusedElement, holds, isFloating, textOf } from "./dom.js";
+import { arrivedSince, isInSight } from "../controls/arrivals.js";
+import { segmentsOf } from "../controls/segments.js";
+import { isTypable, opensList, widgetOf } from "../controls/widgets.js";
+import { iconOf } from "../describe.js";
+import { attribute, boxOf, descendants, focusedElement, holds, isFloating, textOf } from "../dom.js";
+import { isActionable, isDisabled, isField, nameOf, submits } from "../roles.js";
 import { click, clickOnFace, press, until } from "./moves.js";
-import { iconOf } from "./describe.js";
-import { isActionable, isDisabled, isField, nameOf, submits } from "./roles.js";
-import { segmentsOf } from "./segments.js";
-import { isTypable, opensList, widgetOf } from "./widgets.js";
 
 /** How long a control that is still gets to open. */
 const OPENING = 350;

@@ -1,11 +1,11 @@
 // A password manager fills fields by script. A page must not add steps that way, so only credentials count, and only
 // once the person goes on with them.
 
-import { attribute, isShown, sourceOf } from "./dom.js";
-import { reportValue } from "./record-keys.js";
+import { attribute, isShown, sourceOf } from "../dom.js";
+import { takesText } from "../roles.js";
+import { rawValue, secretKind } from "../secrets.js";
+import { reportValue } from "./keys.js";
 import { approach, isRecording } from "./reporter.js";
-import { takesText } from "./roles.js";
-import { rawValue, secretKind } from "./secrets.js";
 import { gestureListeners, trail } from "./trail.js";
 
 /** For so long after a gesture, a change is the page's answer to that. */

@@ -1,7 +1,7 @@
 // The columns of a table or a grid, which may be drawn in several parts and in any order.
 
-import { attribute, childrenOf, closest, descendants, parentOf, remembered, textOf } from "./dom.js";
-import { basicRoleOf, roleOf } from "./roles.js";
+import { attribute, childrenOf, closest, descendants, parentOf, remembered, textOf } from "../dom.js";
+import { basicRoleOf, roleOf } from "../roles.js";
 
 /** @typedef {{cell: Element, column: number, span: number}} Cell `column` counts from 0. */
 

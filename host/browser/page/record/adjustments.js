@@ -1,12 +1,12 @@
 // Says what a slider, a spinner, a field of segments or a closed list came to hold, once the person has left it.
 
-import { attribute, closest, descendants, holds, selectAll, textOf } from "./dom.js";
+import { segmentedAround } from "../controls/segments.js";
+import { fieldOf, opensList, textsShownBy } from "../controls/widgets.js";
+import { attribute, closest, descendants, holds, selectAll, textOf } from "../dom.js";
+import { controlAround, isField, nameOf, roleOf, submits, takesText } from "../roles.js";
+import { rawValue, secretKind } from "../secrets.js";
 import { approach, lastWords, reportSummary } from "./reporter.js";
-import { controlAround, isField, nameOf, roleOf, submits, takesText } from "./roles.js";
-import { rawValue, secretKind } from "./secrets.js";
-import { segmentedAround } from "./segments.js";
 import { gestureListeners } from "./trail.js";
-import { fieldOf, opensList, textsShownBy } from "./widgets.js";
 
 /** @typedef {import("./trail.js").Gesture} Gesture */
 

@@ -1,10 +1,11 @@
 // Records what a person clicks, ticks, drags and uploads.
 
-import { changeListeners, later } from "./changes.js";
-import { describe } from "./describe.js";
-import { boxOf, closest, holds, sourceOf } from "./dom.js";
-import { partHit } from "./peers.js";
-import { modifiersOf } from "./record-keys.js";
+import { changeListeners, later } from "../changes.js";
+import { describe } from "../describe.js";
+import { boxOf, closest, holds, sourceOf } from "../dom.js";
+import { partHit } from "../peers.js";
+import { controlAround, inputType, isActionable, surfaceOf, takesText } from "../roles.js";
+import { modifiersOf } from "./keys.js";
 import {
   approach,
   finishReporting,
@@ -15,10 +16,9 @@ import {
   reportNews,
   unfinished,
 } from "./reporter.js";
-import { controlAround, inputType, isActionable, surfaceOf, takesText } from "./roles.js";
 
 /**
- * @typedef {import("./find.js").Point} Point
+ * @typedef {import("../find.js").Point} Point
  * @typedef {import("./reporter.js").Approach} Approach
  * @typedef {{
  *   element: Element, approached: Approach, at: Point, offset: Point, button: number, modifiers: string[]

@@ -1,12 +1,12 @@
 // Decides how a control that the page draws itself is given its value.
 
-import { current } from "./aim.js";
-import { isDay, timeOf } from "./dates.js";
+import { current } from "../aim.js";
+import { isDay, timeOf } from "../controls/dates.js";
+import { segmentsOf } from "../controls/segments.js";
+import { chooseDays } from "./calendar.js";
+import { chooseLabels } from "./choose.js";
 import { beginWork, nextMove, Refusal } from "./moves.js";
-import { segmentsOf } from "./segments.js";
-import { chooseDays } from "./work-calendar.js";
-import { chooseLabels } from "./work-list.js";
-import { typeSegments } from "./work-segments.js";
+import { typeSegments } from "./segments.js";
 
 /** @typedef {{values: string[], types: boolean, leave_open: boolean, only: boolean}} Wanted */
 

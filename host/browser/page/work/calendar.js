@@ -1,22 +1,30 @@
 // Pages a calendar to a day, and picks that.
 
-import { arrivalOf, arrivedAround, arrivedSince, isInSight, isLegible, ownText, takeStock } from "./arrivals.js";
-import { sheetsOf } from "./calendars.js";
-import { mentionsDay, monthOf } from "./dates.js";
-import { attribute, boxOf, closest, descendants, holds, isFloating, parentOf, selectAll, textOf } from "./dom.js";
+import {
+  arrivalOf,
+  arrivedAround,
+  arrivedSince,
+  isInSight,
+  isLegible,
+  ownText,
+  takeStock,
+} from "../controls/arrivals.js";
+import { daysShownBy, sheetsOf } from "../controls/calendars.js";
+import { mentionsDay, monthOf } from "../controls/dates.js";
+import { isRefused } from "../controls/options.js";
+import { heldBy } from "../controls/widgets.js";
+import { attribute, boxOf, closest, descendants, holds, isFloating, textOf } from "../dom.js";
+import { isActionable, isDisabled, nameOf, takesText } from "../roles.js";
+import { rawValue } from "../secrets.js";
+import { announceEdit } from "../settle.js";
 import { click, close, press, Refusal, typeOver, until } from "./moves.js";
-import { isRefused } from "./options.js";
-import { isActionable, isDisabled, nameOf, takesText } from "./roles.js";
-import { rawValue } from "./secrets.js";
-import { announceEdit } from "./settle.js";
-import { heldBy, textsShownBy, widgetOf } from "./widgets.js";
-import { open } from "./work-open.js";
+import { open } from "./open.js";
 
 /**
  * @template T
  * @typedef {import("./moves.js").Work<T>} Work
  */
-/** @typedef {import("./calendars.js").Sheet} Sheet */
+/** @typedef {import("../controls/calendars.js").Sheet} Sheet */
 
 const FORWARD = /next|forward|right|[›»>→]/i;
 const BACKWARD = /prev|back(?!ground)|left|[‹«<←]/i;
@@ -143,22 +151,6 @@ function calendarOf(control, stock) {
     own &&
     (arrivalOf(own.grid) >= stock ? arrivedAround(own.grid, stock) : arrivedAround(own.grid, arrivalOf(own.grid)))
   );
-}
-
-/**
- * What a control and the fields beside it hold, which for a range are two.
- * @type {(control: Element) => string}
- */
-export function daysShownBy(control) {
-  const widget = widgetOf(control);
-  const fields = selectAll("input").filter((one) => takesText(one) && holds(parentOf(widget) ?? widget, one));
-  const isPopup = (/** @type {Element} */ one) =>
-    isFloating(one) && sheetsOf(document).some(({ grid }) => holds(one, grid));
-  return [
-    heldBy(control),
-    ...fields.filter((one) => one !== control).map(rawValue),
-    ...textsShownBy(widget, isPopup),
-  ].join(" ");
 }
 
 /**

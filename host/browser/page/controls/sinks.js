@@ -1,6 +1,6 @@
 // Code editors, which draw their text themselves and take the keys in a field that is out of sight.
 
-import { boxOf, closest, isFloating, parentOf, remembered, selectAll, styleOf } from "./dom.js";
+import { boxOf, closest, isFloating, parentOf, remembered, selectAll, styleOf } from "../dom.js";
 
 /** @type {(element: Element) => boolean} */
 function isOutOfSight(element) {

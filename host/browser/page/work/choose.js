@@ -1,13 +1,13 @@
 // Picks options in a list that the page draws itself, and sees that its control took them.
 
-import { arrivedSince, isInSight, isLegible, ownText, takeStock } from "./arrivals.js";
-import { timeOf } from "./dates.js";
-import { attribute, boxOf } from "./dom.js";
+import { arrivedSince, isInSight, isLegible, ownText, takeStock } from "../controls/arrivals.js";
+import { timeOf } from "../controls/dates.js";
+import { labelsOf, wordsOf } from "../controls/options.js";
+import { comparable, heldBy, isListLike, isTypable, lists, textsShownBy } from "../controls/widgets.js";
+import { attribute, boxOf } from "../dom.js";
+import { roleOf } from "../roles.js";
 import { List, PATH_SIGN, SUGGESTING } from "./list.js";
 import { click, close, press, Refusal, until } from "./moves.js";
-import { labelsOf, wordsOf } from "./options.js";
-import { roleOf } from "./roles.js";
-import { comparable, heldBy, isListLike, isTypable, lists, textsShownBy } from "./widgets.js";
 
 /**
  * @template T
