@@ -3,7 +3,8 @@
 //
 // A case has `pages`, `show`, the effects that showing `did`, and its `replays` by name. A replay has other `pages` or
 // the same, `values` from each recorded one to a new one, and either the effects that it `does`, or how it `stops`,
-// with no effect at all: see cases/stops.mjs. A case may also list all its `parameters`, each with its example.
+// with no effect at all: see cases/stops.mjs. A case may also list all its `parameters`, each with its example,
+// and say how many `steps` it has.
 
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
@@ -75,6 +76,7 @@ for (const [group, tasks] of Object.entries({
         assert.deepEqual(site.effects, task.did);
         const examples = Object.fromEntries(playbook.parameters.map(({ name, example }) => [name, example]));
         if (task.parameters) assert.deepEqual(examples, task.parameters, JSON.stringify(playbook.steps));
+        if (task.steps) assert.equal(playbook.steps.length, task.steps, JSON.stringify(playbook.steps));
         const { content } = await studio.host.call("export_playbook", { playbook: playbook.name });
         for (const host of [patient, impatient]) await host.call("import_playbook", { content });
         const replays = Object.entries(task.replays ?? { "as it was": {} });

@@ -9,6 +9,7 @@ import {
   descendants,
   holds,
   holdsValue,
+  isEditor,
   isShown,
   neighbourWithText,
   parentOf,
@@ -71,7 +72,8 @@ function runBeside(element, side) {
   const neighbour = neighbourWithText(element, side);
   const node = neighbour && nearestText(neighbour, side);
   const holder = node && parentOf(node);
-  if (!node || !holder) return undefined;
+  // What is announced to a screen reader tells of the field's state.
+  if (!node || !holder || holder.closest("[role=log]")) return undefined;
   const range = new Range();
   range.selectNode(node);
   return { text: textBeside(element, side), holder, box: range.getBoundingClientRect() };
@@ -176,7 +178,7 @@ export const nativeFieldOf = remembered((list) => {
       one instanceof HTMLSelectElement && tidy(one.selectedOptions[0]?.label ?? "") === textOf(list);
     if (beside.length) return beside.find(agrees) ?? beside[0];
   }
-  return undefined;
+  return [...list.querySelectorAll("select")].find(isPutAway);
 });
 
 /**
@@ -218,10 +220,14 @@ function labelOfAdorned(button) {
 }
 
 /**
- * What a person sees as the field. The box that is drawn around a list's input also shows what was chosen.
+ * What a person sees as the field. The box that is drawn around a list's input also shows what was chosen, and an
+ * editor begins at its toolbar.
  * @type {(field: Element) => Element}
  */
 function outlineOf(field) {
+  const before = [field, ...wrappersOf(field)].map((one) => one.previousElementSibling).find(Boolean);
+  const isToolbar = before && before.querySelectorAll("button").length > 2 && !fieldsIn(before).some(takesText);
+  if (isToolbar && isEditor(field)) return before;
   if (roleOf(field) !== "combobox" || field.localName !== "input" || hasBorder(field)) return field;
   const isOwn = (/** @type {Element} */ outer) =>
     fieldsIn(outer).length <= 1 && boxOf(outer).height < 100 && !outer.querySelector("label");
@@ -238,7 +244,8 @@ export const labellingOf = remembered((element) => {
     return { text: textOf(element) || textBeside(element, "nextSibling") || textBeside(element, "previousSibling") };
   const outline = editorOfSink(element) ?? outlineOf(element);
   const run = labelBelow(element) ?? runBeside(outline, "previousSibling");
-  if (!run) return outline === element || editorOfSink(element) ? NO_LABEL : { text: "", kind: "caption" };
+  if (!run)
+    return outline === element || editorOfSink(element) || isEditor(element) ? NO_LABEL : { text: "", kind: "caption" };
   return { text: run.text, kind: isCaption(run, outline) || !hasOwnKeys(element) ? "caption" : "nearby" };
 });
 

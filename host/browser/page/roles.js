@@ -88,7 +88,7 @@ function structuralRoleOf(element) {
 /** @type {(element: Element) => string} */
 export const roleOf = remembered((element) => {
   const structural = !element.hasAttribute("role") && !isEditor(element) && structuralRoleOf(element);
-  return structural || basicRoleOf(element);
+  return structural || (basicRoleOf(element) === "generic" && segmentsOf(element) ? "group" : basicRoleOf(element));
 });
 
 /** @type {(element: Element) => boolean} */

@@ -57,6 +57,89 @@ export default {
     },
   },
 
+  "a list whose field lies unseen under its value": {
+    pages: html`<label for="s">Status</label>
+      <div style="position: relative; width: 240px; height: 32px; border: 1px solid" onclick="menu.hidden = false">
+        <div style="position: absolute; opacity: 0; z-index: -1"><input id="s" role="combobox" readonly size="4"></div>
+        <div id="shown" style="position: absolute; inset: 0">Draft</div></div>
+      <button onclick="done(shown.textContent)">Save</button>
+      <ul id="menu" role="listbox" hidden style="position: absolute; background: white"
+        onclick="shown.textContent = event.target.textContent; menu.hidden = true">
+        <li role="option">Draft<li role="option">On hold<li role="option">Closed</ul>`,
+    async show(page) {
+      await page.click("#shown");
+      await page.getByText("On hold").click();
+      await page.click("button");
+    },
+    did: ["On hold"],
+    replays: { "another option": { values: { "On hold": "Closed" }, does: ["Closed"] } },
+  },
+
+  "suggestions that the arrow keys write into their field": {
+    pages: html`<label>Country <input onfocus="lands.hidden = false" onblur="lands.hidden = true"></label>
+      <ul id="lands" hidden style="position: absolute; background: white"><li>Chile<li>Peru<li>Togo</ul>
+      <p><label>Host <input id="host" autocomplete="off"></label> <button onclick="done(host.value)">Invite</button>
+      <ul id="hits" style="position: absolute"></ul><script>
+      let marked;
+      host.oninput = () => {
+        const found = ["Bo Chen", "Boris Berg", "Ann Leeds", "Ann Lee"].filter((name) => name.startsWith(host.value));
+        [hits.innerHTML, marked] = [found.map((name) => "<li>" + name).join(""), -1];
+      };
+      host.onkeydown = ({ key }) => {
+        if (key === "ArrowDown") host.value = hits.children[++marked].textContent;
+        if (key === "Enter") hits.innerHTML = "";
+      };
+      hits.onclick = ({ target }) => ([host.value, hits.innerHTML] = [target.textContent, ""]);</script>`,
+    async show(page) {
+      await press(page, "Tab", "Tab", "B", "o", "ArrowDown", "Enter", "Tab", "Enter");
+    },
+    did: ["Bo Chen"],
+    parameters: { host: "Bo Chen" },
+    steps: 3,
+    replays: { "the second suggestion": { values: { "Bo Chen": "Ann Lee" }, does: ["Ann Lee"] } },
+  },
+
+  "a code editor that has shortcuts of its own": {
+    pages: html`<label>Script</label><div style="position: relative; width: 400px; height: 80px" onclick="keys.focus()">
+        <textarea id="keys" aria-label="Cursor at row 1" aria-roledescription="editor"
+          style="position: absolute; opacity: 0; width: 1px"></textarea><pre id="code"></pre></div>
+      <button onclick="done(code.textContent)">Save</button><script>
+      let all = false;
+      const put = (text) => ([code.textContent, all, keys.value] = [(all ? "" : code.textContent) + text, false, ""]);
+      keys.oninput = () => put(keys.value);
+      keys.onpaste = (event) => (event.preventDefault(), put(event.clipboardData.getData("text/plain")));
+      keys.oncopy = (event) => (event.preventDefault(), event.clipboardData.setData("text/plain", code.textContent));
+      keys.onkeydown = (event) => {
+        if (event.key === "ArrowRight") all = false;
+        if (!event.ctrlKey || event.key.length > 1) return;
+        event.preventDefault();
+        if (event.key === "a") all = true;
+        else code.textContent = code.textContent.toUpperCase();
+      };</script>`,
+    async show(page) {
+      await page.click("div");
+      await page.keyboard.type("run(a)");
+      await page.click("button");
+    },
+    did: ["run(a)"],
+    parameters: { script: "run(a)" },
+    replays: { "other code": { values: { "run(a)": "stop(b)" }, does: ["stop(b)"] } },
+  },
+
+  "a calendar that opens on focus, and is paged by bare links": {
+    pages: html`<label>Tag <input id="day" onfocus="sheet.hidden = false; draw(0)"></label>
+      <button onclick="done(day.value)">Buchen</button>
+      <div id="sheet" hidden style="position: absolute; background: white"></div>
+      ${calendar.replaceAll("<button", "<a").replaceAll("</button", "</a")}
+      <script>const pick = (text) => ([day.value, sheet.hidden] = [text, true]);</script>`.replace(
+      /<a onclick='(draw\(-?1\))'/g,
+      "<a onpointerup='$1'",
+    ),
+    show: (page) => page.click("#day").then(() => pickDay(page)),
+    did: ["2030-12-18"],
+    replays: { "another month": { values: { "2030-12-18": "2031-02-04" }, does: ["2031-02-04"] } },
+  },
+
   "suggestions that come late and hear only keys": {
     pages: html`<label>Port <input id="port" autocomplete="off"></label> <button onclick="done(chosen)">Sail</button>
       <ul id="hits"></ul><script>

@@ -1,7 +1,7 @@
 // Rows, cards and suggestions: the step belongs to one thing among many that look alike.
 
 import { type } from "../support.mjs";
-import { A_TIE, ANOTHER_RECORD, needsHelp, NOTHING_ALIKE } from "./stops.mjs";
+import { A_TIE, ANOTHER_RECORD, lacksValue, needsHelp, NOTHING_ALIKE } from "./stops.mjs";
 
 const html = String.raw;
 
@@ -312,8 +312,11 @@ export default {
     },
     did: ["Dana Fox"],
     replays: {
-      "follows what is typed": { values: { dan: "oma" }, does: ["Omar Ali"] },
-      "is not guessed among several": { values: { dan: "o" }, stops: needsHelp(3, A_TIE) },
+      "is the value": { values: { "Dana Fox": "Omar Ali" }, does: ["Omar Ali"] },
+      "is not guessed from a start": {
+        values: { "Dana Fox": "Oma" },
+        stops: { ...lacksValue(2), reason: "has no option" },
+      },
     },
   },
 

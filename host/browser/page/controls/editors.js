@@ -53,8 +53,8 @@ export function takesCode(field) {
 export function wholeText(field) {
   if (!takesCode(field) || !takesKey(field, "a", 65)) return undefined;
   const text = copied(field) ?? "";
-  // The usual shortcut for the selection before the last.
-  if (!takesKey(field, "u", 85)) takesKey(field, "ArrowRight", 39);
+  // No shortcut restores the selection in every editor, and one that does in some changes the text in others.
+  takesKey(field, "ArrowRight", 39);
   return text === "\n" ? "" : text.replaceAll("\r\n", "\n");
 }
 

@@ -58,7 +58,7 @@ export const fieldOf = (element) =>
  */
 export function faceOf(control) {
   const widget = widgetOf(control);
-  const isSized = (/** @type {Element} */ one) => boxOf(one).width > 14 && boxOf(one).height > 14 && isShown(one);
+  const isSized = (/** @type {Element} */ one) => boxOf(one).width > 14 && boxOf(one).height > 14 && isInSight(one);
   let face = closest(control, (outer) => outer === widget || isSized(outer)) ?? control;
   const { width, height } = boxOf(face);
   for (let outer = parentOf(face); outer && holds(widget, outer); outer = parentOf(outer)) {

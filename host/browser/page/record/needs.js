@@ -68,7 +68,8 @@ gestureListeners.push(({ element, source, key, stock }) => {
   judgeTab(closest(element, isFloating) ? undefined : element);
   judgeScrolling(element);
   tab = scrolling = undefined;
-  if (key !== "Tab") return;
+  // Passing through a control does nothing for the task, whatever that opens while it has the keyboard.
+  if (key !== "Tab" || /^(Tab|focus)$/.test(trail.at(-1)?.key ?? "")) return;
   const since = trail[trail.findLastIndex((one) => !holds(one.element, source) && !holds(source, one.element)) + 1];
   const isPopup = (/** @type {Element} */ one) => isFloating(one) && boxOf(one).height > 40 && !holds(one, source);
   const pressed = (tab = {

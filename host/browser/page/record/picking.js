@@ -18,7 +18,7 @@ import { trail } from "./trail.js";
  * @property {number} began
  * @property {Candidate[]} candidates A key does not always say which option it is for.
  * @property {boolean} isOption The page's roles say that it chooses.
- * @property {string} typed What the control held.
+ * @property {string} typed What was typed into the control.
  * @property {string[]} shown What the control showed.
  * @property {boolean} stayed The list was still there at the next gesture.
  * @property {string} [day]
@@ -131,7 +131,17 @@ export class Picking {
     const leadsAway = first.matches("a[href]:not([href^='#']), button");
     const isOption = key !== "Tab" && (saysOption(first) || (opensList(control) && !leadsAway));
     const candidates = options.map((option) => ({ option, labels: labelsOf(option), drawn: option.outerHTML }));
-    this.picks.push({ began, candidates, isOption, typed: heldBy(control), shown, stayed: false, day });
+    // The arrow keys may have put an option's text into the field.
+    const firstArrow = trail[trail.findLastIndex((one) => !one.key.startsWith("Arrow")) + 1];
+    this.picks.push({
+      began,
+      candidates,
+      isOption,
+      typed: firstArrow?.held ?? heldBy(control),
+      shown,
+      stayed: false,
+      day,
+    });
   }
 
   /**

@@ -14,7 +14,7 @@ import { mentionsDay, monthOf } from "../controls/dates.js";
 import { isRefused } from "../controls/options.js";
 import { heldBy } from "../controls/widgets.js";
 import { attribute, boxOf, closest, descendants, holds, isFloating, textOf } from "../dom.js";
-import { isActionable, isDisabled, nameOf, takesText } from "../roles.js";
+import { controlAround, isActionable, isDisabled, nameOf, takesText } from "../roles.js";
 import { rawValue } from "../secrets.js";
 import { announceEdit } from "../settle.js";
 import { click, close, press, Refusal, typeOver, until } from "./moves.js";
@@ -62,8 +62,10 @@ class Calendar {
   /** The buttons that may turn its pages, each with the way that it seems to point. Only trying one tells. */
   get turners() {
     const { x, width } = boxOf(this.root);
+    // A link with no address does not look clickable, and may still have a handler.
+    const isBare = (/** @type {Element} */ one) => one.matches("a, [title]") && !controlAround(one);
     return this.heading
-      .filter((one) => isActionable(one) && !takesText(one) && one.localName !== "select")
+      .filter((one) => (isActionable(one) || isBare(one)) && !takesText(one) && one.localName !== "select")
       .map((element) => {
         const said = `${nameOf(element)} ${textOf(element)} ${attribute(element, "class")}`;
         const hint = Number(FORWARD.test(said)) - Number(BACKWARD.test(said));

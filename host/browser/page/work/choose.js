@@ -20,6 +20,11 @@ const markOf = (option) =>
   ["class", "style", "aria-selected"].map((name) => attribute(option, name).replace(/^false$/, "")).join() +
   option.hasAttribute("data-highlighted");
 
+/** @type {(option: Element) => boolean} */
+const isChosen = (option) =>
+  option.matches("[aria-selected=true], [aria-checked=true], :has(:checked)") ||
+  /\b(checked|selected)\b/.test(attribute(option, "class"));
+
 class Choosing extends List {
   /** All that the options which were picked say. @type {Set<string>} */
   picked = new Set();
@@ -35,10 +40,13 @@ class Choosing extends List {
       for (const one of said) this.picked.add(one);
       this.isDoubtful ||=
         !timeOf(label) && !said.slice(0, 2).some((one) => comparable(one).startsWith(comparable(label)));
-      const [drawn, stock] = [option.outerHTML, takeStock()];
+      const [drawn, held, stock] = [option.outerHTML, heldBy(this.control), takeStock()];
       if (!(yield click(wordsOf(option), { picks: true }))) continue;
-      const isTaken = () => !isInSight(option) || option.outerHTML !== drawn || arrivedSince(stock).length > 0;
-      if (!(await until(isTaken, 300))) yield* this.pickByKeys(option);
+      const isRedrawn = () => !isInSight(option) || option.outerHTML !== drawn || arrivedSince(stock).length > 0;
+      if (await until(() => isRedrawn() || heldBy(this.control) !== held, 300)) return option;
+      // A column may slide from under the mouse. It holds one choice, so a second click takes nothing back.
+      if (among && attempt === 0) continue;
+      if (!among || !isChosen(option)) yield* this.pickByKeys(option);
       return option;
     }
     throw new Refusal("closed", `kept its option ${JSON.stringify(label)} out of reach`);
@@ -125,8 +133,7 @@ class Choosing extends List {
   async *hasChosen(label) {
     if (!isListLike(this.control) && !this.shown.some((text) => lists(text, label))) return false;
     const [option] = (yield* this.seek(label)) ?? [];
-    const marks = "[aria-selected=true], [aria-checked=true], :has(:checked)";
-    return Boolean(option && (option.matches(marks) || /\b(checked|selected)\b/.test(attribute(option, "class"))));
+    return Boolean(option && isChosen(option));
   }
 
   /** @type {(label: string) => Work<void>} */

@@ -117,11 +117,11 @@ export class List {
     return found.length ? found : undefined;
   }
 
-  /** A search may go by a part of the label only. @type {(label: string) => Work<Found>} */
+  /** A search may go by a part of the label only, or by small letters. @type {(label: string) => Work<Found>} */
   async *search(label) {
     const last = label.split(PATH_SIGN).at(-1) ?? label;
     const word = /[\p{L}\d]{3,}/u.exec(last)?.[0] ?? last;
-    for (const text of new Set([last, word === last ? word.slice(0, 3) : word])) {
+    for (const text of new Set([last, (word === last ? word.slice(0, 3) : word).toLowerCase()])) {
       const field = this.searchField;
       if (!field) break;
       this.searched ??= { field, held: heldBy(field) };
@@ -162,7 +162,8 @@ export class List {
     for (let turn = 0; turn < MOST_BRANCHES; turn++) {
       const isFolded = (/** @type {Element} */ one) =>
         roleOf(one) === "treeitem" && attribute(one, "aria-expanded") === "false";
-      const branch = this.options.find((one) => isFolded(one) && !tried.has(textOf(one)));
+      const nodes = this.options.flatMap((one) => closest(one, (outer) => roleOf(outer) === "treeitem") ?? []);
+      const branch = nodes.find((one) => isFolded(one) && !tried.has(textOf(one)));
       if (!branch) break;
       tried.add(textOf(branch));
       const isToggle = (/** @type {Element} */ one) =>

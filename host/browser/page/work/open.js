@@ -28,6 +28,12 @@ function toggleOf(control) {
   return buttons.find(saysSo) ?? buttons.findLast((one) => textOf(one).length < 4 && showsIt(one));
 }
 
+/** @type {(control: Element) => import("./moves.js").Move} */
+function clickAfresh(control) {
+  if (control instanceof HTMLInputElement) control.blur();
+  return clickOnFace(control);
+}
+
 /**
  * Tries the ways in which controls open until `find` gives something, or something else has opened.
  * @template T
@@ -46,8 +52,8 @@ export async function* open(control, find, stock, mayType = false) {
     () => !segmentsOf(control) && clickOnFace(control),
     () => !(mayType && isTypable(control)) && toggleOf(control) && click(/** @type {Element} */ (toggleOf(control))),
     () => opensList(control) && !isTypable(control) && focusedElement() === control && press("ArrowDown"),
-    // The first click may have closed what was open.
-    () => !(mayType && isTypable(control)) && isField(control) && clickOnFace(control),
+    // The first click may have closed what was open, or the field opens only as it gets the keyboard.
+    () => !(mayType && isTypable(control)) && isField(control) && clickAfresh(control),
   ];
   for (const way of ways) {
     if (find() || hasOpened()) break;

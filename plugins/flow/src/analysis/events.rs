@@ -256,7 +256,8 @@ fn only_leads_to(earlier: &Step, next: &Step) -> bool {
         return matches!(&earlier.action, StepAction::Press { keys } if is_tab(keys)) && next.target.is_some();
     };
     let (same, purpose) = (on_one_element(earlier, next), Profile::new(&target.element).purpose);
-    let quiet = earlier.caused.url.is_none() && earlier.caused.messages.is_empty() && earlier.caused.dialogs.is_empty();
+    let stays = earlier.caused.url.is_none() && earlier.caused.dialogs.is_empty();
+    let quiet = stays && earlier.caused.messages.is_empty();
     let labels_next = || next.target.as_ref().is_some_and(|next| next.element.label == target.element.text);
     match (&earlier.action, &next.action) {
         (StepAction::Click { double: false, .. }, StepAction::Click { double: true, .. }) => {
@@ -277,7 +278,8 @@ fn only_leads_to(earlier: &Step, next: &Step) -> bool {
             let is_list = target.element.role == "combobox" && !next.sets_a_field();
             quiet && in_field && same && !is_list
         }
-        (StepAction::Press { keys }, _) if is_tab(keys) => quiet && next.target.is_some(),
+        // What a page says when a field is left, it also says when the next step leaves it.
+        (StepAction::Press { keys }, _) if is_tab(keys) => stays && next.target.is_some(),
         (StepAction::Press { keys }, _) => same && quiet && next.sets_a_field() && edits(keys, purpose),
         _ => false,
     }

@@ -16,13 +16,18 @@ pub(super) fn of_field(title: &str, step: &Step) -> Vec<String> {
     let id = id[id.len().saturating_sub(2)..].join(" ");
     let mut names = vec![title.into(), spaced(profile.attribute("name"))];
     names.extend(sent_as(step).into_iter().chain([id]));
+    // A list that has no label may show its own heading, where others show their choice.
+    let offers_its_text = element.state.options.iter().any(|option| element.text.contains(&option.label));
+    names.extend(
+        (element.shows_value && !element.state.options.is_empty() && !offers_its_text).then(|| element.text.clone()),
+    );
     let Some(more) = title.strip_prefix(&target.title()) else { return names };
     let is_loose =
         element.label_kind == LabelKind::Nearby && (target.title() != element.label || spelled(&profile).is_none());
-    // A grid's editor and a calendar's button have the same name wherever they are.
-    let is_stock =
-        element.label_kind == LabelKind::Caption && !element.name.is_empty() && profile.container(&["row"]).is_some()
-            || element.role == "button" && matches!(step.action, StepAction::Choose { .. });
+    // An editor of a cell or of code and a calendar's button have the same name wherever they are.
+    let is_editor = profile.container(&["row"]).is_some() || element.tag == "textarea";
+    let is_stock = element.label_kind == LabelKind::Caption && !element.name.is_empty() && is_editor
+        || element.role == "button" && matches!(step.action, StepAction::Choose { .. });
     let better = match () {
         () if is_loose => sent_as(step).or_else(|| spelled(&profile)),
         () if is_stock && terms(&element.label).is_disjoint(&profile.terms) => Some(element.label.clone()),

@@ -11,7 +11,7 @@ use super::input::{Input, PICK, Sort, TICK, last_word};
 use super::request::{Request, is_address_part};
 use super::roles::{self, Seen};
 use super::shape::{Carried, Expected, Form};
-use crate::Step;
+use crate::{Step, StepAction};
 
 /// The most writes that a step keeps, and the most fields that one value is followed in.
 const MOST_WRITES: usize = 20;
@@ -139,6 +139,10 @@ fn see<'a>(steps: &[Step], shown: &[Shown], index: usize, sighting: &'a Sighting
         places.retain_mut(|place| {
             let is_sure = !input.readings.iter().any(|(of, value)| *of == place.of && is_weak(value));
             let is_near = match input.sort {
+                // The page's number is no id of the site's, and a small one is easily some other id too.
+                Sort::Picked if matches!(steps[*giver].action, StepAction::Navigate { .. }) => {
+                    is_address_part(&place.field)
+                }
                 Sort::Picked => {
                     *giver == index || is_address_part(&place.field) || last_word(&place.field).ends_with("id")
                 }
