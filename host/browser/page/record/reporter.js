@@ -20,6 +20,7 @@ const MOST_AROUND = 60;
 
 /** How soon after a click a change of the page counts as its doing. */
 const REACTION_TIME = 250;
+const DOUBLE_CLICK_GAP = 250;
 
 const recorder = { on: false, newsDue: false, hasActed: false };
 /** The last press, if it was on something that does not look clickable. */
@@ -35,6 +36,12 @@ export const unfinished = [];
 export const lastWords = [];
 /** Describing takes time, and several listeners may ask. @type {{event?: Event, looks: Map<Element, Approach>}} */
 const present = { looks: new Map() };
+/**
+ * What was seen at the last whole click, and at a press since. A page that times double clicks by itself would miss one
+ * whose second press waited for another look around.
+ * @type {{releasedAt: number, looks: Map<Element, Approach>, next: Map<Element, Approach>}}
+ */
+const pressed = { releasedAt: -Infinity, looks: new Map(), next: new Map() };
 /** @type {Set<() => void>} */
 const stirWaiters = new Set();
 
@@ -84,14 +91,17 @@ function sightOf(element) {
  */
 export function approach(element) {
   watchChanges();
-  if (!window.event || present.event !== window.event)
-    Object.assign(present, { event: window.event, looks: new Map() });
+  const { event } = window;
+  if (!event || present.event !== event) Object.assign(present, { event, looks: new Map() });
+  const isPress = event?.type === "pointerdown";
+  const first = isPress && event.timeStamp - pressed.releasedAt < DOUBLE_CLICK_GAP && pressed.looks.get(element);
   const approached = present.looks.get(element) ?? {
     began: Date.now(),
     hovers: hoversFor(element).map(sightOf),
-    sight: sightOf(element),
+    sight: first ? { ...first.sight, element: describe(element) } : sightOf(element),
   };
   present.looks.set(element, approached);
+  if (isPress) pressed.next = present.looks;
   return approached;
 }
 
@@ -210,6 +220,7 @@ changeListeners.add(noticeChange);
 hear("DOMContentLoaded", watchDocument);
 hear("invalid click keyup", () => later(() => noticeChange([]), 0));
 hear("pointerdown keydown", personActed);
+hear("pointerup", (event) => Object.assign(pressed, { releasedAt: event.timeStamp, looks: pressed.next }));
 hear("focusin", () => unnoticed(() => conceal([])));
 hear("scroll", stir);
 hear("beforeunload pagehide", finishForGood);
