@@ -278,10 +278,9 @@ function everyMatch({
 
 /**
  * The elements that a query asks for, in document order, and how many there were before its limit.
- * @type {(query: Query) => {elements: Element[], total: number}}
+ * @type {(query: Query, found?: Element[]) => {elements: Element[], total: number}}
  */
-export function runQuery(query) {
-  const found = everyMatch(query);
+export function runQuery(query, found = everyMatch(query)) {
   const limit = Math.min(query.limit ?? 300, 5000);
   if (found.length <= limit) return { elements: found, total: found.length };
   const preferred = (query.prefer ?? []).map((text) => tidy(text).toLowerCase()).filter(Boolean);

@@ -1,11 +1,13 @@
 // What the host can ask of a document. These scripts run in an isolated world, which the page cannot reach.
 
-// The trail hears each gesture before those that report it.
+// Pointing at data is no gesture. The trail hears each of those before the modules that report it.
+import "./record/pointing.js";
 import "./record/trail.js";
 import "./record/fills.js";
 import "./record/picks.js";
 import "./record/adjustments.js";
 import "./record/needs.js";
+import "./record/copies.js";
 import { aim, beginAction, current, expectInput, FITS } from "./aim.js";
 import { comeToRest, nextChange, passingAnimations, pause, revision, unnoticed, watchChanges } from "./changes.js";
 import { headingsOf } from "./containers.js";
@@ -15,6 +17,7 @@ import { best, bestRank, matchesOf, runQuery } from "./find.js";
 import { blankFrames, introduceFrame, placeFrames, reachFrame } from "./frames.js";
 import { asksForLogin, invalidFields, shownMessages } from "./messages.js";
 import { outline } from "./outline.js";
+import { describeList, describeValue, findLists, findValues, read } from "./read/readables.js";
 import { watchChooser } from "./record/mouse.js";
 import { isRecording, nextStir, startRecording, stopRecording } from "./record/reporter.js";
 import { surfaceOf } from "./roles.js";
@@ -41,6 +44,7 @@ const methods = {
   pasteText,
   placeFrames,
   reachFrame,
+  read,
   readBack,
   readCode,
   settle,
@@ -64,8 +68,16 @@ const methods = {
   candidates: ({ target, need }) => best(matchesOf(target, FITS[need])).slice(0, 10).map(describe),
 
   describe(query) {
-    const { elements, total } = runQuery(query);
-    return { elements: elements.map(describe), total, asks_for_login: asksForLogin() };
+    const { sought, target } = query;
+    const lists = sought?.kind === "table" && findLists(sought, target);
+    if (lists)
+      return {
+        elements: lists.map((list) => describeList(list, target ? undefined : lists)),
+        total: lists.length,
+        asks_for_login: asksForLogin(),
+      };
+    const { elements, total } = runQuery(query, sought && findValues(sought, target));
+    return { elements: elements.map(sought ? describeValue : describe), total, asks_for_login: asksForLogin() };
   },
 
   outline: ({ ref, controls_only: controlsOnly }) => ({

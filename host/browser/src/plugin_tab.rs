@@ -7,8 +7,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use backlot_driver::Masked;
 use backlot_shapes::browser::{
-    Act, ActOptions, PdfOptions, PictureOptions, Query, RecordOptions, SnapshotOptions, Target, Wait, WatchWrites,
-    failure,
+    Act, ActOptions, PdfOptions, PictureOptions, Query, Read, RecordOptions, SnapshotOptions, Target, Wait,
+    WatchWrites, failure,
 };
 use backlot_shapes::{Error, Result};
 use futures::FutureExt;
@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::action;
 use crate::family::Family;
-use crate::observe::{read, scripts};
+use crate::observe::{data, read, scripts};
 use crate::tab::Tab;
 
 /// A tab, open or closed, with its family.
@@ -61,6 +61,10 @@ impl backlot_driver::Tab for PluginTab {
 
     async fn describe(&self, query: &Query) -> Masked {
         self.masked(read::describe(&self.tab, query).await)
+    }
+
+    async fn read(&self, request: &Read) -> Masked {
+        self.masked(data::read(&self.tab, request).await)
     }
 
     async fn facts(&self) -> Masked {

@@ -12,8 +12,8 @@ use async_trait::async_trait;
 use backlot_base::Config;
 use backlot_gate::{Gate, Gatekeeper};
 use backlot_shapes::browser::{
-    Act, ActOptions, Open, PageInfo, PdfOptions, PictureOptions, Query, RecordOptions, SnapshotOptions, Target, Wait,
-    WatchWrites, WritesQuery,
+    Act, ActOptions, Open, PageInfo, PdfOptions, PictureOptions, Query, Read, RecordOptions, SnapshotOptions, Target,
+    Wait, WatchWrites, WritesQuery,
 };
 use backlot_shapes::{Error, Result};
 use serde_json::Value;
@@ -70,6 +70,7 @@ pub trait Tab: Send + Sync {
 
     async fn snapshot(&self, options: &SnapshotOptions) -> Masked;
     async fn describe(&self, query: &Query) -> Masked;
+    async fn read(&self, request: &Read) -> Masked;
     async fn facts(&self) -> Masked;
     async fn text(&self) -> Masked;
     async fn wait(&self, wait: &Wait) -> Masked;

@@ -44,7 +44,10 @@ fn is_held_elsewhere(recording: &Recording) -> bool {
 
 /// Whether a step is needed to replay a task but not to understand it, and so begins hidden.
 pub fn begins_hidden(action: &StepAction) -> bool {
-    matches!(action, StepAction::Scroll { .. } | StepAction::Wait { .. })
+    matches!(
+        action,
+        StepAction::Scroll { .. } | StepAction::Wait { .. } | StepAction::Read { .. } | StepAction::ReadTable { .. }
+    )
 }
 
 /// A tab that lasts for the call or job.

@@ -101,7 +101,10 @@ impl Phrases {
             StepAction::Drag { to, .. } => named("drag", &label(&to.element)),
             StepAction::Upload { .. } => named("upload", ""),
             StepAction::Scroll { .. } => self.say("scroll", &[]),
-            StepAction::Wait { .. } => self.say("wait", &[]),
+            StepAction::Read { .. } | StepAction::ReadTable { .. } => named("hover", ""),
+            StepAction::Wait { .. } | StepAction::ForEach { .. } | StepAction::If {} | StepAction::Run { .. } => {
+                self.say("wait", &[])
+            }
             StepAction::Back {} => self.say("back", &[]),
             StepAction::Forward {} => self.say("forward", &[]),
             StepAction::Reload {} => self.say("reload", &[]),

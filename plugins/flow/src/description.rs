@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use backlot_shapes::browser::{Choice, Container, Element, State};
+use backlot_shapes::browser::{Choice, Container, Element, ReadKind, Readable, State};
 use backlot_shapes::is_default;
 use serde::{Deserialize, Serialize};
 
-use crate::Values;
 use crate::matcher::{
     self, Distinction, Peers, Profile, fills_cell, own_record, peers, record_name, rivals, shares_address,
 };
+use crate::{Text, Values};
 
 /// How many earlier descriptions a healed one keeps.
 const REMEMBERED: usize = 2;
@@ -30,6 +30,9 @@ pub struct Description {
     /// that text finds the element as if it followed nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub picks: BTreeMap<String, Spot>,
+    /// For a target that someone wrote: a whole text of the row, item or card that it is in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub row: Option<Text>,
     /// The list that it was one of, if a run might want another.
     #[serde(skip_serializing_if = "is_default")]
     pub one_of: Option<Peers>,
@@ -166,7 +169,12 @@ impl Description {
     /// The values that a run looks for in its name or its record.
     pub fn picking(&self, values: &BTreeMap<String, String>) -> Vec<String> {
         let is_shown = |spot: &Option<Spot>| matches!(spot, None | Some(Spot::Name | Spot::Record));
-        self.followed(values).filter(|(_, _, spot)| is_shown(spot)).map(|(_, new, _)| new.into()).collect()
+        let followed = self.followed(values).filter(|(_, _, spot)| is_shown(spot));
+        followed.map(|(_, new, _)| new.into()).chain(self.row_with(values)).collect()
+    }
+
+    pub(crate) fn row_with(&self, values: &BTreeMap<String, String>) -> Option<String> {
+        self.row.as_ref().map(|row| row.render(&mut |name| values.get(name).cloned().unwrap_or_default()))
     }
 
     /// Whether a run takes something else than what was clicked.
@@ -177,12 +185,15 @@ impl Description {
     /// Takes the place of an earlier description. `values` are those of the run that found it.
     pub(crate) fn replacing(mut self, earlier: &Self, values: &BTreeMap<String, String>) -> Self {
         // It must go on describing the default, which every later run may want.
-        if earlier.is_for_another(values) {
+        let changed: Vec<_> =
+            earlier.followed(values).map(|(old, new, _)| (old, new)).filter(|(old, new)| old != new).collect();
+        if earlier.is_for_another(values) || earlier.row.is_some() || !changed.is_empty() && !earlier.was_seen() {
             return earlier.clone();
         }
-        self.picks.clone_from(&earlier.picks);
-        let current = |(name, old): (&String, &String)| (name.clone(), values.get(name).unwrap_or(old).clone());
-        self.follows = earlier.follows.iter().map(current).collect();
+        if !changed.is_empty() {
+            self.keep_subject_of(earlier, &changed);
+        }
+        (self.follows, self.picks) = (earlier.follows.clone(), earlier.picks.clone());
         (self.ends_form, self.sets_off) = (earlier.ends_form, earlier.sets_off.clone());
         self.beside_login = earlier.beside_login;
         let seen = earlier.was_seen().then(|| Self { formerly: Vec::new(), ..earlier.clone() });
@@ -208,17 +219,31 @@ impl Description {
     /// The element in a few words, as in `button "Remind" in "Birch & Co"`.
     pub fn summary(&self) -> String {
         let profile = Profile::new(&self.element);
-        let role = if matches!(self.element.role.as_str(), "" | "generic") { "element" } else { &self.element.role };
+        let role = match (&self.element.readable, self.element.role.as_str()) {
+            (Some(Readable { kind: ReadKind::Value, .. }), _) => "value",
+            (Some(_), "table" | "grid" | "treegrid") => "table",
+            (Some(_), _) => "list",
+            (None, "" | "generic") => "element",
+            (None, role) => role,
+        };
+        let heading = Some(&self.element.place.heading).filter(|it| !it.is_empty() && self.element.readable.is_some());
         let selector = self.element.selector.last().or(self.alternatives.first().and_then(|chain| chain.last()));
         let icon = self.element.attributes.get("icon").map(|icon| format!("with the icon {icon}"));
         let what = match (self.title(), icon.as_ref().or(selector)) {
+            (title, _)
+                if title.is_empty()
+                    && let Some(heading) = heading =>
+            {
+                format!("{role} under \"{heading:.60}\"")
+            }
             (title, Some(selector)) if title.is_empty() => format!("{role} {selector:.60}"),
+            (title, None) if title.is_empty() && !self.was_seen() => role.into(),
             (title, _) => format!("{role} \"{title:.60}\""),
         };
         let record = record_name(&profile, self.shared.as_deref().unwrap_or_default());
         match record.filter(|(record, _)| record.kind == "row" || self.element.place.twins > 0) {
             Some((_, keys)) => format!("{what} in \"{:.60}\"", keys.join(", ")),
-            None => what,
+            None => self.row.iter().fold(what, |what, row| format!("{what} in \"{row}\"")),
         }
     }
 

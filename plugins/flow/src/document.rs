@@ -10,13 +10,15 @@ use serde_json::Value;
 
 use crate::writes::Expected;
 use crate::{
-    Parameter, ParameterType, Step, StepAction, Text, Values, analysis, chrome, json, spell_out_targets, validation,
+    Parameter, ParameterType, Step, StepAction, Text, Values, analysis, chrome, json, nesting, spell_out_targets,
+    validation,
 };
 
 /// What a flow's `format` says.
 pub const FORMAT: &str = "backlot-flow";
 /// The newest version of the format. The second adds what is known of writes, `read_only`, lists, and a choice's flags.
-pub const VERSION: u32 = 2;
+/// The third adds the steps that read, repeat, decide and run another playbook.
+pub const VERSION: u32 = 3;
 /// The most steps that a flow may have.
 pub const MAX_STEPS: usize = 1000;
 /// The longest that a flow's text may be.
@@ -54,7 +56,8 @@ pub struct Flow {
     /// What its login steps type. A run that is not given them waits for a person to sign in.
     #[serde(default, skip_serializing_if = "is_default")]
     pub login_parameters: Vec<Parameter>,
-    /// What is done, in order.
+    /// What is done, in order. Those within a step follow it.
+    #[serde(with = "nesting")]
     pub steps: Vec<Step>,
     /// What must all be seen for a run to have succeeded.
     #[serde(default)]
@@ -158,14 +161,17 @@ impl Flow {
             let flagged = matches!(step.action, StepAction::Choose { leave_open, only, .. } if leave_open || only);
             flagged || step.writes.is_some() || step.reads
         };
-        if self.read_only || has_list || self.steps.iter().any(is_newer) {
+        let has_row = |step: &Step| step.descriptions().any(|target| target.row.is_some());
+        if self.steps.iter().any(|step| step.reads_data() || step.steers() || step.list.is_some() || has_row(step)) {
             self.version = VERSION;
+        } else if self.read_only || has_list || self.steps.iter().any(is_newer) {
+            self.version = self.version.max(2);
         }
     }
 
     /// Whether it is known of each step what it sends.
     pub fn knows_its_writes(&self) -> bool {
-        self.steps.iter().all(|step| step.writes.is_some())
+        self.steps.iter().all(|step| step.writes.is_some() || step.steers())
     }
 
     /// The writes without which the task is not done.
@@ -198,10 +204,19 @@ impl Flow {
             // A damaged list is reported below, with its place.
             parameters.extend(json::from_value::<Vec<_>>(document[list].clone()).unwrap_or_default());
         }
-        for (index, step) in document.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
+        let written = document.get_mut("steps").and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
+        let mut steps = nesting::flatten(written, 0)?;
+        validation::check_length(steps.len())?;
+        for (index, step) in steps.iter_mut().enumerate() {
             spell_out_targets(step, &parameters).map_err(|error| error.during(format_args!("steps[{index}]")))?;
         }
-        let mut flow: Self = json::from_value(document)?;
+        /// Read apart, so that an error names the place in the one list by which steps are numbered.
+        #[derive(Deserialize)]
+        struct Flat {
+            steps: Vec<Step>,
+        }
+        let Flat { steps } = json::from_value(serde_json::json!({ "steps": steps }))?;
+        let mut flow = Self { steps, ..json::from_value(document)? };
         flow.steps.iter_mut().for_each(Step::restate);
         Ok(flow)
     }
@@ -234,7 +249,8 @@ impl Flow {
 
     /// The steps with each parameter's example in its place. A secret leaves its step without a value.
     pub fn literal_steps(&self) -> Vec<Step> {
-        let find = |name: &str| self.all_parameters().find(|parameter| parameter.name == name);
+        let known = self.known_values();
+        let find = |name: &str| known.iter().find(|parameter| parameter.name == name);
         let mut example = |name: &str| find(name).and_then(Parameter::example_text).unwrap_or_default();
         let mut steps = self.steps.clone();
         for step in &mut steps {

@@ -2,119 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use backlot_shapes::browser::{Action, Button, Dialog, Message, Outcome, Point};
+use backlot_shapes::browser::{Action, Button, Dialog, Message, Outcome, ReadKind, Readable};
 use backlot_shapes::is_default;
 use serde::{Deserialize, Serialize};
 
 use crate::address::path_of;
 use crate::matcher::{Profile, Purpose, is_drawn_list};
 use crate::writes::{Carried, Expected, Role};
-use crate::{Description, Text, Values};
-
-/// What a step does. It states the result wanted (ticked), never the gesture (toggled).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
-pub enum StepAction {
-    /// Goes to an address.
-    Navigate {
-        /// Where.
-        url: Text,
-    },
-    /// Clicks the target.
-    Click {
-        /// Which button.
-        #[serde(default, skip_serializing_if = "is_default")]
-        button: Button,
-        /// Twice.
-        #[serde(default, skip_serializing_if = "is_default")]
-        double: bool,
-        /// The keys held.
-        #[serde(default, skip_serializing_if = "is_default")]
-        modifiers: Vec<String>,
-        /// Where in the target, for a canvas and the like. The middle unless given.
-        #[serde(default, skip_serializing_if = "is_default")]
-        offset: Option<Point>,
-    },
-    /// Rests the mouse on the target.
-    Hover {},
-    /// Gives a field its whole value.
-    Type {
-        /// None for a masked field, until [`Flow::from_steps`](crate::Flow::from_steps) gives it a secret parameter.
-        #[serde(default, skip_serializing_if = "is_default")]
-        value: Option<Text>,
-    },
-    /// Chooses in a list, a calendar or a group of radio buttons, however that is drawn.
-    Choose {
-        /// The labels, or the days. One that has several lines is an option for each.
-        options: Vec<Text>,
-        /// The next step is in the list, as on its OK button.
-        #[serde(default, skip_serializing_if = "is_default")]
-        leave_open: bool,
-        /// What else a drawn list has chosen is taken back. Without this, the options are added.
-        #[serde(default, skip_serializing_if = "is_default")]
-        only: bool,
-    },
-    /// Leaves a checkbox or a switch in a state.
-    Check {
-        /// The state.
-        checked: bool,
-        /// A boolean parameter that gives the state instead.
-        #[serde(default, skip_serializing_if = "is_default")]
-        parameter: Option<String>,
-    },
-    /// Presses a key or a chord, on the target if there is one.
-    Press {
-        /// As in `Enter` or `Control+K`.
-        keys: String,
-    },
-    /// Drags the target.
-    Drag {
-        /// What it is dropped on.
-        to: Box<Description>,
-        /// Where in the target it is held.
-        #[serde(default, skip_serializing_if = "is_default")]
-        from_offset: Option<Point>,
-        /// Where in `to` it is dropped.
-        #[serde(default, skip_serializing_if = "is_default")]
-        offset: Option<Point>,
-    },
-    /// Gives files to the target.
-    Upload {
-        /// Each is as for [`ParameterType::File`](crate::ParameterType::File).
-        files: Vec<Text>,
-    },
-    /// Turns the wheel over the target, or the page.
-    Scroll {
-        /// To the right.
-        #[serde(default)]
-        x: f64,
-        /// Downwards.
-        #[serde(default)]
-        y: f64,
-    },
-    /// Waits until the target is shown.
-    Wait {
-        /// Until it is not, instead.
-        #[serde(default, skip_serializing_if = "is_default")]
-        gone: bool,
-    },
-    /// Goes back in the tab's history.
-    Back {},
-    /// Goes forward in it.
-    Forward {},
-    /// Loads the page again.
-    Reload {},
-}
-
-impl StepAction {
-    /// One click of the left button.
-    pub const CLICK: Self = Self::Click { button: Button::Left, double: false, modifiers: Vec::new(), offset: None };
-
-    /// Chooses these.
-    pub fn choose(options: impl IntoIterator<Item = impl Into<Text>>) -> Self {
-        Self::Choose { options: options.into_iter().map(Into::into).collect(), leave_open: false, only: false }
-    }
-}
+use crate::{Description, Flow, StepAction, Text, Values};
 
 /// One step of a flow.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -158,6 +53,21 @@ pub struct Step {
     /// Whatever it sends only reads, as its playbook's owner says.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reads: bool,
+    /// How many loops, conditions and other playbooks it is within. It follows the step that it is within.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub depth: usize,
+    /// It is done where the condition that it is directly within does not hold.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub otherwise: bool,
+    /// While a loop is on offer: the step that would read the list in which it picks a row.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub list: Option<Box<Step>>,
+    /// After [`Flow::with_calls`]: the playbook that it runs, with its parameters under the names that they have here.
+    #[serde(skip)]
+    pub callee: Option<Box<Flow>>,
+    /// After that: it is a step of such a playbook.
+    #[serde(skip)]
+    pub is_borrowed: bool,
 }
 
 /// What a step visibly caused when it was shown.
@@ -212,7 +122,27 @@ impl Step {
     /// A step that has not been tried.
     pub fn new(action: StepAction, target: Option<Description>) -> Self {
         let (reply, note, login, optional, tab, page, keyframe, caused, writes, carried, reads) = Default::default();
-        Self { action, reply, note, login, optional, tab, page, keyframe, target, caused, writes, carried, reads }
+        let (depth, otherwise, list, callee, is_borrowed) = Default::default();
+        Self {
+            action,
+            reply,
+            note,
+            login,
+            optional,
+            tab,
+            page,
+            keyframe,
+            target,
+            caused,
+            writes,
+            carried,
+            reads,
+            depth,
+            otherwise,
+            list,
+            callee,
+            is_borrowed,
+        }
     }
 
     /// The step for a navigation that was just made.
@@ -274,6 +204,13 @@ impl Step {
             StepAction::Back {} => "Go back".into(),
             StepAction::Forward {} => "Go forward".into(),
             StepAction::Reload {} => "Reload the page".into(),
+            StepAction::Read { name, .. } | StepAction::ReadTable { name, next: None, .. } => {
+                format!("Read {target} as {{{name}}}")
+            }
+            StepAction::ReadTable { name, .. } => format!("Read all pages of {target} as {{{name}}}"),
+            StepAction::ForEach { over, name } => format!("For each {{{name}}} in {{{over}}}"),
+            StepAction::If {} => format!("If {target} is shown"),
+            StepAction::Run { playbook, .. } => format!("Run the playbook \"{playbook:.100}\""),
         }
     }
 
@@ -332,7 +269,23 @@ impl Step {
 
     /// Whether it changes nothing.
     pub fn only_looks(&self) -> bool {
-        matches!(self.action, StepAction::Hover {} | StepAction::Scroll { .. } | StepAction::Wait { .. })
+        let looks = matches!(self.action, StepAction::Hover {} | StepAction::Scroll { .. } | StepAction::Wait { .. });
+        looks || self.reads_data() || self.steers()
+    }
+
+    /// Whether it reads a value or a table.
+    pub fn reads_data(&self) -> bool {
+        matches!(self.action, StepAction::Read { .. } | StepAction::ReadTable { .. })
+    }
+
+    /// Whether other steps are written within it.
+    pub fn holds_steps(&self) -> bool {
+        matches!(self.action, StepAction::ForEach { .. } | StepAction::If {})
+    }
+
+    /// Whether it only says which steps come next.
+    pub fn steers(&self) -> bool {
+        self.holds_steps() || matches!(self.action, StepAction::Run { .. })
     }
 
     /// Whether it only follows a link: the tab went where the link said.
@@ -360,11 +313,14 @@ impl Step {
     /// Every text of the step that may hold a parameter.
     pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut Text> {
         let own = match &mut self.action {
-            StepAction::Navigate { url: text } | StepAction::Type { value: Some(text) } => std::slice::from_mut(text),
-            StepAction::Choose { options: texts, .. } | StepAction::Upload { files: texts } => texts.as_mut_slice(),
-            _ => &mut [],
+            StepAction::Navigate { url: text } | StepAction::Type { value: Some(text) } => vec![text],
+            StepAction::Choose { options: texts, .. } | StepAction::Upload { files: texts } => {
+                texts.iter_mut().collect()
+            }
+            StepAction::Run { parameters, .. } => parameters.values_mut().collect(),
+            _ => Vec::new(),
         };
-        own.iter_mut().chain(&mut self.reply)
+        own.into_iter().chain(&mut self.reply)
     }
 
     pub(crate) fn descriptions_mut(&mut self) -> impl Iterator<Item = &mut Description> {
@@ -379,17 +335,36 @@ impl Step {
                 visit(&mut name);
                 description.follows.insert(name, text);
             }
+            description.row.iter_mut().for_each(|row| row.visit(visit));
             description.formerly.iter_mut().for_each(|former| follows(former, visit));
         }
         self.texts_mut().for_each(|text| text.visit(visit));
         self.descriptions_mut().for_each(|description| follows(description, visit));
-        if let StepAction::Check { parameter: Some(name), .. } = &mut self.action {
+        if let StepAction::Check { parameter: Some(name), .. } | StepAction::ForEach { over: name, .. } =
+            &mut self.action
+        {
             visit(name);
+        }
+    }
+
+    /// Has the written target of a read say that it is one.
+    pub fn mark_readable(&mut self) {
+        let readable = match &self.action {
+            StepAction::Read { .. } => Some(Readable::default()),
+            StepAction::ReadTable { columns, .. } => {
+                let columns = columns.iter().filter(|it| !it.optional).map(|it| it.key().into()).collect();
+                Some(Readable { kind: ReadKind::Table, columns, ..Readable::default() })
+            }
+            _ => None,
+        };
+        if let Some(target) = self.target.as_mut().filter(|it| !it.was_seen() || it.element.readable.is_none()) {
+            target.element.readable = readable;
         }
     }
 
     /// Restates a gesture on a tick or a radio button as the state that it brings about.
     pub(crate) fn restate(&mut self) {
+        self.mark_readable();
         let Some(element) = self.target.as_ref().map(|target| &target.element) else { return };
         let picks = self.action == StepAction::CLICK || matches!(self.action, StepAction::Check { checked: true, .. });
         match (Profile::new(element).purpose, element.state.checked) {

@@ -11,6 +11,8 @@ use crate::{Flow, Parameter, ParameterType, Step, StepAction, Text, folded};
 
 /// The longest that a value may be, in bytes.
 const MAX_VALUE: usize = 100_000;
+/// The most turns that the loops of one run may take together.
+pub const MAX_TURNS: usize = 1000;
 
 /// A checked value for each parameter of a flow, as text. It has no `Debug`, since it may hold secrets.
 #[derive(Clone, Default)]
@@ -42,17 +44,50 @@ impl Values {
         }
         let mut values = Self::default();
         for (index, parameter) in flow.all_parameters().enumerate() {
-            let name = &parameter.name;
+            let (name, shown) = (&parameter.name, crate::calls::own_name(&parameter.name));
             let place = if parameter.kind == ParameterType::Secret { &mut values.secret } else { &mut values.open };
             let read = |value| parameter.read(value).or_else(|wanted| unlisted(flow, parameter, value).ok_or(wanted));
             match given.get(name).filter(|value| !value.is_null()).or(fallback(parameter)).map(read) {
+                Some(Ok(text)) if text.lines().count() > MAX_TURNS && loops_over(flow, name) => {
+                    faults.push(format!("The parameter \"{name}\" may have {MAX_TURNS} items at most."));
+                }
                 Some(Ok(text)) => drop(place.insert(name.clone(), text)),
-                Some(Err(wanted)) => faults.push(format!("The parameter \"{name}\" must be {wanted}.")),
-                None if index < flow.parameters.len() => faults.push(format!("The parameter \"{name}\" is missing.")),
+                Some(Err(wanted)) => faults.push(format!("The parameter \"{shown}\" must be {wanted}.")),
+                None if index < flow.parameters.len() && !flow.gives_itself(name) => {
+                    faults.push(format!("The parameter \"{name}\" is missing."))
+                }
                 None => {}
             }
         }
         if faults.is_empty() { Ok(values) } else { Err(Error::invalid(faults.join(" "))) }
+    }
+
+    /// Gives a name a value that the run has come by.
+    pub fn set(&mut self, name: &str, value: String) {
+        self.open.insert(name.into(), value);
+    }
+
+    /// Gives the parameters of a playbook that a step runs the values that the step has for them.
+    pub fn pass(&mut self, callee: &Flow, given: &BTreeMap<String, Text>) -> Result<()> {
+        let mut passed = Map::new();
+        for Parameter { name, kind, .. } in callee.all_parameters() {
+            let secret = |text: &Text| match text {
+                Text::Parameter { parameter } => self.secret(parameter).map(String::from),
+                _ => None,
+            };
+            let Some(text) = given.get(crate::calls::own_name(name)) else { continue };
+            if secret(text).is_some() && *kind != ParameterType::Secret {
+                return Err(Error::invalid(format!("The secret {text} can only be given to a parameter that is one.")));
+            }
+            // A login's parameter may have been left out.
+            if !matches!(text, Text::Parameter { parameter } if !self.has(parameter)) {
+                passed.insert(name.clone(), secret(text).unwrap_or_else(|| self.text(text)).into());
+            }
+        }
+        let Self { open, secret } = Self::new(callee, &passed)?;
+        self.open.extend(open);
+        self.secret.extend(secret);
+        Ok(())
     }
 
     /// The values that are no secrets.
@@ -105,6 +140,10 @@ impl Values {
             _ => {}
         }
     }
+}
+
+fn loops_over(flow: &Flow, name: &str) -> bool {
+    flow.steps.iter().any(|step| matches!(&step.action, StepAction::ForEach { over, .. } if over == name))
 }
 
 /// An option that was not there when the task was shown. The page says whether it has that now.

@@ -20,7 +20,9 @@ pub(crate) fn whole_words<'a>(text: &'a str, part: &'a str) -> impl Iterator<Ite
 
 /// A description's summary with each new value where the recorded one stood as whole words, and otherwise after it.
 pub(crate) fn summary_with(description: &Description, values: &Values) -> String {
-    let summary = description.summary();
+    let summary =
+        Description { row: description.row.as_ref().map(|row| values.text(row).into()), ..description.clone() }
+            .summary();
     // What is outside the quotes is ours, such as the role.
     let is_quoted = |place: &Range<usize>| summary[..place.start].matches('"').count() % 2 == 1;
     let changed = description.follows.iter().filter_map(|(name, old)| Some((old, values.open().get(name)?)));

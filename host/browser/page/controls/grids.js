@@ -83,7 +83,7 @@ function detachedHeaderRow(table) {
 }
 
 /** @type {(table: Element) => Element[]} */
-const headerRowsOf = remembered((table) => {
+export const headerRowsOf = remembered((table) => {
   const first = firstHeaderRow(table) ?? detachedHeaderRow(table);
   if (!first || !isIndexed(first)) return first ? [first] : [];
   const rows = rowsOf(table).filter((row) => cellsOf(row).some(({ cell }) => roleOf(cell) === "columnheader"));
@@ -91,7 +91,7 @@ const headerRowsOf = remembered((table) => {
 });
 
 /** @type {(table: Element) => string[]} */
-const headersOfTable = remembered((table) => {
+export const headersOfTable = remembered((table) => {
   /** @type {string[]} */
   const headers = [];
   // A lower header is the column's own, and an upper one its group's.

@@ -2,16 +2,20 @@
 
 import { changeListeners, later, unnoticed, watchChanges } from "../changes.js";
 import { describe } from "../describe.js";
-import { descendants, forget, holdsValue, listen, positionOf } from "../dom.js";
+import { descendants, forget, holds, holdsValue, listen, positionOf } from "../dom.js";
 import { asksForLogin, takeNews } from "../messages.js";
 import { hiddenPeersOf, plainPeersOf } from "../peers.js";
+import { listAround } from "../read/lists.js";
+import { nextPageOf } from "../read/pagers.js";
+import { describeList } from "../read/readables.js";
 import { isActionable, nameOf, roleOf, surfaceOf } from "../roles.js";
 import { conceal, reveal } from "../secrets.js";
 import { removeBadge, showBadge } from "./badge.js";
 import { hoversFor, mouseArrived, pageChanged, personActed } from "./hover.js";
 
 /**
- * @typedef {{element: any, around: object[], asks_for_login: boolean}} Sight An element, before the page could react.
+ * @typedef {{element: any, around: object[], asks_for_login: boolean, listed?: object}} Sight An element, before the
+ *   page could react.
  * @typedef {{began: number, sight: Sight, hovers: Sight[]}} Approach `began` is in Unix milliseconds.
  */
 
@@ -82,7 +86,21 @@ function sightOf(element) {
     element: describe(element),
     around: around.sort((one, other) => positionOf(one) - positionOf(other)).map(describe),
     asks_for_login: asksForLogin(),
+    listed: window.event?.type === "pointerdown" ? listedAround(element) : undefined,
   };
+}
+
+/**
+ * A `Listed` of the contract. What is done to two rows may be meant for all.
+ * @type {(element: Element) => object | undefined}
+ */
+function listedAround(element) {
+  const list = listAround(element);
+  const row = list?.rows.find((one) => holds(one, element));
+  if (!list || !row || list.rows.length < 2) return undefined;
+  const [cells, columns, next] = [list.cellsIn(row), list.columns([row]), nextPageOf(list)];
+  const reading = { columns, rows: [columns.map(({ key }) => cells.get(key) ?? {})] };
+  return { list: describeList(list), reading, next: next && describe(next) };
 }
 
 /**
@@ -222,7 +240,7 @@ hear("invalid click keyup", () => later(() => noticeChange([]), 0));
 hear("pointerdown keydown", personActed);
 hear("pointerup", (event) => Object.assign(pressed, { releasedAt: event.timeStamp, looks: pressed.next }));
 hear("focusin", () => unnoticed(() => conceal([])));
-hear("scroll", stir);
+hear("scroll", () => (showBadge(), stir()));
 hear("beforeunload pagehide", finishForGood);
 hear("mouseover", (event) => {
   mouseArrived(event.composedPath()[0]);

@@ -51,7 +51,8 @@ pub async fn snapshot(tab: &Arc<Tab>, options: &SnapshotOptions) -> Result<Snaps
 }
 
 pub async fn describe(tab: &Arc<Tab>, query: &Query) -> Result<Elements> {
-    if let Some(target) = query.target.as_ref().filter(|it| it.point.is_some() || **it == Target::focused()) {
+    let is_aimed = |it: &&Target| query.sought.is_none() && (it.point.is_some() || **it == Target::focused());
+    if let Some(target) = query.target.as_ref().filter(is_aimed) {
         let element = aim(tab, &Request::new(target, "view"), Instant::now()).await?.element;
         return Ok(Elements { elements: vec![element], total: 1, url: tab.url(), ..Elements::default() });
     }

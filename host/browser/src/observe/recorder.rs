@@ -184,8 +184,13 @@ impl Recorder {
                     element.destructive = is_destructive(element);
                 }
             };
-            let destination = if let Happening::Drag { to, .. } = &mut event.what { Some(&mut **to) } else { None };
-            event.element.iter_mut().chain(destination).chain(&mut event.around).for_each(complete);
+            let other = match &mut event.what {
+                Happening::Drag { to, .. } => Some(&mut **to),
+                Happening::Read(wish) => wish.next.as_mut(),
+                _ => None,
+            };
+            let listed = event.listed.iter_mut().flat_map(|it| [&mut it.list].into_iter().chain(&mut it.next));
+            event.element.iter_mut().chain(other).chain(listed).chain(&mut event.around).for_each(complete);
             event.picture = film.picture.clone().filter(|_| recording.options.keyframes && event.element.is_some());
         });
         event.viewport = event.viewport.filter(|_| frame == tab.target);

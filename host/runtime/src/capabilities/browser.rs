@@ -131,6 +131,10 @@ impl browser::Host for Invocation {
         self.ask_tab(page, |tab| async move { tab.describe(&decode(&query)?).await }).await
     }
 
+    async fn read(&mut self, page: String, request: String) -> GuestResult<String> {
+        self.ask_tab(page, |tab| async move { tab.read(&decode(&request)?).await }).await
+    }
+
     async fn facts(&mut self, page: String) -> GuestResult<String> {
         self.ask_tab(page, |tab| async move { tab.facts().await }).await
     }

@@ -57,6 +57,7 @@ pub fn take(recording: &Recording, flow: Flow, plan: &Plan) -> Result<Take> {
                 outcomes[index] = Some(Outcome { picture: None, ..outcome });
                 heals.extend(heal);
             }
+            Progress::Moved => {}
             Progress::Skipped { step, reason } => skipped.push((step.number, reason)),
             Progress::Blocked(obstacle) => {
                 wait_for_login_or_fail(&mut replay, &obstacle).map_err(|it| redacted(&replay, it))?

@@ -5,7 +5,7 @@ use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Download, Outcome
 use backlot_sdk::prelude::*;
 use url::Url;
 
-use super::reply;
+use super::{read, reply};
 use crate::folders::granted;
 use crate::recording::checked_url;
 use crate::session::Session;
@@ -172,6 +172,8 @@ enum Verb {
     TypeSecret,
     Wait,
     WaitGone,
+    Read,
+    ReadTable,
     Accept,
     Dismiss,
     Back,
@@ -189,10 +191,11 @@ pub struct Other {
     #[schemars(
         description = "choose: the option, or the day as 2031-01-31, in any list or calendar. press: keys, as Control+K. scroll: pixels down. upload: FOLDER/path in a \
         granted folder. type_secret: a host secret's name. accept (a dialog): a prompt's answer. switch_tab: its number. \
+        read, read_table: NAME or NAME:number|money|date, for the playbook. \
         Several options or files: one a line."
     )]
     value: Option<String>,
-    /// drag: where to drop it.
+    /// drag: where to drop it. read_table: its Next.
     to: Option<TargetFields>,
     confirm: Option<bool>,
 }
@@ -230,6 +233,14 @@ pub fn other(args: Other) -> Result<Reply> {
         Verb::TypeSecret => return type_secret(needed("the secret's name")?, target.required()?),
         Verb::Wait => return wait(target.required()?, false),
         Verb::WaitGone => return wait(target.required()?, true),
+        Verb::Read => return read::value(value.as_deref().unwrap_or_default(), target.required()?),
+        Verb::ReadTable => {
+            return read::table(
+                value.as_deref().unwrap_or_default(),
+                target.optional(),
+                to.map(TargetFields::optional),
+            );
+        }
         Verb::Accept => return answer(Answer { accept: true, text: value }, confirm),
         Verb::Dismiss => return answer(Answer::default(), None),
         Verb::SwitchTab => {

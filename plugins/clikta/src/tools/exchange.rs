@@ -1,6 +1,6 @@
 //! Recordings out as sites, PDFs and playbooks, and playbooks in.
 
-use backlot_flow::{Flow, for_reply};
+use backlot_flow::{Flow, Step, for_reply};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 
@@ -10,6 +10,9 @@ use crate::publish::export::{copy_site, print, require_pages};
 use crate::recording::{Entry, MAX_NOTE, MAX_STEPS, Recording, Scene, Status, checked_text};
 use crate::shoot::{self, Plan};
 use crate::{publish, session};
+
+/// The granted folder in which a plugin that replays can read what is exported.
+const PLAYBOOKS: &str = "playbooks";
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -49,7 +52,13 @@ pub fn export(args: Export) -> Result<Reply> {
             let (flow, file) = (shoot::flow(&recording), recording.folder().join("playbook.json"));
             store::write(&file, flow.to_json())?;
             let content = for_reply(&flow);
-            json!({ "ok": true, "name": recording.name, "file": deliver(file, "playbook.json")?, "content": content })
+            let shared = Path::in_folder(PLAYBOOKS, format!("{}.json", recording.id));
+            // The folder may not be granted, or there may be no project. Then the content has to do.
+            let file = match to.is_none() && store::copy(&file, &shared).is_ok() {
+                true => store::locate(shared)?,
+                false => deliver(file, "playbook.json")?,
+            };
+            json!({ "ok": true, "name": recording.name, "file": file, "content": content })
         }
     })
 }
@@ -70,6 +79,9 @@ pub fn import(args: Import) -> Result<Reply> {
             "A recording has 1 to {MAX_STEPS} steps, and this playbook has {}.",
             flow.steps.len()
         )));
+    }
+    if flow.steps.iter().any(Step::steers) {
+        return Err(Error::invalid("A recording shows one way through a task, so it cannot have for_each, if or run."));
     }
     let name = args.name.as_deref().unwrap_or(if flow.name.is_empty() { "Imported playbook" } else { &flow.name });
     let mut recording = Recording { status: Status::Draft, ..Recording::new(name, &flow.description)? };

@@ -4,6 +4,7 @@ mod act;
 mod edit;
 mod exchange;
 mod listing;
+mod read;
 mod record;
 mod reshoot;
 

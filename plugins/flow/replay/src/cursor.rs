@@ -57,7 +57,12 @@ impl Cursor {
 
     /// The step that comes next. After the last one it is the end, whose number is one more.
     pub fn here(&self) -> StepRef {
-        StepRef { id: self.ids[self.next], number: self.next + 1 }
+        StepRef { id: self.ids[self.next], number: self.number_at(self.next) }
+    }
+
+    /// The steps of a playbook that is run have the number of the step that runs it.
+    fn number_at(&self, index: usize) -> usize {
+        index + 1 - self.flow.steps.iter().take(index + 1).filter(|step| step.is_borrowed).count()
     }
 
     /// The steps before the next one.
@@ -78,7 +83,7 @@ impl Cursor {
     /// The step of this id with its number, unless it has been taken out.
     pub fn find(&self, id: StepId) -> Option<(&Step, usize)> {
         let index = self.index_of(id)?;
-        Some((self.flow.steps.get(index)?, index + 1))
+        Some((self.flow.steps.get(index)?, self.number_at(index)))
     }
 
     /// The place that is reached after so many more steps, of those that there are.
@@ -110,6 +115,16 @@ impl Cursor {
     pub(crate) fn advance(&mut self) {
         let waiting = self.waiting.take().and_then(|id| self.index_of(id));
         self.next = waiting.unwrap_or(self.next + 1).min(self.flow.steps.len());
+    }
+
+    /// Leaves out the next so many steps.
+    pub(crate) fn pass_over(&mut self, count: usize) {
+        self.next = (self.next + count).min(self.flow.steps.len());
+    }
+
+    /// Whether a step stands after a mark.
+    pub(crate) fn is_since(&self, mark: Mark, id: StepId) -> bool {
+        self.index_of(id).is_some_and(|index| index >= self.index_at(mark))
     }
 
     /// Goes back for one step, and from that straight on to the one that was next.

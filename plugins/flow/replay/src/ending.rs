@@ -1,8 +1,8 @@
 //! Gathers the evidence for the judge, and waits for its verdict.
 
 use backlot_flow::Step;
-use backlot_flow::judge::proof::{Ending, FinalCheck, GRACE};
-use backlot_flow::writes::Objection;
+use backlot_flow::judge::proof::{Criteria, Ending, FinalCheck, GRACE, Proof, ProofKind};
+use backlot_flow::writes::{Basis, Objection};
 use backlot_sdk::Result;
 use backlot_sdk::browser::Outcome;
 
@@ -28,9 +28,13 @@ impl Replay {
         Ok(())
     }
 
+    fn has_only_read(&self) -> bool {
+        !self.watch.ledger().has_written() && self.basis() == Basis::Page
+    }
+
     /// Waits for the writes and the success criteria.
-    pub(crate) fn await_proof(&mut self) -> Result<Finished> {
-        let mut check = FinalCheck::new(&self.evidence, &self.criteria, self.options.patience);
+    pub(crate) fn await_proof(&mut self, criteria: &Criteria) -> Result<Finished> {
+        let mut check = FinalCheck::new(&self.evidence, criteria, self.options.patience);
         let (began, mut settled) = (self.host.elapsed(), None);
         loop {
             // What the page reports meanwhile may soon be gone again.
@@ -42,8 +46,17 @@ impl Replay {
             settled = is_settled.then(|| settled.unwrap_or(self.watch.last_news().max(began)));
             match settled {
                 None => check.note(&facts),
+                Some(_) if criteria.are_met_by_reading && self.has_only_read() => {
+                    let proof = Proof { kind: ProofKind::Read, messages: Vec::new(), seen: Vec::new() };
+                    return Ok(Finished {
+                        url: facts.url,
+                        title: facts.title,
+                        downloads: self.downloads.clone(),
+                        proof,
+                    });
+                }
                 Some(since) => {
-                    let text = if self.criteria.read_the_text() { self.host.text(self.page())? } else { String::new() };
+                    let text = if criteria.read_the_text() { self.host.text(self.page())? } else { String::new() };
                     let ending =
                         Ending { facts: &facts, text: &text, basis: self.basis(), waited: self.time_since(since) };
                     let verdict = check.judge(&ending, &self.values);

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use backlot_sdk::browser::{
-    self, ActOptions, Action, Elements, Facts, Outcome, Page, PageInfo, Picture, PictureOptions, Query, Target,
-    Verdict, Waited, WatchWrites, Write, Writes,
+    self, ActOptions, Action, Elements, Facts, Outcome, Page, PageInfo, Picture, PictureOptions, Query, Read, Reading,
+    Target, Verdict, Waited, WatchWrites, Write, Writes,
 };
 use backlot_sdk::{Result, settings, system};
 
@@ -20,6 +20,8 @@ pub(crate) trait Host {
     fn sleep(&self, time: Duration) -> Result<()>;
     fn pages(&self) -> Result<Vec<PageInfo>>;
     fn describe(&self, page: &Page, query: &Query) -> Result<Elements>;
+    fn read(&self, page: &Page, request: &Read) -> Result<Reading>;
+    fn close(&self, page: &Page) -> Result<()>;
     fn facts(&self, page: &Page) -> Result<Facts>;
     fn text(&self, page: &Page) -> Result<String>;
     fn hold_writes(&self, page: &Page, options: &WatchWrites, judge: Judge) -> Result<()>;
@@ -56,6 +58,14 @@ impl Host for Sdk {
 
     fn describe(&self, page: &Page, query: &Query) -> Result<Elements> {
         page.describe(query)
+    }
+
+    fn read(&self, page: &Page, request: &Read) -> Result<Reading> {
+        page.read(request)
+    }
+
+    fn close(&self, page: &Page) -> Result<()> {
+        page.close()
     }
 
     fn facts(&self, page: &Page) -> Result<Facts> {

@@ -40,7 +40,12 @@ impl Replay {
                 let files: Vec<_> = files.iter().map(|file| self.values.text(file)).collect();
                 return Ok((None, host.upload(page, &files, target, &options)?));
             }
-            StepAction::Wait { .. } => return Ok((None, self.outcome_without_input(element)?)),
+            StepAction::Wait { .. }
+            | StepAction::Read { .. }
+            | StepAction::ReadTable { .. }
+            | StepAction::ForEach { .. }
+            | StepAction::If {}
+            | StepAction::Run { .. } => return Ok((None, self.outcome_without_input(element)?)),
             StepAction::Type { value: Some(Text::Parameter { parameter }) }
                 if self.values.secret(parameter).is_some() =>
             {

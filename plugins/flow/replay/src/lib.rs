@@ -6,6 +6,7 @@
 //! This crate only reads the page and gives it input. What to make of a page is decided by `backlot_flow`'s matcher and
 //! judge.
 
+mod blocks;
 mod cursor;
 mod detours;
 mod dialogs;
@@ -17,6 +18,7 @@ mod locate;
 mod login;
 mod perform;
 mod progress;
+mod reading;
 mod replace;
 mod stray;
 mod tabs;
@@ -30,15 +32,17 @@ mod writes;
 use std::rc::Rc;
 use std::time::Duration;
 
+use backlot_flow::data::Data;
 use backlot_flow::judge::evidence::{Evidence, steps_before_reports};
 use backlot_flow::judge::fields::Filled;
 use backlot_flow::judge::proof::Criteria;
 use backlot_flow::judge::view::Departure;
 use backlot_flow::matcher::FiredRule;
-use backlot_flow::{Flow, Rebase, Step, Values};
-use backlot_sdk::browser::{Container, Dialog, Download, Element, Elements, Page, PictureOptions, Query, Waited};
+use backlot_flow::{Description, Flow, Rebase, Step, Values};
+use backlot_sdk::browser::{Container, Dialog, Download, Element, Elements, MASK, Page, PictureOptions, Query, Waited};
 use backlot_sdk::{Error, Result};
 
+use self::blocks::Block;
 pub use self::cursor::{Cursor, Mark, StepId, StepRef};
 use self::host::{Host, Sdk};
 pub use self::locate::look;
@@ -95,6 +99,13 @@ pub struct Replay {
     /// The steps that were done again because the page undid them.
     refilled: Vec<StepId>,
     rules: Vec<FiredRule>,
+    /// The steps that the next one is within, outermost first.
+    blocks: Vec<Block>,
+    /// How many turns all loops have begun.
+    turns: usize,
+    data: Data,
+    /// Each table that had several pages, with the address of the first and what leads to the next.
+    paged: Vec<(String, String, Description)>,
 }
 
 /// What is known of the step under way.
@@ -111,6 +122,8 @@ struct Current {
     departure: Option<Departure>,
     /// The name and surroundings of each row that a list was scrolled to.
     scrolled_to: Vec<(String, Vec<Container>)>,
+    /// The page of a loop's list that is looked on, once its row was not on the one that was shown.
+    page_of_list: Option<usize>,
     /// How its input, which has been sent, differed from the recording.
     heal: Option<Heal>,
     /// The step was begun, and its dialog waits for an answer.
@@ -148,6 +161,10 @@ impl Replay {
             filled: Vec::new(),
             refilled: Vec::new(),
             rules: Vec::new(),
+            blocks: Vec::new(),
+            turns: 0,
+            data: Data::default(),
+            paged: Vec::new(),
         })
     }
 
@@ -167,6 +184,9 @@ impl Replay {
         if self.current.asking.is_none() {
             self.rules.clear();
         }
+        if self.is_at_end_of_block() {
+            return self.end_block();
+        }
         if self.step().is_some_and(|step| step.login)
             && let Some(progress) = self.approach_login()?
         {
@@ -175,9 +195,41 @@ impl Replay {
         if self.step().is_some_and(|step| !step.sets_a_field()) && self.current.asking.is_none() {
             self.refill()?;
         }
-        let Some(step) = self.step().cloned() else { return self.await_proof().map(Progress::Finished) };
+        let Some(step) = self.step().cloned() else {
+            return self.await_proof(&self.criteria.clone()).map(Progress::Finished);
+        };
         let during = self.at_step();
-        self.perform(&step).map_err(during)
+        self.check_values(&step)
+            .and_then(|()| if step.steers() { self.enter(&step) } else { self.perform(&step) })
+            .map_err(during)
+    }
+
+    /// A step that was to read a value may have been left out, or have met a secret.
+    fn check_values(&self, step: &Step) -> Result<()> {
+        let found: Vec<_> = self.cursor.flow().steps.iter().filter_map(Step::defines).collect();
+        let used = if found.is_empty() || step.steers() { Default::default() } else { step.parameters() };
+        for name in used.iter().filter(|name| found.iter().any(|it| name.split('.').next() == Some(it))) {
+            match self.values.open().get(name) {
+                None if !self.values.has(name) => {
+                    return Err(Error::failed(format!("Nothing was read as \"{name}\".")));
+                }
+                Some(value) if value.contains(MASK) => {
+                    return Err(Error::failed(format!("What was read as \"{name}\" is a secret, and cannot be used.")));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// What has been read so far.
+    pub fn data(&self) -> &Data {
+        &self.data
+    }
+
+    /// In a loop, the number of this turn, from 1.
+    pub fn turn_number(&self) -> Option<usize> {
+        self.turn().map(|(.., number)| number).filter(|number| *number > 0)
     }
 
     /// Names the next step, if there is one, in an error.
@@ -214,9 +266,9 @@ impl Replay {
         &self.cursor
     }
 
-    /// The step that comes next.
+    /// The step that comes next, unless a loop's turn or the like is to be ended first.
     pub fn step(&self) -> Option<&Step> {
-        self.cursor.upcoming().first()
+        self.cursor.upcoming().first().filter(|_| !self.is_at_end_of_block())
     }
 
     /// The step that comes next in one line, with its target as this run's values pick it.
@@ -247,7 +299,9 @@ impl Replay {
 
     /// Leaves the next step out, this time.
     pub fn skip(&mut self) {
+        let within = backlot_flow::count_within(self.cursor.upcoming());
         self.move_on();
+        self.cursor.pass_over(within);
     }
 
     fn move_on(&mut self) {

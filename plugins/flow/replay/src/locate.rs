@@ -14,6 +14,7 @@ use backlot_sdk::Result;
 use backlot_sdk::browser::{Element, Page, Query};
 
 use crate::host::{Host, Sdk};
+use crate::perform::SLOW_REACTION;
 use crate::{Obstacle, ObstacleKind, Progress, Replay};
 
 /// The most elements of a frame that the host describes at once.
@@ -99,6 +100,8 @@ impl Replay {
             }
             match search.next(step, self.cursor.upcoming().get(1), &look, &self.rebase) {
                 Next::Act if view == View::Awaited => {}
+                // What is on its way may be about to take the place of what is shown.
+                Next::Act if step.reads_data() && look.page.busy && search.waited < SLOW_REACTION => {}
                 Next::LoginWall
                     if may_be_in_menu(step, &look, &self.rebase) && self.reveal(description, &look.page)? => {}
                 Next::LoginWall => return self.login_wall(&look.page.url).map(Err),
@@ -108,10 +111,13 @@ impl Replay {
                 }
                 Next::Missing { skip, .. } if self.can_skip(skip)? => {
                     self.note_rules(&look);
+                    self.keep_nothing(step);
                     return Ok(Err(self.skipped("its target is not there, and the step is optional")));
                 }
                 Next::Missing { may_scroll: true, .. } if self.scroll_on(description, &look.page)? => continue,
-                Next::Missing { may_open: true, .. } if self.reveal(description, &look.page)? => {}
+                Next::Missing { may_open: true, .. } if self.page_on(step, description)? => {}
+                Next::Missing { may_open: true, .. }
+                    if !step.reads_data() && self.reveal(description, &look.page)? => {}
                 Next::Missing { is_lost: true, .. } => {
                     self.note_rules(&look);
                     return self.lost(step, description, &look).map(Err);
@@ -154,6 +160,8 @@ impl Replay {
 
     fn can_skip(&self, skip: Skip) -> Result<bool> {
         match (skip, self.cursor.upcoming().get(1).and_then(|step| step.target.as_ref())) {
+            // What is to be read may yet come, whatever else is there.
+            (Skip::IfNextIsInSight, _) if self.step().is_some_and(Step::reads_data) => Ok(false),
             (Skip::IfNextIsInSight, Some(next)) => Ok(self.look_here(next)?.is_in_sight()),
             _ => Ok(skip == Skip::Yes),
         }

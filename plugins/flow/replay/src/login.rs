@@ -26,6 +26,13 @@ pub(crate) struct LoginState {
     probed: Option<Mark>,
 }
 
+impl LoginState {
+    /// The way back after a wall never leads over the edge of a loop's turn or a condition, which would be done again.
+    pub fn keep_to(&mut self, edge: Mark) {
+        self.way_back.iter_mut().for_each(|(_, mark)| *mark = edge);
+    }
+}
+
 impl Replay {
     /// Decides about a login step. With nothing to report, the step is done like any other.
     pub(crate) fn approach_login(&mut self) -> Result<Option<Progress>> {

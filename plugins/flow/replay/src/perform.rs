@@ -5,7 +5,7 @@ use std::time::Duration;
 use backlot_flow::judge::evidence::had_no_effect;
 use backlot_flow::judge::fields::{missing_option, other_default_button};
 use backlot_flow::{Description, Step, StepAction};
-use backlot_sdk::browser::{Element, Outcome, Query, failure};
+use backlot_sdk::browser::{Element, Outcome, Query, Sought, failure};
 use backlot_sdk::{Error, ErrorKind, Result, json};
 
 use crate::locate::Located;
@@ -49,8 +49,12 @@ impl Replay {
             self.check_confirmation(&located);
             self.announce(step, &located)?;
             let sent_before = self.current.chosen.is_some().then(|| self.count_writes());
-            match self.send(step, &located) {
-                Ok((_, outcome)) if self.was_idle_pick(step, &outcome, sent_before)? => {
+            let sent = match located.first().filter(|_| step.reads_data()) {
+                Some(found) => self.read(step, &found.element).map(|outcome| (None, outcome)),
+                None => self.send(step, &located),
+            };
+            match sent {
+                Ok((_, outcome)) if !step.reads_data() && self.was_idle_pick(step, &outcome, sent_before)? => {
                     self.watch.ledger().withdraw();
                     if let Some(progress) = self.ask_again(step, "a click on it did nothing")? {
                         return Ok(progress);
@@ -116,6 +120,18 @@ impl Replay {
     ) -> Result<Result<Located, Progress>> {
         let Some(element) = self.current.chosen.clone() else { return self.locate(step, description, began) };
         let look = self.look(step, description)?;
+        if let Some(readable) = &description.element.readable {
+            let sought = Some(Sought { kind: readable.kind, ..Sought::default() });
+            let meant = self.elements(&Query { target: Some((&element).into()), sought, ..Query::default() })?.elements;
+            if let Some(element) = meant.into_iter().next() {
+                let description = Some(Description::from(&element));
+                return Ok(Ok(Located { element, description, healed_by: Some("helper"), needs_vouching: false }));
+            }
+            return match self.ask_again(step, "there is nothing to read there")? {
+                Some(progress) => Ok(Err(progress)),
+                None => self.locate(step, description, began),
+            };
+        }
         if matches!(step.action, StepAction::Drag { .. }) && look.element().is_some() {
             return self.locate(step, description, began);
         }
@@ -200,7 +216,7 @@ impl Replay {
 
     /// Later steps must not build on one that fell flat. The last one is judged by the success criteria.
     fn check_reaction(&mut self, step: &Step, outcome: &Outcome) -> Result<()> {
-        let is_last = self.cursor.upcoming().len() == 1;
+        let is_last = self.is_at_last_step();
         if is_last || !had_no_effect(step, outcome) || self.has_written(step) {
             return Ok(());
         }

@@ -18,6 +18,8 @@ pub enum Progress {
         /// Why not.
         reason: &'static str,
     },
+    /// A loop's turn, a condition's steps or another playbook's have ended.
+    Moved,
     /// A step cannot be done as things are.
     Blocked(Obstacle),
     /// The steps are done, and the task is proved to be.

@@ -12,10 +12,14 @@ use backlot_sdk::browser::{Element, Query};
 use crate::{Current, Done, Mark, Replay, StepId, StepRef};
 
 impl Replay {
-    /// How many of the next steps, up to `most`, others may stand in for. Signing in, files and addresses stay ours.
+    /// How many of the next steps, up to `most`, others may stand in for. Signing in, files, addresses, reading and
+    /// steering stay ours.
     pub fn replaceable_steps(&self, most: usize) -> usize {
         let is_open = |step: &&Step| {
-            !step.login && !matches!(step.action, StepAction::Upload { .. } | StepAction::Navigate { .. })
+            let is_ours = matches!(step.action, StepAction::Upload { .. } | StepAction::Navigate { .. });
+            let is_beside =
+                self.step().is_some_and(|next| (next.depth, next.otherwise) == (step.depth, step.otherwise));
+            !step.login && !is_ours && !step.reads_data() && !step.steers() && is_beside
         };
         let count = self.cursor.upcoming().iter().take(most).take_while(is_open).count();
         if self.cursor.is_revisiting() { 0 } else { count }

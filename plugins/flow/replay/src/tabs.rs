@@ -27,6 +27,20 @@ impl Tabs {
         }
     }
 
+    /// How many the recording has had so far.
+    pub fn count(&self) -> usize {
+        self.recorded.len()
+    }
+
+    /// Forgets all but the first so many, and gives those others, which are to be closed.
+    pub fn keep_first(&mut self, count: usize) -> Vec<Page> {
+        let mut others: Vec<_> =
+            self.recorded.split_off(count.min(self.recorded.len())).into_iter().flatten().collect();
+        others.retain(|page| !self.recorded.contains(&Some(page.clone())));
+        others.iter().for_each(|page| self.forget(page));
+        others
+    }
+
     /// Takes in the tabs that a step opened or closed.
     pub fn note(&mut self, step: &Step, outcome: &Outcome) {
         if step.caused.opened_tab {

@@ -10,7 +10,8 @@ pub fn upload_path(value: &str) -> Result<Path> {
     let value = value.replace('\\', "/");
     let mut places = Vec::new();
     for (prefix, root) in roots {
-        let place = store::locate(&root)?;
+        // A folder in the project is nowhere for a host that has no project.
+        let Ok(place) = store::locate(&root) else { continue };
         let absolute = format!("{}/", place.replace('\\', "/").trim_end_matches('/'));
         let rest = value.strip_prefix(&absolute).or(value.strip_prefix(&prefix)).unwrap_or(&value);
         if store::stat(root.join(rest)).is_ok_and(|entry| entry.is_some_and(|entry| !entry.is_folder)) {
@@ -19,7 +20,7 @@ pub fn upload_path(value: &str) -> Result<Path> {
         places.push(place);
     }
     Err(Error::invalid(format!(
-        "The file \"{value}\" is in none of the folders that may be uploaded from: {}. Put it in one, or grant its \
+        "The file \"{value}\" is in none of the folders that may be read: {}. Put it in one, or grant its \
          folder under `folders` in this plugin's entry of policy.toml.",
         places.join(", ")
     )))

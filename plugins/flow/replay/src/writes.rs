@@ -123,11 +123,17 @@ impl Replay {
     pub fn with_writes(&self) -> Option<Vec<Step>> {
         let (ledger, mut steps) = (self.watch.ledger(), self.learned().steps.clone());
         let shown: Vec<_> = self.cursor.ids().iter().map(|id| ledger.shown(id.0)).collect();
-        let was_left_out = steps.iter().zip(&shown).any(|(step, it)| it.is_none() && !step.login && !step.optional);
+        let may_be_left_out = |step: &Step| step.login || step.optional || step.steers() || step.depth > 0;
+        let was_left_out = steps.iter().zip(&shown).any(|(step, it)| it.is_none() && !may_be_left_out(step));
         if was_left_out || !ledger.has_shown_more() {
             return None;
         }
+        let unseen: Vec<_> = shown.iter().map(Option::is_none).collect();
         learn(&mut steps, &shown.into_iter().map(Option::unwrap_or_default).collect::<Vec<_>>());
+        // A branch that was not taken may send anything.
+        let untaken =
+            steps.iter_mut().zip(unseen).filter(|(step, is_unseen)| *is_unseen && step.depth > 0 && !step.login);
+        untaken.for_each(|(step, _)| step.writes = None);
         Some(steps)
     }
 
@@ -138,7 +144,7 @@ impl Replay {
         !step.login && step.writes.is_some() && ahead.any(|it| !it.login && it.task_writes().next().is_some())
     }
 
-    fn follow_writes(&mut self, timeout: Duration) -> Result<()> {
+    pub(crate) fn follow_writes(&mut self, timeout: Duration) -> Result<()> {
         let since = self.watch.ledger().revision();
         let log = self.host.writes(&self.watch.page, since, timeout)?;
         self.watch.ledger().update(log);
@@ -184,7 +190,7 @@ impl Replay {
         if self.watch.is_dry {
             let options = self.heal_picture.as_ref().filter(|_| step.target.is_some() && !step.sets_a_field());
             self.watch.picture = options.and_then(|options| self.host.picture(self.page(), options).ok());
-            let is_last = self.cursor.upcoming()[1..].iter().all(Step::only_looks);
+            let is_last = self.cursor.upcoming()[1..].iter().all(Step::only_looks) && !step.reads_data();
             let flow = self.learned();
             if is_last && flow.knows_its_writes() && flow.required_writes().next().is_none() {
                 self.watch.ledger().rehearse();
@@ -201,6 +207,25 @@ impl Replay {
         let (step, signs_in, time) = (step.clone(), step.login, self.host.now());
         self.watch.ledger().begin(Begun { key: here.id.0, number: here.number, step, inputs, found, signs_in, time });
         self.watch.began = self.host.elapsed();
+        Ok(())
+    }
+
+    /// Tells the ledger that a list's page is about to be turned. If its control `is_sure`, what that sends only reads.
+    pub(crate) fn announce_paging(&mut self, step: &Step, is_sure: bool) -> Result<()> {
+        self.check_open()?;
+        let (here, time) = (self.cursor.here(), self.host.now());
+        let step = Step { reads: is_sure, writes: Some(Vec::new()), carried: Vec::new(), ..step.clone() };
+        // It is no step of the flow, so nothing is learned from it.
+        let (key, found) = (usize::MAX, Found::Surely);
+        self.watch.ledger().begin(Begun {
+            key,
+            number: here.number,
+            step,
+            inputs: Vec::new(),
+            found,
+            signs_in: false,
+            time,
+        });
         Ok(())
     }
 
@@ -244,7 +269,7 @@ impl Replay {
 
     /// Later steps must not build on a write that never came. A field's may yet come, when the field is left.
     pub(crate) fn check_writes_came(&self, step: &Step) -> Result<()> {
-        if step.sets_a_field() || step.only_looks() || self.cursor.upcoming().len() <= 1 {
+        if step.sets_a_field() || step.only_looks() || self.is_at_last_step() {
             return Ok(());
         }
         match self.basis() {

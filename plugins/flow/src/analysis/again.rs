@@ -8,6 +8,10 @@ use crate::{Flow, Parameter, Step};
 /// Makes parameters of the values that are fixed, and works out the login steps and the criteria afresh. The
 /// parameters that the flow has stay as they are, since callers use their names and a person may have made them.
 pub fn again(flow: &Flow) -> Flow {
+    // What a loop's steps use has no example, so they cannot be told as they were shown.
+    if flow.steps.iter().any(Step::steers) {
+        return flow.clone();
+    }
     let mut fresh = Flow::from_steps(&flow.name, flow.literal_steps());
     let known = counterparts(flow, &fresh);
     // A value that the flow builds in its own way, as of two parameters, has no name to give to other steps.

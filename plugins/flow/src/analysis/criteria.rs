@@ -42,6 +42,10 @@ pub(crate) fn is_recorded(flow: &Flow, criterion: &Criterion) -> bool {
 pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
     let examples = examples(flow);
     let task: Vec<_> = flow.steps.iter().filter(|step| !step.only_looks()).collect();
+    let is_lookup = flow.steps.last().is_some_and(Step::reads_data) && flow.required_writes().next().is_none();
+    if is_lookup && task.iter().all(|step| step.caused.downloads.is_empty() && report(step, false, &[]).is_none()) {
+        return Vec::new();
+    }
     let Some(last) = task.last() else { return vec![Criterion::Reaction {}] };
     let mut criteria = Vec::new();
     if task.iter().any(|step| !step.caused.downloads.is_empty()) {
@@ -82,6 +86,7 @@ pub(super) fn derive(flow: &Flow) -> Vec<Criterion> {
 fn examples(flow: &Flow) -> Vec<(&str, String)> {
     let parameters = flow.parameters.iter().filter(|parameter| parameter.kind != ParameterType::Boolean);
     let mut examples: Vec<_> = parameters.filter_map(|it| Some((it.name.as_str(), it.example_text()?))).collect();
+    examples.extend(flow.steps.iter().filter_map(|step| step.defines().zip(step.as_parameter()?.example_text())));
     let addresses = flow.steps.iter().filter(|step| matches!(step.action, StepAction::Navigate { .. }));
     let ids: Vec<_> = addresses.flat_map(Step::parameters).collect();
     let is_id = |name: &str, example: &str| example.len() > 1 && ids.iter().any(|id| id == name);

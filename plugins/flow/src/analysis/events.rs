@@ -6,6 +6,7 @@ use backlot_shapes::browser::{Button, Element, Event, Happening};
 use serde::{Deserialize, Serialize};
 
 use super::gestures::{Gesture, replace, sums_up_until};
+use super::reads::{keys_step, read_step};
 use crate::description::{default_button, is_same};
 use crate::judge::reports::is_complaint;
 use crate::matcher::{Profile, Purpose};
@@ -69,8 +70,29 @@ pub fn steps(events: &[Observed], watched: Option<&Watched>) -> Vec<Step> {
             tabs.len() - 1
         });
         let target = control.clone().or_else(|| event.element.as_ref().map(Description::from));
+        if let (Happening::Read(wish), Some(target)) = (&event.what, &target) {
+            let began = event.began.unwrap_or(event.time);
+            // The clicks and keys that only selected the text.
+            gestures.retain(|it| it.began < began || it.step.caused != Caused::default() || it.step.sets_a_field());
+            let step = read_step(wish, target.clone()).map(|step| Step {
+                tab,
+                page: event.url.clone(),
+                keyframe: keyframe.clone(),
+                ..step
+            });
+            let is_new = |step: &Step| {
+                gestures.last().is_none_or(|last| last.step.action != step.action || !on_one_element(&last.step, step))
+            };
+            gestures.extend(step.filter(is_new).map(|step| Gesture {
+                step,
+                began: event.time,
+                is_blank: false,
+                mattered: false,
+            }));
+            continue;
+        }
         let Some(action) = action(event) else {
-            if let Some(last) = gestures.last_mut() {
+            if let Some(last) = gestures.iter_mut().rfind(|it| !it.step.reads_data()) {
                 last.is_blank &= event.what != Happening::Reacted;
                 last.mattered |= event.what == Happening::Mattered;
                 note_effect(&mut last.step, event, tab);
@@ -83,7 +105,9 @@ pub fn steps(events: &[Observed], watched: Option<&Watched>) -> Vec<Step> {
         let is_blank = clicks && control.is_none() && target.as_ref().is_some_and(|it| is_backdrop(&it.element));
         let page = if target.is_some() { event.url.clone() } else { String::new() };
         let login = event.asks_for_login;
-        let step = Step { tab, page, login, keyframe: keyframe.clone(), ..Step::new(action, target) };
+        let key = target.as_ref().and_then(|it| it.one_of.as_ref()).map(|peers| peers.key.as_str());
+        let list = event.listed.as_ref().zip(key).and_then(|(listed, key)| keys_step(listed, key)).map(Box::new);
+        let step = Step { tab, page, login, list, keyframe: keyframe.clone(), ..Step::new(action, target) };
         let gesture = Gesture { step, began: event.began.unwrap_or(event.time), is_blank, mattered: false };
         match sums_up_until(event) {
             Some(until) => replace(&mut gestures, gesture, until),

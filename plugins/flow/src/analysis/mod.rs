@@ -6,9 +6,11 @@ mod events;
 mod gestures;
 mod kinds;
 mod login;
+mod loops;
 mod names;
 mod parameters;
 mod picks;
+mod reads;
 mod retyping;
 mod secrets;
 
@@ -20,7 +22,9 @@ pub(crate) use self::criteria::is_recorded;
 pub use self::criteria::{expecting, report_in};
 pub use self::events::{Observed, steps};
 pub use self::gestures::sums_up_until;
+pub use self::loops::Repetition;
 pub use self::parameters::identifier;
+pub use self::reads::read_step;
 pub use self::secrets::is_secret_field;
 pub(crate) use self::secrets::mask;
 use crate::words::{means, means_only, words};
@@ -40,9 +44,15 @@ pub(crate) fn analyse(flow: &mut Flow) {
     }
     login::mark(&mut flow.steps);
     retyping::settle(&mut flow.steps);
+    reads::tell_names_apart(&mut flow.steps);
+    reads::link(&mut flow.steps);
     parameters::extract(flow);
     picks::extract(flow);
     flow.success_criteria = criteria::derive(flow);
+    flow.read_only |= reads::only_looks_up(flow);
+    if flow.repetition().is_none() {
+        flow.steps.iter_mut().for_each(|step| step.list = None);
+    }
 }
 
 /// What its owner should know of a new recording: the steps whose targets may not be found again.
@@ -70,7 +80,8 @@ pub fn name_for(flow: &Flow) -> String {
 /// Fits a step that was made up during a run to stand in for `replaced`, which is not empty. It gets the run's
 /// parameters wherever their values stand in it, and the questions that those steps were asked may be asked of it.
 pub fn substitute(mut step: Step, replaced: &[Step], flow: &Flow, values: &Values) -> Step {
-    step.tab = replaced[0].tab;
+    (step.tab, step.depth, step.otherwise, step.is_borrowed) =
+        (replaced[0].tab, replaced[0].depth, replaced[0].otherwise, replaced[0].is_borrowed);
     if let Some(asked) = replaced.iter().find(|step| !step.caused.dialogs.is_empty()) {
         step.caused.dialogs.clone_from(&asked.caused.dialogs);
         step.reply.clone_from(&asked.reply);

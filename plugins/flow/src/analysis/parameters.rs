@@ -38,15 +38,21 @@ pub fn identifier(text: &str, limit: usize) -> String {
 
 pub(super) fn extract(flow: &mut Flow) {
     let mut steps = take(&mut flow.steps);
-    let mut found = Found::default();
+    let mut found =
+        Found { reserved: steps.iter().filter_map(Step::defines).map(String::from).collect(), ..Found::default() };
     for index in 0..steps.len() {
         let (earlier, rest) = steps.split_at_mut(index);
         let step = &mut rest[0];
         if !step.login {
             step.descriptions_mut().for_each(|description| found.follow(description));
+            // What one read showed says nothing of where the next is.
+            let targets = step.target.iter_mut().filter(|it| it.element.readable.is_some() && it.one_of.is_none());
+            targets.for_each(|it| it.follows.retain(|name, _| !found.reserved.contains(name)));
         }
         found.lift(step, earlier.last());
+        found.known.extend(step.as_parameter().map(Known::read));
     }
+    found.known.retain(|known| !found.reserved.contains(&known.parameter.name));
     for Known { parameter, login, .. } in found.known {
         if login { flow.login_parameters.push(parameter) } else { flow.parameters.push(parameter) }
     }
@@ -61,7 +67,8 @@ pub(super) fn bind(step: &mut Step, replaced: &[Step], flow: &Flow, values: &Val
         Some(Known { parameter, login: false, step: None, key: Some(plain(value)).filter(|it| it.len() > 1) })
     });
     let used: Vec<_> = replaced.iter().flat_map(Step::parameters).collect();
-    let found = Found { known: known.filter(|known| used.contains(&known.parameter.name)).collect() };
+    let found =
+        Found { known: known.filter(|known| used.contains(&known.parameter.name)).collect(), ..Found::default() };
     step.descriptions_mut().for_each(|description| found.follow(description));
     let title = step.target.as_ref().map(Description::title);
     match &mut step.action {
@@ -96,9 +103,20 @@ struct Known {
     key: Option<String>,
 }
 
+impl Known {
+    /// A short figure that was read stands in later targets by chance too often.
+    fn read(parameter: Parameter) -> Self {
+        let example =
+            parameter.example_text().filter(|it| !is_volatile(it) || it.len() > 2 && it.chars().all(char::is_numeric));
+        Self { key: example.as_deref().map(plain).filter(|it| it.len() > 1), parameter, login: false, step: None }
+    }
+}
+
 #[derive(Default)]
 struct Found {
     known: Vec<Known>,
+    /// The names of what is read.
+    reserved: Vec<String>,
 }
 
 impl Found {
@@ -188,7 +206,9 @@ impl Found {
         let group = profile.as_ref().and_then(Profile::section).map(|section| identifier(&section.name, 20));
         let qualified = group.filter(|group| !group.is_empty()).map(|group| format!("{group}_{base}"));
         let numbered = (2..).map(|number| format!("{base}_{number}"));
-        let is_free = |name: &String| self.known.iter().all(|known| known.parameter.name != *name);
+        let is_free = |name: &String| {
+            self.known.iter().all(|known| known.parameter.name != *name) && !self.reserved.contains(name)
+        };
         parameter.name = [base.clone()].into_iter().chain(qualified).chain(numbered).find(is_free).unwrap_or_default();
         if step.login || parameter.kind == ParameterType::Boolean {
             parameter.default = parameter.example.clone();

@@ -227,7 +227,7 @@ fn declare(flow: &mut Flow, titles: &[String], text: &str) -> String {
     let titles: Vec<_> = titles.iter().filter(|title| identifier(title, 36).len() > 1).collect();
     let (description, base) =
         titles.first().map_or((String::new(), "item".into()), |it| ((*it).clone(), identifier(it, 36)));
-    let is_free = |name: &String| flow.all_parameters().all(|it| it.name != *name);
+    let is_free = |name: &String| flow.is_free(name);
     // A second row of one list is numbered, and one that meets a field's name says what it is.
     let is_second = flow.parameters.iter().any(|it| it.name == base && it.default.is_some());
     let others = titles.iter().take(if is_second { 1 } else { 2 }).map(|title| identifier(title, 36));

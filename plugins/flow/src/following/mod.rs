@@ -19,7 +19,9 @@ use crate::{Description, Flow, Parameter, ParameterType, Step, StepAction, Text,
 impl Flow {
     /// Has the [`Subject`] of the step at `index` follow a parameter. A new one has the recorded text as its default.
     pub fn follow(&mut self, index: usize, name: &str) -> Result<()> {
-        let existing = self.all_parameters().find(|it| it.name == name).cloned();
+        let found = || Parameter { name: name.into(), ..Parameter::default() };
+        let found = self.steps[..index].iter().any(|step| step.gives(name)).then(found);
+        let existing = self.known_values().into_iter().find(|it| it.name == name).or(found);
         let step = &self.steps[index];
         if let Some(old) = self.picking_parameter(step).filter(|_| existing.is_none()) {
             // The other steps that follow it are about the same thing.

@@ -125,6 +125,6 @@ impl Flow {
     pub fn free_name(&self, words: &str) -> String {
         let base = Some(identifier(words, 36)).filter(|base| !base.is_empty()).unwrap_or("value".into());
         let mut names = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}_{number}")));
-        names.find(|name| self.all_parameters().all(|it| it.name != *name)).unwrap_or_default()
+        names.find(|name| self.is_free(name)).unwrap_or_default()
     }
 }

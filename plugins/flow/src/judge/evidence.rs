@@ -49,6 +49,12 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// Goes on from the steps of another playbook, whose evidence that is.
+    pub fn take_over(&mut self, inner: Self) {
+        self.messages.extend(inner.messages.into_iter().filter(|_| self.baseline.is_some()));
+        (self.downloaded, self.last) = (inner.downloaded.or(self.downloaded.take()), inner.last.or(self.last.take()));
+    }
+
     /// Sets aside what the page said of a write that it then sent again with success.
     pub fn forgive(&mut self, outcome: &mut Outcome) {
         let complaints: Vec<_> = outcome.effects.messages.extract_if(.., |message| is_complaint(message)).collect();

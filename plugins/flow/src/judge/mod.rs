@@ -1,6 +1,7 @@
 //! A replay's decisions, apart from which element is the target. Each is made from what was read from a page, and how
 //! long that took.
 
+pub mod conditions;
 pub mod detours;
 pub mod dialogs;
 pub mod evidence;
@@ -8,6 +9,7 @@ mod expected_report;
 pub mod fields;
 mod last_page;
 pub mod login;
+pub mod paging;
 pub mod proof;
 pub(crate) mod reports;
 pub mod target;

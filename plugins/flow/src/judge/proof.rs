@@ -14,7 +14,7 @@ use super::reports::fresh_lines;
 use crate::analysis::is_recorded;
 use crate::words::{Tone, tone};
 use crate::writes::{Basis, Objection};
-use crate::{Criterion, Description, Flow, Values};
+use crate::{Criterion, Description, Flow, Step, Values};
 
 /// Where a page has said nothing of success, it gets this long to complain.
 pub const GRACE: Duration = Duration::from_millis(350);
@@ -42,6 +42,8 @@ pub enum ProofKind {
     WritesAndPage,
     /// Only the page's own word.
     Page,
+    /// The task only reads, and all that it was to read was there.
+    Read,
 }
 
 /// What a flow must be seen to have done.
@@ -50,6 +52,8 @@ pub struct Criteria {
     /// Each with whether it only says what the recording showed. One that a person wrote is meant as written.
     all: Vec<(Criterion, bool)>,
     targets: Vec<Description>,
+    /// There are none, and the flow ends by reading.
+    pub are_met_by_reading: bool,
 }
 
 impl Criteria {
@@ -63,6 +67,7 @@ impl Criteria {
         };
         Self {
             all: all.unwrap_or(vec![Criterion::Reaction {}]).into_iter().map(known).collect(),
+            are_met_by_reading: flow.success_criteria.is_empty() && flow.steps.last().is_some_and(Step::reads_data),
             targets: flow.steps.iter().filter_map(|step| step.target.clone()).collect(),
         }
     }

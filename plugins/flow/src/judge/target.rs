@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use backlot_shapes::browser::{Element, Elements, Like, Point, Query, Target};
+use backlot_shapes::browser::{Element, Elements, Like, Point, Query, ReadKind, Sought, Target};
 
 use super::fields::Filled;
 use super::wall::{is_on_its_page, is_wall};
@@ -39,6 +39,9 @@ impl Look {
         chrome::keep_selected(&mut page, description);
         let (name, text) = (plain(&description.element.name), plain(&description.element.text));
         let agrees = |element: &Element| {
+            if element.readable.is_some() {
+                return true;
+            }
             let said = [&element.name, &element.label, &element.text].map(|it| plain(it));
             // Chrome cuts a long text short.
             let is_text = |said: &String| *said == text || text.len() > 11 && said.starts_with(&text);
@@ -103,13 +106,33 @@ fn is_varied(description: &Description, values: &BTreeMap<String, String>) -> bo
 
 /// For a step that was imported or written, and has selectors: the query for what they find.
 pub fn selector_query(description: &Description, values: &BTreeMap<String, String>) -> Option<Query> {
-    if description.was_seen() || is_varied(description, values) {
+    if description.was_seen() || is_varied(description, values) || description.row.is_some() {
         return None;
     }
     let own = Some(description.element.selector.clone()).filter(|chain| !chain.is_empty());
     let alternatives: Vec<_> = description.alternatives.iter().cloned().chain(own).collect();
     let target = (!alternatives.is_empty()).then(|| Target { alternatives, ..Target::default() })?;
-    Some(Query { target: Some(target), ..Query::default() })
+    let sought = description.element.readable.as_ref().map(|it| Sought { kind: it.kind, ..Sought::default() });
+    Some(Query { target: Some(target), sought, ..Query::default() })
+}
+
+/// The query for what may be the described value or table.
+fn readable_query(description: &Description, values: &BTreeMap<String, String>) -> Option<Query> {
+    let (element, readable) = (&description.element, description.element.readable.as_ref()?);
+    let label = description.followed(values).fold(description.title(), |label, (old, new, _)| label.replace(old, new));
+    let names = ["id", "name", "data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+    let identifiers = names.iter().filter_map(|name| element.attributes.get(*name).cloned()).collect();
+    // A role alone may name a value, as a page's one status does.
+    let by_role = !description.was_seen() && readable.kind == ReadKind::Value && label.is_empty();
+    let target = by_role.then(|| Target { role: Some(element.role.clone()), ..Target::default() });
+    let sought = Sought {
+        kind: readable.kind,
+        label,
+        identifiers,
+        path: element.place.path.clone(),
+        item: readable.item.clone(),
+    };
+    Some(Query { sought: Some(sought), target, ..Query::default() })
 }
 
 /// The query for an element's namesakes. Most steps find their page unchanged, and then those are all that matter.
@@ -117,7 +140,7 @@ pub fn namesake_query(description: &Description, values: &BTreeMap<String, Strin
     let element = &description.element;
     let is_named = !element.name.is_empty() && !matches!(element.role.as_str(), "generic" | "radio");
     // These are called after what they hold.
-    let is_named = is_named && !element.shows_value && !description.is_cell();
+    let is_named = is_named && !element.shows_value && !description.is_cell() && element.readable.is_none();
     (description.was_seen() && !is_varied(description, values) && is_named)
         .then(|| Query { target: Some(Target::role(&element.role, &element.name)), ..query(description, values) })
 }
@@ -129,6 +152,9 @@ pub fn query(description: &Description, values: &BTreeMap<String, String>) -> Qu
     let record = own_record(&profile).map(|(_, texts)| keys(&texts, description.shared.as_deref().unwrap_or_default()));
     let record = record.filter(|_| followed.is_empty()).unwrap_or_default().into_iter().map(String::from);
     let prefer = record.chain([element.name.clone()]).chain(followed.clone()).filter(|text| !text.is_empty()).collect();
+    if let Some(query) = readable_query(description, values) {
+        return Query { prefer, ..query };
+    }
     let controls = ["button", "link", "textbox", "searchbox", "combobox", "checkbox", "radio", "menuitem", "tab"];
     if controls.contains(&element.role.as_str()) {
         return Query { prefer, ..Query::default() };

@@ -48,6 +48,7 @@ impl Candidate {
     /// Fails with the first veto that applies.
     pub fn assess(wanted: &Wanted, was: &Profile, now: &Profile, page: &Page, index: usize) -> Result<Self, Rule> {
         check_kind(was, now)?;
+        Rule::RecordLacksValue.veto_if(!wanted.is_in_written_row(now))?;
         let identifiers = was.identifiers(now);
         Rule::OutsideItsList.veto_if(!wanted.is_in_its_list(was, now, page.has_list))?;
         Rule::HeadingLacksValue.veto_if(!wanted.fits_heading(&now.element.place.heading))?;
@@ -57,6 +58,10 @@ impl Candidate {
                 (Rule::SamePlace, 5.0)
             }
             Ok(Naming::Same) => (Rule::SameName, 5.0),
+            // A row has only one tick, whatever that is called.
+            _ if wanted.description.row.is_some() && was.name.is_empty() && now.element.has_role(&was.element.role) => {
+                (Rule::SamePlace, 5.0)
+            }
             _ if wanted.entry.is_some() => (Rule::ValueInName, wanted.holds_values(was, now).ok_or(Rule::OtherEntry)?),
             // A value names one thing: "Bergen" is not "Bergen Airport", and "Bill" is not "Invoice".
             _ if wanted.renamed => (Rule::ValueInName, wanted.holds_values(was, now).ok_or(Rule::NameLacksValue)?),

@@ -88,6 +88,11 @@ impl Decision {
         self.needs_vouching
     }
 
+    /// Whether several elements fit equally well.
+    pub(crate) fn is_tied(&self) -> bool {
+        self.choices.iter().any(|(rule, _)| *rule == Rule::Tie)
+    }
+
     /// Whether there are elements like the recorded one, but for other values.
     pub(crate) fn saw_other_values(&self) -> bool {
         let is_by_value = |rule| {

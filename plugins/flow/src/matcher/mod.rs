@@ -15,6 +15,7 @@ mod naming;
 mod number;
 mod peers;
 mod profile;
+mod reading;
 mod record;
 mod rule;
 mod surroundings;
@@ -106,6 +107,9 @@ pub(crate) fn shares_address(element: &Element, page: &[Element]) -> bool {
 
 fn find_as(description: &Description, values: &BTreeMap<String, String>, elements: &[Element]) -> Decision {
     let wanted = Wanted::new(description, values);
+    if let Some(readable) = &description.element.readable {
+        return reading::find(&wanted, readable, elements);
+    }
     let mut was = Profile::new(&wanted.element);
     let profiles: &[_] = &elements.iter().map(|element| Profile::beside(element, &was)).collect::<Vec<_>>();
     if description.shares_address || link::is_shared(&was, profiles) {

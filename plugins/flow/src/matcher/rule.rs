@@ -56,6 +56,8 @@ rules! {
     OtherLabel "other_label",
     /// Only the text near a field is the same, and its name, id or placeholder is another.
     OtherKeys "other_keys",
+    /// A table has fewer than half of the recorded columns, or fewer than another.
+    OtherColumns "other_columns",
     /// Its picture shows another action.
     OtherIcon "other_icon",
     /// One of the two has no name, and their identifiers differ.

@@ -1,7 +1,7 @@
 //! A test for each rule. A veto's has a page on which it rules the element out, and a like page on which the element is
 //! found. A score's has a page on which it gives its points, and a like one on which it gives none.
 
-use backlot_shapes::browser::{Choice, Container, Elements, Frame, LabelKind};
+use backlot_shapes::browser::{Choice, Container, Elements, Frame, LabelKind, ReadKind, Readable};
 
 use super::*;
 use crate::fixtures::{button, changed, field, inside, link, rows, secret, under, with};
@@ -147,7 +147,15 @@ fn figure(column: u32, text: &str) -> Element {
     })
 }
 
+fn table(columns: &[&str]) -> Element {
+    let columns = columns.iter().map(|key| key.to_string()).collect();
+    let readable = Readable { kind: ReadKind::Table, columns, ..Readable::default() };
+    changed(button("Orders"), |it| (it.role, it.tag, it.readable) = ("table".into(), "table".into(), Some(readable)))
+}
+
 rule_tests! {
+    other_columns: OtherColumns =>
+        vetoes(table(&["Name", "Total"]), table(&["Day", "Visits"]), table(&["Total", "Paid", "Name"])),
     other_purpose: OtherPurpose => vetoes(field("Search"), button("Search"), field("Search")),
     other_input_type: OtherInputType => {
         let contact = |kind| with("type", kind, field("Contact"));

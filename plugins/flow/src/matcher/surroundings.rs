@@ -80,6 +80,18 @@ fn frame(was: &[Frame], now: &[Frame]) -> Agreement {
     }
 }
 
+fn opposes(was: &str, now: &str) -> bool {
+    let (before, after) = (terms(was), terms(now));
+    before.difference(&after).any(|old| after.difference(&before).any(|new| old.opposes(new)))
+}
+
+/// Whether the names, headings or sections of two elements say the opposite of each other.
+pub(super) fn are_opposite(was: &Profile, now: &Profile) -> bool {
+    let [was, now] =
+        [was, now].map(|it| format!("{} {}", it.title, said_around(it, it.section().map_or("", |it| &it.name))));
+    opposes(&was, &now)
+}
+
 /// How the surroundings of a candidate compare with those of the recorded element.
 pub(super) struct Surroundings<'a> {
     was: &'a Profile<'a>,
@@ -204,8 +216,7 @@ impl<'a> Surroundings<'a> {
 
     /// The street of the shipping address is not that of the billing address.
     fn says_the_opposite(&self) -> bool {
-        let (before, after) = (terms(&self.said[0]), terms(&self.said[1]));
-        before.difference(&after).any(|old| after.difference(&before).any(|new| old.opposes(new)))
+        opposes(&self.said[0], &self.said[1])
     }
 
     fn has_left_cookie_banner(&self) -> bool {

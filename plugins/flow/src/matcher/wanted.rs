@@ -88,6 +88,27 @@ impl<'a> Wanted<'a> {
         self.varies
     }
 
+    /// Whether the run was given anything, by which its pages may show other records than the recorded ones.
+    pub fn has_values(&self) -> bool {
+        !self.values.is_empty()
+    }
+
+    /// Whether an element is in the row that its description names, if that names one.
+    pub fn is_in_written_row(&self, now: &Profile) -> bool {
+        let Some(row) = self.description.row_with(self.values).map(|row| plain(&row)) else { return true };
+        let texts = now.records().take(1).flat_map(|it| it.texts.iter().chain(&it.phrases)).chain([&now.element.name]);
+        let own = now.element.readable.as_ref().and(now.element.state.value.as_ref());
+        texts.chain(own).any(|text| plain(text) == row || text.split(" · ").any(|block| plain(block) == row))
+            && !row.is_empty()
+    }
+
+    /// Whether a value is in the record that the recorded one was in. Its label does not tell it from another row's.
+    pub fn is_its_record(&self, was: &Profile, now: &Profile) -> bool {
+        let mut twin = now.element.clone();
+        twin.place.twins += 1;
+        self.record(was, &Profile::new(&twin)).is_ok()
+    }
+
     /// Whether its row or card said anything that no other did.
     pub fn was_told_apart(&self, was: &Profile) -> bool {
         own_record(was).is_some() && !self.description.has_double
@@ -146,6 +167,9 @@ impl<'a> Wanted<'a> {
 
     /// Whether an element of any kind is named after the values, or is in their record.
     pub fn shows_values(&self, was: &Profile, now: &Profile) -> bool {
+        if self.description.row.is_some() {
+            return self.is_in_written_row(now);
+        }
         if self.is_named_by_value {
             let rows = was.container(&["row"]).zip(now.container(&["row"]));
             let is_named = now.name == was.name || self.fit_of_name(now).is_some();

@@ -72,7 +72,10 @@ impl Input {
         };
         let typed = |of, text: &Text| {
             let value = values.text(text);
-            let parameter = |name: &str| flow?.all_parameters().find(|it| it.name == name)?.example_text();
+            let read = |name: &str| flow?.steps.iter().filter_map(Step::as_parameter).find(|it| it.name == name);
+            let parameter = |name: &str| {
+                flow?.all_parameters().find(|it| it.name == name).cloned().or_else(|| read(name))?.example_text()
+            };
             let example = text.render(&mut |name| parameter(name).unwrap_or_default());
             let example = Some(example).filter(|example| !is_weak(example) && normal(example) != normal(&value));
             let is_unchanged = of == TEXT && state.is_some_and(|state| state.value.as_ref() == Some(&value));

@@ -4,6 +4,7 @@ use backlot_shapes::browser::{Stage, Write, Writes};
 
 use super::input::Input;
 use super::learn::{Shown, Sighting};
+use super::report::WriteRecord;
 use super::request::Request;
 use super::shape::{Carried, Expected, Role};
 use crate::{Flow, Step};
@@ -106,20 +107,64 @@ pub struct Ledger {
     pub(super) objection: Option<Objection>,
     /// The host's log, without its writes.
     pub(super) log: Writes,
+    /// The flow has writes within loops or conditions, so only its end shows that none is left to send.
+    pub(super) is_open_ended: bool,
+    pub(super) past: Past,
+}
+
+/// What is kept of the turns that a loop has ended.
+#[derive(Default)]
+pub(super) struct Past {
+    /// The last of their writes.
+    pub records: Vec<WriteRecord>,
+    pub count: usize,
+    /// The host's id of the last write.
+    pub last_id: u32,
 }
 
 impl Ledger {
     /// An empty ledger for a run of a flow.
     pub fn new(flow: &Flow, mode: Mode) -> Self {
         let expected = flow.steps.iter().flat_map(|step| step.writes.iter().flatten()).cloned().collect();
-        let required = flow.required_writes().map(|write| write.id).collect();
-        Self { mode, expected, required, is_learned: flow.knows_its_writes(), ..Self::default() }
+        let sure = flow.steps.iter().filter(|step| step.depth == 0 && !step.login && !step.optional);
+        let required = sure.flat_map(Step::task_writes).map(|write| write.id).collect();
+        let is_open_ended = flow.steps.iter().any(|step| step.depth > 0 && step.task_writes().next().is_some());
+        Self { mode, expected, required, is_open_ended, is_learned: flow.knows_its_writes(), ..Self::default() }
     }
 
     /// Takes note of a step, just before its input.
     pub fn begin(&mut self, step: Begun) {
         (self.is_under_way, self.signs_in) = (true, step.signs_in);
+        if step.step.depth > 0 && !step.step.login && !step.step.optional {
+            self.required.extend(step.step.task_writes().map(|write| write.id));
+        }
         self.begun.push(step);
+    }
+
+    /// How many steps it knows of.
+    pub fn count_steps(&self) -> usize {
+        self.begun.len()
+    }
+
+    /// Forgets the steps after the first so many, and their writes, which have been proved. So a loop's next turn is
+    /// judged by itself.
+    pub fn forget_after(&mut self, count: usize) {
+        self.keep_in_report(count);
+        self.past.last_id = self.entries.iter().map(|entry| entry.write.id).fold(self.past.last_id, u32::max);
+        self.entries.retain(|entry| entry.after.is_none_or(|after| after < count));
+        for begun in self.begun.split_off(count.min(self.begun.len())) {
+            self.required.retain(|id| begun.step.task_writes().all(|write| write.id != *id));
+        }
+    }
+
+    /// Changes which writes leave, and gives the mode that it had.
+    pub fn swap_mode(&mut self, mode: Mode) -> Mode {
+        std::mem::replace(&mut self.mode, mode)
+    }
+
+    /// Whether any write of the task has left.
+    pub fn has_written(&self) -> bool {
+        self.past.count > 0 || self.entries.iter().any(|entry| entry.role == Role::Task && entry.has_left())
     }
 
     /// Forgets the step under way, whose input was not sent after all.
@@ -182,7 +227,7 @@ impl Ledger {
     /// Takes in what has become of the writes. One that was never held is judged now, too late to be stopped.
     pub fn update(&mut self, mut log: Writes) {
         for write in std::mem::take(&mut log.writes).into_iter().filter(|write| write.stage != Stage::Held) {
-            if self.entries.iter().all(|entry| entry.write.id != write.id) {
+            if write.id > self.past.last_id && self.entries.iter().all(|entry| entry.write.id != write.id) {
                 let before = self.halt.clone();
                 self.admits(&write);
                 if write.stage != Stage::Dropped && self.halt != before {

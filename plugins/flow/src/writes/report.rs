@@ -79,10 +79,21 @@ impl Ledger {
     /// What the run has sent so far.
     pub fn report(&self) -> Report {
         let listed: Vec<_> = self.listed().collect();
-        let earlier_writes = listed.len().saturating_sub(MOST_WRITES);
-        let room = FIELD_BYTES / listed.len().clamp(1, MOST_WRITES);
-        let writes = listed[earlier_writes..].iter().map(|entry| self.record(entry, room)).collect();
-        Report { effect: self.effect(), writes, earlier_writes }
+        let count = self.past.count + listed.len();
+        let room = FIELD_BYTES / count.clamp(1, MOST_WRITES);
+        let own = listed[listed.len().saturating_sub(MOST_WRITES)..].iter().map(|entry| self.record(entry, room));
+        let mut writes: Vec<_> = self.past.records.iter().cloned().chain(own).collect();
+        writes.drain(..writes.len().saturating_sub(MOST_WRITES));
+        Report { effect: self.effect(), earlier_writes: count - writes.len(), writes }
+    }
+
+    /// Keeps for later reports the writes that followed the steps after the first so many.
+    pub(super) fn keep_in_report(&mut self, count: usize) {
+        let ended = self.listed().filter(|entry| entry.after >= Some(count));
+        let records: Vec<_> = ended.map(|entry| self.record(entry, FIELD_BYTES / MOST_WRITES)).collect();
+        self.past.count += records.len();
+        self.past.records.extend(records);
+        self.past.records.drain(..self.past.records.len().saturating_sub(MOST_WRITES));
     }
 
     /// The writes that may change something at the site. What a page sends once a run is stopped is not the run's.
@@ -105,8 +116,10 @@ impl Ledger {
         let is_accepted = |id: &u32| self.tries(*id).iter().any(|entry| self.is_accepted(entry));
         let is_doubtful =
             |entry: &&Entry| entry.role == Role::Task && self.fate(entry) == Fate::Answered(Reception::Doubtful);
-        let is_done = !self.required.is_empty() && self.required.iter().all(is_accepted);
-        let has_task = sent.iter().any(|entry| entry.role == Role::Task && self.is_accepted(entry));
+        let is_over = self.is_proved || !self.is_open_ended;
+        let is_done = is_over && !self.required.is_empty() && self.required.iter().all(is_accepted);
+        let has_task =
+            self.past.count > 0 || sent.iter().any(|entry| entry.role == Role::Task && self.is_accepted(entry));
         // An answer that said yes in so many words outweighs the page.
         let last_input = self.begun.iter().rposition(|it| !it.step.only_looks());
         let is_open_to_doubt = |it: &&Entry| {
@@ -121,7 +134,7 @@ impl Ledger {
             () if sent.iter().any(is_in_doubt) || self.log.lost => Effect::Unknown,
             () if self.is_proved && has_task => Effect::Done,
             () if is_done || self.may_have_acted_unseen() => Effect::Unknown,
-            () if sent.is_empty() => Effect::None,
+            () if sent.is_empty() && self.past.count == 0 => Effect::None,
             () => Effect::Partial,
         }
     }
@@ -137,8 +150,11 @@ impl Ledger {
             _ if was_held_back => false,
             Mode::ReadOnly => false,
             Mode::DryRun if self.halt == Some(Halt::Rehearsed) => inputs.any(|it| used_socket(it.time)),
+            _ if self.is_proved && self.is_open_ended && self.required.is_empty() => {
+                inputs.any(|it| used_socket(it.time))
+            }
             _ if self.is_proved => inputs.next().is_some() || self.required.is_empty(),
-            _ if self.required.is_empty() && self.is_learned => {
+            _ if self.required.is_empty() && self.is_learned && !self.is_open_ended => {
                 inputs.any(|it| is_command(&it.step.action) || used_socket(it.time))
             }
             _ => inputs.any(|it| {

@@ -26,10 +26,22 @@ pub struct Update {
     defaults: Option<Object>,
     /// By name: fields to set (name, description, type, options), or remove: true. A new name adds one.
     parameters: Option<BTreeMap<String, Object>>,
-    /// {step: N, fields to set}; {step, remove: true}; {after: N, a new step's fields}; {step, after} moves one; {step, parameter: NAME or null} makes what it clicks a parameter, or fixed.
+    /// {step: N, fields to set}; {step, remove: true}; {after: N, a new step's fields, also of read, read_table, for_each, if and run}; {step, after} moves one; {step, parameter: NAME or null} makes what it clicks a parameter, or fixed.
     steps: Option<Vec<Object>>,
     /// Replaces all. {type: message|text|no_text, text}, {type: url, path} or {type: download|reaction}.
     success_criteria: Option<Vec<Object>>,
+    /// Take the `loop` that get_playbook offers.
+    #[serde(rename = "loop")]
+    take_loop: Option<bool>,
+    /// What runs have `learned`. Any edit also accepts it into the file.
+    learned: Option<Verdict>,
+}
+
+#[derive(PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Verdict {
+    Accept,
+    Discard,
 }
 
 pub struct Updated {
@@ -42,8 +54,14 @@ impl Update {
     /// Makes all of the changes, or none.
     pub fn save(self) -> Result<Updated> {
         let mut removed = BTreeSet::new();
-        let playbook =
-            Playbook::change(&Playbook::find(&self.playbook)?.key, |flow| self.apply(flow).map(|gone| removed = gone))?;
+        let key = Playbook::find(&self.playbook)?.key;
+        if self.learned == Some(Verdict::Discard) {
+            if self.steps.is_some() {
+                return Err(Error::invalid("Discard what was learned first, since that may number the steps anew."));
+            }
+            Playbook::discard_proposal(&key)?;
+        }
+        let playbook = Playbook::change(&key, |flow| self.apply(flow).map(|gone| removed = gone))?;
         Ok(Updated { playbook, removed })
     }
 
@@ -59,6 +77,9 @@ impl Update {
             flow.success_criteria = from_value(json!(criteria)).map_err(|error| error.during("success_criteria"))?;
         }
         steps::edit(flow, step_edits)?;
+        if self.take_loop == Some(true) {
+            flow.take_loop()?;
+        }
         let unused = flow.unused_parameters();
         if let Some(name) = unwanted.difference(&unused).next() {
             return Err(Error::invalid(format!("The parameter \"{name}\" cannot be removed while it is used.")));

@@ -64,7 +64,7 @@ impl Index {
             let (saved, has_tool) = (saved.filter(|playbook| playbook.key == key), rank < max_tools);
             let is_stale = listing.stamp != stamp || listing.has_tool != has_tool;
             if saved.is_some() || is_stale && system::elapsed() - began < READING_TIME {
-                let playbook = saved.cloned().map_or_else(|| Playbook::load(&key), Ok);
+                let playbook = saved.cloned().map_or_else(|| Playbook::as_written(&key), Ok);
                 (listing.stamp, listing.has_tool, changed) = (stamp, has_tool, true);
                 listing.publish(&key, playbook);
             }

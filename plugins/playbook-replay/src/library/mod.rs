@@ -3,8 +3,9 @@
 mod index;
 pub mod names;
 pub mod offer;
+mod proposal;
 
-use backlot_flow::{Flow, MAX_BYTES};
+use backlot_flow::{Flow, MAX_BYTES, Step};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::{Guard, Path};
 
@@ -34,9 +35,17 @@ pub fn file(key: &str) -> Path {
     Path::private(format!("{FOLDER}/{key}.json"))
 }
 
-/// Where a playbook is written when it is exported for Chrome.
-pub fn chrome_file(key: &str) -> Path {
-    Path::private(format!("exports/{key}.chrome.json"))
+/// How the files end that a playbook is exported to.
+pub const CHROME_ENDING: &str = "chrome.json";
+pub const PLAYWRIGHT_ENDING: &str = "spec.mjs";
+
+pub fn exported_file(key: &str, ending: &str) -> Path {
+    Path::private(format!("exports/{key}.{ending}"))
+}
+
+/// Changes whenever a playbook's steps may have.
+pub fn version(key: &str) -> Result<String> {
+    Ok(format!("{} {}", store::version(file(key))?, store::version(proposal::file(key))?))
 }
 
 /// Changes to the library take turns.
@@ -59,7 +68,40 @@ impl Playbook {
         }
     }
 
+    /// The playbook of a key, with what its runs have learned.
     pub fn load(key: &str) -> Result<Self> {
+        let mut playbook = Self::as_written(key)?;
+        if let Some(steps) = proposal::read(key, &playbook.flow) {
+            playbook.flow.steps = steps;
+            playbook.flow.raise_version();
+        }
+        Ok(playbook)
+    }
+
+    /// What its runs have learned that its file does not have, in words.
+    pub fn proposed(&self) -> Result<Vec<String>> {
+        Ok(Self::as_written(&self.key)?.flow.changes_to(&self.flow.steps))
+    }
+
+    /// Has later runs go by the steps that one has learned, unless the playbook has been changed meanwhile.
+    pub fn propose(&self, steps: Vec<Step>) -> Result<()> {
+        let _guard = lock()?;
+        if Self::load(&self.key)?.flow.steps != self.flow.steps {
+            return Err(Error::conflict("The playbook changed during the run, so what the run learned was not kept."));
+        }
+        let learned = Flow { steps, ..self.flow.clone() };
+        learned.validate()?;
+        proposal::write(&self.key, &Self::as_written(&self.key)?.flow, learned.steps)
+    }
+
+    /// Forgets what its runs have learned.
+    pub fn discard_proposal(key: &str) -> Result<()> {
+        let _guard = lock()?;
+        proposal::remove(key)
+    }
+
+    /// The playbook of a key, as its file has it.
+    pub fn as_written(key: &str) -> Result<Self> {
         let Some(text) = store::read_text(file(key))? else {
             return Err(Error::not_found(format!("The playbook {key} has been deleted.")));
         };
@@ -96,7 +138,8 @@ impl Playbook {
         Self { key, flow }.save()
     }
 
-    /// Changes a playbook, so that no other change is lost. If `change` fails, nothing is written.
+    /// Changes a playbook, so that no other change is lost. If `change` fails, nothing is written. What its runs have
+    /// learned goes into the file too, since that is what the change was made to.
     pub fn change(key: &str, change: impl FnOnce(&mut Flow) -> Result<()>) -> Result<Self> {
         let _guard = lock()?;
         let mut playbook = Self::load(key)?;
@@ -116,7 +159,8 @@ impl Playbook {
         let _guard = lock()?;
         let key = Index::refreshed(None)?.key_of(name)?.to_owned();
         store::remove(file(&key))?;
-        store::remove(chrome_file(&key))?;
+        [CHROME_ENDING, PLAYWRIGHT_ENDING].iter().try_for_each(|ending| store::remove(exported_file(&key, ending)))?;
+        proposal::remove(&key)?;
         Index::refreshed(None)?;
         Ok(key)
     }
@@ -129,6 +173,7 @@ impl Playbook {
             return Err(Error::limit(format!("The playbook has {} bytes, and the limit is {MAX_BYTES}.", text.len())));
         }
         store::write(file(&self.key), text)?;
+        proposal::remove(&self.key)?;
         Index::refreshed(Some(&self))?;
         Ok(self)
     }

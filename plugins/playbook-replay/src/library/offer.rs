@@ -20,15 +20,23 @@ pub struct Follow {
     pub wait_seconds: Option<f64>,
     /// Steps to pass over.
     pub offset: Option<usize>,
+    /// Rows of `outputs.data` to pass over.
+    pub data_offset: Option<usize>,
     /// List why each element was taken or refused.
     pub rules: Option<bool>,
 }
 
 pub(super) fn entry(flow: &Flow, has_tool: bool) -> Entry {
     let purpose = format!("{:.500}", format!("Replays \"{}\" in the user's browser. {}", flow.name, flow.description));
+    let returns: Vec<_> = flow.returns().into_iter().map(|(name, what)| format!("{name} ({what})")).collect();
+    let returns = if returns.is_empty() {
+        String::new()
+    } else {
+        format!(" Returns in outputs.data: {:.400}.", returns.join("; "))
+    };
     let task = |name: String, then: &str| ToolInfo {
         name,
-        description: format!("{} {then}", purpose.trim_end()),
+        description: format!("{}{returns} {then}", purpose.trim_end()),
         input_schema: input_schema(flow),
         read_only: flow.read_only,
         ..ToolInfo::default()
@@ -57,13 +65,16 @@ pub fn own_argument(flow: &Flow, usual: &str) -> String {
 }
 
 fn input_schema(flow: &Flow) -> Map<String, Value> {
-    let mut properties: Map<_, _> = flow.all_parameters().map(|it| (it.name.clone(), property(flow, it))).collect();
+    let is_asked = |it: &&Parameter| !flow.gives_itself(&it.name);
+    let mut properties: Map<_, _> =
+        flow.all_parameters().filter(is_asked).map(|it| (it.name.clone(), property(flow, it))).collect();
     let own =
         [("confirm", "The user agrees to its destructive steps."), ("dry_run", "Stop at the first write, unsent.")];
     for (name, description) in own.into_iter().filter(|(name, _)| !flow.read_only || *name != "dry_run") {
         properties.insert(own_argument(flow, name), json!({ "type": "boolean", "description": description }));
     }
-    let required: Vec<_> = flow.parameters.iter().filter(|it| it.default.is_none()).map(|it| &it.name).collect();
+    let required: Vec<_> =
+        flow.parameters.iter().filter(is_asked).filter(|it| it.default.is_none()).map(|it| &it.name).collect();
     let fields = [("type", "object".into()), ("properties", properties.into()), ("required", json!(required))];
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }

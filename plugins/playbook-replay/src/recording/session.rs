@@ -123,6 +123,10 @@ fn closing_message(recording: &Recording) -> Result<String> {
         recording.files()?.iter().map(|(what, path)| format!("The {what}: {}", path.as_str().unwrap_or_default())),
     );
     lines.extend(recording.warning.clone());
+    lines.extend(
+        flow.repetition()
+            .map(|it| format!("{} For that: backlot call update_playbook --playbook {key} --loop", it.summary())),
+    );
     let values: String =
         flow.parameters.iter().filter(|it| it.default.is_none()).map(|it| format!(" {}=…", it.name)).collect();
     lines.push(format!("Replay it with: backlot run {}{values}", names::slug(&flow.name)));

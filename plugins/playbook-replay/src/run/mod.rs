@@ -1,6 +1,7 @@
 //! Runs: a job replays a playbook, and leaves its steps, heals, pictures and downloads in `runs/ID/`.
 
 mod computer_use;
+pub mod data;
 mod pause;
 mod picking;
 mod record;

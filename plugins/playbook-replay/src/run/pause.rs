@@ -161,7 +161,8 @@ impl Worker<'_> {
     }
 
     fn ways_to_sign_in(&self) -> String {
-        let names: Vec<_> = self.replay.learned().login_parameters.iter().map(|it| it.name.as_str()).collect();
+        let names: Vec<_> =
+            self.replay.learned().clone().without_calls().login_parameters.into_iter().map(|it| it.name).collect();
         let by_parameters = match names.is_empty() {
             true => String::new(),
             false => format!(" Or run it again with {} among its parameters.", names.join(" and ")),

@@ -71,6 +71,9 @@ pub struct Run {
     #[serde(flatten)]
     pub sent: Report,
     pub outputs: Outputs,
+    /// What it has read, whatever came of it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub data: super::data::Kept,
     /// The heals went into the playbook.
     pub learned: bool,
     /// The file that shows the page where it ended or waits.
@@ -118,6 +121,12 @@ pub struct StepRecord {
     /// From 1.
     pub step: usize,
     pub summary: String,
+    /// What it read or found, in short.
+    #[serde(skip_serializing_if = "is_default")]
+    pub result: Option<String>,
+    /// In a loop, which turn it was of, from 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub turn: Option<usize>,
     /// Why it was left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped: Option<String>,

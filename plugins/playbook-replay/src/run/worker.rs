@@ -1,13 +1,13 @@
 //! The job that replays.
 
-use backlot_flow::Step;
+use backlot_flow::Flow;
 use backlot_replay::{Finished, ObstacleKind, Options, Progress, Replay, StepId};
 use backlot_sdk::ErrorKind;
 use backlot_sdk::browser::{Action, Page, Picture};
 use backlot_sdk::prelude::*;
 
 use super::record::{Outputs, Reason, Run, Status, StepRecord, picture_options, prune};
-use super::{Order, sent, turn};
+use super::{Order, data, sent, turn};
 use crate::config::{Config, open_tab};
 use crate::gemini;
 use crate::library::Playbook;
@@ -38,7 +38,10 @@ const LAST_PICTURE: &str = "end.jpg";
 pub fn work(order: Order) -> Result<String> {
     let config = Config::read()?;
     let mut run = Run::begin(&order.playbook, &order.values()?, order.warning())?;
-    let ending = await_turn(&order, &mut run).and_then(|_turn| replay_in_new_tab(&order, &config, &mut run));
+    let flow = order.playbook.flow.with_calls(&mut |name| Ok(Playbook::find(name)?.flow));
+    let ending = flow.and_then(|flow| {
+        await_turn(&order, &flow, &mut run).and_then(|_turn| replay_in_new_tab(&order, &flow, &config, &mut run))
+    });
     run.status = match &ending {
         Ok((status, _)) => *status,
         Err(error) if error.kind == ErrorKind::CANCELLED => Status::Cancelled,
@@ -67,8 +70,8 @@ pub fn work(order: Order) -> Result<String> {
     closing_message(&run)
 }
 
-fn await_turn(order: &Order, run: &mut Run) -> Result<Option<store::Guard>> {
-    let lock = turn::lock_for(&order.playbook.flow, &order.values()?, order.base_url.as_deref())?;
+fn await_turn(order: &Order, flow: &Flow, run: &mut Run) -> Result<Option<store::Guard>> {
+    let lock = turn::lock_for(flow, &order.values()?, order.base_url.as_deref())?;
     let Some(lock) = lock.filter(|_| !order.dry_run) else { return Ok(None) };
     run.is_queued = true;
     run.save()?;
@@ -78,8 +81,8 @@ fn await_turn(order: &Order, run: &mut Run) -> Result<Option<store::Guard>> {
 }
 
 /// Gives how it ends well, and in which tab.
-fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<(Status, Page)> {
-    let (flow, (page, visible)) = (&order.playbook.flow, open_tab()?);
+fn replay_in_new_tab(order: &Order, flow: &Flow, config: &Config, run: &mut Run) -> Result<(Status, Page)> {
+    let (page, visible) = open_tab()?;
     // A site lays itself out by the window's width. A window that a person sees stays as they have it.
     if let Some(size) = flow.viewport.filter(|_| !visible) {
         page.perform(Action::Resize(size))?;
@@ -105,7 +108,9 @@ fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<(S
     if ending.is_err() {
         replay.give_up();
     }
-    (run.total_steps, run.sent) = (replay.learned().steps.len(), replay.writes());
+    (run.total_steps, run.sent) = (replay.learned().steps.iter().filter(|it| !it.is_borrowed).count(), replay.writes());
+    run.data =
+        data::keep(&run.folder(), replay.data()).map_err(|error| error.during("What was read could not be saved"))?;
     match &ending {
         Ok(Ending::Rehearsed(Some(picture))) => run.picture = run.keep_picture(LAST_PICTURE, picture),
         Ok(Ending::Finished(_)) if !order.pictures => {}
@@ -118,7 +123,10 @@ fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<(S
     if worker.is_worth_learning && order.base_url.is_none() {
         let replay = &worker.replay;
         let steps = replay.with_writes().or_else(|| replay.has_learned().then(|| replay.learned().steps.clone()));
-        let kept = steps.map(|steps| save_steps(&order.playbook, steps).inspect_err(|error| log::warning(error)));
+        let own = steps
+            .map(|steps| Flow { steps: flow.lesson(steps, replay.values()), ..flow.clone() }.without_calls().steps);
+        let fresh = own.filter(|steps| *steps != order.playbook.flow.steps);
+        let kept = fresh.map(|steps| order.playbook.propose(steps).inspect_err(|error| log::warning(error)));
         worker.run.learned = replay.has_learned() && kept.is_some_and(|kept| kept.is_ok());
     }
     Ok((Status::Succeeded, page))
@@ -144,10 +152,10 @@ impl Worker<'_> {
             log::progress(passed, Some(total), summary.as_deref().unwrap_or("Checking the result"));
             let mut record = StepRecord { summary: summary.unwrap_or_default(), ..StepRecord::default() };
             let ms = || (system::elapsed() - began).as_millis() as u64;
+            let tells = self.replay.step().map(|step| step.reads_data() || step.steers());
             let progress = self.replay.advance();
-            record.rules = self.replay.rules().into();
-            if progress.as_ref().is_err_and(|error| error.kind != ErrorKind::CANCELLED) && self.replay.step().is_some()
-            {
+            (record.rules, record.turn) = (self.replay.rules().into(), self.replay.turn_number());
+            if progress.as_ref().is_err_and(|error| error.kind != ErrorKind::CANCELLED) && tells.is_some() {
                 (record.step, record.heal) = (self.replay.cursor().here().number, self.replay.failed_heal().cloned());
                 (record.failed, record.ms) = (true, ms());
                 self.run.add_step(&record)?;
@@ -155,9 +163,12 @@ impl Worker<'_> {
             match progress? {
                 Progress::Done(done) => {
                     (record.step, record.heal) = (done.step.number, done.heal);
-                    let name = format!("step-{}.jpg", record.step);
+                    record.result = done.outcome.value.filter(|_| tells == Some(true));
+                    let turn = record.turn.map(|turn| format!("-{turn}")).unwrap_or_default();
+                    let name = format!("step-{}{turn}.jpg", record.step);
                     record.picture = done.outcome.picture.and_then(|picture| self.run.keep_picture(&name, &picture));
                 }
+                Progress::Moved => continue,
                 Progress::Skipped { step, reason } => {
                     (record.step, record.skipped) = (step.number, Some(reason.into()))
                 }
@@ -200,17 +211,6 @@ impl Worker<'_> {
     }
 }
 
-/// Puts what a successful run learned into its playbook, unless that has been changed meanwhile.
-fn save_steps(began_with: &Playbook, learned: Vec<Step>) -> Result<Playbook> {
-    Playbook::change(&began_with.key, |flow| {
-        if flow.steps != began_with.flow.steps {
-            return Err(Error::conflict("The playbook changed during the run, so what the run learned was not kept."));
-        }
-        flow.steps = learned;
-        Ok(())
-    })
-}
-
 fn closing_message(run: &Run) -> Result<String> {
     let seconds = run.duration_ms.unwrap_or_default() as f64 / 1000.0;
     let mut lines = vec![match run.status {
@@ -225,6 +225,7 @@ fn closing_message(run: &Run) -> Result<String> {
     let heals = run.steps()?.into_iter().filter_map(|step| step.heal);
     lines.extend(heals.map(|heal| format!("Step {} was healed: {} is now {}", heal.step, heal.was, heal.now)));
     lines.extend(run.outputs.messages.iter().map(|message| format!("The page reported: {message}")));
+    lines.extend(data::lines(&run.folder(), &run.data)?);
     for download in &run.outputs.downloads {
         lines.push(format!("Downloaded: {}", store::locate(run.folder().join(download))?));
     }

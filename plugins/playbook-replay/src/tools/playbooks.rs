@@ -1,6 +1,7 @@
 //! Listing, reading and deleting playbooks.
 
 use backlot_flow::Step;
+use backlot_flow::analysis::Repetition;
 use backlot_flow::writes::Expected;
 use backlot_sdk::json::{fitting, without_nulls};
 use backlot_sdk::prelude::*;
@@ -61,7 +62,7 @@ pub(super) fn describe(playbook: &Playbook, offset: usize, full: bool) -> Result
 }
 
 fn describe_with(
-    Playbook { key, flow }: &Playbook,
+    playbook @ Playbook { key, flow }: &Playbook,
     offset: usize,
     full: bool,
     mut warnings: Vec<String>,
@@ -77,6 +78,9 @@ fn describe_with(
         "playbook": flow.name,
         "description": flow.description,
         "warnings": Some(warnings).filter(|warnings| !warnings.is_empty()),
+        "returns": Some(flow.returns()).filter(|it| !it.is_empty()).map(Value::from_iter),
+        "loop": flow.repetition().as_ref().map(loop_offer),
+        "learned": Some(playbook.proposed()?).filter(|changes| !changes.is_empty()).map(|changes| fitting(changes.into_iter().map(Value::from), 6000)),
         "read_only": flow.read_only.then_some(true),
         "parameters": flow.parameters,
         "login_parameters": flow.login_parameters,
@@ -91,11 +95,20 @@ fn describe_with(
     }))
 }
 
+pub(super) fn loop_offer(repetition: &Repetition) -> String {
+    format!("{} If the user wants that, give update_playbook loop: true.", repetition.summary())
+}
+
 /// A step's own fields after its number and summary, so that `update_playbook` takes it back.
 fn describe_step(step: &Step, number: usize, full: bool) -> Value {
     let mut described = json!({ "step": number, "summary": step.summary() });
     for (name, value) in json!(step).as_object().into_iter().flatten() {
-        if full || !matches!(name.as_str(), "target" | "to" | "caused" | "page" | "keyframe" | "writes" | "carried") {
+        if full
+            || !matches!(
+                name.as_str(),
+                "target" | "to" | "next" | "list" | "caused" | "page" | "keyframe" | "writes" | "carried"
+            )
+        {
             described[name] = value.clone();
         }
     }

@@ -62,6 +62,7 @@ fn describe(id: &str, recording: Option<Recording>) -> Result<Reply> {
     let files = recording.as_ref().map(Recording::files).transpose()?;
     let rendering = recording.as_ref().map(Recording::is_rendering).transpose()?.filter(|rendering| *rendering);
     let Recording { status, playbook, error, warning, .. } = recording.unwrap_or_default();
+    let repetition = playbook.as_ref().and_then(|key| library::Playbook::load(key).ok()?.flow.repetition());
     let listing = match playbook {
         Some(key) => library::index()?.playbooks.remove(&key),
         None => None,
@@ -73,6 +74,7 @@ fn describe(id: &str, recording: Option<Recording>) -> Result<Reply> {
         "playbook": listing.as_ref().map(|listing| &listing.name),
         "parameters": listing.as_ref().map(|listing| &listing.parameters),
         "recording_mcp_path": listing.as_ref().map(|listing| &listing.endpoint),
+        "loop": repetition.as_ref().map(super::playbooks::loop_offer),
         "files": files,
         "rendering_video": rendering,
         "warning": warning,

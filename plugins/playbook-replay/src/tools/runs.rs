@@ -50,7 +50,12 @@ pub fn start(args: Start) -> Result<Reply> {
 
 pub fn result(args: Follow) -> Result<Reply> {
     let patience = Duration::from_secs_f64(args.wait_seconds.unwrap_or(0.0).clamp(0.0, longest_wait().as_secs_f64()));
-    describe_from(&settled(&args.run_id, patience)?, args.offset.unwrap_or(0), args.rules == Some(true))
+    describe_from(
+        &settled(&args.run_id, patience)?,
+        args.offset.unwrap_or(0),
+        args.data_offset.unwrap_or(0),
+        args.rules == Some(true),
+    )
 }
 
 pub(super) fn settled(id: &str, patience: Duration) -> Result<Run> {
@@ -113,24 +118,28 @@ pub fn list(args: List) -> Result<Reply> {
 
 /// A run as `get_run_result` gives it unless more is asked for.
 pub(super) fn describe(run: &Run) -> Result<Reply> {
-    describe_from(run, 0, false)
+    describe_from(run, 0, 0, false)
 }
 
 /// A run with a page of its steps. One that needs help, or was rehearsed, comes with its picture.
-fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
+fn describe_from(run: &Run, offset: usize, data_offset: usize, with_rules: bool) -> Result<Reply> {
     let (mut steps, folder) = (run.steps()?, store::locate(run.folder())?);
     if !with_rules {
         steps.iter_mut().for_each(|step| step.rules.clear());
     }
     let located = |name: &String| format!("{folder}/{name}");
     steps.iter_mut().for_each(|step| step.picture = step.picture.as_ref().map(located));
-    let heals: Vec<_> = steps.iter_mut().skip(offset).filter_map(|step| step.heal.take()).collect();
-    let last = heals.get(MOST_HEALS_SHOWN).map_or(usize::MAX, |heal| heal.step);
-    let page =
-        fitting(steps.iter().skip(offset).take_while(|step| step.step < last).map(|step| json!(step)), PAGE_BYTES);
-    let shown = steps.get(offset.saturating_add(page.len())).map_or(usize::MAX, |next| next.step);
+    // A loop comes to a step's number many times, so each goes by its place in the page.
+    let heals: Vec<_> =
+        steps.iter_mut().skip(offset).enumerate().filter_map(|(at, step)| Some((at, step.heal.take()?))).collect();
+    let last = heals.get(MOST_HEALS_SHOWN).map_or(usize::MAX, |(at, _)| *at);
+    let room = if run.data.files.is_empty() { PAGE_BYTES } else { PAGE_BYTES / 2 };
+    let page = fitting(steps.iter().skip(offset).take(last).map(|step| json!(step)), room);
     let mut outputs = json!(run.outputs);
     outputs["downloads"] = run.outputs.downloads.iter().map(located).collect();
+    for (name, value) in run::data::outputs(&run.folder(), &run.data, data_offset)? {
+        outputs[name] = value;
+    }
     let pause = run.pause.as_ref();
     let text = reply(json!({
         "run_id": run.id,
@@ -149,7 +158,7 @@ fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
         "writes": run.sent.writes,
         "earlier_writes": Some(run.sent.earlier_writes).filter(|count| *count > 0),
         "outputs": outputs,
-        "heals": heals.iter().filter(|heal| heal.step < shown).collect::<Vec<_>>(),
+        "heals": heals.iter().filter(|(at, _)| *at < page.len()).map(|(_, heal)| heal).collect::<Vec<_>>(),
         "learned": run.learned.then_some(true),
         "picture": run.picture.as_ref().map(located),
         "started_at": run.started_at,

@@ -62,6 +62,7 @@ fn act(request: &Request, path: &[&str]) -> Result<Option<String>> {
     match *path {
         ["import"] => playbooks::import(request.json()?).map(Some),
         ["playbook", key, "edit"] => playbooks::edit(key, request.json()?).map(Some),
+        ["playbook", key, "offer"] => playbooks::take_offer(key, request.json()?).map(Some),
         ["playbook", key, "analyze"] => playbooks::analyze(key).map(Some),
         ["playbook", key, "delete"] => playbooks::delete(key).map(Some),
         ["playbook", key, "run"] => runs::start(key, request.json()?).map(Some),

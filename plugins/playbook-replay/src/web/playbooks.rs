@@ -38,8 +38,9 @@ pub fn list(search: &str, offset: usize) -> Result<Response> {
 pub fn show(key: &str, template: &str, removed: &str) -> Result<Response> {
     let listing = listing(key)?;
     // It is read first, so that it is never newer than what the page shows.
-    let version = store::version(library::file(key))?;
-    let Playbook { flow, .. } = Playbook::load(key)?;
+    let version = library::version(key)?;
+    let playbook = Playbook::load(key)?;
+    let flow = &playbook.flow;
     let criterion = |it: &backlot_flow::Criterion| json!({ "summary": it.summary(), "json": json!(it).to_string() });
     let is_gone =
         |name: &str| !name.is_empty() && !name.contains(' ') && flow.all_parameters().all(|it| it.name != name);
@@ -49,12 +50,15 @@ pub fn show(key: &str, template: &str, removed: &str) -> Result<Response> {
         "name": flow.name,
         "description": flow.description,
         "read_only": flow.read_only,
-        "steps": views::steps(&flow),
-        "parameters": views::parameters(&flow, &flow.parameters),
-        "login_parameters": views::parameters(&flow, &flow.login_parameters),
+        "steps": views::steps(flow),
+        "parameters": views::parameters(flow, &flow.parameters),
+        "login_parameters": views::parameters(flow, &flow.login_parameters),
         "removed": removed.split(',').filter(|name| is_gone(name)).collect::<Vec<_>>(),
         "warnings": flow.warnings(),
-        "links": Recording::behind(&flow).as_ref().map(recordings::links).transpose()?,
+        "returns": flow.returns(),
+        "repetition": flow.repetition().map(|it| it.summary()),
+        "learned": playbook.proposed()?,
+        "links": Recording::behind(flow).as_ref().map(recordings::links).transpose()?,
         "login_points": flow.login_points(),
         "criteria": flow.success_criteria.iter().map(criterion).collect::<Vec<_>>(),
         "export": address_of(&library::file(key)),
@@ -76,7 +80,7 @@ pub struct Edit {
 
 pub fn edit(key: &str, Edit { version, mut changes, stay }: Edit) -> Result<String> {
     changes.insert("playbook".into(), listing(key)?.name.into());
-    if store::version(library::file(key))? != version {
+    if library::version(key)? != version {
         return Err(Error::conflict(
             "The playbook has changed since this page was opened, so nothing was saved. Reload it.",
         ));
@@ -110,6 +114,16 @@ pub fn analyze(key: &str) -> Result<String> {
         Ok(())
     })?;
     Ok(format!("/playbook/{key}/analysis"))
+}
+
+/// Takes what a playbook's page offers: its loop, or a verdict on what runs have learned.
+pub fn take_offer(key: &str, mut changes: Map<String, Value>) -> Result<String> {
+    let version = from_value(changes.shift_remove("version").unwrap_or_default())?;
+    changes.retain(|name, _| name == "learned");
+    if changes.is_empty() {
+        changes.insert("loop".into(), true.into());
+    }
+    edit(key, Edit { version, changes, stay: false }).map(|_| format!("/playbook/{key}"))
 }
 
 pub fn import(arguments: Value) -> Result<String> {

@@ -1,5 +1,6 @@
 //! The list of runs, and the page of one, where a paused run is answered.
 
+use backlot_flow::data::as_text;
 use backlot_sdk::ErrorKind;
 use backlot_sdk::prelude::*;
 use backlot_sdk::web::Response;
@@ -18,6 +19,18 @@ pub fn list(offset: usize) -> Result<Response> {
     page("runs.html", json!({ "runs": runs, "paging": paging(offset, ids.len()) }))
 }
 
+/// What a run has read, with the first rows of each table.
+fn data_view(data: Map<String, Value>) -> Value {
+    const SHOWN: usize = 20;
+    let (tables, values): (Vec<_>, Vec<_>) = data.into_iter().partition(|(_, value)| value.is_array());
+    let table = |(name, rows): (String, Value)| {
+        let rows: Vec<_> = rows.as_array().into_iter().flatten().filter_map(Value::as_object).collect();
+        let shown: Vec<Vec<_>> = rows.iter().take(SHOWN).map(|row| row.values().map(as_text).collect()).collect();
+        json!({ "name": name, "total": rows.len(), "columns": rows.first().map(|row| Vec::from_iter(row.keys())), "rows": shown })
+    };
+    json!({ "values": values, "tables": tables.into_iter().map(table).collect::<Vec<_>>() })
+}
+
 pub fn show(id: &str) -> Result<Response> {
     let run = Run::read(id).map_err(|error| match error.kind == ErrorKind::NOT_FOUND {
         true => Error::not_found("There is no such run. Only the newest are kept."),
@@ -30,6 +43,7 @@ pub fn show(id: &str) -> Result<Response> {
         "caution": run.caution(),
         "has_ended": run.status.has_ended(),
         "steps": run.steps()?,
+        "data": run::data::read(&run.folder())?.map(data_view),
         "folder": address_of(&run.folder()),
         "downloads": run.outputs.downloads.iter().map(download).collect::<Vec<_>>(),
     });

@@ -42,6 +42,8 @@ pub fn steps(flow: &Flow) -> Vec<Value> {
             "summary": step.summary(),
             "note": step.note,
             "sends": step.task_writes().map(|write| write.summary()).collect::<Vec<_>>(),
+            "depth": step.depth,
+            "is_else": step.otherwise && flow.steps[..index].iter().rfind(|it| it.depth <= step.depth).is_some_and(|it| !it.otherwise || it.depth < step.depth),
             "login": step.login,
             "optional": step.optional,
             "follows": step.parameters(),
@@ -88,5 +90,5 @@ pub fn parameters(flow: &Flow, parameters: &[Parameter]) -> Vec<Value> {
             "example": example,
         })
     };
-    parameters.iter().map(view).collect()
+    parameters.iter().filter(|it| !flow.gives_itself(&it.name)).map(view).collect()
 }

@@ -141,6 +141,11 @@ impl Page {
         self.answer(host::describe(&self.0, &encode(query)))
     }
 
+    /// Reads a value, or some rows of a table. A [`Query`] with [`Query::sought`] finds those.
+    pub fn read(&self, request: &Read) -> Result<Reading> {
+        self.answer(host::read(&self.0, &encode(request)))
+    }
+
     /// What the page is and says now.
     pub fn facts(&self) -> Result<Facts> {
         self.answer(host::facts(&self.0))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Readable, Sought, is_default};
 
 /// A point in the viewport.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,6 +101,9 @@ pub struct Element {
     /// The host's guard wants `confirm` for a click on it.
     #[serde(skip_serializing_if = "is_default")]
     pub destructive: bool,
+    /// Set where it was described to be read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub readable: Option<Readable>,
 }
 
 impl Element {
@@ -349,6 +352,9 @@ pub struct Query {
     /// Instead, all that this matches.
     #[serde(skip_serializing_if = "is_default")]
     pub target: Option<Target>,
+    /// Instead, what can be read. With `target`, that is the value or the table that it means.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sought: Option<Sought>,
     /// Only those with one of these roles.
     #[serde(skip_serializing_if = "is_default")]
     pub roles: Vec<String>,

@@ -7,6 +7,7 @@ mod action;
 mod element;
 mod page;
 mod picture;
+mod reading;
 mod recording;
 mod writes;
 
@@ -14,6 +15,7 @@ pub use action::*;
 pub use element::*;
 pub use page::*;
 pub use picture::*;
+pub use reading::*;
 pub use recording::*;
 pub use writes::*;
 

@@ -1,8 +1,12 @@
 //! What the recorder reports while a person uses a page.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Button, Dialog, Download, Element, InvalidField, Message, Picture, Point, Request, Size, is_default};
+use super::{
+    Button, Dialog, Download, Element, InvalidField, Message, Picture, Point, Reading, Request, Size, is_default,
+};
 
 /// What a recording holds besides its steps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +58,9 @@ pub struct Event {
     /// Among them are also the like of plain text, and its namesakes that the mouse would reveal.
     #[serde(skip_serializing_if = "is_default")]
     pub around: Vec<Element>,
+    /// For a click in a table or a list: that, and the row.
+    #[serde(skip_serializing_if = "is_default")]
+    pub listed: Option<Box<Listed>>,
     /// The size of the viewport then, for the person's actions.
     #[serde(skip_serializing_if = "is_default")]
     pub viewport: Option<Size>,
@@ -121,6 +128,9 @@ pub enum Happening {
         /// As [`Action::Type`](super::Action::Type) takes it.
         value: String,
     },
+    /// The person wants the element read, and said so with the badge or by copying. It stands for the actions that
+    /// began from this event's `began`, which only selected the text.
+    Read(Box<Wish>),
     /// The element was scrolled, which brought about or enabled what the next action used.
     Scroll {
         /// To the right.
@@ -200,4 +210,37 @@ pub enum Happening {
     #[default]
     #[serde(other)]
     Unknown,
+}
+
+/// What a person wants read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Wish {
+    /// What they called it, if anything.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    /// What it showed then. Of a table, that is its first rows.
+    pub reading: Reading,
+    /// The part of a value that they meant, if they selected one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub part: String,
+    /// `text`, `number`, `money` or `date`, by the keys of columns. A value's is under the empty key.
+    #[serde(skip_serializing_if = "is_default")]
+    pub types: BTreeMap<String, String>,
+    /// The control that leads to a table's next page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub next: Option<Element>,
+}
+
+/// The table or the list in which a person acted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Listed {
+    /// It, as it is described to be read.
+    pub list: Element,
+    /// The one row in which they acted.
+    pub reading: Reading,
+    /// The control that leads to its next page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub next: Option<Element>,
 }

@@ -74,6 +74,7 @@ impl Run {
                     self.numbers.push(done.step.number as isize);
                     self.heals.extend(done.heal);
                 }
+                Progress::Moved => {}
                 Progress::Skipped { step, .. } => self.numbers.push(-(step.number as isize)),
                 Progress::Blocked(obstacle) => return Ok(Some(obstacle)),
                 Progress::Finished(_) | Progress::Rehearsed(_) => return Ok(None),

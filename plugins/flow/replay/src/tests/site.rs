@@ -173,6 +173,14 @@ impl Host for FakeHost {
         Ok(Elements { elements, total, url, revision, asks_for_login: site.asks_for_login, busy: false })
     }
 
+    fn read(&self, _: &Page, _: &backlot_sdk::browser::Read) -> Result<backlot_sdk::browser::Reading> {
+        Err(Error::unavailable("This site has no data."))
+    }
+
+    fn close(&self, _: &Page) -> Result<()> {
+        Ok(())
+    }
+
     fn facts(&self, _: &Page) -> Result<Facts> {
         let site = self.site();
         Ok(Facts {
