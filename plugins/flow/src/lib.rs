@@ -8,6 +8,7 @@
 mod address;
 pub mod analysis;
 pub mod chrome;
+pub mod data;
 mod description;
 mod document;
 #[cfg(test)]

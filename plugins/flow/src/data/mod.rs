@@ -1,0 +1,4 @@
+//! Values as people write them.
+
+pub mod days;
+pub mod numbers;
