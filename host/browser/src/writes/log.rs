@@ -100,6 +100,14 @@ impl WriteLog {
         });
     }
 
+    /// Forgets everything. Ids and revisions go on counting, so that none means two things.
+    pub(super) fn clear(&self) {
+        self.entries.send_modify(|entries| {
+            let summary = Writes { revision: entries.summary.revision, ..Writes::default() };
+            *entries = Entries { last_id: entries.last_id, summary, ..Entries::default() };
+        });
+    }
+
     /// Ends a write without an answer, if it is at one of these stages.
     pub(super) fn fail_at(&self, id: u32, stages: &[Stage], why: &str) {
         if self.stage(id).is_some_and(|stage| stages.contains(&stage)) {

@@ -82,6 +82,13 @@ impl Watcher {
     /// Gives whether it was off. The sessions of frames are then to be told to [`Self::intercept`] again.
     pub fn start(&self, options: WatchWrites) -> bool {
         let mut watch = self.watch.lock().unwrap();
+        if options.fresh {
+            let flights = std::mem::take(&mut watch.flights).into_iter();
+            let held = flights.filter(|(number, _)| self.log.stage(*number) == Some(Stage::Held));
+            held.for_each(|(_, flight)| abort(&flight.session, &flight.request));
+            self.log.clear();
+            self.resume_navigations(&mut watch);
+        }
         let was_off = watch.options.replace(options).is_none();
         if was_off {
             watch.workers.iter().for_each(Worker::equip);

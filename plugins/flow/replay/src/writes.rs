@@ -69,7 +69,8 @@ impl Watch {
             its.tell();
             if leaves { Verdict::Release } else { Verdict::Drop }
         };
-        host.hold_writes(page, &WatchWrites { hold: true, silent_close: mode != Mode::Live }, Box::new(judge))?;
+        let options = WatchWrites { hold: true, silent_close: mode != Mode::Live, fresh: true };
+        host.hold_writes(page, &options, Box::new(judge))?;
         let (news, began) = Default::default();
         Ok(Self { shared, page: page.clone(), is_dry: mode == Mode::DryRun, news, began, picture: None })
     }

@@ -187,8 +187,8 @@ impl Page {
         Ok(host::stop_recording(&self.0)?)
     }
 
-    /// Starts to log the writes of this tab and of those that it opens. Called again, it keeps the log and takes the
-    /// new options. To hold writes, [`Page::hold_writes`] is the easier way.
+    /// Starts to log the writes of this tab and of those that it opens. Called again, it takes the new options, and
+    /// keeps the log unless they say `fresh`. To hold writes, [`Page::hold_writes`] is the easier way.
     pub fn watch_writes(&self, options: &WatchWrites) -> Result<()> {
         Ok(host::watch_writes(&self.0, &encode(options))?)
     }

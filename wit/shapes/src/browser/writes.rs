@@ -14,6 +14,9 @@ pub struct WatchWrites {
     /// The pages get no chance to send anything as they close. That is also so once a write was dropped.
     #[serde(skip_serializing_if = "is_default")]
     pub silent_close: bool,
+    /// The log starts empty, for another task in the same tab. What is still held is dropped.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fresh: bool,
 }
 
 /// Which writes to report.
