@@ -15,8 +15,8 @@ export async function launch(t) {
   return browser;
 }
 
-/** Starts the person's browser. Hosts that get `env` work in it. */
-export async function startPerson(t) {
+/** Starts a browser that no host owns, and gives its DevTools `endpoint`. */
+export async function startBrowser(t) {
   const profile = tempDir();
   const flags = "--headless --remote-debugging-port=0 --site-per-process --no-first-run --disable-gpu --disable-sync \
     --disable-background-networking --disable-component-update --window-size=1280,900".split(/\s+/);
@@ -31,7 +31,12 @@ export async function startPerson(t) {
     () => fs.existsSync(file) && fs.readFileSync(file, "utf8").match(/^(\d+)\n(.+)/),
     "the browser starts",
   );
-  const endpoint = `ws://127.0.0.1:${port}${route}`;
+  return { endpoint: `ws://127.0.0.1:${port}${route}`, kill: () => child.kill() };
+}
+
+/** Starts the person's browser. Hosts that get `env` work in it. */
+export async function startPerson(t) {
+  const { endpoint } = await startBrowser(t);
   const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
   context.setDefaultTimeout(120_000);
   // Without a listener, Playwright would answer the dialogs of a run's tabs.

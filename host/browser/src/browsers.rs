@@ -14,21 +14,15 @@ use backlot_shapes::{Error, Result};
 use crate::family::{Family, check_viewport};
 use crate::past_logs::PastLogs;
 use crate::plugin_tab::PluginTab;
-use crate::process::chrome::{Chrome, Wiring};
+use crate::pool::{Connected, Pool};
+use crate::process::chrome::Chrome;
+use crate::process::endpoint::Endpoint;
 use crate::process::launch::{Launch, find};
-use crate::process::ledger::Ledger;
 use crate::process::profile::Profile;
-use crate::router::Router;
 use crate::tab::TAB_LIMIT;
 
 /// How many families that a person closed are kept, so that their plugin can still read what they recorded.
 const ENDED_LIMIT: usize = 16;
-
-#[derive(Clone)]
-struct Connected {
-    chrome: Arc<Chrome>,
-    router: Arc<Router>,
-}
 
 /// The browsers of one host.
 pub struct Browsers {
@@ -36,6 +30,8 @@ pub struct Browsers {
     keeper: Arc<Gatekeeper>,
     /// By profile folder. Held while a browser starts.
     running: tokio::sync::Mutex<HashMap<String, Connected>>,
+    /// Those of `BACKLOT_BROWSER_ENDPOINT`.
+    pool: Pool,
     /// By plugin, for its throw-away contexts.
     proxies: tokio::sync::Mutex<HashMap<String, Arc<Proxy>>>,
     families: Mutex<Vec<Arc<Family>>>,
@@ -49,6 +45,7 @@ impl Browsers {
             config: config.clone(),
             keeper: keeper.clone(),
             running: Default::default(),
+            pool: Pool::default(),
             proxies: Default::default(),
             families: Mutex::default(),
             past_logs: PastLogs::default(),
@@ -63,7 +60,7 @@ impl Browsers {
         options: &Open,
     ) -> Result<PageInfo> {
         let confined = !gate.browser()?.load.is_any();
-        let Connected { chrome, router } = self.browser_for(gate, profile, options.headless).await?;
+        let Connected { chrome, router } = self.browser_for(gate, profile, options).await?;
         if confined && chrome.attached && (profile.is_some() || !chrome.local) {
             let what = "use the browser of BACKLOT_BROWSER_ENDPOINT, in which its `load` list cannot be enforced";
             return Err(gate.deny(what, "browser.load = \"any\""));
@@ -81,12 +78,16 @@ impl Browsers {
         Ok(family.info(&tab))
     }
 
-    async fn browser_for(&self, gate: &Gate, profile: Option<&str>, wish: Option<bool>) -> Result<Connected> {
+    async fn browser_for(&self, gate: &Gate, profile: Option<&str>, options: &Open) -> Result<Connected> {
+        let ports = self.keeper.ports();
+        ports.reserve_browsers();
+        if let Some(endpoint) = &self.config.browser_endpoint {
+            return self.pool.browser(&Endpoint::parse(endpoint)?, options.browser, ports).await;
+        }
         let confined = !gate.browser()?.load.is_any();
-        let headless = self.config.headless.unwrap_or(wish.unwrap_or(false) || !platform::has_display());
+        let headless = self.config.headless.unwrap_or(options.headless.unwrap_or(false) || !platform::has_display());
         let plain = |name: &str| percent_encoding::utf8_percent_encode(name, UNSAFE_IN_FOLDER).to_string();
         let folder = match (profile, confined) {
-            _ if self.config.browser_endpoint.is_some() => String::new(),
             (Some(name), false) => plain(name),
             (Some(name), true) => format!("{}@{}", plain(name), plain(gate.plugin())),
             (None, _) => {
@@ -96,8 +97,6 @@ impl Browsers {
         let mut running = self.running.lock().await;
         running.retain(|_, browser| browser.chrome.root.is_connected());
         let profiles = self.config.profiles_folder();
-        let ports = self.keeper.ports();
-        ports.reserve_browsers();
 
         // A throw-away context needs no browser of its own.
         let fits = |Connected { chrome, .. }: &&Connected| {
@@ -109,16 +108,9 @@ impl Browsers {
             return Ok(browser.clone());
         }
         let launch = || Ok(Launch { program: find(&self.config)?, headless, confined, proxy: None });
-        let ledger = Arc::new(Ledger::default());
-        let router = Arc::new(Router::new(ledger.clone()));
-        let wiring = Wiring { listener: router.clone(), ledger, ports };
-        let chrome = Arc::new(match &self.config.browser_endpoint {
-            Some(endpoint) => Chrome::attach(endpoint, wiring).await?,
-            None => {
-                let confinement = (confined && profile.is_some()).then_some(gate);
-                Chrome::join(&Profile::at(profiles.join(&folder)), launch, confinement, wiring).await?
-            }
-        });
+        let (router, wiring) = Connected::wiring(ports);
+        let confinement = (confined && profile.is_some()).then_some(gate);
+        let chrome = Arc::new(Chrome::join(&Profile::at(profiles.join(&folder)), launch, confinement, wiring).await?);
         Ok(running.entry(folder).or_insert(Connected { chrome, router }).clone())
     }
 
@@ -231,7 +223,8 @@ impl backlot_driver::Browsers for Browsers {
         self.discard(|_| true);
         // A browser that is still starting needs no goodbye: its keeper sees this process end.
         let running = self.running.try_lock().map(|mut running| std::mem::take(&mut *running)).unwrap_or_default();
-        futures::future::join_all(running.values().map(|browser| browser.chrome.leave())).await;
+        let browsers: Vec<_> = running.into_values().chain(self.pool.take()).collect();
+        futures::future::join_all(browsers.iter().map(|browser| browser.chrome.leave())).await;
     }
 }
 

@@ -116,7 +116,8 @@ impl Family {
 
     pub fn info(&self, tab: &Tab) -> PageInfo {
         let (url, label) = (self.secrets.redact_text(&tab.url()), self.label.clone());
-        PageInfo { id: tab.id.clone(), label, opener: tab.opener.clone(), url, visible: self.chrome.visible }
+        let Chrome { visible, number: browser, .. } = *self.chrome;
+        PageInfo { id: tab.id.clone(), label, opener: tab.opener.clone(), url, visible, browser }
     }
 
     /// Tells the actions under way that an address was refused.

@@ -4,7 +4,7 @@
 //! waits, waits on that state. What has to happen inside a document is JavaScript, in `page/` beside this folder.
 //!
 //! From the bottom up: `cdp`, `process` and `safety`, `tab`, `observe` and `writes`, `family`, `action` and `events`,
-//! `router`.
+//! `router`, `pool`.
 
 mod action;
 mod browsers;
@@ -15,6 +15,7 @@ mod family;
 mod observe;
 mod past_logs;
 mod plugin_tab;
+mod pool;
 mod process;
 mod router;
 mod safety;

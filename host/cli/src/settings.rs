@@ -27,7 +27,7 @@ pub struct Flags {
     /// The browser's path [default: Chrome, Chromium or Edge, looked up]
     #[arg(long, global = true, env = "BACKLOT_BROWSER", value_name = "PATH")]
     browser: Option<PathBuf>,
-    /// A CDP WebSocket address: use that browser and launch none
+    /// The ws or http address of a browser, or of a pool of them: use that and launch none
     #[arg(long, global = true, env = "BACKLOT_BROWSER_ENDPOINT", value_name = "URL", hide_env_values = true)]
     browser_endpoint: Option<String>,
     /// Holds compiled plugins [default: the platform's cache folder]

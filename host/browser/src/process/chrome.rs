@@ -14,6 +14,7 @@ use tempfile::TempDir;
 use tokio::sync::watch;
 use url::Url;
 
+use super::endpoint::Endpoint;
 use super::launch::Launch;
 use super::ledger::Ledger;
 use super::profile::{Profile, Running};
@@ -37,6 +38,8 @@ pub struct Chrome {
     pub root: Session,
     /// A person can see its tabs.
     pub visible: bool,
+    /// Which of a pool's browsers it is.
+    pub number: u32,
     /// It is someone else's, with tabs and settings of their own.
     pub attached: bool,
     /// It can reach this machine's loopback and files.
@@ -53,26 +56,21 @@ pub struct Chrome {
 }
 
 impl Chrome {
-    pub async fn attach(endpoint: &str, wiring: Wiring<'_>) -> Result<Self> {
-        let endpoint = Url::parse(endpoint.trim()).ok().filter(|url| matches!(url.scheme(), "ws" | "wss")).ok_or_else(|| {
-            Error::invalid(
-                "BACKLOT_BROWSER_ENDPOINT must be a WebSocket address, like ws://127.0.0.1:9222/devtools/browser/ID. \
-                 A browser writes its port and path to DevToolsActivePort in its data folder.",
-            )
-        })?;
+    pub async fn attach(endpoint: &Endpoint, number: u32, wiring: Wiring<'_>) -> Result<Self> {
         let scratch = TempDir::with_prefix("backlot-downloads-")?;
-        let unreachable = |cause: &dyn std::fmt::Display| {
-            let at = endpoint.origin().ascii_serialization();
-            Error::unavailable(format!(
-                "No browser answers at {at}: {cause}. Start it, or correct or unset BACKLOT_BROWSER_ENDPOINT."
-            ))
+        let connecting = async {
+            let socket = endpoint.socket().await?;
+            connect(&socket, &wiring).await.map(|root| (root, address::is_local_url(&socket)))
         };
-        let connecting = tokio::time::timeout(ATTACHING_TIME, connect(&endpoint, &wiring));
-        let root = connecting.await.map_err(|late| unreachable(&late))?.map_err(|error| unreachable(&error))?;
-        let (local, downloads) = (address::is_local_url(&endpoint), scratch.path().into());
+        let connected = tokio::time::timeout(ATTACHING_TIME, connecting).await;
+        let (root, local) =
+            connected.map_err(|late| endpoint.unreachable(late))?.map_err(|error| endpoint.unreachable(error))?;
+        let downloads = scratch.path().into();
         Ok(Self {
             root,
-            visible: true,
+            // Nobody watches the further browsers of a pool.
+            visible: number == 0,
+            number,
             attached: true,
             local,
             downloads,
@@ -113,6 +111,7 @@ impl Chrome {
         Ok(Self {
             root,
             visible: !launch.headless,
+            number: 0,
             attached: false,
             local: true,
             downloads,
@@ -132,6 +131,12 @@ impl Chrome {
             request["proxyBypassList"] = "<-loopback>".into();
         }
         Ok(self.root.call("Target.createBrowserContext", request).await?.text("browserContextId").into())
+    }
+
+    /// The targets of its tabs, whoever has them.
+    pub async fn tabs(&self) -> Result<Vec<String>> {
+        let answer = self.root.call("Target.getTargets", json!({})).await?;
+        Ok(answer["targetInfos"].as_array().into_iter().flatten().map(|it| it.text("targetId").into()).collect())
     }
 
     /// Closes the tabs that killed hosts left.

@@ -1,6 +1,7 @@
 //! Browsers as processes: finding, starting, sharing and closing them.
 
 pub mod chrome;
+pub mod endpoint;
 pub mod keeper;
 pub mod launch;
 pub mod ledger;

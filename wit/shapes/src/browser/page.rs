@@ -32,6 +32,10 @@ pub struct Open {
     /// Any text by which the plugin will know the tab again in `pages`.
     #[serde(skip_serializing_if = "is_default")]
     pub label: String,
+    /// Where the host uses a pool, each number is another of its browsers, with logins of its own. One other than 0
+    /// is given back when its last tab closes. Without a pool, all numbers are one browser.
+    #[serde(skip_serializing_if = "is_default")]
+    pub browser: u32,
 }
 
 /// An open tab.
@@ -50,6 +54,9 @@ pub struct PageInfo {
     pub url: String,
     /// A person can see and use it: the browser has a window, or is attached.
     pub visible: bool,
+    /// The [`Open::browser`] that first had its browser. Tabs with one number share their profile's logins.
+    #[serde(skip_serializing_if = "is_default")]
+    pub browser: u32,
 }
 
 /// What a page is and says.
