@@ -5,13 +5,13 @@ use std::io::Write;
 use anyhow::{Context, Result, anyhow};
 use backlot_runtime::Runtime;
 use backlot_runtime::tools::{self, Offer};
-use backlot_shapes::{CommandInfo, Content, JobState};
+use backlot_shapes::{Content, JobState};
 use base64::prelude::*;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::flags;
+use super::{ending, files, flags};
 use crate::output::{errln, outln};
-use crate::terminal::{call_in_terminal, wait_for};
+use crate::terminal::{call_in_terminal, next_job, wait_for};
 
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]
@@ -32,7 +32,9 @@ pub async fn tool(runtime: &Runtime, Arguments { words }: Arguments) -> Result<i
         }
         return Ok(0);
     };
-    run(runtime, &*lineup.tool(name)?, None, words).await
+    let tool = lineup.tool(name)?;
+    let matches = flags::command(&tool.info, None).get_matches_from(words);
+    run(runtime, &tool, false, flags::arguments(&tool.info, None, &matches)?).await
 }
 
 /// Runs a command that a plugin declares. `own` has Backlot's, which a slip may be for.
@@ -47,23 +49,32 @@ pub async fn declared(runtime: &Runtime, own: clap::Command, words: Vec<String>)
             .map_or("`backlot --help` lists them.".into(), |near| format!("Did you mean {near}?"));
         anyhow!("There is no command {name:?}. {hint}")
     })?;
-    let tool = lineup.tool(&format!("{}{}", plugin.gate().grants().prefix, info.tool))?;
-    run(runtime, &tool, Some(info), words).await
+    let named = |tool: &str| lineup.tool(&format!("{}{tool}", plugin.gate().grants().prefix));
+    let tool = named(&info.tool)?;
+    let matches = flags::command(&tool.info, Some(info)).get_matches_from(words);
+    let arguments = flags::arguments(&tool.info, Some(info), &matches)?;
+    for (_, needed) in info.needs.iter().filter(|(argument, _)| arguments.contains_key(*argument)) {
+        named(needed)?;
+    }
+    match &info.ending {
+        Some(last) => ending::run(runtime, info, &tool, &*named(last)?, arguments).await,
+        None => run(runtime, &tool, true, files::with_contents(info, arguments)?).await,
+    }
 }
 
-async fn run(runtime: &Runtime, tool: &Offer, declared: Option<&CommandInfo>, words: Vec<String>) -> Result<i32> {
-    let matches = flags::command(&tool.info, declared).get_matches_from(words);
-    let (arguments, mut jobs) = (flags::arguments(&tool.info, declared, &matches)?, runtime.jobs().follow());
+async fn run(runtime: &Runtime, tool: &Offer, is_declared: bool, arguments: Map<String, Value>) -> Result<i32> {
+    let mut jobs = runtime.jobs().follow();
     let reply = call_in_terminal(runtime, tool, arguments).await?;
     // What a declared command has to say is its job's result; the tool's reply only names the job.
-    if declared.is_none() || jobs.is_empty() || reply.is_error {
+    if !is_declared || jobs.is_empty() || reply.is_error {
         reply.content.iter().try_for_each(|block| print(block, reply.is_error))?;
     }
     let mut failed = reply.is_error;
-    while let Ok(job) = jobs.try_recv() {
+    while let Some(job) = next_job(&mut jobs) {
         let status = wait_for(runtime, &job).await;
         match (status.result, status.error) {
             (_, Some(error)) => errln!("{error}"),
+            (Some(Value::String(text)), _) if text.is_empty() => {}
             (Some(Value::String(text)), _) => outln!("{text}"),
             (result, _) => result.filter(|result| !result.is_null()).into_iter().for_each(|result| outln!("{result}")),
         }

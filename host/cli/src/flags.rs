@@ -38,7 +38,8 @@ pub fn command(tool: &ToolInfo, declared: Option<&CommandInfo>) -> Command {
     let mut ordered: Vec<_> = properties(tool).collect();
     ordered.sort_by_key(|(name, _)| positional.iter().position(|other| other == name));
     let mut taken = vec!["help".to_owned()];
-    for (name, property) in ordered.into_iter().filter(|(name, _)| *name != "help") {
+    let is_filled_in = |name: &str| name == CommandInfo::FILES && declared.is_some_and(CommandInfo::takes_files);
+    for (name, property) in ordered.into_iter().filter(|(name, _)| *name != "help" && !is_filled_in(name)) {
         let argument = Arg::new(name).help(property["description"].as_str().unwrap_or_default().to_owned());
         let argument = argument.value_name(kebab(name).to_uppercase());
         let argument = if pairs == Some(name) {

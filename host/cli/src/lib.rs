@@ -6,6 +6,8 @@
 mod call;
 mod demo;
 mod doctor;
+mod ending;
+mod files;
 mod flags;
 mod output;
 mod plugin;

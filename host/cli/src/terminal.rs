@@ -9,9 +9,10 @@ use backlot_base::platform;
 use backlot_runtime::tools::Offer;
 use backlot_runtime::{Call, Job, Runtime};
 use backlot_shapes::{Caller, Context, JobState, JobStatus, Progress};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::sync::broadcast::{Receiver, error::TryRecvError};
 
 use crate::output::errln;
 
@@ -34,6 +35,17 @@ pub async fn call_in_terminal(
     tokio::select! {
         reply = runtime.call_tool(tool, arguments, call) => Ok(reply?),
         never = interrupt => never,
+    }
+}
+
+/// The next job that a command has to wait for. One that another job started, and that has ended, was that one's affair.
+pub fn next_job(started: &mut Receiver<Arc<Job>>) -> Option<Arc<Job>> {
+    loop {
+        match started.try_recv() {
+            Ok(job) if !job.is_nested || job.status.borrow().state == JobState::Running => return Some(job),
+            Ok(_) | Err(TryRecvError::Lagged(_)) => {}
+            Err(_) => return None,
+        }
     }
 }
 
@@ -61,7 +73,7 @@ pub async fn wait_for(runtime: &Runtime, job: &Job) -> JobStatus {
     }
 }
 
-/// A spinner on a terminal; elsewhere, a line for each new message.
+/// On a terminal a spinner, with a bar if the whole is known; elsewhere, a line for each new message.
 struct ProgressDisplay(Mutex<ProgressBar>);
 
 impl ProgressDisplay {
@@ -82,7 +94,12 @@ impl ProgressDisplay {
             errln!("{message}");
         } else {
             spinner.enable_steady_tick(Duration::from_millis(100));
-            spinner.set_message(total.map_or(message.clone(), |total| format!("[{done:.0}/{total:.0}] {message}")));
+            let layout =
+                if total.is_some() { "{spinner} {bar:20} [{pos}/{len}] {wide_msg}" } else { "{spinner} {msg}" };
+            spinner.set_style(ProgressStyle::with_template(layout).expect("the layouts are valid"));
+            spinner.set_length(total.unwrap_or_default() as u64);
+            spinner.set_position(*done as u64);
+            spinner.set_message(message.clone());
         }
     }
 }

@@ -22,6 +22,7 @@
 
 pub mod browser;
 pub mod catalog;
+mod command;
 mod dispatch;
 pub mod http;
 pub mod jobs;
@@ -35,7 +36,8 @@ pub mod store;
 pub mod system;
 pub mod web;
 
-pub use backlot_shapes::{self as shapes, Caller, Context, Error, ErrorKind, OrError, Result};
+pub use backlot_shapes::{self as shapes, Caller, Context, Ending, Error, ErrorKind, OrError, Result};
+pub use command::{Ended, Files};
 pub use dispatch::context;
 pub use plugin::{Command, NoArguments, Plugin, Tool};
 pub use reply::{Message, Reply, Resource};

@@ -83,6 +83,37 @@ impl Command {
         self.0.pairs = Some(argument.into());
         self
     }
+
+    /// Has the files that an argument names read for the tool, whose argument `files` must be [`Files`](crate::Files).
+    pub fn reads(mut self, argument: &str) -> Self {
+        self.0.reads.push(argument.into());
+        self
+    }
+
+    /// As [`Command::reads`], if the argument looks like a path.
+    pub fn may_read(mut self, argument: &str) -> Self {
+        self.0.may_read.push(argument.into());
+        self
+    }
+
+    /// Lets the [ending](Command::ending) write the file that an argument names.
+    pub fn writes(mut self, argument: &str) -> Self {
+        self.0.writes.push(argument.into());
+        self
+    }
+
+    /// Refuses an argument where the policy has switched this tool off.
+    pub fn needs(mut self, argument: &str, tool: &str) -> Self {
+        self.0.needs.insert(argument.into(), tool.into());
+        self
+    }
+
+    /// Has a tool say how the command ends. It takes [`Ended`](crate::Ended), and replies with an
+    /// [`Ending`](crate::Ending) as JSON.
+    pub fn ending(mut self, tool: &str) -> Self {
+        self.0.ending = Some(tool.into());
+        self
+    }
 }
 
 /// What a plugin offers and asks for. Hand it to [`plugin!`](crate::plugin!).

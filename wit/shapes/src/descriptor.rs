@@ -113,6 +113,49 @@ pub struct CommandInfo {
     pub positional: Vec<String>,
     /// An argument that collects trailing `name=value` words, as an object of strings.
     pub pairs: Option<String>,
+    /// Arguments that name files to read. The tool's argument [`CommandInfo::FILES`] gets each in base64, by its path.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reads: Vec<String>,
+    /// As `reads`, for arguments that name a file only if they look like a path.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_read: Vec<String>,
+    /// Arguments that name files which its [`Ending`] may write.
+    #[serde(skip_serializing_if = "is_default")]
+    pub writes: Vec<String>,
+    /// By argument, a tool that the policy must not have switched off if that argument is given.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs: BTreeMap<String, String>,
+    /// A tool that is called last, however the command went, and replies with an [`Ending`]. It gets the `arguments`,
+    /// and the `job` that the command started or else the `error`. The first tool's reply is then only a note, on
+    /// standard error.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ending: Option<String>,
+}
+
+impl CommandInfo {
+    /// The argument that holds the files which were read. It has no flag.
+    pub const FILES: &str = "files";
+
+    /// Whether any argument may name a file to read.
+    pub fn takes_files(&self) -> bool {
+        !self.reads.is_empty() || !self.may_read.is_empty()
+    }
+}
+
+/// How a command ends.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ending {
+    /// Lines for standard output.
+    pub stdout: String,
+    /// A text file of the plugin's store that follows them, however long it is.
+    pub stdout_file: Option<String>,
+    /// Lines for standard error.
+    pub stderr: String,
+    /// The exit status.
+    pub status: u8,
+    /// By one of [`CommandInfo::writes`], the file of the plugin's store that is copied to where that argument says.
+    pub files: BTreeMap<String, String>,
 }
 
 /// A page in the dashboard's menu, served by the plugin's routes.

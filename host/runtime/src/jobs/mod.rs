@@ -32,6 +32,8 @@ const LOOK_WHILE_QUEUED: Duration = Duration::from_secs(1);
 pub struct Job {
     pub plugin: String,
     pub id: String,
+    /// Another job started it.
+    pub is_nested: bool,
     pub status: watch::Sender<JobStatus>,
     pub cancel: CancellationToken,
     mail: Notify,
@@ -108,6 +110,7 @@ impl Jobs {
         let job = Arc::new(Job {
             plugin: plugin.into(),
             id: backlot_base::random_hex(8),
+            is_nested: from.job.is_some(),
             status: watch::Sender::new(status.clone()),
             cancel: CancellationToken::new(),
             mail: Notify::new(),

@@ -49,7 +49,8 @@ pub fn conform(mut descriptor: Descriptor) -> Result<Descriptor> {
     conform_offers(&mut descriptor.tools, &mut descriptor.prompts)?;
     check_names("command", descriptor.commands.iter().map(|command| &command.name))?;
     for command in &descriptor.commands {
-        if !descriptor.tools.iter().any(|tool| tool.name == command.tool) {
+        let mut called = [&command.tool].into_iter().chain(&command.ending).chain(command.needs.values());
+        if !called.all(|name| descriptor.tools.iter().any(|tool| tool.name == *name)) {
             return Err(Error::invalid(format!("Its command {} calls a tool that it does not have.", command.name)));
         }
     }
