@@ -9,7 +9,7 @@ import { answerOf } from "./picker.js";
  * A plain form's filled fields. Those marked `data-value` are a run's parameters.
  * @param {HTMLFormElement} form
  */
-async function filled(form) {
+export async function filled(form) {
   /** @type {Record<string, unknown>} */
   const body = {};
   for (const field of fieldsOf(form, "[name]").filter(({ value }) => value)) {
@@ -28,6 +28,12 @@ function bodyOf(form, button) {
   return form.matches(".pause") ? answerOf(form, button?.getAttribute("value")) : filled(form);
 }
 
+/** @type {(address: string, body: unknown) => Promise<Response>} */
+export const post = (address, body) =>
+  fetch(address, { method: "POST", body: JSON.stringify(body) }).catch(() => {
+    throw new Error("Backlot cannot be reached. Is `backlot up` still running?");
+  });
+
 document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   const status = form.querySelector("output");
@@ -36,11 +42,8 @@ document.addEventListener("submit", async (event) => {
   if (form.ariaBusy || (form.dataset.ask && !confirm(form.dataset.ask))) return;
   [form.ariaBusy, status.value] = ["true", ""];
   try {
-    const body = JSON.stringify(await bodyOf(form, event.submitter));
     // A field that is named "action" hides the form's property.
-    const response = await fetch(form.getAttribute("action") ?? "", { method: "POST", body }).catch(() => {
-      throw new Error("Backlot cannot be reached. Is `backlot up` still running?");
-    });
+    const response = await post(form.getAttribute("action") ?? "", await bodyOf(form, event.submitter));
     const { error, next } = await response.json();
     if (error) throw new Error(error);
     // The form stays busy until the next page, or the live one's next round, takes it away.

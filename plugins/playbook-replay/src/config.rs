@@ -20,6 +20,10 @@ pub struct Config {
     patience_seconds: f64,
     /// How long a paused run holds its tab.
     pause_minutes: f64,
+    /// How many rows of a batch run at once.
+    pub batch_at_once: u32,
+    /// After how many failed rows in a row a batch stops.
+    pub batch_failures: usize,
     pub gemini_url: String,
     pub gemini_model: String,
     /// The most requests to Gemini for one stretch of steps.
@@ -33,6 +37,8 @@ impl Default for Config {
             max_tools: 100,
             patience_seconds: 10.0,
             pause_minutes: 30.0,
+            batch_at_once: 1,
+            batch_failures: 5,
             gemini_url: String::new(),
             gemini_model: "gemini-3.8-flash".into(),
             gemini_turns: 60,
@@ -47,6 +53,8 @@ impl Config {
             ("keep_runs", config.keep_runs as f64, 1.0..=100_000.0),
             ("patience_seconds", config.patience_seconds, 0.1..=3600.0),
             ("pause_minutes", config.pause_minutes, 0.01..=10_080.0),
+            ("batch_at_once", config.batch_at_once.into(), 1.0..=16.0),
+            ("batch_failures", config.batch_failures as f64, 1.0..=10_000.0),
             ("gemini_turns", config.gemini_turns as f64, 1.0..=1000.0),
         ];
         match ranges.into_iter().find(|(_, value, range)| !range.contains(value)) {

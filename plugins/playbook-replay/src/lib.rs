@@ -1,14 +1,16 @@
 //! A task shown once becomes a tool that replays it, or stops.
 //!
 //! A [`recording`] is a job that watches a person, and ends by adding a playbook to the [`library`]. A [`run`] is a
-//! job that replays one. The [`tools`] start and follow both. Analysis and matching are in `backlot_flow`, and
-//! replaying in `backlot_replay`.
+//! job that replays one, and a [`batch`] starts a run for each of the [`rows`] of a file. The [`tools`] start and follow
+//! them. Analysis and matching are in `backlot_flow`, and replaying in `backlot_replay`.
 
+mod batch;
 mod config;
 mod editing;
 mod gemini;
 mod library;
 mod recording;
+mod rows;
 mod run;
 mod sign_in;
 mod storage;
@@ -29,13 +31,15 @@ fn plugin() -> Plugin {
         .media()
         .job(recording::JOB, recording::record)
         .job(run::JOB, run::work)
+        .job(batch::JOB, batch::work)
         .job(sign_in::JOB, sign_in::wait_for_person)
         .routes("/playbooks", web::handle)
         .page("Playbooks", "/")
         .page("Runs", "/runs")
+        .page("Batches", "/batches")
         .published(tools::published::call)
         .command(Command::new("record", "Record a task in the browser, as a playbook", "record_playbook"))
-        .command(Command::new("run", "Replay a playbook", "run_task").positional("playbook").pairs("parameters"))
+        .command(tools::command::declaration())
         .command(Command::new("sign-in", "Sign in to a site, for the playbooks that use it", "sign_in"));
     tools::all().into_iter().fold(plugin, Plugin::with)
 }

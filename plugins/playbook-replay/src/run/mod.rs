@@ -1,20 +1,23 @@
 //! Runs: a job replays a playbook, and leaves its steps, heals, pictures and downloads in `runs/ID/`.
 
 mod computer_use;
+pub mod journal;
 mod pause;
 mod picking;
 mod record;
+mod row;
 mod sent;
 mod turn;
 mod worker;
 
-use backlot_flow::{ParameterType, Values};
+use backlot_flow::{Flow, ParameterType, Values};
 use backlot_replay::upload_path;
 use backlot_sdk::prelude::*;
 use serde_json::Map;
 
 pub use self::pause::{Answer, resume};
-pub use self::record::{Run, Status, newest_first};
+pub use self::record::{Run, Status, newest_first, prune};
+pub use self::row::{Row, RowEnded, Tab, Trouble};
 pub use self::worker::work;
 use crate::config::{self, Config};
 use crate::library::Playbook;
@@ -35,6 +38,10 @@ pub struct Order {
     pub base_url: Option<String>,
     /// Gemini does the steps, and not only those that are lost.
     pub computer_use: bool,
+    /// Playbooks from files, which its steps may run.
+    pub called: Vec<Flow>,
+    /// It is a row of a batch.
+    pub row: Option<Row>,
 }
 
 impl Order {
@@ -47,16 +54,23 @@ impl Order {
             pictures: false,
             base_url: None,
             computer_use: false,
+            called: Vec::new(),
+            row: None,
         }
     }
 
-    /// Checks all that can be checked before the browser moves, starts the job, and gives the run's id.
-    pub fn start(mut self) -> Result<String> {
-        let (flow, values) = (&self.playbook.flow, self.values()?);
+    /// Whether its playbook is not in the library, and so has no key.
+    pub fn is_from_file(&self) -> bool {
+        self.playbook.key.is_empty()
+    }
+
+    /// Checks the values that a run of its playbook would be given.
+    pub fn check_values(&self, given: &Map<String, Value>) -> Result<()> {
+        let (flow, values) = (&self.playbook.flow, Values::new(&self.playbook.flow, given)?);
         for parameter in flow.all_parameters() {
             let (name, named) =
                 (&parameter.name, |error: Error| error.during(format_args!("The parameter \"{}\"", parameter.name)));
-            let is_given = self.parameters.get(name).is_some_and(|value| !value.is_null());
+            let is_given = given.get(name).is_some_and(|value| !value.is_null());
             match (parameter.kind, values.open().get(name), values.secret(name)) {
                 (ParameterType::File, Some(path), _) => drop(upload_path(path).map_err(named)?),
                 // Its name would be typed in its place.
@@ -72,12 +86,23 @@ impl Order {
                 return Err(Error::invalid(why));
             }
         }
+        Ok(())
+    }
+
+    /// Checks all that can be checked before the browser moves, starts the job, and gives the run's id.
+    pub fn start(mut self) -> Result<String> {
+        self.check_values(&self.parameters)?;
         self.base_url = self.base_url.map(|url| config::address("base_url", &url)).transpose()?;
         if self.computer_use && !crate::gemini::is_available() {
             return Err(Error::invalid("computer_use needs a Gemini key. Set GEMINI_API_KEY for this server."));
         }
         Config::read()?;
         jobs::start(JOB, &self)
+    }
+
+    /// Whether what its run learns goes into the library. What another site looks like says nothing of the playbook's own.
+    fn learns(&self) -> bool {
+        self.base_url.is_none() && !self.is_from_file() && self.row.as_ref().is_none_or(|row| row.learns)
     }
 
     /// Names the values that were given in vain.

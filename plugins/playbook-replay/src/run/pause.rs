@@ -121,6 +121,10 @@ impl Worker<'_> {
             Some(value) => format!("{cause} The page does not have \"{value:.200}\"."),
             None => cause,
         };
+        if self.row.is_some_and(|row| !row.may_wait_at(obstacle.kind)) {
+            let advice = if status == Status::WaitingForLogin { self.ways_to_sign_in() } else { String::new() };
+            return Err(Error::failed(format!("{cause} {advice}").trim_end()));
+        }
         let listed = obstacle.candidates.iter().zip(1..).map(|(it, number)| format!("\n  {number}. {}", summary(it)));
         let message = match (status, context.caller == Caller::Command, context.interactive) {
             (Status::WaitingForLogin, ..) if self.visible => {

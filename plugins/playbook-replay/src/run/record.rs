@@ -57,6 +57,9 @@ pub struct Run {
     /// The playbook's name then, and its key.
     pub playbook: String,
     pub key: String,
+    /// The batch that it is a row of.
+    #[serde(skip_serializing_if = "is_default")]
+    pub batch: Option<String>,
     pub status: Status,
     pub started_at: String,
     pub duration_ms: Option<u64>,
@@ -149,7 +152,12 @@ fn file(id: &str) -> Path {
 
 impl Run {
     /// The record of the job that calls this.
-    pub(super) fn begin(playbook: &Playbook, values: &Values, warning: Option<String>) -> Result<Self> {
+    pub(super) fn begin(
+        playbook: &Playbook,
+        values: &Values,
+        warning: Option<String>,
+        batch: Option<String>,
+    ) -> Result<Self> {
         let shortened = values.open().iter().map(|(name, value)| (name.clone(), format!("{value:.500}")));
         let run = Self {
             version: VERSION,
@@ -160,6 +168,7 @@ impl Run {
             parameters: shortened.collect(),
             total_steps: playbook.flow.steps.len(),
             warning,
+            batch,
             ..Self::default()
         };
         run.save().map(|()| run)
@@ -272,7 +281,7 @@ pub fn newest_first() -> Result<Vec<String>> {
 }
 
 /// Removes the runs that have ended and are not among the newest.
-pub(super) fn prune(keep: usize) -> Result<()> {
+pub fn prune(keep: usize) -> Result<()> {
     for id in newest_first()?.iter().skip(keep).rev().take(PRUNED_AT_ONCE) {
         if job_status(id)?.state != State::Running {
             store::remove(folder(id))?;

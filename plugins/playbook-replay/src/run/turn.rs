@@ -5,8 +5,9 @@ use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 use url::Url;
 
-/// What a run locks for as long as it lasts, if its task has several writes.
-pub(super) fn lock_for(flow: &Flow, values: &Values, base_url: Option<&str>) -> Result<Option<Path>> {
+/// What a run locks for as long as it lasts, if its task has several writes. Each of a pool's browsers has
+/// sessions of its own.
+pub(super) fn lock_for(flow: &Flow, values: &Values, base_url: Option<&str>, browser: u32) -> Result<Option<Path>> {
     let writes = |step: &Step| match (&step.writes, &step.target) {
         (None, Some(target)) => usize::from(step.submits() || target.element.role == "button" && !step.only_looks()),
         _ => step.task_writes().count(),
@@ -17,5 +18,6 @@ pub(super) fn lock_for(flow: &Flow, values: &Values, base_url: Option<&str>) -> 
     let rebase = base_url.map(|base| Rebase::new(flow, values, base)).transpose()?.unwrap_or_default();
     let start = flow.first_address(values).and_then(|url| Url::parse(&rebase.apply(url.as_str())).ok());
     let name = |url: Url| url.origin().ascii_serialization().replace(|sign: char| !sign.is_ascii_alphanumeric(), "_");
-    Ok(start.map(|url| Path::private("turns").join(format_args!("{:.200}", name(url)))))
+    let suffix = if browser == 0 { String::new() } else { format!("-{browser}") };
+    Ok(start.map(|url| Path::private("turns").join(format_args!("{:.200}{suffix}", name(url)))))
 }

@@ -7,7 +7,7 @@ use backlot_sdk::browser::{Action, Page, Picture};
 use backlot_sdk::prelude::*;
 
 use super::record::{Outputs, Reason, Run, Status, StepRecord, picture_options, prune};
-use super::{Order, sent, turn};
+use super::{Order, Row, sent, turn};
 use crate::config::{Config, open_tab};
 use crate::gemini;
 use crate::library::Playbook;
@@ -16,6 +16,8 @@ pub(super) struct Worker<'a> {
     pub run: &'a mut Run,
     pub replay: Replay,
     pub config: &'a Config,
+    /// It is a row of a batch.
+    pub row: Option<&'a Row>,
     /// A person can see the tab.
     pub visible: bool,
     /// How often it has paused.
@@ -37,8 +39,9 @@ const LAST_PICTURE: &str = "end.jpg";
 /// Gives what `backlot run` prints.
 pub fn work(order: Order) -> Result<String> {
     let config = Config::read()?;
-    let mut run = Run::begin(&order.playbook, &order.values()?, order.warning())?;
-    let ending = await_turn(&order, &mut run).and_then(|_turn| replay_in_new_tab(&order, &config, &mut run));
+    let batch = order.row.as_ref().map(|row| row.batch.clone());
+    let mut run = Run::begin(&order.playbook, &order.values()?, order.warning(), batch)?;
+    let ending = await_turn(&order, &mut run).and_then(|_turn| replay_in_tab(&order, &config, &mut run));
     run.status = match &ending {
         Ok((status, _)) => *status,
         Err(error) if error.kind == ErrorKind::CANCELLED => Status::Cancelled,
@@ -52,6 +55,9 @@ pub fn work(order: Order) -> Result<String> {
     let is_told = run.status == Status::Failed || run.caution().is_some();
     run.error = ending.as_ref().err().filter(|_| is_told).map(|error| error.message.clone());
     (run.pause, run.is_queued, run.duration_ms) = (None, false, Some(system::elapsed().as_millis() as u64));
+    if let Some(row) = &order.row {
+        return row.end(&mut run).map(|()| String::new());
+    }
     run.save()?;
     // Nobody needs a picture to go on after a success, so the result does not wait for one.
     if let Some((_, page)) = ending.as_ref().ok().filter(|_| run.picture.is_none()) {
@@ -68,7 +74,8 @@ pub fn work(order: Order) -> Result<String> {
 }
 
 fn await_turn(order: &Order, run: &mut Run) -> Result<Option<store::Guard>> {
-    let lock = turn::lock_for(&order.playbook.flow, &order.values()?, order.base_url.as_deref())?;
+    let browser = order.row.as_ref().map_or(0, |row| row.tab.browser);
+    let lock = turn::lock_for(&order.playbook.flow, &order.values()?, order.base_url.as_deref(), browser)?;
     let Some(lock) = lock.filter(|_| !order.dry_run) else { return Ok(None) };
     run.is_queued = true;
     run.save()?;
@@ -78,10 +85,11 @@ fn await_turn(order: &Order, run: &mut Run) -> Result<Option<store::Guard>> {
 }
 
 /// Gives how it ends well, and in which tab.
-fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<(Status, Page)> {
-    let (flow, (page, visible)) = (&order.playbook.flow, open_tab()?);
+fn replay_in_tab(order: &Order, config: &Config, run: &mut Run) -> Result<(Status, Page)> {
+    let (flow, row) = (&order.playbook.flow, order.row.as_ref());
+    let (page, visible) = row.map_or_else(open_tab, |row| Ok((row.tab.page.clone(), row.tab.visible)))?;
     // A site lays itself out by the window's width. A window that a person sees stays as they have it.
-    if let Some(size) = flow.viewport.filter(|_| !visible) {
+    if let Some(size) = flow.viewport.filter(|_| !visible && row.is_none_or(|row| row.tab.uses == 0)) {
         page.perform(Action::Resize(size))?;
     }
     let options = Options {
@@ -91,12 +99,15 @@ fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<(S
         base_url: order.base_url.clone(),
         patience: config.patience(),
     };
-    let folder = run.folder();
+    let (folder, armed) = (run.folder(), row.cloned());
     let replay = Replay::new(page, flow.clone(), order.values()?, options)?
         .picturing_heals(picture_options())
-        .reporting_writes(move |report| sent::keep(&folder, report));
+        .reporting_writes(move |report| {
+            armed.iter().for_each(|row| row.before_write(report));
+            sent::keep(&folder, report);
+        });
     let mut worker =
-        Worker { run, replay, config, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
+        Worker { run, replay, config, row, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
     let ending = worker.replay_all(order.computer_use);
     let Worker { run, replay, .. } = &mut worker;
     if replay.has_stopped_a_write() {
@@ -114,8 +125,7 @@ fn replay_in_new_tab(order: &Order, config: &Config, run: &mut Run) -> Result<(S
     let page = replay.page().clone();
     let Ending::Finished(finished) = ending? else { return Ok((Status::Rehearsed, page)) };
     worker.collect_outputs(finished)?;
-    // What another site looks like says nothing of the playbook's own.
-    if worker.is_worth_learning && order.base_url.is_none() {
+    if worker.is_worth_learning && order.learns() {
         let replay = &worker.replay;
         let steps = replay.with_writes().or_else(|| replay.has_learned().then(|| replay.learned().steps.clone()));
         let kept = steps.map(|steps| save_steps(&order.playbook, steps).inspect_err(|error| log::warning(error)));
@@ -144,6 +154,7 @@ impl Worker<'_> {
             log::progress(passed, Some(total), summary.as_deref().unwrap_or("Checking the result"));
             let mut record = StepRecord { summary: summary.unwrap_or_default(), ..StepRecord::default() };
             let ms = || (system::elapsed() - began).as_millis() as u64;
+            self.row.map_or(Ok(()), |row| row.before_step(&self.replay))?;
             let progress = self.replay.advance();
             record.rules = self.replay.rules().into();
             if progress.as_ref().is_err_and(|error| error.kind != ErrorKind::CANCELLED) && self.replay.step().is_some()

@@ -1,5 +1,7 @@
 //! The tools. Each checks its arguments, asks the module that does the work, and words the reply.
 
+mod batches;
+pub mod command;
 mod exchange;
 mod playbooks;
 pub mod published;
@@ -49,6 +51,10 @@ pub fn all() -> Vec<Tool> {
         Tool::new("resume_run", runs::RESUME, runs::resume),
         Tool::new("cancel_run", runs::CANCEL, runs::cancel),
         Tool::new("list_runs", "Lists runs, newest first.", runs::list).read_only(),
+        Tool::new("run_batch", batches::START, batches::start),
+        Tool::new("get_batch_result", batches::RESULT, batches::result).read_only(),
+        Tool::new(command::START, "Starts the run or the batch of `backlot run`.", command::start).hidden(),
+        Tool::new(command::END, "Says how `backlot run` ends.", command::end).hidden(),
         Tool::new(
             "record_playbook",
             "Records a task until Enter is pressed or the tab is closed.",

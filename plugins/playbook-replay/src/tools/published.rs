@@ -20,7 +20,7 @@ pub fn call(key: &str, tool: &str, arguments: Value) -> Result<Reply> {
 fn result(key: &str, arguments: Value) -> Result<Reply> {
     let id = arguments["run_id"].as_str().unwrap_or_default();
     match Run::read(id) {
-        Ok(run) if run.key == key || run.key.is_empty() => runs::result(from_value(arguments)?),
+        Ok(run) if run.key == key || run.started_at.is_empty() => runs::result(from_value(arguments)?),
         _ => Err(Error::not_found(format!("This playbook has no run \"{id:.64}\"."))),
     }
 }

@@ -6,7 +6,8 @@ use backlot_sdk::json::{fitting, without_nulls};
 use backlot_sdk::prelude::*;
 use serde_json::Map;
 
-use super::{PAGE_BYTES, longest_wait, next_offset, reply};
+use super::{PAGE_BYTES, batches, longest_wait, next_offset, reply};
+use crate::batch::Batch;
 use crate::library::Playbook;
 use crate::library::offer::Follow;
 use crate::run::{self, Answer, Order, Run, Status};
@@ -14,7 +15,7 @@ use crate::run::{self, Answer, Order, Run, Status};
 pub const START: &str = "Replays a playbook in the user's browser with new values, and returns a run_id at once. It \
                          adapts to a changed page, or stops. Follow it with get_run_result.";
 pub const RESUME: &str = "Answers a paused run. With only run_id, it looks again.";
-pub const CANCEL: &str = "Stops a run. What it has done stays done.";
+pub const CANCEL: &str = "Stops a run, or a batch by its id. What it has done stays done.";
 const QUEUED: &str = "It waits for its turn, and begins by itself.";
 const LISTED_AT_ONCE: usize = 50;
 const MOST_HEALS_SHOWN: usize = 50;
@@ -86,6 +87,9 @@ pub struct Cancel {
 }
 
 pub fn cancel(Cancel { run_id }: Cancel) -> Result<Reply> {
+    if let Ok(batch) = Batch::read(&run_id) {
+        return batches::cancel(&batch);
+    }
     if !Run::read(&run_id)?.status.has_ended() {
         jobs::cancel(&run_id)?;
     }
@@ -102,12 +106,12 @@ pub fn list(args: List) -> Result<Reply> {
     let brief = |id: &String| {
         without_nulls(match Run::read(id) {
             Ok(run) => {
-                json!({ "run_id": id, "playbook": run.playbook, "status": run.status, "effect": run.sent.effect, "started_at": run.started_at, "duration_ms": run.duration_ms })
+                json!({ "run_id": id, "playbook": run.playbook, "status": run.status, "effect": run.sent.effect, "started_at": run.started_at, "duration_ms": run.duration_ms, "parameters": run.parameters, "batch_id": run.batch })
             }
             Err(error) => json!({ "run_id": id, "error": error.message }),
         })
     };
-    let page: Vec<_> = ids.iter().skip(offset).take(LISTED_AT_ONCE).map(brief).collect();
+    let page = fitting(ids.iter().skip(offset).take(LISTED_AT_ONCE).map(brief), PAGE_BYTES);
     reply(json!({ "total": ids.len(), "next_offset": next_offset(offset, page.len(), ids.len()), "runs": page }))
 }
 
@@ -118,6 +122,15 @@ pub(super) fn describe(run: &Run) -> Result<Reply> {
 
 /// A run with a page of its steps. One that needs help, or was rehearsed, comes with its picture.
 fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
+    let text = Reply::json(&result_of(run, offset, with_rules)?)?;
+    let picture = run.picture.as_ref().filter(|_| matches!(run.status, Status::NeedsHelp | Status::Rehearsed));
+    Ok(match picture.map(|name| store::read(run.folder().join(name))).transpose()?.flatten() {
+        Some(jpeg) => text.and(Reply::image(&jpeg, "image/jpeg")),
+        None => text,
+    })
+}
+
+pub(super) fn result_of(run: &Run, offset: usize, with_rules: bool) -> Result<Value> {
     let (mut steps, folder) = (run.steps()?, store::locate(run.folder())?);
     if !with_rules {
         steps.iter_mut().for_each(|step| step.rules.clear());
@@ -132,7 +145,7 @@ fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
     let mut outputs = json!(run.outputs);
     outputs["downloads"] = run.outputs.downloads.iter().map(located).collect();
     let pause = run.pause.as_ref();
-    let text = reply(json!({
+    Ok(without_nulls(json!({
         "run_id": run.id,
         "playbook": run.playbook,
         "status": run.status,
@@ -157,10 +170,5 @@ fn describe_from(run: &Run, offset: usize, with_rules: bool) -> Result<Reply> {
         "total_steps": run.total_steps,
         "next_offset": next_offset(offset, page.len(), steps.len()),
         "steps": page,
-    }))?;
-    let picture = run.picture.as_ref().filter(|_| matches!(run.status, Status::NeedsHelp | Status::Rehearsed));
-    Ok(match picture.map(|name| store::read(run.folder().join(name))).transpose()?.flatten() {
-        Some(jpeg) => text.and(Reply::image(&jpeg, "image/jpeg")),
-        None => text,
-    })
+    })))
 }

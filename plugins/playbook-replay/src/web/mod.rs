@@ -1,5 +1,6 @@
-//! The dashboard's Playbooks and Runs pages. They are the owner's alone, and their forms post JSON.
+//! The dashboard's Playbooks, Runs and Batches pages. They are the owner's alone, and their forms post JSON.
 
+mod batches;
 mod playbooks;
 mod recordings;
 mod runs;
@@ -18,11 +19,11 @@ macro_rules! embed {
     ($folder:literal: $($name:literal),*) => { &[$(($name, include_str!(concat!("../../", $folder, "/", $name)))),*] };
 }
 
-const TEMPLATES: &[(&str, &str)] = embed!("templates": "analysis.html", "base.html", "connect.html", "gone.html",
+const TEMPLATES: &[(&str, &str)] = embed!("templates": "analysis.html", "base.html", "batch.html", "batch-check.html", "batch-parts.html",
+    "batches.html", "connect.html", "gone.html",
     "keyframes.html", "parts.html", "playbook.html", "playbooks.html", "record.html", "recording.html", "run.html",
     "run-form.html", "runs.html");
-const ASSETS: &[(&str, &str)] =
-    embed!("assets": "editor.css", "editor.js", "edits.js", "forms.js", "pages.css", "picker.js", "unsaved.js");
+const ASSETS: &[(&str, &str)] = embed!("assets": "batches.css", "batches.js", "editor.css", "editor.js", "edits.js", "forms.js", "pages.css", "picker.js", "unsaved.js");
 
 pub fn handle(request: Request) -> Result<Response> {
     request.require_owner()?;
@@ -33,6 +34,7 @@ pub fn handle(request: Request) -> Result<Response> {
             let status = if error.kind == backlot_sdk::ErrorKind::NOT_FOUND { 404 } else { 500 };
             Ok(page("gone.html", json!({ "message": error.message }))?.status(status))
         }),
+        "POST" if path == ["batches", "check"] => batches::check(request.json()?),
         "POST" => Ok(Response::json(&json!({ "next": act(&request, &path)?.map(|next| context().base + &next) }))),
         _ => Err(no_page()),
     }
@@ -51,6 +53,9 @@ fn show(request: &Request, path: &[&str]) -> Result<Response> {
         ["recordings", id] => recordings::show(id),
         ["runs"] => runs::list(offset),
         ["runs", id] => runs::show(id),
+        ["batches"] => batches::list(offset),
+        ["batches", id] => batches::show(id, offset, request.parameter("failed").is_some()),
+        ["batches", id, name @ ("report.csv" | "report.json")] => batches::report(id, name),
         ["files", folder @ ("playbooks" | "recordings" | "runs"), ref rest @ ..] => file(folder, rest),
         ["assets", name] => asset(name),
         _ => Err(no_page()),
@@ -68,6 +73,10 @@ fn act(request: &Request, path: &[&str]) -> Result<Option<String>> {
         ["record"] => recordings::start(request.json()?).map(Some),
         ["recordings", id, "stop"] => recordings::stop(id).map(Some),
         ["runs", id, "answer"] => runs::answer(id, request.json()?).map(|()| None),
+        ["batches"] => batches::start(request.json()?).map(Some),
+        ["batches", id, "resume"] => batches::resume(id, request.json()?).map(|()| None),
+        ["batches", id, "repeat"] => batches::repeat(id, request.json()?).map(Some),
+        ["batches", id, "cancel"] => batches::cancel(id).map(|()| None),
         ["runs", id, "cancel"] => call("cancel_run", json!({ "run_id": id })).map(|()| None),
         _ => Err(no_page()),
     }
