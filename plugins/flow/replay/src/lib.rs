@@ -124,6 +124,8 @@ struct Current {
     scrolled_to: Vec<(String, Vec<Container>)>,
     /// The page of a loop's list that is looked on, once its row was not on the one that was shown.
     page_of_list: Option<usize>,
+    /// Its list was found, and so is not empty if it goes away.
+    has_rows: bool,
     /// How its input, which has been sent, differed from the recording.
     heal: Option<Heal>,
     /// The step was begun, and its dialog waits for an answer.

@@ -114,6 +114,11 @@ impl Replay {
                     self.keep_nothing(step);
                     return Ok(Err(self.skipped("its target is not there, and the step is optional")));
                 }
+                Next::Missing { may_open, is_lost, .. }
+                    if (is_lost || may_open && search.waited > SLOW_REACTION) && self.keep_no_rows(step, &look)? =>
+                {
+                    return Ok(Err(self.skipped("the page says that its list is empty")));
+                }
                 Next::Missing { may_scroll: true, .. } if self.scroll_on(description, &look.page)? => continue,
                 Next::Missing { may_open: true, .. } if self.page_on(step, description)? => {}
                 Next::Missing { may_open: true, .. }

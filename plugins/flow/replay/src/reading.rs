@@ -1,8 +1,9 @@
 //! The steps that read.
 
 use backlot_flow::data::{Datum, Note, Rows, Style, USUAL_ROWS};
+use backlot_flow::judge::emptiness::word_of_none;
 use backlot_flow::judge::paging::Pager;
-use backlot_flow::judge::target::STILL;
+use backlot_flow::judge::target::{Look, STILL};
 use backlot_flow::{Description, Step, StepAction};
 use backlot_sdk::browser::{ActOptions, Cell, Element, MASK, Outcome, Read, ReadFrom, Reading, failure};
 use backlot_sdk::{Error, ErrorKind, Result};
@@ -12,6 +13,7 @@ use crate::{Progress, Replay};
 
 /// The most pages of one list.
 const MOST_PAGES: usize = 5000;
+const MOST_NOTES: usize = 100;
 
 impl Replay {
     /// Reads a step's target, and keeps what that gives. The outcome's value says in short what it was.
@@ -75,6 +77,23 @@ impl Replay {
         }
     }
 
+    /// Takes a page's word that a list which it does not draw has no rows. Says whether it gave that.
+    pub(crate) fn keep_no_rows(&mut self, step: &Step, look: &Look) -> Result<bool> {
+        let (StepAction::ReadTable { name, .. }, false) = (&step.action, self.current.has_rows) else {
+            return Ok(false);
+        };
+        let text = self.host.text(self.page())?;
+        let Some(line) = word_of_none(step, look, &self.rebase, &text) else { return Ok(false) };
+        let text = self.values.masked(&format!("The page draws no such list, and says \"{line:.100}\"."));
+        self.data.notes.extend((self.data.notes.len() < MOST_NOTES).then(|| Note {
+            name: name.clone(),
+            is_cut: false,
+            text,
+        }));
+        self.keep_nothing(step);
+        Ok(true)
+    }
+
     fn keep(&mut self, name: &str, datum: Datum) {
         let turn = self
             .turn()
@@ -85,6 +104,7 @@ impl Replay {
     /// Gives how many rows it has read.
     fn read_table(&mut self, step: &Step, element: &Element) -> Result<usize> {
         let StepAction::ReadTable { name, next, limit, columns, .. } = &step.action else { return Ok(0) };
+        self.current.has_rows = true;
         let (most, start) = (limit.unwrap_or(USUAL_ROWS), self.host.facts(self.page())?.url);
         let (mut rows, mut element, mut pager) = (Rows::default(), element.clone(), next.as_deref().map(Pager::new));
         let is_full = |rows: &Rows| rows.count() > most || rows.is_full();
@@ -132,7 +152,7 @@ impl Replay {
         table.rows.iter_mut().flatten().for_each(|cell| self.values.redact(cell));
         notes.extend(untyped.into_iter().map(|text| (false, self.values.masked(&text))));
         let notes = notes.into_iter().map(|(is_cut, text)| Note { name: name.clone(), is_cut, text });
-        self.data.notes.extend(notes.take(100_usize.saturating_sub(self.data.notes.len()).max(1)));
+        self.data.notes.extend(notes.take(MOST_NOTES.saturating_sub(self.data.notes.len()).max(1)));
         self.keep(name, Datum::Table(table));
         if self.data.count_rows() > backlot_flow::data::MOST_ROWS {
             return Err(Error::limit(format!("A run may read {} rows in all.", backlot_flow::data::MOST_ROWS)));

@@ -4,6 +4,7 @@
 pub mod conditions;
 pub mod detours;
 pub mod dialogs;
+pub mod emptiness;
 pub mod evidence;
 mod expected_report;
 pub mod fields;

@@ -258,6 +258,7 @@ fn title<'a>(element: &'a Element, label: &'a str) -> &'a str {
     let placeholder = attribute("placeholder");
     let titles = match purpose(element) {
         Purpose::Choose if element.role == "radio" => [group, "", ""],
+        _ if element.readable.is_some() => [element.name.as_str(), label, &element.text],
         Purpose::Press => [element.name.as_str(), &element.text, attribute("title")],
         // A placeholder is often an example, so a visible label says more.
         _ if element.name == placeholder => [label, placeholder, ""],

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use backlot_flow::Values;
 use backlot_flow::judge::proof::ProofKind;
 use backlot_flow::matcher::FiredRule;
 use backlot_flow::writes::{Effect, Report};
+use backlot_flow::{Flow, Values};
 use backlot_replay::Heal;
 use backlot_sdk::browser::{Page, Picture, PictureOptions, Rect};
 use backlot_sdk::jobs::State;
@@ -19,6 +19,7 @@ use super::{JOB, sent};
 use crate::library::Playbook;
 use crate::storage::{is_id, job_status, line, own_job, read_lines, timestamp};
 
+const PROPOSED: &str = "proposed.json";
 const FOLDER: &str = "runs";
 /// The second adds what was sent, and the status `rehearsed`.
 const VERSION: u32 = 2;
@@ -57,6 +58,9 @@ pub struct Run {
     /// The playbook's name then, and its key.
     pub playbook: String,
     pub key: String,
+    /// The batch that it is a row of.
+    #[serde(skip_serializing_if = "is_default")]
+    pub batch: Option<String>,
     pub status: Status,
     pub started_at: String,
     pub duration_ms: Option<u64>,
@@ -158,7 +162,12 @@ fn file(id: &str) -> Path {
 
 impl Run {
     /// The record of the job that calls this.
-    pub(super) fn begin(playbook: &Playbook, values: &Values, warning: Option<String>) -> Result<Self> {
+    pub(super) fn begin(
+        playbook: &Playbook,
+        values: &Values,
+        warning: Option<String>,
+        batch: Option<String>,
+    ) -> Result<Self> {
         let shortened = values.open().iter().map(|(name, value)| (name.clone(), format!("{value:.500}")));
         let run = Self {
             version: VERSION,
@@ -169,6 +178,7 @@ impl Run {
             parameters: shortened.collect(),
             total_steps: playbook.flow.steps.len(),
             warning,
+            batch,
             ..Self::default()
         };
         run.save().map(|()| run)
@@ -241,6 +251,18 @@ impl Run {
         folder(&self.id)
     }
 
+    /// Keeps what was learned of a playbook that was run from its file, which is the user's to change.
+    pub(super) fn propose(&self, mut flow: Flow) -> Result<()> {
+        flow.raise_version();
+        store::write_quickly(self.folder().join(PROPOSED), flow.to_json())
+    }
+
+    /// Where that is, if a step was healed.
+    pub fn proposed(&self) -> Result<Option<String>> {
+        let file = self.folder().join(PROPOSED);
+        (self.learned && store::stat(&file)?.is_some()).then(|| store::locate(file)).transpose()
+    }
+
     pub fn steps(&self) -> Result<Vec<StepRecord>> {
         read_lines(&self.folder().join("steps.jsonl"))
     }
@@ -281,7 +303,7 @@ pub fn newest_first() -> Result<Vec<String>> {
 }
 
 /// Removes the runs that have ended and are not among the newest.
-pub(super) fn prune(keep: usize) -> Result<()> {
+pub fn prune(keep: usize) -> Result<()> {
     for id in newest_first()?.iter().skip(keep).rev().take(PRUNED_AT_ONCE) {
         if job_status(id)?.state != State::Running {
             store::remove(folder(id))?;

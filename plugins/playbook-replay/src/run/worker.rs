@@ -7,15 +7,16 @@ use backlot_sdk::browser::{Action, Page, Picture};
 use backlot_sdk::prelude::*;
 
 use super::record::{Outputs, Reason, Run, Status, StepRecord, picture_options, prune};
-use super::{Order, data, sent, turn};
+use super::{Order, Row, data, sent, turn};
 use crate::config::{Config, open_tab};
 use crate::gemini;
-use crate::library::Playbook;
 
 pub(super) struct Worker<'a> {
     pub run: &'a mut Run,
     pub replay: Replay,
     pub config: &'a Config,
+    /// It is a row of a batch.
+    pub row: Option<&'a Row>,
     /// A person can see the tab.
     pub visible: bool,
     /// How often it has paused.
@@ -37,10 +38,10 @@ const LAST_PICTURE: &str = "end.jpg";
 /// Gives what `backlot run` prints.
 pub fn work(order: Order) -> Result<String> {
     let config = Config::read()?;
-    let mut run = Run::begin(&order.playbook, &order.values()?, order.warning())?;
-    let flow = order.playbook.flow.with_calls(&mut |name| Ok(Playbook::find(name)?.flow));
-    let ending = flow.and_then(|flow| {
-        await_turn(&order, &flow, &mut run).and_then(|_turn| replay_in_new_tab(&order, &flow, &config, &mut run))
+    let batch = order.row.as_ref().map(|row| row.batch.clone());
+    let mut run = Run::begin(&order.playbook, &order.values()?, order.warning(), batch)?;
+    let ending = order.whole_flow().and_then(|flow| {
+        await_turn(&order, &flow, &mut run).and_then(|_turn| replay_in_tab(&order, &flow, &config, &mut run))
     });
     run.status = match &ending {
         Ok((status, _)) => *status,
@@ -55,6 +56,9 @@ pub fn work(order: Order) -> Result<String> {
     let is_told = run.status == Status::Failed || run.caution().is_some();
     run.error = ending.as_ref().err().filter(|_| is_told).map(|error| error.message.clone());
     (run.pause, run.is_queued, run.duration_ms) = (None, false, Some(system::elapsed().as_millis() as u64));
+    if let Some(row) = &order.row {
+        return row.end(&mut run).map(|()| String::new());
+    }
     run.save()?;
     // Nobody needs a picture to go on after a success, so the result does not wait for one.
     if let Some((_, page)) = ending.as_ref().ok().filter(|_| run.picture.is_none()) {
@@ -71,7 +75,8 @@ pub fn work(order: Order) -> Result<String> {
 }
 
 fn await_turn(order: &Order, flow: &Flow, run: &mut Run) -> Result<Option<store::Guard>> {
-    let lock = turn::lock_for(flow, &order.values()?, order.base_url.as_deref())?;
+    let browser = order.row.as_ref().map_or(0, |row| row.tab.browser);
+    let lock = turn::lock_for(flow, &order.values()?, order.base_url.as_deref(), browser)?;
     let Some(lock) = lock.filter(|_| !order.dry_run) else { return Ok(None) };
     run.is_queued = true;
     run.save()?;
@@ -81,10 +86,11 @@ fn await_turn(order: &Order, flow: &Flow, run: &mut Run) -> Result<Option<store:
 }
 
 /// Gives how it ends well, and in which tab.
-fn replay_in_new_tab(order: &Order, flow: &Flow, config: &Config, run: &mut Run) -> Result<(Status, Page)> {
-    let (page, visible) = open_tab()?;
+fn replay_in_tab(order: &Order, flow: &Flow, config: &Config, run: &mut Run) -> Result<(Status, Page)> {
+    let row = order.row.as_ref();
+    let (page, visible) = row.map_or_else(open_tab, |row| Ok((row.tab.page.clone(), row.tab.visible)))?;
     // A site lays itself out by the window's width. A window that a person sees stays as they have it.
-    if let Some(size) = flow.viewport.filter(|_| !visible) {
+    if let Some(size) = flow.viewport.filter(|_| !visible && row.is_none_or(|row| row.tab.uses == 0)) {
         page.perform(Action::Resize(size))?;
     }
     let options = Options {
@@ -94,12 +100,15 @@ fn replay_in_new_tab(order: &Order, flow: &Flow, config: &Config, run: &mut Run)
         base_url: order.base_url.clone(),
         patience: config.patience(),
     };
-    let folder = run.folder();
+    let (folder, armed) = (run.folder(), row.cloned());
     let replay = Replay::new(page, flow.clone(), order.values()?, options)?
         .picturing_heals(picture_options())
-        .reporting_writes(move |report| sent::keep(&folder, report));
+        .reporting_writes(move |report| {
+            armed.iter().for_each(|row| row.before_write(report));
+            sent::keep(&folder, report);
+        });
     let mut worker =
-        Worker { run, replay, config, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
+        Worker { run, replay, config, row, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
     let ending = worker.replay_all(order.computer_use);
     let Worker { run, replay, .. } = &mut worker;
     if replay.has_stopped_a_write() {
@@ -119,14 +128,17 @@ fn replay_in_new_tab(order: &Order, flow: &Flow, config: &Config, run: &mut Run)
     let page = replay.page().clone();
     let Ending::Finished(finished) = ending? else { return Ok((Status::Rehearsed, page)) };
     worker.collect_outputs(finished)?;
-    // What another site looks like says nothing of the playbook's own.
-    if worker.is_worth_learning && order.base_url.is_none() {
+    if worker.is_worth_learning && order.learns() {
         let replay = &worker.replay;
         let steps = replay.with_writes().or_else(|| replay.has_learned().then(|| replay.learned().steps.clone()));
         let own = steps
             .map(|steps| Flow { steps: flow.lesson(steps, replay.values()), ..flow.clone() }.without_calls().steps);
         let fresh = own.filter(|steps| *steps != order.playbook.flow.steps);
-        let kept = fresh.map(|steps| order.playbook.propose(steps).inspect_err(|error| log::warning(error)));
+        let propose = |steps| match order.is_from_file() {
+            true => worker.run.propose(Flow { steps, ..order.playbook.flow.clone() }),
+            false => order.playbook.propose(steps),
+        };
+        let kept = fresh.map(propose).map(|kept| kept.inspect_err(|error| log::warning(error)));
         worker.run.learned = replay.has_learned() && kept.is_some_and(|kept| kept.is_ok());
     }
     Ok((Status::Succeeded, page))
@@ -152,6 +164,7 @@ impl Worker<'_> {
             log::progress(passed, Some(total), summary.as_deref().unwrap_or("Checking the result"));
             let mut record = StepRecord { summary: summary.unwrap_or_default(), ..StepRecord::default() };
             let ms = || (system::elapsed() - began).as_millis() as u64;
+            self.row.map_or(Ok(()), |row| row.before_step(&self.replay))?;
             let tells = self.replay.step().map(|step| step.reads_data() || step.steers());
             let progress = self.replay.advance();
             (record.rules, record.turn) = (self.replay.rules().into(), self.replay.turn_number());
@@ -224,6 +237,7 @@ fn closing_message(run: &Run) -> Result<String> {
     }
     let heals = run.steps()?.into_iter().filter_map(|step| step.heal);
     lines.extend(heals.map(|heal| format!("Step {} was healed: {} is now {}", heal.step, heal.was, heal.now)));
+    lines.extend(run.proposed()?.map(|file| format!("The playbook with what this run learned, to review: {file}")));
     lines.extend(run.outputs.messages.iter().map(|message| format!("The page reported: {message}")));
     lines.extend(data::lines(&run.folder(), &run.data)?);
     for download in &run.outputs.downloads {
