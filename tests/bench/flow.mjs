@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { startHost } from "../support/backlot.mjs";
+import { startHost, until } from "../support/backlot.mjs";
 import { launch } from "../support/browser.mjs";
 import { rawCdp } from "./support/cdp.mjs";
 import { interleaved, scoped, timed } from "./support/measuring.mjs";
@@ -10,6 +10,8 @@ import { playwrightMcp } from "./support/peers.mjs";
 import { serveShop, STEPS } from "./support/site.mjs";
 
 const REST = 800;
+/** How many replays follow each other with no pause. */
+const IN_A_ROW = 10;
 
 async function recordDemo(host, url) {
   const { recordingId } = await host.call("clikta_start_recording", { name: "Order", toolUrl: url });
@@ -54,17 +56,29 @@ export const measure = () =>
     const parameters = Object.fromEntries(declared.map(({ name, example }) => [name, example]));
 
     const [context, cdp] = [await (await launch(t)).newContext(), rawCdp(t)];
+    /** The time of one among several, with what the last has left to do after its answer. */
+    const backToBack = (work, finish) => async () => {
+      const time = await timed(async () => {
+        let last;
+        for (let turn = 0; turn < IN_A_ROW; turn++) last = await work().finally(shop.checkOrder);
+        await finish?.(last);
+      });
+      return time / IN_A_ROW;
+    };
+    async function replayOnce() {
+      const { run_id } = await host.call("run_task", { playbook: "order", parameters });
+      const result = await host.call("get_run_result", { run_id, wait_seconds: 20 });
+      assert.deepEqual([result.status, result.effect], ["succeeded", "done"], result.error);
+      return run_id;
+    }
+    const isPictured = (run_id) => until(async () => (await host.call("get_run_result", { run_id })).picture);
     const replay = await interleaved(
       {
-        ours: checked(async () => {
-          const { run_id } = await host.call("run_task", { playbook: "order", parameters });
-          const result = await host.call("get_run_result", { run_id, wait_seconds: 20 });
-          assert.equal(result.status, "succeeded", result.error);
-        }),
-        script: checked(() => runScript(context, shop.url)),
-        cdp: checked(() => cdp(shop.url, STEPS)),
+        ours: backToBack(replayOnce, isPictured),
+        script: backToBack(() => runScript(context, shop.url)),
+        cdp: backToBack(() => cdp(shop.url, STEPS)),
       },
-      11,
+      5,
       REST,
     );
 
@@ -88,9 +102,9 @@ export const measure = () =>
         ours: replay.ours,
         peer: replay.script,
         unit: "ms",
-        target: 0.9,
+        target: 0.8,
       },
-      { work: "Ten-step replay, against raw CDP", ours: replay.ours, peer: replay.cdp, unit: "ms", target: 1.4 },
+      { work: "Ten-step replay, against raw CDP", ours: replay.ours, peer: replay.cdp, unit: "ms", target: 1.25 },
       {
         work: "Ten-step demo with pictures, against Playwright MCP without",
         ours: demo.ours,

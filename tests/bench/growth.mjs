@@ -55,13 +55,20 @@ const WORKS = {
       assert.ok((await host.call("list_runs")).total >= size);
     };
   },
+
+  async "Reading a table of SIZE rows"(t, host, size) {
+    const { url } = await serve(t, { "/": tablePage(size) });
+    const step = { action: "read_table", as: "rows", target: { role: "table" }, columns: ["Name", "Owed"] };
+    await add(host, "Read", written(url, [step], { version: 3 }));
+    return async () => assert.deepEqual((await run(host, "Read")).outputs.total_rows, { rows: size });
+  },
 };
 
 export async function measure() {
   const rows = [];
   for (const [[name, prepare], size] of Object.entries(WORKS).map((work, index) => [
     work,
-    [50_000, 500, 1000, 10_000][index],
+    [50_000, 500, 1000, 10_000, 10_000][index],
   ])) {
     const at = (count) =>
       scoped(async (t) => {

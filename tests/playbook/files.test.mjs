@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { runBacklot, startHost } from "../support/backlot.mjs";
 import { batchIdIn, fileWith, startDesk } from "./desk.mjs";
-import { add } from "./support.mjs";
+import { add, click, startSite, written } from "./support.mjs";
 
 test("backlot run with a path", async (t) => {
   const [desk, host] = [await startDesk(t), await startHost(t)];
@@ -41,6 +41,25 @@ test("backlot run with a path", async (t) => {
       assert.match(result.error, cause);
     }
     assert.deepEqual(desk.members, []);
+  });
+
+  await t.test("another playbook comes from its file too", async () => {
+    const steps = ["Ada", "Bo Chen"].map((full_name) => ({ action: "run", playbook: "Add member", parameters: { full_name } }));
+    const both = fileWith("both.json", JSON.stringify({ format: "backlot-flow", version: 3, steps }));
+    assert.match((await command(both)).stderr, /Add member/);
+    const { status, stderr } = await command(both, "--with", file);
+    assert.deepEqual([status, desk.members], [0, ["Ada|none", "Bo Chen|none"]], stderr);
+  });
+
+  await t.test("a heal is offered as a file to review, and a script gets all that was read", async () => {
+    const site = await startSite(t, `<table><tr><th>Name${"<tr><td>A name of some length".repeat(900)}</table>`);
+    site.pages += `<button onclick="done()">Submit</button>`;
+    const steps = [{ action: "read_table", as: "rows", target: { role: "table" } }, click("Send")];
+    const text = JSON.stringify(written(site.url, steps, { version: 3 }));
+    const own = fileWith("send.json", text);
+    const { proposed, outputs, error } = JSON.parse((await command(own, "--json")).stdout);
+    assert.deepEqual([outputs.data.rows.length, fs.readFileSync(own, "utf8")], [900, text], error);
+    assert.equal(JSON.parse(fs.readFileSync(proposed, "utf8")).steps[2].target.name, "Submit");
   });
 
   await t.test("a name with a slash or a dot is still a name", async () => {

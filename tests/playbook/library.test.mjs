@@ -107,11 +107,18 @@ test("steps and criteria are edited, and a bad edit changes nothing", async (t) 
   );
 });
 
+test("what a release has learned of a playbook is still offered", async (t) => {
+  const [host, sample] = [await startHost(t), (name) => path.join(ROOT, `tests/formats/${name}.json`)];
+  const { name, file } = await host.call("import_playbook", { content: fs.readFileSync(sample("playbook-2"), "utf8") });
+  fs.cpSync(sample("playbook-learned-1"), path.join(file, "../../learned", path.basename(file)));
+  assert.match((await host.call("get_playbook", { playbook: name })).learned.join(), /becomes button "Keep it"/);
+});
+
 test("an import", async (t) => {
   const host = await startHost(t);
 
   await t.test("of each version of the format comes out as it went in", async () => {
-    for (const version of [2, 1]) {
+    for (const version of [3, 2, 1]) {
       const content = fs.readFileSync(path.join(ROOT, `tests/formats/playbook-${version}.json`), "utf8");
       const { name } = await host.call("import_playbook", {
         content: `\ufeff${content.replaceAll("\n", "\r\n")}\r\n`,
