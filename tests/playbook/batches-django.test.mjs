@@ -18,10 +18,12 @@ async function startRelay(t, port) {
   const relay = { added: [], onAnswer() {} };
   const { url } = await serve(t, async (request, response) => {
     const [{ method, url: path, headers }, body] = [request, await buffer(request)];
-    const isForm = path.endsWith("/user/add/");
+    const isForm = path === "/admin/auth/user/add/";
     if (isForm && method === "POST") relay.added.push(new URLSearchParams(String(body)).get("username"));
     const answered = async (answer) => {
       if (isForm) await relay.onAnswer(method);
+      // As in production. The development server would be asked for each file again on every page.
+      if (path.startsWith("/static/")) answer.headers["cache-control"] = "max-age=3600";
       pipeline(answer, response.writeHead(answer.statusCode, answer.headers), () => {});
     };
     const onward = http.request({ host: "127.0.0.1", port, method, path, headers, agent: false }, answered);

@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { filesHolding, runBacklot, spawnBacklot, startHost, tempDir, until } from "../support/backlot.mjs";
 import { batchIdIn, batchResult, fates, fileWith, gate, members, PASSWORD, runBatch, startDesk } from "./desk.mjs";
-import { add, assertStatus, click, fill, startSite, withSettings, written } from "./support.mjs";
+import { add, assertStatus, click, fill, startSite, startStudio, withSettings, written } from "./support.mjs";
 
 const playbook = "Add member";
 const [DONE, PENDING] = ["succeeded done", "pending none"];
@@ -125,6 +125,21 @@ test("several rows go at once after the first has signed in, and no secret is st
   assert.deepEqual(filesHolding(path.join(host.home, "stores"), PASSWORD), []);
 });
 
+test("a batch waits for a person who can see its tab to sign in", async (t) => {
+  const [{ host, tabAt }, desk] = [await startStudio(t), await startDesk(t, { needsLogin: true })];
+  await add(host, playbook, desk.playbook);
+  const { rows, saved } = members(2);
+  const { batch_id, status, message } = await runBatch(host, { playbook, rows });
+  assert.equal(status, "waiting_for_login");
+  assert.match(message, /Sign in there/);
+  const page = await tabAt(desk.url);
+  await page.fill("[name=password]", PASSWORD);
+  await page.keyboard.press("Enter");
+  await until(async () => (await batchResult(host, batch_id)).status !== "waiting_for_login");
+  assertStatus(await batchResult(host, batch_id), "succeeded");
+  assert.deepEqual(desk.members, saved);
+});
+
 test("a destructive step needs one confirmation for the whole batch", async (t) => {
   const { desk, host, command } = await start(t, { button: "Delete" });
   const { rows, saved } = members(3);
@@ -216,7 +231,8 @@ test("backlot run --each", async (t) => {
 });
 
 test("a site that keeps something of one row in its tab gets a new tab for the next", async (t) => {
-  const form = `<label>Name <input id="who"></label><button onclick="sessionStorage.used = 1; done(who.value)">Save</button>`;
+  const form = `<label>Name <input id="who"></label>
+    <button onclick="sessionStorage.used = 1; done(who.value)">Save</button>`;
   const site = await startSite(
     t,
     `<main id="main">${form}</main><script>if (sessionStorage.used) main.remove()</script>`,

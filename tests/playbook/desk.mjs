@@ -73,14 +73,16 @@ export function fileWith(name, content) {
 export function workbookWith(name, rows) {
   const escaped = (value) => value.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const cell = (value) => `<c t="inlineStr"><is><t>${escaped(value)}</t></is></c>`;
+  const lines = rows.map((row) => `<row>${row.map(cell).join("")}</row>`);
   const [schemas, office] = ["http://schemas.openxmlformats.org", "officeDocument/2006/relationships"];
   const related = (type, target) =>
     `<Relationships><Relationship Id="r1" Type="${schemas}/${office}/${type}" Target="${target}"/></Relationships>`;
   const parts = {
     "_rels/.rels": related("officeDocument", "xl/workbook.xml"),
     "xl/_rels/workbook.xml.rels": related("worksheet", "sheet.xml"),
-    "xl/workbook.xml": `<workbook xmlns:r="${schemas}/${office}"><sheets><sheet name="Rows" sheetId="1" r:id="r1"/></sheets></workbook>`,
-    "xl/sheet.xml": `<worksheet><sheetData>${rows.map((row) => `<row>${row.map(cell).join("")}</row>`).join("")}</sheetData></worksheet>`,
+    "xl/workbook.xml": `<workbook xmlns:r="${schemas}/${office}">
+      <sheets><sheet name="Rows" sheetId="1" r:id="r1"/></sheets></workbook>`,
+    "xl/sheet.xml": `<worksheet><sheetData>${lines.join("")}</sheetData></worksheet>`,
   };
   const script = `import json, sys, zipfile
 with zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED) as archive:

@@ -7,10 +7,12 @@ mod job;
 mod plan;
 mod record;
 pub mod report;
+mod report_files;
 mod resume;
 mod workers;
 
 pub use self::job::{JOB, stop, work};
 pub use self::plan::{Plan, Source};
 pub use self::record::{Batch, newest_first};
+pub use self::report_files::Format;
 pub use self::resume::{Again, repeat, resume, secrets_of};

@@ -7,7 +7,7 @@ use serde_json::Map;
 use super::input::Input;
 use super::job::{JOB, Work, how_to_confirm, question};
 use super::record::{self, Batch, VERSION};
-use super::report;
+use super::{report, report_files};
 use crate::config::{self, Config};
 use crate::rows::{self, Row, Rows};
 use crate::run::{Order, Status};
@@ -142,7 +142,7 @@ impl Plan {
         let rows =
             numbers.into_iter().map(|number| (number, values_of(&self.order, &self.rows.rows[number - 1]))).collect();
         (batch.status, batch.message, batch.confirm) = (Status::Running, None, self.order.confirm);
-        report::remove(&batch)?;
+        report_files::remove(&batch)?;
         batch.job = jobs::start(JOB, &Work { batch: batch.id.clone(), order: self.order, rows })?;
         batch.save().map(|()| batch)
     }

@@ -100,6 +100,7 @@ fn what_is_ambiguous_is_settled_by_its_column_or_refused() {
     assert_eq!(column("price", &["1,234", "12,5 €"]), json!(["1.234", "12.5"]));
     assert_eq!(column("price", &["1,234", "$12.50"]), json!(["1234", "12.50"]));
     assert_eq!(column("price", &["1,234", "7", "15%", "3 kg", "1.2E+11"]), json!([null, "7", null, null, null]));
+    assert_eq!(column("price", &["-1.999E+01", "1e-05", "NaN"]), json!(["-19.99", "0.00001", null]));
     assert_eq!(column("count", &["0042", "12.0", "1 200"]), json!(["0042", "12", "1200"]));
     assert_eq!(column("tags", &["red, green", "red, white", "a, b"]), json!(["red\ngreen", "red, white", "a, b"]));
     assert_eq!(column("password", &[" a b "]), json!([" a b "]));

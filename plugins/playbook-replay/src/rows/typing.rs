@@ -8,6 +8,9 @@ use serde_json::Value;
 
 use super::sheet::Cell;
 
+/// From here on Excel saves a number as in 1.23457E+11.
+const SHORTENED_FROM: f64 = 1e11;
+
 /// How one column is written. Its cells that leave no doubt settle the others.
 pub struct Style<'a> {
     parameter: &'a Parameter,
@@ -66,6 +69,12 @@ impl<'a> Style<'a> {
                 "15% may mean 15 or 0.15",
                 "Give the number that the page takes, not as a percentage.",
             ));
+        }
+        if let Some(value) = text.parse::<f64>().ok().filter(|value| value.is_finite() && text.contains(['e', 'E'])) {
+            return match value.abs() < SHORTENED_FROM {
+                true => Ok(value.to_string()),
+                false => Err(refused("a spreadsheet may have cut its last digits off", "Write all its digits.")),
+            };
         }
         if text.contains(char::is_alphabetic) {
             return Err(refused("it has letters", "Write all its digits, with no unit."));

@@ -8,8 +8,8 @@ use backlot_sdk::prelude::*;
 use serde_json::Map;
 
 use super::{longest_wait, next_offset, reply};
-use crate::batch::report::{Format, Report};
-use crate::batch::{self, Again, Batch, Plan, Source};
+use crate::batch::report::Report;
+use crate::batch::{self, Again, Batch, Format, Plan, Source};
 use crate::library::Playbook;
 use crate::run::{Order, Status};
 

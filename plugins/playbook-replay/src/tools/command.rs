@@ -6,8 +6,8 @@ use backlot_sdk::{Command, Ended, Ending, Files};
 use serde_json::Map;
 
 use super::{batches, runs};
-use crate::batch::report::{self, Format, Report};
-use crate::batch::{Again, Batch, Source};
+use crate::batch::report::{self, Report};
+use crate::batch::{Again, Batch, Format, Source};
 use crate::library::Playbook;
 use crate::run::{Order, Run, Status};
 

@@ -7,8 +7,8 @@ use base64::prelude::*;
 use serde_json::Map;
 
 use super::{PAGE_SIZE, page, paging, playbooks};
-use crate::batch::report::{Format, Report};
-use crate::batch::{self, Again, Batch, Plan, Source};
+use crate::batch::report::Report;
+use crate::batch::{self, Again, Batch, Format, Plan, Source};
 use crate::library::{self, Playbook};
 use crate::run::{Order, Status};
 
