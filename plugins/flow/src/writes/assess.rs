@@ -18,8 +18,17 @@ impl Ledger {
         let values = inputs.iter().filter(|input| input.is_value() && mentions(request, input)).count();
         let after = self.begun.len().checked_sub(1);
         let role = self.unexpected_role(write, values);
-        let mut entry =
-            Entry { write: write.clone(), after, role, expected: None, is_early: false, values, checked: vec![] };
+        let is_by_hand = self.signs_in && current.is_some_and(|step| !step.signs_in);
+        let mut entry = Entry {
+            write: write.clone(),
+            after,
+            role,
+            expected: None,
+            is_early: false,
+            values,
+            checked: vec![],
+            is_by_hand,
+        };
         let candidates = self.candidates(request);
         let judged: Vec<_> =
             candidates.iter().map(|(it, likeness)| (*it, *likeness, self.finding(request, it.id))).collect();

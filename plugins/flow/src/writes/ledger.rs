@@ -85,6 +85,8 @@ pub(super) struct Entry {
     pub values: usize,
     /// The fields in which it carried one when it was shown.
     pub checked: Vec<String>,
+    /// A person sent it by signing in while the run waited.
+    pub is_by_hand: bool,
 }
 
 /// The writes of one run.
@@ -227,7 +229,7 @@ impl Ledger {
     /// What was seen of the step with this key, if it was done, for [`learn`](super::learn).
     pub fn shown(&self, key: usize) -> Option<Shown> {
         let index = self.begun.iter().rposition(|step| step.key == key)?;
-        let entries = self.entries.iter().filter(|entry| entry.after == Some(index));
+        let entries = self.entries.iter().filter(|entry| entry.after == Some(index) && !entry.is_by_hand);
         let sightings = entries.map(|entry| Sighting::new(&entry.write, self.begun[index].time)).collect();
         Some(Shown { inputs: self.begun[index].inputs.clone(), sightings })
     }
