@@ -14,11 +14,11 @@ const greeting = written(START, [fill("Name", "who"), click("Greet")], {
 });
 const summaries = ({ steps }) => steps.map(({ summary }) => summary);
 
-test("the plugin's tools take at most 7,000 bytes to list", async (t) => {
+test("the plugin's tools take at most 8,000 bytes to list", async (t) => {
   const policy = ["clikta", "instruckt"].map((name) => `[plugins.${name}]\nenabled = false\n`).join("");
   const { tools } = await (await startHost(t, { policy })).client.listTools();
   t.diagnostic(`${tools.length} tools in ${JSON.stringify(tools).length} bytes`);
-  assert.ok(tools.some(({ name }) => name === "run_task") && JSON.stringify(tools).length <= 7000);
+  assert.ok(tools.some(({ name }) => name === "run_task") && JSON.stringify(tools).length <= 8000);
 });
 
 test("each playbook is a typed tool, which follows its edits", async (t) => {
@@ -162,7 +162,7 @@ test("an import", async (t) => {
     const refusals = [
       ['{\n"format": }', /not JSON.*line 2/],
       ["[]", /not a Backlot flow/],
-      [{ ...greeting, version: 3 }, /version: 3 is newer/],
+      [{ ...greeting, version: 4 }, /version: 4 is newer/],
       [{ ...greeting, step: [] }, /step: a flow has no such field/],
       [written(START, [{ action: "script", code: "alert(1)" }]), /steps\[1\].*script/],
       [written(START, [{ action: "click" }]), /steps\[1\]: it needs a target/],

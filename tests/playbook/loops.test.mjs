@@ -88,7 +88,7 @@ test("written by hand", async (t) => {
     await put("Invite all", flow(site.url, steps, { parameters: [{ name: "names", type: "list" }] }));
     assertStatus(await run(host, "Invite all", { names: ["Ada", "Bo", "Cy"] }), "succeeded");
     const names = Array.from({ length: 1001 }, (_, number) => `Guest ${number}`);
-    assert.match((await run(host, "Invite all", { names })).error, /1000 turns/);
+    assert.match(await host.fail("run_task", { playbook: "Invite all", parameters: { names } }), /1000 items/);
     assert.deepEqual(site.effects, ["Ada", "Bo", "Cy"]);
   });
 

@@ -60,7 +60,7 @@ test("Django and Gitea", async (t) => {
       assert.deepEqual(shown(wholeData(await run(host, "Find users", { [name]: text }))), await stored(text));
 
     const exported = await exportToPlaywright(host, "Find users");
-    const variables = { PLAYBOOK_PASSWORD: ADMIN.password, [`PLAYBOOK_${name.toUpperCase()}`]: "north" };
+    const variables = { PLAYBOOK_LOGIN_PASSWORD: ADMIN.password, [`PLAYBOOK_${name.toUpperCase()}`]: "north" };
     assert.deepEqual(shown(await exported.run(variables)), await stored("north"));
   });
 

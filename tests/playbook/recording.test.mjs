@@ -36,7 +36,7 @@ test("a recording", async (t) => {
     const { status, playbook } = await record(
       { name: "Add contact", start_url: site.url, purpose: "Adds one.", video: true },
       async (page) => {
-        await page.locator("backlot-badge").waitFor();
+        await page.locator("backlot-badge").waitFor({ state: "attached" });
         // An action before the first picture has no keyframe. The video's first frame shows when that has been taken.
         await until(() => filesHolding(path.join(host.home, "stores/playbook-replay"), "JFIF").length);
         await fillIn(page);

@@ -73,7 +73,7 @@ test("a run's writes", async (t) => {
     const { effect, writes, outputs } = await run(host, "Ticket", { subject: "Scanner" });
     assert.deepEqual([effect, writes[0].sent, writes[0].status, outputs.proof], ["done", true, 303, "writes"]);
     const { steps } = await host.call("get_playbook", { playbook: "Ticket" });
-    assert.deepEqual([steps[2].sends, JSON.parse(fs.readFileSync(file)).version], [[`POST ${site.url}tickets`], 2]);
+    assert.deepEqual([steps[2].sends, JSON.parse(fs.readFileSync(file)).version], [[`POST ${site.url}tickets`], 1]);
     assert.deepEqual(filesHolding(host.home + "/stores", TOKEN), []);
   });
 

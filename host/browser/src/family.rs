@@ -105,7 +105,9 @@ impl Family {
 
     /// Gives its tabs another viewport, and those to come too.
     pub async fn resize(&self, size: Size) -> Result<()> {
-        *self.viewport.lock().unwrap() = Some(check_viewport(size)?);
+        if self.viewport.lock().unwrap().replace(check_viewport(size)?) == Some(size) {
+            return Ok(());
+        }
         try_join_all(self.tabs.open().iter().map(|tab| tab.set_viewport(size))).await.map(drop)
     }
 
@@ -151,7 +153,7 @@ impl Family {
             drop(self.viewport().map(|size| tab.set_viewport(size)));
         }
         self.recorder.equip(tab, session);
-        world::install(session);
+        world::install(session, tab.is_own(session) && tab.opener.is_none());
         self.scripts.equip(tab, session);
         self.attach_children(session);
         session.tell("Runtime.runIfWaitingForDebugger", json!({}));

@@ -198,7 +198,8 @@ fn check_step(step: &Step, kinds: &Kinds) -> Result<(), String> {
     // A page may well have only one table.
     let is_role =
         |it: &Description| (step.reads_data() || step.steers() || it.row.is_some()) && !it.element.role.is_empty();
-    if step.descriptions().any(|it| !says_anything(it) && !is_role(it)) {
+    let is_label = |it: &Description| step.reads_data() && !it.element.label.trim().is_empty();
+    if step.descriptions().any(|it| !says_anything(it) && !is_role(it) && !is_label(it)) {
         return Err("its target needs a name, a text or a selector".into());
     }
     let is_whole = |name: &str| match &step.action {

@@ -39,7 +39,14 @@ export default {
       await page.click("button");
     },
     did: ["山田|ZX-81"],
-    replays: { "new values": { values: { 山田: "佐藤", "ZX-81": "QL-84" }, does: ["佐藤|QL-84"] } },
+    replays: {
+      "what was copied is read anew": {
+        pages: html`<p id="code">QL-84</p><label>Name <input id="a"></label><label>Code <input id="b"></label>
+          <button onclick="done(a.value, b.value)">Register</button>`,
+        values: { 山田: "佐藤" },
+        does: ["佐藤|QL-84"],
+      },
+    },
   },
 
   "radio buttons, a date, a number and a slider": {

@@ -18,7 +18,9 @@ const LOADING_MS = 3000;
 
 /**
  * How far the last list was read. A row is known again by its index or, without one, by what it says and where it is.
- * @type {{first: string, last?: {element: Element, index?: number, says: string, top: number}, scrolled: boolean}}
+ * `drawn` counts its rows, and `hasGrown` says that more were added since its end was last tried.
+ * @type {{first: string, last?: {element: Element, index?: number, says: string, top: number}, scrolled: boolean,
+ *   drawn?: number, hasGrown?: boolean}}
  */
 let progress = { first: "", scrolled: false };
 
@@ -161,6 +163,13 @@ export async function readRows(root, item, from) {
       rows.push(...ready.map(({ row }) => row));
       if (start + elements.length < now.rows.length) continue;
     }
+    if (now.rows.length > (progress.drawn ?? Infinity) && now.total === undefined) {
+      progress.hasGrown = true;
+      // A page that watches its end asks for more only if it has seen that leave the view.
+      await nextFrame();
+      await nextFrame();
+    }
+    progress.drawn = Math.max(progress.drawn ?? 0, now.rows.length);
     // The last row stays in view, so that none can pass unseen. Then comes whatever follows the list.
     const top = ready.length
       ? (progress.last?.top ?? 0) - port.clientHeight / 4
@@ -175,6 +184,15 @@ export async function readRows(root, item, from) {
     if (hasCome() || (await awaitMore(hasMoved ? timers : Infinity, hasCome))) continue;
     if (hasMoved) return answer({ has_more: true, has_scrolled: true });
     if (ready.length) continue;
+    if (progress.hasGrown) {
+      // As a person would, it comes to the end once more before taking that for the last.
+      const end = port.scrollTop;
+      progress.hasGrown = false;
+      await scroll(port, { top: end - port.clientHeight });
+      await scroll(port, { top: end });
+      await awaitMore(timers, hasCome);
+      return answer({ has_more: true, has_scrolled: true });
+    }
     const hasNextPage = nextPageOf(now) !== undefined;
     // A later step looks for its row from the top.
     if (progress.scrolled) port.scrollTo({ top: 0, behavior: "instant" });

@@ -100,9 +100,9 @@ export const labelOfValue = remembered((holder) => {
   const [, leading] = LEADING_LABEL.exec(textOf(holder)) ?? [];
   if (leading && !/\d/.test(leading)) return { text: leading, kind: "caption" };
   if (beside) return row ? { ...beside, kind: "caption" } : beside;
-  // As in "203 users".
+  // As in "203 users". The letters of "ZX-81" are part of the value.
   const [, before, after] = /^(.*?)\d[\d\s.,]*(\D*)$/.exec(ownText(holder)) ?? [];
-  return before === undefined ? NONE : inSentence(before, after);
+  return before === undefined || /[a-z][-_/]?$/i.test(before) ? NONE : inSentence(before, after);
 });
 
 /** @type {(holder: Element) => import("./cells.js").Cell} */

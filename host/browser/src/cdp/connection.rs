@@ -1,7 +1,9 @@
 //! The connection to a browser: commands matched with their replies, and events handed on in order.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use backlot_base::platform;
 use backlot_shapes::browser::failure;
@@ -74,6 +76,8 @@ struct Waiter {
 pub struct Session {
     commands: mpsc::UnboundedSender<Command>,
     id: Option<Arc<str>>,
+    /// How many messages the whole connection has had from the browser.
+    heard: Arc<AtomicU64>,
 }
 
 impl Session {
@@ -81,12 +85,13 @@ impl Session {
         let connection = Connection::connect(endpoint).await?;
         platform::send_without_delay(endpoint.port_or_known_default().unwrap_or_default());
         let (commands, queue) = mpsc::unbounded_channel();
-        tokio::spawn(pump(connection, queue, commands.downgrade(), listener));
-        Ok(Self { commands, id: None })
+        let heard = Arc::<AtomicU64>::default();
+        tokio::spawn(pump(connection, queue, commands.downgrade(), heard.clone(), listener));
+        Ok(Self { commands, id: None, heard })
     }
 
     pub fn child(&self, id: &str) -> Self {
-        Self { commands: self.commands.clone(), id: Some(id.into()) }
+        Self { id: Some(id.into()), ..self.clone() }
     }
 
     pub fn id(&self) -> &str {
@@ -95,6 +100,17 @@ impl Session {
 
     pub fn is_connected(&self) -> bool {
         !self.commands.is_closed()
+    }
+
+    /// Waits until the browser has said nothing for so long.
+    pub async fn until_silent_for(&self, time: Duration) {
+        loop {
+            let before = self.heard.load(Ordering::Relaxed);
+            tokio::time::sleep(time).await;
+            if self.heard.load(Ordering::Relaxed) == before {
+                return;
+            }
+        }
     }
 
     /// Sends a command at once, so that several can be under way. It has no time limit of its own.
@@ -118,6 +134,7 @@ async fn pump(
     mut connection: Connection<Event>,
     mut queue: mpsc::UnboundedReceiver<Command>,
     commands: mpsc::WeakUnboundedSender<Command>,
+    heard: Arc<AtomicU64>,
     listener: Arc<dyn Listener>,
 ) {
     let mut waiters = HashMap::new();
@@ -144,6 +161,7 @@ async fn pump(
             },
             Some(Err(_)) | None => break,
         };
+        heard.fetch_add(1, Ordering::Relaxed);
         match message {
             Message::Response(response) => {
                 tracing::trace!("<- {}", response.id);
@@ -159,7 +177,7 @@ async fn pump(
                 let detached =
                     (event.method == "Target.detachedFromTarget").then(|| event.params.text("sessionId").to_owned());
                 let Some(commands) = commands.upgrade() else { break };
-                listener.event(&Session { commands, id: None }, event);
+                listener.event(&Session { commands, id: None, heard: heard.clone() }, event);
                 for (_, waiter) in waiters
                     .extract_if(|_, waiter| detached.is_some() && waiter.session.as_deref() == detached.as_deref())
                 {

@@ -10,11 +10,11 @@ pub const NAME: &str = "backlot";
 /// `page/main.js` with all that it imports. It does nothing in a world that has run it before.
 const SCRIPT: &str = concat!("globalThis.backlot?.call ?? ", include_str!("../../page/bundles/world.js"));
 
-/// Has a session make the world in every document that it has or gets.
-pub fn install(session: &Session) {
+/// Has a session make the world in every document that it gets, and in those that it has unless it `is_blank`.
+pub fn install(session: &Session, is_blank: bool) {
     session.tell(
         "Page.addScriptToEvaluateOnNewDocument",
-        json!({ "source": SCRIPT, "worldName": NAME, "runImmediately": true }),
+        json!({ "source": SCRIPT, "worldName": NAME, "runImmediately": !is_blank }),
     );
 }
 

@@ -24,8 +24,9 @@ use crate::cdp::{Fields, Listener, Session};
 const ATTACHING_TIME: Duration = Duration::from_secs(25);
 /// What a window's own bars take from its height.
 const WINDOW_BARS: u32 = 140;
-/// A command has left the browser by then, and needs no spare tab.
-const SPARE_DELAY: Duration = Duration::from_millis(50);
+/// A browser that is silent for so long has time for a spare tab. A command has left it by then, and needs none.
+const LULL: Duration = Duration::from_millis(60);
+const LULL_PATIENCE: Duration = Duration::from_secs(2);
 
 /// What a connection needs of the host.
 pub struct Wiring<'a> {
@@ -164,11 +165,12 @@ impl Chrome {
         Ok(self.root.call("Target.createTarget", request).await?.text("targetId").into())
     }
 
-    /// Opens the profile's next tab ahead, unless a person would see it. A new window takes as long as five steps.
+    /// Opens the profile's next tab ahead, unless a person would see it. A new window takes as long as five steps,
+    /// so it is left for a lull, as while another tab waits for its server.
     pub fn ready_spare(self: &Arc<Self>, viewport: Option<Size>) {
         let chrome = self.clone();
         tokio::spawn(async move {
-            tokio::time::sleep(SPARE_DELAY).await;
+            let _ = tokio::time::timeout(LULL_PATIENCE, chrome.root.until_silent_for(LULL)).await;
             let (_turn, ledger) = (chrome.spare_turn.lock().await, &chrome.ledger);
             if !chrome.visible && ledger.wants_spare() {
                 ledger.swap_spare(chrome.create_target(None, viewport).await.ok());

@@ -86,7 +86,10 @@ impl View {
     pub async fn top(tab: &Arc<Tab>) -> Result<Self> {
         tab.check_running()?;
         let has_world = |state: &State| state.top().world.is_some();
-        if !tab.until_by(Instant::now() + Duration::from_millis(250), has_world).await {
+        // A family's first tab begins with no world, since its blank page is seldom looked at.
+        let is_first = tab.opener.is_none() && tab.url() == "about:blank" && !tab.state().is_leaving_blank();
+        let patience = Duration::from_millis(if is_first { 0 } else { 250 });
+        if !tab.until_by(Instant::now() + patience, has_world).await {
             create_world(tab, &tab.target, &tab.session).await?;
         }
         let (gate, state) = (tab.gate(), tab.state());

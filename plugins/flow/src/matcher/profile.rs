@@ -73,6 +73,7 @@ pub(crate) struct Profile<'a> {
 impl<'a> Profile<'a> {
     pub fn new(element: &'a Element) -> Self {
         let title = match purpose(element) {
+            _ if element.readable.is_some() && element.name.is_empty() => &element.label,
             Purpose::Press if element.shows_value => &element.label,
             Purpose::Press if !element.label.is_empty() => without_date(&element.name),
             _ => title(element, &element.label),

@@ -82,7 +82,11 @@ impl Watched {
     pub(crate) fn teach(&self, steps: &mut [Step], shown: &[Shown], last_input: u64) {
         learn(steps, shown);
         let was_cut_short = self.ended.saturating_sub(last_input) < LATE_MS;
-        if let Some(last) = steps.last_mut().filter(|last| was_cut_short && last.task_writes().next().is_none()) {
+        // A page that was opened and then read has done what it was going to.
+        let ends_reading = steps.last().is_some_and(Step::reads_data);
+        let is_over = |step: &Step| ends_reading && (step.target.is_none() || step.caused.url.is_some());
+        let last = steps.iter_mut().rfind(|step| !step.reads_data());
+        if let Some(last) = last.filter(|it| was_cut_short && it.task_writes().next().is_none() && !is_over(it)) {
             last.writes = None;
         }
     }
