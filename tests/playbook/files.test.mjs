@@ -44,7 +44,11 @@ test("backlot run with a path", async (t) => {
   });
 
   await t.test("another playbook comes from its file too", async () => {
-    const steps = ["Ada", "Bo Chen"].map((full_name) => ({ action: "run", playbook: "Add member", parameters: { full_name } }));
+    const steps = ["Ada", "Bo Chen"].map((full_name) => ({
+      action: "run",
+      playbook: "Add member",
+      parameters: { full_name },
+    }));
     const both = fileWith("both.json", JSON.stringify({ format: "backlot-flow", version: 3, steps }));
     assert.match((await command(both)).stderr, /Add member/);
     const { status, stderr } = await command(both, "--with", file);
@@ -53,8 +57,12 @@ test("backlot run with a path", async (t) => {
 
   await t.test("a heal is offered as a file to review, and a script gets all that was read", async () => {
     const site = await startSite(t, `<table><tr><th>Name${"<tr><td>A name of some length".repeat(900)}</table>`);
-    site.pages += `<button onclick="done()">Save note</button>`;
-    const steps = [{ action: "read_table", as: "rows", target: { role: "table" } }, click("Save")];
+    site.pages += `<button id="keep" onclick="done()">Save note</button>`;
+    const target = { role: "button", name: "Save", tag: "button", attributes: { id: "keep" } };
+    const steps = [
+      { action: "read_table", as: "rows", target: { role: "table" } },
+      { action: "click", target },
+    ];
     const text = JSON.stringify(written(site.url, steps, { version: 3 }));
     const own = fileWith("send.json", text);
     const { proposed, outputs, error } = JSON.parse((await command(own, "--json")).stdout);

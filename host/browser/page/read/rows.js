@@ -18,9 +18,9 @@ const LOADING_MS = 3000;
 
 /**
  * How far the last list was read. A row is known again by its index or, without one, by what it says and where it is.
- * `drawn` counts its rows, and `hasGrown` says that more were added since its end was last tried.
+ * `drawn` counts its rows, and `mayGrow` says that it was scrolled since its end was last tried.
  * @type {{first: string, last?: {element: Element, index?: number, says: string, top: number}, scrolled: boolean,
- *   drawn?: number, hasGrown?: boolean}}
+ *   drawn?: number, mayGrow?: boolean}}
  */
 let progress = { first: "", scrolled: false };
 
@@ -164,7 +164,6 @@ export async function readRows(root, item, from) {
       if (start + elements.length < now.rows.length) continue;
     }
     if (now.rows.length > (progress.drawn ?? Infinity) && now.total === undefined) {
-      progress.hasGrown = true;
       // A page that watches its end asks for more only if it has seen that leave the view.
       await nextFrame();
       await nextFrame();
@@ -177,6 +176,7 @@ export async function readRows(root, item, from) {
     const isNear = ready.length > 0 || top < (progress.last?.top ?? 0);
     const hasMoved = isNear && top > port.scrollTop && (await scroll(port, { top }));
     progress.scrolled ||= hasMoved;
+    progress.mayGrow ||= hasMoved && now.total === undefined;
     const hasCome = () => (
       (now = list()),
       (firstUnread(now, port) ?? 0) + (ready.length ? 0 : fresh.length) < now.rows.length
@@ -184,10 +184,10 @@ export async function readRows(root, item, from) {
     if (hasCome() || (await awaitMore(hasMoved ? timers : Infinity, hasCome))) continue;
     if (hasMoved) return answer({ has_more: true, has_scrolled: true });
     if (ready.length) continue;
-    if (progress.hasGrown) {
+    if (progress.mayGrow) {
       // As a person would, it comes to the end once more before taking that for the last.
       const end = port.scrollTop;
-      progress.hasGrown = false;
+      progress.mayGrow = false;
       await scroll(port, { top: end - port.clientHeight });
       await scroll(port, { top: end });
       await awaitMore(timers, hasCome);

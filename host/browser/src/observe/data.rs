@@ -37,7 +37,7 @@ pub async fn read(tab: &Arc<Tab>, request: &Read) -> Result<Reading> {
         Err(error) if error.kind == REPLACED => return Err(stale()),
         replies => replies?,
     };
-    let answer = replies.into_iter().find_map(|(_, reply)| reply.value).ok_or_else(stale)?;
+    let mut answer = replies.into_iter().find_map(|(_, reply)| reply.value).ok_or_else(stale)?;
     if answer.is_lost {
         return Err(Error::conflict("The list changed while it was read, so rows might be missed or doubled."));
     }
@@ -45,9 +45,14 @@ pub async fn read(tab: &Arc<Tab>, request: &Read) -> Result<Reading> {
     if cells.any(|cell| cell.text.len() > LONGEST_TEXT && cell.text.chars().count() > LONGEST_TEXT) {
         return Err(Error::limit(format!("A text that is read may have {LONGEST_TEXT} characters at most.")));
     }
-    if answer.has_scrolled {
-        tab.until_loaded(Some(began), Instant::now() + LOADING_TIME).await;
-    }
     drop(cells);
+    // The request that the last scrolling set off may have been heard of only since.
+    let scrolled = tab.update(|state| std::mem::replace(&mut state.scrolled, answer.has_scrolled.then_some(began)));
+    let is_last = !answer.reading.has_more && answer.reading.continues;
+    let awaited = scrolled.filter(|since| is_last && tab.state().traffic.has_begun_since(*since));
+    if let Some(since) = awaited.or(answer.has_scrolled.then_some(began)) {
+        tab.until_loaded(Some(since), Instant::now() + LOADING_TIME).await;
+        answer.reading.has_more = true;
+    }
     Ok(answer.reading)
 }

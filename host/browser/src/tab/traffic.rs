@@ -47,6 +47,7 @@ pub struct Traffic {
     lingering: HashSet<String>,
     /// How many requests have begun.
     pub count: u64,
+    last_began: Option<Instant>,
 }
 
 impl Traffic {
@@ -72,7 +73,7 @@ impl Traffic {
             heard: None,
         };
         self.pending.insert(params.text("requestId").into(), pending);
-        self.count += 1;
+        (self.count, self.last_began) = (self.count + 1, Some(Instant::now()));
         own
     }
 
@@ -122,6 +123,10 @@ impl Traffic {
                 && !(pending.report.method == "GET" && self.lingering.contains(&pending.report.url))
         };
         self.pending.values().filter(awaited).map(Pending::patience).max()
+    }
+
+    pub fn has_begun_since(&self, time: Instant) -> bool {
+        self.last_began >= Some(time)
     }
 
     /// Whether a request that began after a time is still unanswered.

@@ -122,6 +122,11 @@ pub(super) fn locator(page: &str, target: &Description) -> (String, bool) {
             };
             Some(format!("getByRole({}, {{ name: {name}{exact} }})", quoted(&element.role)))
         }
+        // A written label may be a field's, or a caption before its value.
+        () if element.readable.is_some() && !target.was_seen() && !element.label.is_empty() => {
+            let label = format!("{}, {{ exact: true }}", quoted(&element.label));
+            Some(format!("getByLabel({label}).or(page.getByText({label}).locator(\"xpath=following-sibling::*[1]\"))"))
+        }
         () if is_labelled => {
             Some(format!("getByLabel({}, {{ exact: {} }})", quoted(&element.label), element.tag != "select"))
         }
