@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { runBacklot, startHost } from "../support/backlot.mjs";
 import { batchIdIn, fileWith, startDesk } from "./desk.mjs";
-import { add, click, startSite, written } from "./support.mjs";
+import { add, startSite, written } from "./support.mjs";
 
 test("backlot run with a path", async (t) => {
   const [desk, host] = [await startDesk(t), await startHost(t)];

@@ -18,7 +18,8 @@ const script = (count, code) => `<script>
 
 /** Draws only the rows in view, into elements that it uses again. `row` makes the markup of one. */
 const virtual = (count, outer, row, delay = 0) =>
-  `${outer}<div id="port" style="height: 300px; overflow: auto"><div id="rows" style="position: relative; height: ${count * 30}px"></div></div></div>` +
+  `${outer}<div id="port" style="height: 300px; overflow: auto"
+    ><div id="rows" style="position: relative; height: ${count * 30}px"></div></div></div>` +
   script(
     count,
     `function draw() {
@@ -31,7 +32,8 @@ const virtual = (count, outer, row, delay = 0) =>
     port.onscroll = () => (${delay} ? setTimeout(draw, ${delay}) : draw());
     draw();`,
   );
-const GRID = `<div role="grid"><div role="row"><span role="columnheader">Name</span> <span role="columnheader">Size</span></div>`;
+const GRID = `<div role="grid"><div role="row"><span role="columnheader">Name</span>
+  <span role="columnheader">Size</span></div>`;
 const CELLS = `'><span role="gridcell">' + one[0] + '</span> <span role="gridcell">' + one[1] + "</span></div>"`;
 
 const clicked = (count, buttons, code) =>
@@ -68,7 +70,8 @@ const LISTS = {
     `<div id="rows"></div><div id="end" style="height: 9px"></div>` +
       script(
         130,
-        `const more = () => rows.insertAdjacentHTML("beforeend", all.splice(0, 30).map((one) => '<div class="card" style="height: 60px">' + card(one) + "</div>").join(""));
+        `const more = () => rows.insertAdjacentHTML("beforeend", all.splice(0, 30)
+          .map((one) => '<div class="card" style="height: 60px">' + card(one) + "</div>").join(""));
         more();
         new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && fetch("/slow").then(more)).observe(end);`,
       ),
@@ -79,7 +82,8 @@ const LISTS = {
     clicked(
       25,
       `<button id="next">Next</button>`,
-      `show(0, 10); next.onclick = () => fetch("/slow").then(() => { at += 10; show(at, at + 10); next.disabled = at + 10 >= 25; })`,
+      `show(0, 10); next.onclick = () => fetch("/slow")
+        .then(() => { at += 10; show(at, at + 10); next.disabled = at + 10 >= 25; })`,
     ),
     25,
     NEXT,

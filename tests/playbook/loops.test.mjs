@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { startHost } from "../support/backlot.mjs";
 import { add, assertStatus, click, fill, IMPATIENT, run, startSite, startStudio, written } from "./support.mjs";
 
-/** Invoices, of which `site.open` are listed, so many on a page. One that is approved leaves the list, unless it `stays`. */
+/** Invoices, of which `site.open` are listed, so many a page. An approved one leaves, unless it `stays`. */
 async function startInvoices(t, open, { stays = false, size = 50 } = {}) {
   const row = (name) => `<tr><td>${name}<td>${name.length}0<td><form method="post" action="/approve">
     <button name="invoice" value="${name}">Approve</button></form>`;

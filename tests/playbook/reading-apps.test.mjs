@@ -36,8 +36,10 @@ test("Django and Gitea", async (t) => {
     startGitea(t, GITEA.new),
   ]);
   await django.query(`with recursive numbers(n) as (select 1 union all select n + 1 from numbers where n < 460)
-    insert into auth_user (username, email, first_name, last_name, is_staff, is_active, is_superuser, password, date_joined)
-    select 'user' || n, n || '@' || iif(n % 4, 'north', 'south') || '.test', iif(n % 7, 'Ada', '=Bo'), '', n % 2, 1, 0, '', date()
+    insert into auth_user (username, email, first_name, last_name, is_staff,
+      is_active, is_superuser, password, date_joined)
+    select 'user' || n, n || '@' || iif(n % 4, 'north', 'south') || '.test', iif(n % 7, 'Ada', '=Bo'),
+      '', n % 2, 1, 0, '', date()
     from numbers`);
   const issues = `/repos${gitea.repository}/issues`;
   for (let n = 0; n < 68; n++) await gitea.api(issues, { title: `${n % 3 ? "Water" : "Prune"} bed ${n}` });

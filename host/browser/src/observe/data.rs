@@ -47,7 +47,7 @@ pub async fn read(tab: &Arc<Tab>, request: &Read) -> Result<Reading> {
     }
     drop(cells);
     // The request that the last scrolling set off may have been heard of only since.
-    let scrolled = tab.update(|state| std::mem::replace(&mut state.scrolled, answer.has_scrolled.then_some(began)));
+    let scrolled = tab.update(|state| std::mem::replace(&mut state.scrolled, answer.has_scrolled.then(Instant::now)));
     let is_last = !answer.reading.has_more && answer.reading.continues;
     let awaited = scrolled.filter(|since| is_last && tab.state().traffic.has_begun_since(*since));
     if let Some(since) = awaited.or(answer.has_scrolled.then_some(began)) {

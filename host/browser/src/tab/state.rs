@@ -127,7 +127,7 @@ pub struct State {
     /// Rises whenever an address, a document or the set of frames changes.
     pub epoch: u64,
     pub traffic: Traffic,
-    /// When the last reading of a list began, if it ended by scrolling for more.
+    /// When the last reading of a list ended, if that was by scrolling for more.
     pub scrolled: Option<Instant>,
     pub acting: Option<Acting>,
     pub expected_tab: Option<ExpectedTab>,
