@@ -57,7 +57,7 @@ test("backlot run with a path", async (t) => {
 
   await t.test("a heal is offered as a file to review, and a script gets all that was read", async () => {
     const site = await startSite(t, `<table><tr><th>Name${"<tr><td>A name of some length".repeat(900)}</table>`);
-    site.pages += `<button id="keep" onclick="done()">Save note</button>`;
+    site.pages += `<button id="keep" onclick="done()">Save changes</button>`;
     const target = { role: "button", name: "Save", tag: "button", attributes: { id: "keep" } };
     const steps = [
       { action: "read_table", as: "rows", target: { role: "table" } },
@@ -67,7 +67,7 @@ test("backlot run with a path", async (t) => {
     const own = fileWith("send.json", text);
     const { proposed, outputs, error } = JSON.parse((await command(own, "--json")).stdout);
     assert.deepEqual([outputs.data.rows.length, fs.readFileSync(own, "utf8")], [900, text], error);
-    assert.equal(JSON.parse(fs.readFileSync(proposed, "utf8")).steps[2].target.name, "Save note");
+    assert.equal(JSON.parse(fs.readFileSync(proposed, "utf8")).steps[2].target.name, "Save changes");
   });
 
   await t.test("a name with a slash or a dot is still a name", async () => {
