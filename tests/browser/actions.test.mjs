@@ -27,6 +27,7 @@ test("typing replaces the content, sends keys, and is read back", async (t) => {
     `<label>Name <input value="old"></label>${hear("input", "keydown keyup")}
     <label>Story <textarea>old</textarea></label><div contenteditable role="textbox" aria-label="Rich"><b>old</b></div>
     <label>Day <input type="date"></label><label>Level <input type="range" max="10"></label>
+    <label>Joined <input oninput="if (value.length === 1) value = '000' + value + '-01-01'"></label>
     <label>Digits <input oninput="value = value.replace(/\\D/g, '')"></label>`,
   );
   assert.equal((await page.type(field("Name"), "Zoë 東京 🙂 x")).value, "Zoë 東京 🙂 x");
@@ -36,6 +37,7 @@ test("typing replaces the content, sends keys, and is read back", async (t) => {
   assert.equal((await page.type(field("Rich"), "new")).value, "new");
   assert.equal((await page.type(field("Day"), "2031-01-31")).value, "2031-01-31");
   assert.equal((await page.type({ role: "slider" }, "7")).value, "7");
+  assert.equal((await page.type(field("Joined"), "2025-02-11")).value, "2025-02-11");
   assert.match((await refused(page.type(field("Digits"), "a1b2"), "rejected")).message, /holds "12"/);
   assert.match((await refused(page.type(field("Day"), "tomorrow"), "invalid")).message, /2031-01-31/);
   await refused(page.type(field("Name"), "one\ntwo"), "invalid");

@@ -32,6 +32,20 @@ test("in Playwright", async (t) => {
     assert.deepEqual(site.effects.slice(1), [site.effects[0], "Elm Ltd|Hi|Team|false"]);
   });
 
+  await t.test("a list ends at a Next that only looks disabled", async (t) => {
+    const site = await startSite(t, {
+      "/": ({ url }) =>
+        url.endsWith("2")
+          ? `<table><tr><th>Guest<tr><td>Bo</table>
+            <p class="disabled" style="pointer-events: none"><a href="#">Next</a>`
+          : `<table><tr><th>Guest<tr><td>Ada</table><p><a href="?2">Next</a>`,
+    });
+    const step = { action: "read_table", as: "all", target: { role: "table" }, next: { role: "link", name: "Next" } };
+    await add(host, "Guests", written(site.url, [step], { version: 3 }));
+    const { run } = await exportToPlaywright(host, "Guests");
+    assert.deepEqual(await run(), { all: [{ Guest: "Ada" }, { Guest: "Bo" }] });
+  });
+
   await t.test("reading, a loop and a condition are code, and the gaps are named", async (t) => {
     const site = await startSite(
       t,

@@ -88,7 +88,8 @@ export function shownMessages() {
 /** @type {(field: Element) => {name: string, message: string}} */
 function invalidField(field) {
   const notes = [...referenced(field, "aria-errormessage"), ...referenced(field, "aria-describedby")].filter(isShown);
-  const note = notes.find(isMessage) ?? notes[0];
+  const after = field.nextElementSibling;
+  const note = notes.find(isMessage) ?? notes[0] ?? (after && isShown(after) && isMessage(after) ? after : undefined);
   const native =
     field instanceof HTMLInputElement && secretKind(field)
       ? ""

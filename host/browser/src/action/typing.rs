@@ -93,7 +93,8 @@ impl Turn<'_> {
                     self.type_keys(&letter.to_string()).await?;
                 }
             } else if !self.paste(aimed, text).await? {
-                break;
+                // A picker may rewrite its field after each key, and yet take the whole text at once.
+                self.send([("Input.insertText", json!({ "text": text }))]).await?;
             }
             let aftermath = self.settle(Some(&aimed.view), Input::Other, Instant::now() + SETTLING_TIME).await;
             value = aftermath.holding.and_then(|holding| holding.value).or(value);

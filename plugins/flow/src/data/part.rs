@@ -39,12 +39,12 @@ impl Part {
     pub fn cut<'a>(&self, text: &'a str) -> Option<&'a str> {
         let once = |text: &'a str, words: &str| text.split_once(words).filter(|(_, rest)| !rest.contains(words));
         let rest = if self.after.is_empty() { text } else { once(text, &self.after)?.1 };
-        // "1 user" has no s.
-        let singular = self.before.strip_suffix('s').filter(|it| it.len() > 2).unwrap_or(&self.before);
+        let mut wordings = in_either_number(&self.before);
+        let before = &wordings.find(|words| rest.contains(words)).unwrap_or(self.before.clone());
         let part = match (self.before.is_empty(), self.after.is_empty()) {
             (true, _) => rest,
-            (false, true) => once(rest, singular)?.0,
-            (false, false) => rest.split_once(singular)?.0,
+            (false, true) => once(rest, before)?.0,
+            (false, false) => rest.split_once(before.as_str())?.0,
         };
         let (part, mut words) = (part.trim(), part.split_whitespace());
         match (self.one_word, self.after.is_empty(), self.before.is_empty()) {
@@ -53,4 +53,15 @@ impl Part {
             _ => Some(part).filter(|part| !part.is_empty()),
         }
     }
+}
+
+/// Words that follow a count, with each in turn as it is after 1 and after any other number.
+fn in_either_number(text: &str) -> impl Iterator<Item = String> {
+    let words: Vec<_> = text.split(' ').collect();
+    let changed = (0..words.len()).map(move |at| {
+        let singular = words[at].strip_suffix('s').filter(|it| it.len() > 2);
+        let other = singular.map_or(format!("{}s", words[at]), String::from);
+        [&words[..at], &[other.as_str()], &words[at + 1..]].concat().join(" ")
+    });
+    [text.to_owned()].into_iter().chain(changed)
 }

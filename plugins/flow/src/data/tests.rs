@@ -65,6 +65,8 @@ fn a_part_is_found_again_by_its_words() {
     let cut = |whole, part, other| Part::of(whole, part).unwrap().cut(other);
     assert_eq!(cut("Order #123 was created at 10:02", "123", "Order #98765 was created at 11:15"), Some("98765"));
     assert_eq!(cut("1 2 3 203 users", "203", "1 user"), Some("1"));
+    assert_eq!(cut("45 rows where city is Graz", "45", "1 row where city is Riga"), Some("1"));
+    assert_eq!(cut("1 open issue for you", "1", "12 open issues for you"), Some("12"));
     assert_eq!(cut("Owned by Ann Lee since 2020", "Ann Lee", "Owned by Bo since 1999"), Some("Bo"));
     assert_eq!(cut("Order #123 was created", "123", "Order could not be made"), None);
 }
