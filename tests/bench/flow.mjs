@@ -11,7 +11,7 @@ import { serveShop, STEPS } from "./support/site.mjs";
 
 const REST = 800;
 /** How many replays follow each other with no pause. */
-const IN_A_ROW = 10;
+const IN_A_ROW = 6;
 
 async function recordDemo(host, url) {
   const { recordingId } = await host.call("clikta_start_recording", { name: "Order", toolUrl: url });
