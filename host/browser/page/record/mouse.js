@@ -207,3 +207,9 @@ export function watchChooser(input) {
   choosing.add(input);
   input.addEventListener("input", reportUpload);
 }
+// The browser names every such input, even one that is in no document, but a tool may have filled it by then.
+hear("click", (event) => {
+  const input = sourceOf(event);
+  const opensChooser = input instanceof HTMLInputElement && input.type === "file" && navigator.userActivation.isActive;
+  if (isRecording() && opensChooser) watchChooser(input);
+});
