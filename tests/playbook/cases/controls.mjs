@@ -28,10 +28,12 @@ const calendar = html`<script>
     const cell = (index) => {
       const day = new Date(Date.UTC(shown.getFullYear(), shown.getMonth(), first + index));
       const open = index % 7 < 6 ? "onclick=pick('" + day.toJSON().slice(0, 10) + "')" : "aria-disabled=true";
-      return (index % 7 ? "" : "<tr><td>" + (index / 7 + 6)) + "<td style='cursor: pointer' " + open + ">" + day.getUTCDate();
+      return (index % 7 ? "" : "<tr><td>" + (index / 7 + 6)) +
+        "<td style='cursor: pointer' " + open + ">" + day.getUTCDate();
     };
     sheet.innerHTML = "<button onclick='draw(-1)'>◀</button> " +
-      shown.toLocaleDateString("de", { month: "long", year: "numeric" }) + " <button onclick='draw(1)'>▶</button><table>" +
+      shown.toLocaleDateString("de", { month: "long", year: "numeric" }) +
+      " <button onclick='draw(1)'>▶</button><table>" +
       Array.from({ length: 42 }, (_, index) => cell(index)).join("") + "</table>";
   }</script>`;
 
@@ -152,7 +154,8 @@ export default {
       port.onkeydown = ({ key }) => {
         if (key === "ArrowDown") marked++;
         [...hits.children].forEach((hit, index) => (hit.className = index === marked ? "on" : ""));
-        if (key === "Enter") [port.value, chosen, hits.innerHTML] = [...Array(2).fill(hits.children[marked].textContent), ""];
+        if (key === "Enter")
+          [port.value, chosen, hits.innerHTML] = [...Array(2).fill(hits.children[marked].textContent), ""];
       };</script>`,
     async show(page) {
       await type(page, "#port", "Gen");
@@ -170,7 +173,8 @@ export default {
   "a calendar that says its month only in its heading": {
     pages: html`<label>Anreise <input id="day" readonly onclick="sheet.hidden = false; draw(0)"></label>
       <button onclick="done(chosen)">Buchen</button><div id="sheet" hidden style="position: absolute"></div>${calendar}
-      <script>let chosen; function pick(date) { chosen = date; sheet.hidden = true; day.value = date.split("-").reverse().join("."); }</script>`,
+      <script>let chosen; function pick(date) { chosen = date; sheet.hidden = true;
+        day.value = date.split("-").reverse().join("."); }</script>`,
     async show(page) {
       await page.click("#day");
       await pickDay(page);
@@ -242,7 +246,8 @@ export default {
   },
 
   "a button that is pressed while a list is still open": {
-    pages: html`<div style="height: 60px"><input id="tags" role="combobox" aria-label="Tags" onclick="colours.hidden = false">
+    pages: html`<div style="height: 60px"><input id="tags" role="combobox" aria-label="Tags"
+        onclick="colours.hidden = false">
       <b id="chips"></b><button onclick="done(chips.textContent)">File</button></div>
       <ul id="colours" role="listbox" hidden style="position: absolute"
         onclick="chips.innerHTML += '<span>' + event.target.textContent + '</span>'">
@@ -293,7 +298,8 @@ export default {
   },
 
   "an address that a password manager filled": {
-    pages: html`<label>Email <input id="email" autocomplete="email"></label><button onclick="done(email.value)">Invite</button>`,
+    pages: html`<label>Email <input id="email" autocomplete="email"></label>
+      <button onclick="done(email.value)">Invite</button>`,
     async show(page) {
       await sleep(100);
       await page.locator("#email").evaluate((field) => {
