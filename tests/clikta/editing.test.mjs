@@ -135,10 +135,12 @@ test("a finished recording", async (t) => {
   });
 });
 
-test("with a key, Gemini polishes the wording, and sees no picture or typed value", async (t) => {
+test("with a key, Gemini polishes the wording once it has time, and sees no picture or typed value", async (t) => {
   const asked = [];
   const gemini = await serve(t, async (request, response) => {
-    asked.push({ key: request.headers["x-goog-api-key"], body: await text(request) });
+    asked.push({ key: request.headers["x-goog-api-key"], body: await text(request), time: Date.now() });
+    const details = [{ "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: "2.5s" }];
+    if (asked.length === 1) return response.writeHead(429).end(JSON.stringify({ error: { code: 429, details } }));
     const answer = JSON.stringify([{ step: 2, text: "Type their address", note: "We send them a link." }]);
     response.end(JSON.stringify({ candidates: [{ content: { parts: [{ text: answer }] } }] }));
   });
@@ -155,5 +157,6 @@ test("with a key, Gemini polishes the wording, and sees no picture or typed valu
   await host.call("clikta_edit_recording", { recordingId, polish: true });
   assert.match(read(files.markdown), /## 2\. Type their address\n\nWe send them a link\./);
   assert.equal(asked[0].key, "stand-in-key");
+  assert.ok(asked[1].time - asked[0].time >= 2500, "it did not wait for as long as it was asked to");
   assert.doesNotMatch(asked[0].body, /new@example|\/9j\//);
 });

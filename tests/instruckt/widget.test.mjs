@@ -244,3 +244,25 @@ test("a card number is in neither a note nor its picture", async (t) => {
   }
   assert.ok(taken[0].equals(taken[1]), "the pictures differ");
 });
+
+test("a note's picture and words do not depend on what secret fields hold", async (t) => {
+  const form = `<form id="secrets" style="font: 16px monospace; padding: 20px"><input id="word" type="password">
+    <input name="cardnumber"><p id="echo"></p></form>`;
+  async function noteWith(password, card) {
+    const page = await openShop(t);
+    await page.evaluate((markup) => document.body.insertAdjacentHTML("afterbegin", markup), form);
+    await page.fill("#word", password);
+    await page.fill("[name=cardnumber]", card);
+    await page.evaluate(() => {
+      const [word, echo] = ["#word", "#echo"].map((selector) => document.querySelector(selector));
+      word.type = "text";
+      echo.append(word.value);
+      console.error("Refused", word.value);
+    });
+    await pin(page, page.locator("#echo"), card.length === 4 ? "Short" : "Long");
+    const note = await arrived(card.length === 4 ? "Short" : "Long");
+    assert.ok(!JSON.stringify(await readNotes(host.project)).includes(password));
+    return (await pictureOf(note)).bytes;
+  }
+  assert.deepEqual(await noteWith("Quartz-lantern-81", "4000"), await noteWith("Birch-meadow-1", "4242 4242"));
+});

@@ -83,6 +83,11 @@ secrets.unset = { env = "PROBE_UNSET", header = "x-key" }`;
     assert.equal((await probe.allowed({ op: "http", url: `${site.url}/later` })).body, "<[redacted]>");
   });
 
+  await t.test("echoed by a server that it is not bound to", async () => {
+    await arrives(send(`${site.url}/plain`));
+    assert.equal((await probe.allowed({ op: "http", url: `${friend.url}/later` })).body, "<[redacted]>");
+  });
+
   await t.test("echoed compressed, or in slices", async () => {
     await probe.refused(send(`${site.url}/gzip`), /compressed an answer/);
     const headers = { range: "bytes=0-3", "accept-encoding": "gzip" };

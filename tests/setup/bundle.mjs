@@ -13,6 +13,7 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 const BUNDLES = {
   "host/browser/page/bundles/world.js": { source: "host/browser/page/main.js" },
+  "host/browser/page/bundles/asks.js": { source: "host/browser/page/asks.js" },
   "host/browser/page/bundles/injected.js": { source: "host/browser/page/injected.js", entry: "startInjected" },
   "plugins/instruckt/bundles/widget.js": { source: "plugins/instruckt/widget/widget.js", entry: "startWidget" },
   "plugins/instruckt/bundles/proof.js": { source: "plugins/instruckt/widget/proof.js", entry: "inspectForProof" },

@@ -2,7 +2,10 @@
 # Installs the programs that the tests run beside Backlot.
 set -eu
 . "$(dirname "$0")/install.sh"
-for program in ffmpeg espeak-ng pdftotext docker-registry ps git; do
+PATH=$PATH:/usr/sbin
+for program in ffmpeg espeak-ng pdftotext docker-registry ps git openssl nginx Xvfb openbox xdotool dbus-daemon \
+  gnome-keyring-daemon; do
   command -v "$program" >/dev/null || missing=yes
 done
-[ -z "${missing:-}" ] || install "ffmpeg espeak-ng poppler-utils docker-registry procps git" "ffmpeg-full espeak-ng poppler distribution git"
+[ -z "${missing:-}" ] || install "ffmpeg espeak-ng poppler-utils docker-registry procps git openssl nginx-light xvfb \
+openbox xdotool dbus gnome-keyring" "ffmpeg-full espeak-ng poppler distribution git nginx"

@@ -43,7 +43,7 @@ import {
   takesText,
   takesValue,
 } from "./roles.js";
-import { markSecret, secretKind } from "./secrets.js";
+import { codeBoxes, markSecret, rawValue, secretKind } from "./secrets.js";
 
 /**
  * @typedef {import("./find.js").Point} Point
@@ -274,7 +274,9 @@ function takeKeyboard(element, { append, secret }) {
   const searches =
     /^(combobox|searchbox)$/.test(roleOf(field)) ||
     /search|filter/i.test(["name", "id", "placeholder", "aria-label"].map((name) => attribute(field, name)).join());
-  return { typing: { method, multiline: !type, had_keyboard: had, limit, searches, editor, pattern, upwards } };
+  const row = codeBoxes(field)?.map((box) => /** @type {Element} */ (box));
+  const boxes = row && { count: row.length, before: row.slice(0, row.indexOf(field)).map(rawValue).join("") };
+  return { typing: { method, multiline: !type, had_keyboard: had, limit, searches, editor, pattern, upwards, boxes } };
 }
 
 /** @type {(element: Element, surface: Element, hit: Element | null | undefined) => void} */

@@ -1,5 +1,6 @@
 // Refs, and the description of an element that actions, queries and the recorder share.
 
+import { awaitsCaptcha } from "./captcha.js";
 import { containersOf, headingsOf, labelInPlace, recordKey } from "./containers.js";
 import { isCalendar } from "./controls/calendars.js";
 import {
@@ -266,6 +267,7 @@ function stateOf(element) {
     expanded: expandedOf(element),
     value: hasValue(element) ? maskedValue(element).slice(0, 2000) : undefined,
     secret: secretKind(element),
+    awaits_captcha: awaitsCaptcha(element) || undefined,
     options: offersChoices
       ? choicesOf(element)
           .slice(0, MOST_OPTIONS)

@@ -9,7 +9,9 @@ import "./record/adjustments.js";
 import "./record/needs.js";
 import "./record/copies.js";
 import { aim, beginAction, current, expectInput, FITS } from "./aim.js";
+import { showsCaptcha } from "./captcha.js";
 import { comeToRest, nextChange, passingAnimations, pause, revision, unnoticed, watchChanges } from "./changes.js";
+import { conceal, concealFields, isConcealed, reveal, shownTexts } from "./conceal.js";
 import { headingsOf } from "./containers.js";
 import { describe, documentToken, elementOf, numbering } from "./describe.js";
 import { focusedElement, forget, piecesOf, textOf } from "./dom.js";
@@ -21,14 +23,25 @@ import { describeList, describeValue, findLists, findValues, read } from "./read
 import { watchChooser } from "./record/mouse.js";
 import { isRecording, nextStir, startRecording, stopRecording } from "./record/reporter.js";
 import { surfaceOf } from "./roles.js";
-import { conceal, reveal } from "./secrets.js";
-import { assignValue, chooseOptions, pasteText, readBack, readCode, settle } from "./settle.js";
+import { assignValue, chooseOptions, enterBox, pasteText, readBack, readCode, settle } from "./settle.js";
 import { firstMove } from "./work/begin.js";
 import { nextMove } from "./work/moves.js";
 
 const FACTS_TEXT_LIMIT = 50_000;
 
 const pageRoot = () => document.body ?? document.documentElement ?? document.createElement("body");
+
+const obstacles = () => ({ asks_for_login: asksForLogin(), shows_captcha: showsCaptcha() });
+
+/**
+ * `granted`, `denied` or `prompt`.
+ * @type {(name: PermissionName, onceDecided: boolean) => Promise<string>}
+ */
+async function permissionState(name, onceDecided) {
+  const status = await navigator.permissions.query({ name });
+  if (onceDecided && status.state === "prompt") await new Promise((resolve) => (status.onchange = resolve));
+  return status.state;
+}
 
 /** @type {Record<string, (request: any) => unknown>} */
 const methods = {
@@ -37,7 +50,9 @@ const methods = {
   beginAction,
   chooseOptions,
   comeToRest,
+  enterBox,
   firstMove,
+  isConcealed,
   nextChange,
   nextMove,
   nextStir,
@@ -48,11 +63,14 @@ const methods = {
   readBack,
   readCode,
   settle,
+  shownTexts,
   startRecording,
   stopRecording,
   standDown: () => expectInput(undefined),
   hasKeyboard: () => focusedElement() === current.element,
   isHovered: () => document.documentElement.matches(":hover"),
+  saveDocument: () =>
+    Object.assign(document.createElement("a"), { href: location.href, download: "document.pdf" }).click(),
   title: () => document.title,
   viewport: () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }),
 
@@ -74,10 +92,10 @@ const methods = {
       return {
         elements: lists.map((list) => describeList(list, target ? undefined : lists)),
         total: lists.length,
-        asks_for_login: asksForLogin(),
+        ...obstacles(),
       };
     const { elements, total } = runQuery(query, sought && findValues(sought, target));
-    return { elements: elements.map(sought ? describeValue : describe), total, asks_for_login: asksForLogin() };
+    return { elements: elements.map(sought ? describeValue : describe), total, ...obstacles() };
   },
 
   outline: ({ ref, controls_only: controlsOnly }) => ({
@@ -105,17 +123,17 @@ const methods = {
   },
 
   /** Gets the document ready for a picture, and says which part of it the viewport shows. */
-  async prepareForPicture({ secrets, blank }) {
+  async prepareForPicture({ secrets, printed, blank }) {
     const arriving = passingAnimations().filter(({ effect }) => Number(effect?.getComputedTiming().endTime) <= 600);
     if (arriving.length) await Promise.race([Promise.allSettled(arriving.map(({ finished }) => finished)), pause(400)]);
     forget();
-    unnoticed(() => conceal(secrets));
+    unnoticed(() => conceal(secrets, printed));
     blankFrames(blank);
     return methods.viewport(undefined);
   },
 
   restoreAfterPicture() {
-    if (!isRecording()) unnoticed(reveal);
+    unnoticed(() => (reveal(), isRecording() && concealFields()));
     blankFrames([]);
   },
 };
@@ -141,5 +159,7 @@ async function call(method, request, refs = numbering) {
   }
 }
 
-Object.assign(globalThis, { backlot: { call, introduceFrame, watchChooser, currentElement: () => current.element } });
+Object.assign(globalThis, {
+  backlot: { call, introduceFrame, permissionState, watchChooser, currentElement: () => current.element },
+});
 if ("backlotReport" in globalThis) startRecording();

@@ -5,10 +5,10 @@ import { nextFrame, pause, revision, scheduledByPage, watchChanges } from "./cha
 import { paste, wholeText } from "./controls/editors.js";
 import { editorOfSink } from "./controls/sinks.js";
 import { hasValue } from "./describe.js";
-import { attribute, focusedElement } from "./dom.js";
+import { attribute, focusedElement, piecesOf } from "./dom.js";
 import { showsProgress, takeNews } from "./messages.js";
 import { checkedOf } from "./roles.js";
-import { rawValue, secretKind } from "./secrets.js";
+import { codeBoxes, rawValue, secretKind } from "./secrets.js";
 
 /** @param {Element} element */
 export function announceEdit(element) {
@@ -49,6 +49,19 @@ export function chooseOptions() {
 /** @type {(text: string) => boolean} */
 export const pasteText = (text) => paste(/** @type {Element} */ (current.element), text);
 
+/**
+ * Gives the keyboard to one box of the action's code, once the page has dealt with the last. Says whether it took it.
+ * @type {(index: number) => Promise<boolean>}
+ */
+export async function enterBox(index) {
+  expectInput(undefined);
+  await nextFrame();
+  const box = current.element && codeBoxes(current.element)?.[index];
+  box?.focus({ preventScroll: true });
+  box?.select();
+  return Boolean(box?.matches(":focus"));
+}
+
 /** A code editor gives its text only when it is asked to copy it. */
 export const readCode = () => wholeText(/** @type {Element} */ (current.element));
 
@@ -62,6 +75,7 @@ export function readBack() {
   return {
     value: readable ? rawValue(element) : undefined,
     secret: Boolean(secretKind(element)),
+    code: codeBoxes(element)?.map(rawValue).join(""),
     checked: checkedOf(element),
     chosen:
       options.length === new Set(current.options).size &&
@@ -69,8 +83,18 @@ export function readBack() {
   };
 }
 
-/** Lets the work that the page has queued run, and reports what is new since the action began. */
-export async function settle() {
+/** Whether the page says that it is loading, or says next to nothing. */
+function isUnfinished() {
+  const words = piecesOf(document.documentElement, { limit: 2000 });
+  const isBare = words.join("").length < 20 && !document.querySelector("button, input, a[href]");
+  return isBare || showsProgress() || words.some((piece) => /^[^.]{0,30}(…|\.\.\.)$|^loading$/i.test(piece));
+}
+
+/**
+ * Lets the work that the page has queued run, and reports what is new since the action began.
+ * @param {boolean} asksWhetherDone A request is under way that the page may or may not need.
+ */
+export async function settle(asksWhetherDone) {
   expectInput(undefined);
   const scheduled = scheduledByPage();
   const began = current.revision !== "";
@@ -89,6 +113,7 @@ export async function settle() {
     changed: revision() !== current.revision,
     has_timers: hasTimers,
     in_progress: hasTimers && showsProgress(),
+    is_unfinished: asksWhetherDone && isUnfinished(),
     held: readBack(),
   };
 }

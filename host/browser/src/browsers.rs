@@ -19,6 +19,7 @@ use crate::process::chrome::Chrome;
 use crate::process::endpoint::Endpoint;
 use crate::process::launch::{Launch, find};
 use crate::process::profile::Profile;
+use crate::safety::secrets::Secrets;
 use crate::tab::TAB_LIMIT;
 
 /// How many families that a person closed are kept, so that their plugin can still read what they recorded.
@@ -70,7 +71,10 @@ impl Browsers {
             Some(_) => None,
             None => Some(chrome.create_context(proxy.as_deref()).await?),
         };
-        let family = Arc::new(Family::new(chrome, gate.clone(), invocation, options, context, proxy));
+        // An attached browser has one profile, by whatever name.
+        let shared = profile.filter(|_| !confined).map(|name| if chrome.attached { "" } else { name }.into());
+        let secrets = Secrets::new(gate, shared);
+        let family = Arc::new(Family::new(chrome, gate.clone(), invocation, options, context, proxy, secrets));
         self.families.lock().unwrap().push(family.clone());
         family.set_gate(gate.clone());
         family.downloads.hold();

@@ -1,5 +1,6 @@
 //! A tab that a plugin opened and the tabs that came from it: what they share, their set-up and their end.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use backlot_gate::proxy::Proxy;
@@ -18,9 +19,10 @@ use crate::observe::downloads::Downloads;
 use crate::observe::recorder::Recorder;
 use crate::observe::scripts::Scripts;
 use crate::process::chrome::Chrome;
+use crate::safety::logins::Logins;
 use crate::safety::secrets::Secrets;
 use crate::tab::state::push_some;
-use crate::tab::{TAB_LIMIT, Tab, Tabs};
+use crate::tab::{TAB_LIMIT, Tab, Tabs, asks};
 use crate::writes::{Watcher, silence};
 
 const HEADLESS_VIEWPORT: Size = Size { width: 1280, height: 800 };
@@ -34,6 +36,9 @@ pub struct Family {
     pub context: Option<String>,
     pub tabs: Tabs,
     pub secrets: Arc<Secrets>,
+    pub logins: Logins,
+    /// It has answered a request for a permission, which holds in its whole context until it is taken back.
+    pub has_set_permissions: AtomicBool,
     pub camera: Arc<Camera>,
     pub recorder: Recorder,
     pub downloads: Downloads,
@@ -46,6 +51,8 @@ pub struct Family {
     uploads: Mutex<Vec<TempDir>>,
     proxy: Option<Arc<Proxy>>,
     viewport: Mutex<Option<Size>>,
+    /// The browser leaves untrusted certificates to us, and no longer offers a person a way past them.
+    judges_certificates: AtomicBool,
     gate: CurrentGate,
 }
 
@@ -57,8 +64,9 @@ impl Family {
         options: &Open,
         context: Option<String>,
         proxy: Option<Arc<Proxy>>,
+        secrets: Secrets,
     ) -> Self {
-        let secrets = Arc::new(Secrets::default());
+        let secrets = Arc::new(secrets);
         let camera = Arc::new(Camera::new(secrets.clone()));
         Self {
             plugin: gate.plugin().into(),
@@ -75,6 +83,9 @@ impl Family {
             gate: CurrentGate::new(gate),
             secrets,
             camera,
+            logins: Logins::default(),
+            has_set_permissions: AtomicBool::default(),
+            judges_certificates: AtomicBool::default(),
             scripts: Scripts::default(),
             uploads: Mutex::default(),
             tabs: Tabs::default(),
@@ -85,6 +96,12 @@ impl Family {
     pub fn set_gate(&self, gate: Gate) {
         if let Some(proxy) = self.proxy.as_deref().or(self.chrome.proxy.as_ref()) {
             proxy.set_gate(gate.clone());
+        }
+        self.secrets.follow(&gate);
+        let grant = gate.grants().browser.as_ref();
+        let names_some = grant.is_some_and(|it| it.untrusted_certificates != Default::default());
+        if names_some && !self.judges_certificates.swap(true, Ordering::Relaxed) {
+            self.tabs.open().iter().for_each(|tab| judge_certificates(&tab.session));
         }
         self.gate.set(gate);
     }
@@ -140,9 +157,10 @@ impl Family {
         session.tell("Page.enable", json!({ "enableFileChooserOpenedEvent": true }));
         tab.learn_frames(session);
         session.tell("Runtime.enable", json!({}));
+        // A short body tells a poll from other requests to its address.
         session.tell(
             "Network.enable",
-            json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 }),
+            json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1024 }),
         );
         if !tab.gate().browser().is_ok_and(|grant| grant.visit.is_any()) {
             // A document that a service worker serves would not be put to the gate.
@@ -151,9 +169,14 @@ impl Family {
         if tab.is_own(session) {
             session.tell("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
             drop(self.viewport().map(|size| tab.set_viewport(size)));
+            if self.judges_certificates.load(Ordering::Relaxed) {
+                judge_certificates(session);
+            }
         }
         self.recorder.equip(tab, session);
-        world::install(session, tab.is_own(session) && tab.opener.is_none());
+        let is_blank = tab.is_own(session) && tab.opener.is_none();
+        world::install(session, is_blank);
+        asks::install(session, is_blank);
         self.scripts.equip(tab, session);
         self.attach_children(session);
         session.tell("Runtime.runIfWaitingForDebugger", json!({}));
@@ -238,6 +261,9 @@ impl Family {
             self.close_tab(tab);
         }
         self.tabs.clear();
+        if self.context.is_none() && self.has_set_permissions.load(Ordering::Relaxed) {
+            self.chrome.root.tell("Browser.resetPermissions", json!({}));
+        }
         let Some(context) = &self.context else { return self.chrome.ready_spare(self.viewport()) };
         let (root, closing, request) =
             (self.chrome.root.clone(), self.closing.clone(), json!({ "browserContextId": context }));
@@ -246,6 +272,11 @@ impl Family {
             root.tell("Target.disposeBrowserContext", request);
         });
     }
+}
+
+fn judge_certificates(session: &Session) {
+    session.tell("Security.enable", json!({}));
+    session.tell("Security.setOverrideCertificateErrors", json!({ "override": true }));
 }
 
 pub fn check_viewport(size: Size) -> Result<Size> {

@@ -80,6 +80,7 @@ impl backlot_driver::Tab for PluginTab {
     }
 
     async fn picture(&self, options: &PictureOptions) -> Masked {
+        self.family.chrome.restore_window(&self.tab.target).await;
         self.masked(self.family.camera.picture(&self.tab, options).await)
     }
 

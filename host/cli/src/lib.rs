@@ -16,6 +16,7 @@ mod secret;
 mod serve;
 mod settings;
 mod setup;
+mod sign_in;
 mod terminal;
 mod token;
 
@@ -56,6 +57,8 @@ enum Command {
     Demo,
     /// Call one tool, and wait for the jobs that it starts
     Call(call::Arguments),
+    /// Sign in to a site in a window, for the runs that have none
+    SignIn(sign_in::Arguments),
     /// Say what is installed, what is missing, and how to get it
     Doctor,
     /// Add Backlot to an MCP client's configuration, with any --home, --project or --port given here
@@ -92,7 +95,8 @@ fn documented(bundle: Bundle) -> clap::Command {
             descriptor.commands.iter().filter_map(|info| Some(flags::command(tool(&info.tool)?, Some(info))));
         commands.collect::<Vec<_>>()
     });
-    Cli::command().subcommands(declared)
+    let own = Cli::command();
+    own.clone().subcommands(declared.filter(|command| own.find_subcommand(command.get_name()).is_none()))
 }
 
 /// The words after a tool's name are the tool's. Moves to the front those settings that no tool would take.
@@ -161,6 +165,9 @@ async fn run(parts: Parts) -> Result<i32> {
         }
         Some(Command::Declared(words)) => {
             as_guest(config, parts, async |runtime| call::declared(runtime, Cli::command(), words).await).await
+        }
+        Some(Command::SignIn(arguments)) => {
+            as_guest(config, parts, async |runtime| sign_in::run(runtime, Cli::command(), arguments).await).await
         }
         Some(Command::KeepBrowser { profile, launch }) => Ok(parts.browser.keep(profile, &launch).await.map(|()| 0)?),
         Some(Command::Demo) => as_guest(config, parts, demo::run).await,

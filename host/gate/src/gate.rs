@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use backlot_policy::{BrowserGrant, Grants};
+use backlot_policy::{BrowserGrant, Grants, Permission};
 use backlot_shapes::{Error, Result};
 use backlot_store::Quota;
 use serde_json::json;
@@ -70,10 +70,22 @@ impl Gate {
 
     /// Judges the use of a browser profile.
     pub fn check_profile(&self, name: &str) -> Result<()> {
-        if self.browser()?.profiles.iter().any(|granted| granted == name) {
+        let mut grant = self.browser()?.clone();
+        if grant.profiles.iter().any(|granted| granted == name) {
             return Ok(());
         }
-        Err(self.deny(format_args!("use the browser profile {name:?}"), format_args!("browser.profiles = [{name:?}]")))
+        grant.profiles.push(name.into());
+        Err(self.deny(format_args!("use the browser profile {name:?}"), grant.line()))
+    }
+
+    /// Judges saying yes to a page that asks for a permission.
+    pub fn check_permission(&self, permission: Permission) -> Result<()> {
+        let mut grant = self.browser()?.clone();
+        if grant.permissions.contains(&permission) {
+            return Ok(());
+        }
+        grant.permissions.push(permission);
+        Err(self.deny(format_args!("give a page the permission {:?}", permission.name()), grant.line()))
     }
 
     /// Judges the running of a plugin's own script in a page.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use backlot_base::Config;
 
 use super::audit::Audit;
+use super::masking::Vaults;
 use super::ports::Ports;
 use super::secrets::Secrets;
 
@@ -12,15 +13,16 @@ use super::secrets::Secrets;
 pub struct Gatekeeper {
     config: Config,
     audit: Audit,
-    secrets: Secrets,
+    secrets: Arc<Secrets>,
+    vaults: Vaults,
     ports: Ports,
 }
 
 impl Gatekeeper {
     /// Reads nothing yet.
     pub fn new(config: &Config) -> Arc<Self> {
-        let (audit, secrets) = (Audit::new(&config.home), Secrets::new(&config.home));
-        Arc::new(Self { config: config.clone(), audit, secrets, ports: Ports::new(config) })
+        let (audit, secrets) = (Audit::new(&config.home), Arc::new(Secrets::new(&config.home)));
+        Arc::new(Self { config: config.clone(), audit, secrets, vaults: Vaults::default(), ports: Ports::new(config) })
     }
 
     pub fn audit(&self) -> &Audit {
@@ -35,7 +37,11 @@ impl Gatekeeper {
         &self.config
     }
 
-    pub(super) fn secrets(&self) -> &Secrets {
+    pub(super) fn secrets(&self) -> &Arc<Secrets> {
         &self.secrets
+    }
+
+    pub(super) fn vaults(&self) -> &Vaults {
+        &self.vaults
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use backlot_policy::{Size, address, origin_of};
@@ -13,10 +13,12 @@ use http::{Method, StatusCode};
 use secrecy::ExposeSecret;
 
 use super::gate::Gate;
+use super::masking::{Mask, Vault};
 use super::network::{Destination, parse_url};
-use super::redact::Redactor;
 
 pub const BODY_LIMIT: Size = Size::mebibytes(32);
+/// What stands for a secret in an answer. It has to be valid in a header.
+const REDACTED: &str = "[redacted]";
 const REDIRECT_LIMIT: usize = 10;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 /// These would let a request reach another site than its URL names, or become a tunnel.
@@ -60,21 +62,21 @@ pub async fn send(gate: &Gate, request: Request, options: &HttpOptions) -> Resul
 async fn follow(gate: &Gate, request: Request, options: &HttpOptions) -> Result<Response> {
     let (mut url, mut method) = (parse_url(&request.url)?, parse_method(&request.method)?);
     let (mut headers, mut body) = (parse_headers(&request.headers)?, request.body);
-    let (mut secrets, mut exposed) = (request.secrets, Vec::new());
+    let (mut secrets, exposed, mut may_echo) = (request.secrets, Arc::new(Vault::default()), false);
+    let mask = Mask::default().with(&exposed).with(&gate.vault());
     if body.len() as u64 > BODY_LIMIT.0 {
         return Err(Error::limit(format!("A request's body may have {BODY_LIMIT} at most.")));
     }
     for _ in 0..=REDIRECT_LIMIT {
         let destination = gate.destination(url.clone()).await?;
-        exposed.extend(gate.secrets_bound_to(&url));
-        let redactor = Redactor::new(&exposed);
+        may_echo |= gate.keep_secrets_bound_to(&url, &exposed).await;
         let mut sent = headers.clone();
         for name in &secrets {
-            let (header, value) = secret_header(gate, name, &destination)?;
+            let (header, value) = secret_header(gate, name, &destination).await?;
             sent.insert(header, value);
         }
-        if redactor.is_active() {
-            // An echo that is compressed, or fetched in slices, would get past the redactor.
+        if may_echo {
+            // An echo that is compressed, or fetched in slices, would get past the mask.
             sent.remove(header::RANGE);
             sent.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("identity"));
         }
@@ -82,7 +84,7 @@ async fn follow(gate: &Gate, request: Request, options: &HttpOptions) -> Result<
         let response = sending.send().await.map_err(|error| unavailable(&url, error))?;
         let location = response.headers().get(header::LOCATION).and_then(|value| url.join(value.to_str().ok()?).ok());
         let next = location.filter(|_| response.status().is_redirection() && !options.keep_redirects);
-        let Some(next) = next else { return read(response, &redactor).await };
+        let Some(next) = next else { return read(response, &mask, may_echo).await };
         if next.origin() != url.origin() {
             secrets.retain(|name| gate.grants().secrets[name].origins.allows(&next));
             headers.remove(header::AUTHORIZATION);
@@ -92,7 +94,7 @@ async fn follow(gate: &Gate, request: Request, options: &HttpOptions) -> Result<
         if !repeats && method != Method::HEAD {
             (method, body) = (Method::GET, Bytes::new());
         }
-        url = parse_url(&redactor.text(next.as_str().as_bytes()))?;
+        url = parse_url(&redacted(&mask, next.as_str().as_bytes()))?;
     }
     Err(Error::limit(format!("{} redirected more than {REDIRECT_LIMIT} times.", origin_of(&url))))
 }
@@ -116,8 +118,8 @@ fn parse_headers(pairs: &[(String, String)]) -> Result<HeaderMap> {
     Ok(headers)
 }
 
-fn secret_header(gate: &Gate, name: &str, destination: &Destination) -> Result<(HeaderName, HeaderValue)> {
-    let (grant, secret) = gate.secret(name, destination.url())?;
+async fn secret_header(gate: &Gate, name: &str, destination: &Destination) -> Result<(HeaderName, HeaderValue)> {
+    let (grant, secret) = gate.secret(name, destination.url()).await?;
     let header = grant.header.clone().ok_or_else(|| {
         gate.deny(
             format_args!("send the secret {name:?} in a header"),
@@ -149,10 +151,13 @@ fn client(destination: &Destination) -> Result<reqwest::Client> {
     Ok(clients.entry(key).or_insert(builder.build().or_failed("Setting up TLS")?).clone())
 }
 
-async fn read(mut response: reqwest::Response, redactor: &Redactor) -> Result<Response> {
+fn redacted(mask: &Mask, bytes: &[u8]) -> String {
+    String::from_utf8_lossy(&mask.replace(bytes, REDACTED)).into_owned()
+}
+
+async fn read(mut response: reqwest::Response, mask: &Mask, may_echo: bool) -> Result<Response> {
     let url = response.url().clone();
-    if redactor.is_active() && response.headers().get(header::CONTENT_ENCODING).is_some_and(|value| value != "identity")
-    {
+    if may_echo && response.headers().get(header::CONTENT_ENCODING).is_some_and(|value| value != "identity") {
         return Err(Error::failed(format!("{} compressed an answer that may hold a secret.", origin_of(&url))));
     }
     let mut body = Vec::new();
@@ -166,8 +171,8 @@ async fn read(mut response: reqwest::Response, redactor: &Redactor) -> Result<Re
     Ok(Response {
         status: response.status().as_u16(),
         url: url.into(),
-        headers: headers.map(|(name, value)| (redactor.text(name), redactor.text(value))).collect(),
-        body: redactor.bytes(&body).into_owned(),
+        headers: headers.map(|(name, value)| (redacted(mask, name), redacted(mask, value))).collect(),
+        body: mask.replace(&body, REDACTED).into_owned(),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use backlot_policy::{Origins, address, origin_of, split_ticket};
+use backlot_policy::{OriginList, Origins, address, origin_of, split_ticket};
 use backlot_shapes::{Error, OrError, Result};
 use url::Url;
 
@@ -69,6 +69,17 @@ impl Gate {
             Ok(url) if !origins.is_any() => self.check(&List { origins, key: "browser.load", verb: "load from" }, &url),
             _ => Ok(()),
         }
+    }
+
+    /// Judges a connection whose certificate the browser does not trust.
+    pub fn check_untrusted_certificate(&self, url: &Url) -> Result<()> {
+        let (mut grant, origin) = (self.browser()?.clone(), origin_of(url));
+        if grant.untrusted_certificates.allows(url) {
+            return Ok(());
+        }
+        let entries = [grant.untrusted_certificates.granted().entries(), vec![origin.clone()]].concat();
+        grant.untrusted_certificates = OriginList::parse(&entries).unwrap_or_default().into();
+        Err(self.deny(format_args!("take the untrusted certificate of {origin}"), grant.line()))
     }
 
     /// Judges one hop of a request.

@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
+use backlot_base::platform::find_program;
 use backlot_shapes::media::Abilities;
 use backlot_shapes::{Error, OrError, Result};
 use tokio::process::Command;
@@ -53,7 +54,7 @@ impl Programs {
             format!("A video needs ffmpeg, and {name} was not found. Run `{INSTALL_FFMPEG}`, or set BACKLOT_FFMPEG.")
         };
         let name = variable("BACKLOT_FFMPEG").unwrap_or_else(|| "ffmpeg".into());
-        which::which(&name).map(Ffmpeg).map_err(|_| Error::unavailable(missing(&name)))
+        find_program(&name).map(Ffmpeg).ok_or_else(|| Error::unavailable(missing(&name)))
     }
 
     /// As [`Programs::ffmpeg`], once it has said that it can draw text and encode H.264.
@@ -101,8 +102,7 @@ impl Programs {
     async fn voice_of(&self, engine: Engine, language: &str) -> Option<Voice> {
         let (program, voices) = match engine {
             Engine::Piper => {
-                let program =
-                    which::which(self.piper_scripts().join("piper")).or_else(|_| which::which("piper")).ok()?;
+                let program = find_program(self.piper_scripts().join("piper")).or_else(|| find_program("piper"))?;
                 if let Some(chosen) = variable("BACKLOT_VOICE") {
                     let model =
                         Some(self.home.join("voices").join(format!("{chosen}.onnx"))).filter(|path| path.exists());
@@ -112,7 +112,7 @@ impl Programs {
                 (program, self.piper_voices())
             }
             Engine::Say => {
-                let program = which::which("say").ok().filter(|_| cfg!(target_os = "macos"))?;
+                let program = find_program("say").filter(|_| cfg!(target_os = "macos"))?;
                 // The list is alphabetical and begins with novelties; the system's own voice is the better English one.
                 if language.starts_with("en") {
                     return Some(Voice { engine, program, name: String::new() });
@@ -121,7 +121,7 @@ impl Programs {
                 (program, say_voices(&String::from_utf8_lossy(&listed.stdout)))
             }
             Engine::Espeak => {
-                let program = which::which("espeak-ng").ok()?;
+                let program = find_program("espeak-ng")?;
                 let wanted = if language == "en" { "en-us" } else { language };
                 for name in [wanted, family(language)] {
                     if answer_of(&program, &["-q", "-v", name, ""]).await.ok()?.status.success() {

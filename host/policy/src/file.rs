@@ -134,12 +134,27 @@ pub struct Secret {
     pub env: Many<String>,
     /// Its name in `backlot secret set`, used when no variable is set. By default, its name here.
     pub stored: Option<String>,
+    /// What its value is.
+    pub kind: SecretKind,
     /// The header that carries it. Without one, it can only be typed into pages.
     pub header: Option<Text<HeaderName>>,
     /// The header's value, with {} for the secret.
     pub format: Option<Text<Format>>,
     /// Where it may go. For a header, those of `http` by default.
     pub origins: Option<OriginTexts>,
+}
+
+/// What a secret's value is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SecretKind {
+    /// The text to send or to type.
+    #[default]
+    Plain,
+    /// USER:PASSWORD, with which the browser answers a site's HTTP authentication.
+    Basic,
+    /// A seed in base32 or an otpauth:// address, whose current code is typed.
+    Totp,
 }
 
 #[derive(Clone)]
@@ -167,6 +182,33 @@ pub struct Browser {
     pub script: bool,
     /// What becomes of a click on Delete, Pay and the like.
     pub destructive: Destructive,
+    /// The origins whose certificate is taken though nobody vouches for it.
+    pub untrusted_certificates: OriginTexts,
+    /// What it may allow a page that asks.
+    pub permissions: Many<Permission>,
+}
+
+/// What a page needs the browser's leave for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Permission {
+    /// To know where the machine is.
+    Location,
+    /// To show notifications.
+    Notifications,
+    /// To read the clipboard.
+    Clipboard,
+}
+
+impl Permission {
+    /// As the policy writes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Location => "location",
+            Self::Notifications => "notifications",
+            Self::Clipboard => "clipboard",
+        }
+    }
 }
 
 /// What becomes of an action on a target that looks destructive.

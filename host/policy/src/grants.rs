@@ -8,7 +8,7 @@ use backlot_shapes::Asks;
 use http::HeaderName;
 use serde_json::{Map, Value};
 
-use super::{Destructive, Mount, Origins, Size};
+use super::{Destructive, Mount, Origins, Permission, SecretKind, Size};
 
 /// A plugin's grants. The default is nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,6 +45,7 @@ pub enum FolderPath {
 pub struct SecretGrant {
     pub env: Vec<String>,
     pub stored: String,
+    pub kind: SecretKind,
     /// None for a secret that is typed into pages.
     pub header: Option<HeaderName>,
     pub format: String,
@@ -58,6 +59,32 @@ pub struct BrowserGrant {
     pub profiles: Vec<String>,
     pub script: bool,
     pub destructive: Destructive,
+    pub untrusted_certificates: Origins,
+    pub permissions: Vec<Permission>,
+}
+
+impl BrowserGrant {
+    /// The whole `browser` key. One in the user's file replaces all of a default, so advice must repeat the rest.
+    pub fn line(&self) -> String {
+        let origins = |list: &Origins| match list.granted().entries() {
+            entries if entries == ["any"] => toml::Value::from("any"),
+            entries => entries.into(),
+        };
+        let keys = [
+            ("visit", origins(&self.visit)),
+            ("load", origins(&self.load)),
+            ("profiles", self.profiles.clone().into()),
+            ("script", self.script.into()),
+            ("destructive", format!("{:?}", self.destructive).to_lowercase().into()),
+            ("permissions", self.permissions.iter().map(|it| it.name()).collect::<Vec<_>>().into()),
+            ("untrusted_certificates", origins(&self.untrusted_certificates)),
+        ];
+        let is_set = |(key, value): &&(&str, toml::Value)| {
+            *key == "load" || value.as_bool() != Some(false) && !value.as_array().is_some_and(Vec::is_empty)
+        };
+        let keys: Vec<_> = keys.iter().filter(is_set).map(|(key, value)| format!("{key} = {value}")).collect();
+        format!("browser = {{ {} }}", keys.join(", "))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

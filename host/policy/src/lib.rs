@@ -10,7 +10,7 @@ mod ticket;
 mod values;
 pub mod words;
 
-pub use file::{Destructive, PolicyFile};
+pub use file::{Destructive, Permission, PolicyFile, SecretKind};
 pub use grants::{BrowserGrant, FolderGrant, FolderPath, Grants, Limits, RoutesGrant, SecretGrant};
 pub use origin::{OriginList, Origins, origin_of};
 pub use resolve::{Environment, Policy};

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::file::{self, Entry, OriginTexts, PolicyFile};
+use super::file::{self, Entry, OriginTexts, PolicyFile, SecretKind};
 use super::values::{Lookup, Size, Text, Time};
 use super::{BrowserGrant, FolderGrant, FolderPath, Grants, Limits, OriginList, Origins, RoutesGrant, SecretGrant};
 
@@ -164,6 +164,10 @@ impl Resolver<'_> {
 
     fn secret(&self, name: String, secret: file::Secret, http: &Origins) -> Result<SecretGrant> {
         let header = self.optional(&secret.header)?;
+        let kind = secret.kind;
+        if header.is_some() && kind != SecretKind::Plain {
+            bail!("the secret {name:?} has a `kind`, which is for the browser, and so can have no `header`");
+        }
         let origins = match &secret.origins {
             Some(origins) => self.origins(origins)?,
             // A secret goes everywhere only if the policy says so of that secret.
@@ -171,11 +175,18 @@ impl Resolver<'_> {
             None => Origins::default(),
         };
         let format = self.optional(&secret.format)?.map_or("{}".into(), |format| format.0);
-        Ok(SecretGrant { env: secret.env.0, stored: secret.stored.unwrap_or(name), header, format, origins })
+        Ok(SecretGrant { env: secret.env.0, stored: secret.stored.unwrap_or(name), kind, header, format, origins })
     }
 
     fn browser(&self, browser: file::Browser) -> Result<BrowserGrant> {
+        let untrusted_certificates = self.origins(&browser.untrusted_certificates)?;
+        let is_wide = |entry: &String| entry == "any" || entry.ends_with("://*") || entry.contains("://*:");
+        if untrusted_certificates.granted().entries().iter().any(is_wide) {
+            bail!("untrusted_certificates must name its sites, as in \"https://localhost:8443\"");
+        }
         Ok(BrowserGrant {
+            untrusted_certificates,
+            permissions: browser.permissions.0,
             visit: self.origins(&browser.visit)?,
             load: self.origins(browser.load.as_ref().unwrap_or(&browser.visit))?,
             profiles: browser.profiles.0,

@@ -2,7 +2,7 @@
 
 use backlot_shapes::Asks;
 
-use super::{Destructive, FolderPath, Grants, OriginList};
+use super::{Destructive, FolderPath, Grants, OriginList, SecretKind};
 
 /// A plugin's own text, without what could drive a terminal, break a line or turn the text around it.
 pub fn printable(text: &str) -> String {
@@ -38,7 +38,12 @@ pub fn granted(grants: &Grants) -> Vec<String> {
         FolderPath::Project(path) => format!("{} {} in the project", access(folder.write), path.display()),
     }));
     lines.extend(grants.secrets.iter().map(|(name, secret)| {
-        let how = secret.header.as_ref().map_or("typed into".into(), |header| format!("sent as {header} to"));
+        let how = match (secret.kind, &secret.header) {
+            (SecretKind::Basic, _) => "given as the login of".into(),
+            (SecretKind::Totp, _) => "make one-time codes for".into(),
+            (_, Some(header)) => format!("sent as {header} to"),
+            (_, None) => "typed into".into(),
+        };
         format!("have the secret {name:?} {how} {}, without seeing it", sites(&secret.origins.effective().entries()))
     }));
     if let Some(browser) = &grants.browser {
@@ -49,6 +54,10 @@ pub fn granted(grants: &Grants) -> Vec<String> {
             Destructive::Confirm => Some("click Delete, Pay and the like when the call confirms it".into()),
             Destructive::Deny => None,
         });
+        let permissions: Vec<_> = browser.permissions.iter().map(|it| it.name()).collect();
+        lines.extend((!permissions.is_empty()).then(|| format!("allow a page that asks: {}", permissions.join(", "))));
+        let untrusted = browser.untrusted_certificates.granted().entries();
+        lines.extend((!untrusted.is_empty()).then(|| format!("take any certificate from {}", sites(&untrusted))));
     }
     if !grants.routes.mounts.is_empty() {
         let mounts: Vec<_> = grants.routes.mounts.iter().map(|mount| mount.as_str()).collect();

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use backlot_base::Config;
-use backlot_driver::Driver;
+use backlot_driver::{Browsers, Driver};
 use backlot_gate::Gatekeeper;
 use backlot_policy::Policy;
 use backlot_shapes::{Descriptor, PromptMessage, Reply, ResourceContent, Result};
@@ -67,6 +67,10 @@ impl Runtime {
 
     pub fn gatekeeper(&self) -> &Gatekeeper {
         &self.services.keeper
+    }
+
+    pub fn browsers(&self) -> &dyn Browsers {
+        &*self.services.browsers
     }
 
     pub fn jobs(&self) -> &Jobs {

@@ -73,11 +73,11 @@ pub fn apply(mut edit: Edit) -> Result<Value> {
     let id = Recording::find(&edit.recording_id)?.id;
     edit.recording_id.clone_from(&id);
     let blurs = |step: &StepEdit| step.blur_target == Some(true) || step.blur.iter().flatten().next().is_some();
-    if edit.steps.iter().flatten().any(blurs) {
-        // Redrawing many pictures takes more CPU than a call has.
+    if edit.polish == Some(true) || edit.steps.iter().flatten().any(blurs) {
+        // Redrawing many pictures takes more CPU than a call has, and a busy Gemini more time.
         let status = jobs::wait(&jobs::start(JOB, &edit)?, system::remaining().mul_f64(0.8))?;
         if status.state == jobs::State::Running {
-            let next = "The pictures are still being blurred, and nothing changes until all are. Look again shortly.";
+            let next = "The edit is still under way, and nothing changes until all of it is done. Look again shortly.";
             return Ok(json!({ "status": "running", "next": next }));
         }
         status.error.map_or(Ok(()), Err)?;

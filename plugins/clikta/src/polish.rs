@@ -9,6 +9,7 @@ use crate::recording::{MAX_NAME, MAX_NOTE, Recording, checked_text};
 use crate::wording::Phrases;
 
 pub const KEY: &str = "gemini";
+const ATTEMPTS: u32 = 5;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 const INSTRUCTION: &str = "You edit a product's how-to guide, which is also read aloud. Rewrite each step's text as one \
@@ -43,7 +44,7 @@ pub fn polish(recording: &mut Recording) -> Result<()> {
     let Config { gemini_url, gemini_model, .. } = Config::load()?;
     let request =
         http::post(format!("{gemini_url}/v1beta/models/{gemini_model}:generateContent")).secret(KEY).json(&body);
-    let reply: Value = request.timeout(system::remaining().min(PATIENCE).mul_f64(0.8)).send()?.json()?;
+    let reply: Value = request.timeout(PATIENCE).send_with_retries(ATTEMPTS)?.json()?;
 
     let parts = reply["candidates"][0]["content"]["parts"].as_array().into_iter().flatten();
     let answer: String =

@@ -138,6 +138,11 @@ pub struct Recorder {
     pub title: String,
     /// The address of the host that records, which no other running host has.
     pub host: Option<String>,
+    /// Whose it is there: the `client` and the `session` of its calls.
+    pub client: String,
+    pub session: String,
+    /// That session has made more than one call, so its client does not begin a new one for each.
+    pub keeps_session: bool,
     /// A job that runs for as long as that host does.
     pub hold_job: Option<String>,
     /// The tab whose writes are watched, if all steps so far were done in it or in those that it opened.

@@ -1,4 +1,4 @@
-//! The recording that this host is making, and its tab. Each call has a fresh instance, so each finds them anew.
+//! The recording that the caller is making, and its tab. Each call has a fresh instance, so each finds them anew.
 
 use std::time::Duration;
 
@@ -42,6 +42,41 @@ fn is_held_elsewhere(recording: &Recording) -> bool {
     is_held(recording) && recording.recorder.host != address("")
 }
 
+/// Whether another client of this host is making it.
+fn is_anothers(recording: &Recording) -> bool {
+    recording.recorder.client != context().client && is_held(recording)
+}
+
+/// How surely a recording is the caller's. One host may serve several, and some begin a new session for each call.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    None,
+    ByClient,
+    BySession,
+}
+
+fn claim_to(recording: &Recording) -> Claim {
+    let (recorder, caller) = (&recording.recorder, context());
+    match (recorder.client == caller.client, recorder.session == caller.session) {
+        (true, true) => Claim::BySession,
+        (true, false) if !recorder.keeps_session => Claim::ByClient,
+        _ => Claim::None,
+    }
+}
+
+/// The recordings that have tabs here, oldest first, with the caller's claim to each.
+fn open_recordings() -> Result<Vec<(String, Claim)>> {
+    let mut open: Vec<(String, Claim)> = Vec::new();
+    for tab in browser::pages()?.into_iter().filter(|tab| !tab.label.is_empty()) {
+        if open.iter().all(|(id, _)| *id != tab.label) {
+            // One that is gone leaves tabs for anyone to close.
+            let known = (!context().client.is_empty()).then(|| Recording::find(&tab.label).ok()).flatten();
+            open.push((tab.label, known.map_or(Claim::BySession, |recording| claim_to(&recording))));
+        }
+    }
+    Ok(open)
+}
+
 /// Whether a step is needed to replay a task but not to understand it, and so begins hidden.
 pub fn begins_hidden(action: &StepAction) -> bool {
     matches!(
@@ -64,22 +99,23 @@ pub fn open_signed_in(options: &Open) -> Result<Page> {
 }
 
 impl Session {
-    /// The recording whose tab is open here, else the last one that was left unfinished by a crash or a restart.
+    /// The caller's recording whose tab is open here, else its last one that a crash or a restart left unfinished.
     pub fn current() -> Result<Self> {
-        let tabs = browser::pages()?;
-        if let Some(tab) = tabs.iter().rfind(|tab| !tab.label.is_empty()) {
-            match Self::of(&tab.label) {
+        let own = open_recordings()?.into_iter().filter(|(_, claim)| *claim > Claim::None);
+        if let Some((id, _)) = own.max_by_key(|(_, claim)| *claim) {
+            match Self::of(&id) {
                 Ok(session) => return Ok(session),
                 // Another host has finished or deleted it.
-                Err(_) => close_tabs(&tab.label)?,
+                Err(_) => close_tabs(&id)?,
             }
         }
         let mut left = Recording::all()?;
-        left.retain(|recording| recording.status == Status::Recording && !is_held_elsewhere(recording));
+        left.retain(|it| it.status == Status::Recording && !is_held_elsewhere(it) && !is_anothers(it));
         let is_recent = |it: &&Recording| system::now().saturating_sub(it.updated_at) < RESUMES_BY_ITSELF_MS;
-        if let Some(recording) =
-            left.iter().filter(is_recent).filter(|it| !it.recorder.tabs.is_empty()).max_by_key(|it| it.updated_at)
-        {
+        let is_own =
+            |it: &&Recording| it.recorder.client == context().client && (!is_held(it) || claim_to(it) > Claim::None);
+        let lost = left.iter().filter(is_recent).filter(is_own).filter(|it| !it.recorder.tabs.is_empty());
+        if let Some(recording) = lost.max_by_key(|it| it.updated_at) {
             return Self::of(&recording.id);
         }
         let offer = left.first().map(|it| format!(", or give it resume: \"{}\" to go on with {:?}", it.id, it.name));
@@ -90,13 +126,22 @@ impl Session {
     }
 
     pub fn of(id: &str) -> Result<Self> {
-        let (recording, guard) = Recording::lock(id)?;
+        let (mut recording, guard) = Recording::lock(id)?;
         if recording.status != Status::Recording {
             let advice = "clikta_edit_recording changes it, and clikta_reshoot takes new pictures";
             return Err(Error::conflict(format!("{:?} is finished. {advice}.", recording.name)));
         }
-        if is_held_elsewhere(&recording) {
+        if is_held_elsewhere(&recording) || is_anothers(&recording) {
             return Err(Error::conflict(format!("Another client is recording {:?}. Finish it there.", recording.name)));
+        }
+        let (recorder, caller) = (&mut recording.recorder, context());
+        let keeps_session = !caller.session.is_empty() && recorder.session == caller.session;
+        if (&recorder.client, &recorder.session, recorder.keeps_session)
+            != (&caller.client, &caller.session, keeps_session)
+        {
+            (recorder.client, recorder.session) = (caller.client.clone(), caller.session.clone());
+            recorder.keeps_session = keeps_session;
+            recording.save()?;
         }
         Ok(Self { recording, notice: None, tabs: browser::pages()?, began: system::now(), _guard: guard })
     }
@@ -242,12 +287,12 @@ pub fn release(recording: &mut Recording) -> Result<()> {
     close_tabs(&recording.id)
 }
 
-/// Sets aside the recordings that have tabs here, other than `keep`, and says so.
+/// Sets aside the caller's recordings that have tabs here, other than `keep`, and says so.
 pub fn set_aside_others(keep: &str) -> Result<Option<String>> {
     let mut said = None;
-    while let Some(tab) = browser::pages()?.into_iter().find(|tab| !tab.label.is_empty() && tab.label != keep) {
-        let Ok((mut recording, _guard)) = Recording::lock(&tab.label) else {
-            close_tabs(&tab.label)?;
+    for (id, _) in open_recordings()?.into_iter().filter(|(id, claim)| id != keep && *claim == Claim::BySession) {
+        let Ok((mut recording, _guard)) = Recording::lock(&id) else {
+            close_tabs(&id)?;
             continue;
         };
         release(&mut recording)?;

@@ -106,6 +106,16 @@ pub(crate) fn is_path(pattern: &str, path: &str) -> bool {
     long_enough && pattern.iter().zip(&path).all(fits)
 }
 
+/// An address as it may be shown. A written one may hold parameters, and so be no valid address.
+pub(crate) fn without_password(address: &str) -> String {
+    let Some((scheme, rest)) = address.split_once("://") else { return address.into() };
+    let login = rest.split(['/', '?', '#']).next().and_then(|site| site.rsplit_once('@')).map(|(login, _)| login);
+    match login.filter(|login| login.contains(':')) {
+        Some(login) => format!("{scheme}://{}", &rest[login.len() + 1..]),
+        None => address.into(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

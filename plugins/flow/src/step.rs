@@ -100,7 +100,8 @@ pub struct Caused {
 impl Caused {
     /// What the page said, in messages and in dialogs.
     pub(crate) fn reports(&self) -> impl Iterator<Item = &String> {
-        self.messages.iter().map(|message| &message.text).chain(self.dialogs.iter().map(|dialog| &dialog.message))
+        let dialogs = self.dialogs.iter().filter(|dialog| dialog.kind != Dialog::PERMISSION);
+        self.messages.iter().map(|message| &message.text).chain(dialogs.map(|dialog| &dialog.message))
     }
 }
 
@@ -184,7 +185,7 @@ impl Step {
         let target = self.target.as_ref().map_or("the page".into(), Description::summary);
         let list = |texts: &[Text]| texts.iter().map(Text::to_string).collect::<Vec<_>>().join(", ");
         match &self.action {
-            StepAction::Navigate { url } => format!("Go to {url}"),
+            StepAction::Navigate { url } => format!("Go to {}", crate::address::without_password(&url.to_string())),
             StepAction::Click { double: true, .. } => format!("Double-click {target}"),
             StepAction::Click { button: Button::Right, .. } => format!("Right-click {target}"),
             StepAction::Click { .. } => format!("Click {target}"),

@@ -3,9 +3,9 @@
 // Each box is put where it was measured, so what is out of the picture can be left out, and scrolling needs no care.
 // Only small things with text in them are copied whole and laid out again.
 import { HOST_TAG, ancestorsOf, everyElement, overlap, pictureArea, styleOf } from "./anchor.js";
+import { holdsSecret, withoutSecrets } from "./secrets.js";
 
 const NEVER_COPIED = `script, style, link, meta, head, noscript, template, source, ${HOST_TAG}`;
-const SECRET_FIELD = "[type=password], [autocomplete*=password], [autocomplete*=cc-], [autocomplete*=one-time-code]";
 /** The most descendants of an element that is copied whole. */
 const MOST_COPIED_WHOLE = 150;
 const CSS_URL = /url\("(?!data:|#)(.*?)"\)/g;
@@ -92,6 +92,7 @@ class PageCopy {
    */
   constructor(source, area) {
     this.source = source;
+    this.masked = withoutSecrets(source);
     /** An inert document: the copy loads nothing, runs no custom element, and is under no Content Security Policy. */
     this.paper = document.implementation.createHTMLDocument();
     /** @type {Set<Element>} */
@@ -179,11 +180,11 @@ class PageCopy {
    * @param {{ x: number, y: number } | null} origin
    */
   copyText(node, origin) {
-    if (!origin || !isWords(node)) return origin ? "" : (node.nodeValue ?? "");
+    if (!origin || !isWords(node)) return origin ? "" : this.masked(node.nodeValue ?? "");
     const range = this.source.createRange();
     range.selectNode(node);
     const span = this.paper.createElement("span");
-    span.append(node.nodeValue ?? "");
+    span.append(this.masked(node.nodeValue ?? ""));
     placeAt(span, range.getBoundingClientRect(), origin);
     return span;
   }
@@ -200,7 +201,8 @@ class PageCopy {
     for (const { name, value } of element.attributes) {
       if (/^(?!on|xmlns|popover|style)[a-z][\w-]*$/i.test(name)) copy.setAttribute(name, value);
     }
-    const shown = element.matches(SECRET_FIELD) && element.value ? "••••••••" : element.value;
+    if (!element.matches("input, textarea, select")) return copy;
+    const shown = holdsSecret(element) && element.value ? "••••••••" : this.masked(element.value);
     if (element.localName === "input") {
       copy.setAttribute("value", shown);
       copy.toggleAttribute("checked", element.checked);

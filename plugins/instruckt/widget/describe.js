@@ -2,6 +2,7 @@
 import { keyStylesOf, nearbyTextOf, pageBoxOf, selectorsOf, stableClasses, textOf } from "./anchor.js";
 import { shorten } from "./dom.js";
 import { frameworkOf } from "./framework.js";
+import { withoutSecrets } from "./secrets.js";
 
 /**
  * A short name, as in `button.primary`.
@@ -21,22 +22,23 @@ export function labelOf(element) {
 export function describePlace(element, selection, context) {
   const box = pageBoxOf(element);
   const selectors = selectorsOf(element);
+  const masked = withoutSecrets(element.ownerDocument);
   return {
-    url: location.href,
+    url: location.href.replace(/^(\w+:\/\/)[^/?#]*@/, "$1"),
     x: Math.round(((box.x - scrollX + box.width / 2) / innerWidth) * 10_000) / 100,
     y: Math.round(box.y + box.height / 2),
     element: element.localName,
     element_path: selectors.join(" >>> "),
     css_classes: element.getAttribute("class"),
     bounding_box: box,
-    selected_text: shorten(selection, 2000) || null,
-    nearby_text: nearbyTextOf(element) || null,
+    selected_text: shorten(masked(selection), 2000) || null,
+    nearby_text: masked(nearbyTextOf(element)) || null,
     framework: frameworkOf(element),
     context: {
       title: document.title,
       viewport: { width: innerWidth, height: innerHeight },
       selectors,
-      text: textOf(element),
+      text: masked(textOf(element)),
       styles: keyStylesOf(element),
       ...context,
     },

@@ -1,5 +1,6 @@
 // Remembers the page's last errors.
 import { shorten } from "./dom.js";
+import { withoutSecrets } from "./secrets.js";
 
 const ERRORS_KEPT = 10;
 
@@ -19,7 +20,7 @@ export function watchErrors() {
   let errors = [];
   /** @param {unknown[]} parts */
   const keep = (...parts) => {
-    const text = shorten(parts.map(errorText).join(" "), 300);
+    const text = shorten(withoutSecrets(document)(parts.map(errorText).join(" ")), 300);
     errors = [...errors.filter((earlier) => earlier !== text), text].slice(-ERRORS_KEPT);
   };
 

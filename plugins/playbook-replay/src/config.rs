@@ -5,7 +5,7 @@ use std::time::Duration;
 use backlot_sdk::browser::{Open, Page};
 use backlot_sdk::prelude::*;
 
-/// The lasting profile, which holds the user's logins.
+/// The lasting profile that holds the user's logins, unless they name another.
 pub const PROFILE: &str = "default";
 
 /// `[plugins.playbook-replay.settings]` of the policy.
@@ -77,10 +77,19 @@ impl Config {
 }
 
 /// Opens a tab that has the user's logins, and says whether a person can see it.
-pub fn open_tab() -> Result<(Page, bool)> {
-    let page = Page::open_in(PROFILE, &Open::default())?;
+pub fn open_tab(profile: Option<&str>) -> Result<(Page, bool)> {
+    let page = Page::open_in(profile.unwrap_or(PROFILE), &Open::default())?;
     let visible = page.info()?.is_some_and(|info| info.visible);
     Ok((page, visible))
+}
+
+/// The site that a run is to use instead of its own. It is stored, and so may hold no login.
+pub fn base_url(given: &str) -> Result<String> {
+    let whole = address("base_url", given)?;
+    match url::Url::parse(&whole).is_ok_and(|url| url.password().is_some()) {
+        true => Err(Error::invalid("base_url cannot hold a password. Grant that as a secret of kind \"basic\".")),
+        false => Ok(whole),
+    }
 }
 
 /// An address as a person gives it, perhaps without its scheme.

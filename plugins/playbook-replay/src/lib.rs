@@ -24,6 +24,7 @@ fn plugin() -> Plugin {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .visit("any")
         .profile(config::PROFILE)
+        .profile("*")
         .http("any")
         .secret(gemini::KEY, "x-goog-api-key")
         .typed_secret("*")

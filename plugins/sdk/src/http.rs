@@ -8,8 +8,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::bindings::backlot::plugin::http as raw;
-use crate::system::milliseconds;
-use crate::{Error, Result, json};
+use crate::system::{self, milliseconds};
+use crate::{Error, ErrorKind, Result, json};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
 /// Begins a GET request.
 pub fn get(url: impl Into<String>) -> Request {
@@ -83,6 +86,28 @@ impl Request {
         let raw::Response { status, url, headers, body } = raw::send(&self.raw, &json::encode(&self.options))?;
         Ok(Response { status, url, headers, body })
     }
+
+    /// As [`Request::send`], up to `attempts` times while the server is busy or out of reach. Between two it waits for
+    /// the [`Response::retry_delay`], or else longer each time. It gives up rather than wait for over two minutes, or
+    /// past the call's time.
+    pub fn send_with_retries(&self, attempts: u32) -> Result<Response> {
+        let mut pause = FIRST_PAUSE;
+        for _ in 1..attempts {
+            let sent = self.send();
+            let may_pass = match &sent {
+                Ok(response) => matches!(response.status, 408 | 409 | 429 | 500..),
+                Err(error) => error.kind == ErrorKind::UNAVAILABLE || error.kind == ErrorKind::TIMEOUT,
+            };
+            let jittered = || pause.mul_f64(1.0 + f64::from(system::random() as u8) / 1024.0);
+            let wait = sent.as_ref().ok().and_then(Response::retry_delay).unwrap_or_else(jittered);
+            if !may_pass || wait > LONGEST_PAUSE.min(system::remaining()) {
+                return sent;
+            }
+            system::sleep(wait)?;
+            pause *= 2;
+        }
+        self.send()
+    }
 }
 
 /// What came back.
@@ -102,6 +127,18 @@ impl Response {
     /// Returns a header's first value.
     pub fn header(&self, name: &str) -> Option<&str> {
         find_header(&self.headers, name)
+    }
+
+    /// How long the server asks to be left alone: by a header that gives seconds, or as Google's APIs do in the body.
+    pub fn retry_delay(&self) -> Option<Duration> {
+        let seconds = |text: &str| Duration::try_from_secs_f64(text.trim().trim_end_matches('s').parse().ok()?).ok();
+        let in_body = || {
+            let body: serde_json::Value = serde_json::from_slice(&self.body).ok()?;
+            let details = body.get(0).unwrap_or(&body)["error"]["details"].as_array()?;
+            details.iter().find_map(|detail| seconds(detail["retryDelay"].as_str()?))
+        };
+        let header = |name: &str| seconds(self.header(name)?);
+        header("retry-after-ms").map(|time| time / 1000).or_else(|| header("retry-after")).or_else(in_body)
     }
 
     /// Returns the body as UTF-8.

@@ -19,12 +19,19 @@ pub enum Caller {
     Client,
 }
 
-/// The circumstances of a call. A job inherits `caller` and `interactive` from the call that starts it.
+/// The circumstances of a call. A job inherits `caller`, `client`, `session` and `interactive` from the call that starts it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Context {
     /// Who set it off.
     pub caller: Caller,
+    /// Tells the MCP clients of one host apart: each token over HTTP has its own, for as long as it is refreshed. It is
+    /// empty where the host has only one caller.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub client: String,
+    /// Tells apart those who share a token, where their protocol has sessions. Some begin a new one for each call.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub session: String,
     /// A person is at the terminal, and can type an answer.
     pub interactive: bool,
     /// The milliseconds after which the host ends it.

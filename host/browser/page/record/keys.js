@@ -9,6 +9,7 @@ import { anyOf, attribute, closest, forget, isEditor, sourceOf, tidy } from "../
 import { inputType, isTick, roleOf, takesText } from "../roles.js";
 import { rawValue, secretKind } from "../secrets.js";
 import { approach, finishReporting, hear, refilled, reportAction, reportNews, unfinished } from "./reporter.js";
+import { finishSecret, noteSecret } from "./secrets.js";
 
 const TYPING_PAUSE = 500;
 const BROWSER_KEYS =
@@ -49,8 +50,9 @@ function dayIn(field) {
 /** @type {(field: Element, value: string, approached: Approach) => void} */
 export function reportValue(field, value, approached) {
   const secret = secretKind(field);
+  noteSecret(field);
   Object.assign(approached.sight.element.state, { secret, value: undefined });
-  reportAction({ type: "type", value: secret ? undefined : value }, approached, { secret: secret && value });
+  reportAction({ type: "type", value: secret ? undefined : value }, approached);
 }
 
 function reportEdit() {
@@ -65,6 +67,7 @@ function reportEdit() {
 
 function endEdit() {
   reportEdit();
+  finishSecret();
   edit = undefined;
 }
 unfinished.push(endEdit);
@@ -95,7 +98,7 @@ hear(
     takesText(fieldOf(event)) &&
     noteEdit(fieldOf(event), event.type === "paste" ? event.clipboardData.getData("text") : ""),
 );
-hear("focusout change", reportEdit);
+hear("focusout change", () => (reportEdit(), finishSecret()));
 hear("input", (event) => {
   const field = fieldOf(event);
   // A script's `execCommand` makes real events too. Those name their kind, and follow no `beforeinput`.

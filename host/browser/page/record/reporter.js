@@ -1,6 +1,8 @@
 // What the recorder tells the host, and when a document is recorded at all.
 
+import { answersCaptcha } from "../captcha.js";
 import { changeListeners, later, unnoticed, watchChanges } from "../changes.js";
+import { concealFields, reveal } from "../conceal.js";
 import { describe } from "../describe.js";
 import { descendants, forget, holds, holdsValue, listen, positionOf } from "../dom.js";
 import { asksForLogin, takeNews } from "../messages.js";
@@ -9,14 +11,15 @@ import { listAround } from "../read/lists.js";
 import { nextPageOf } from "../read/pagers.js";
 import { describeList } from "../read/readables.js";
 import { isActionable, nameOf, roleOf, surfaceOf } from "../roles.js";
-import { conceal, reveal } from "../secrets.js";
+import { codeBoxes } from "../secrets.js";
 import { removeBadge, showBadge } from "./badge.js";
 import { hoversFor, mouseArrived, pageChanged, personActed } from "./hover.js";
 
 /**
  * @typedef {{element: any, around: object[], asks_for_login: boolean, listed?: object}} Sight An element, before the
  *   page could react.
- * @typedef {{began: number, sight: Sight, hovers: Sight[]}} Approach `began` is in Unix milliseconds.
+ * @typedef {{began: number, sight: Sight, hovers: Sight[], isCaptcha?: boolean}} Approach `began` is in Unix
+ *   milliseconds.
  */
 
 /** Describing them holds up the person's click. */
@@ -104,10 +107,11 @@ function listedAround(element) {
 }
 
 /**
- * Looks at an element that the person is about to act on.
- * @type {(element: Element) => Approach}
+ * Looks at an element that the person is about to act on. The boxes of a code are one field, known by the first.
+ * @type {(target: Element) => Approach}
  */
-export function approach(element) {
+export function approach(target) {
+  const element = codeBoxes(target)?.[0] ?? target;
   watchChanges();
   const { event } = window;
   if (!event || present.event !== event) Object.assign(present, { event, looks: new Map() });
@@ -115,6 +119,7 @@ export function approach(element) {
   const first = isPress && event.timeStamp - pressed.releasedAt < DOUBLE_CLICK_GAP && pressed.looks.get(element);
   const approached = present.looks.get(element) ?? {
     began: Date.now(),
+    isCaptcha: answersCaptcha(element),
     hovers: hoversFor(element).map(sightOf),
     sight: first ? { ...first.sight, element: describe(element) } : sightOf(element),
   };
@@ -130,10 +135,11 @@ export function reportNews() {
   for (const field of invalid) report({ what: { type: "invalid", ...field } });
 }
 
-/** @type {(what: object, approached: Approach, more?: object) => void} */
-export function reportAction(what, { began, sight, hovers }, more = {}) {
+/** @type {(what: object, approached: Approach) => void} */
+export function reportAction(what, { began, sight, hovers, isCaptcha }) {
+  if (isCaptcha) return;
   for (const hover of hovers.splice(0)) report({ what: { type: "hover" }, began, ...hover });
-  report({ what, began, ...sight, ...more });
+  report({ what, began, ...sight });
   recorder.hasActed = plainPress.reported = true;
   reportReaction();
 }
@@ -188,7 +194,7 @@ function noticeChange(records) {
   forget();
   // Before the page is drawn again: a "show" toggle, or a new field.
   if (records.some((record) => record.attributeName === "type" || [...record.addedNodes].some(mayBringField)))
-    unnoticed(() => conceal([]));
+    unnoticed(concealFields);
   pageChanged(records);
   for (const { target, type } of records)
     if (recorder.hasActed && type === "childList" && target instanceof HTMLSelectElement) refilled.add(target);
@@ -239,7 +245,7 @@ hear("DOMContentLoaded", watchDocument);
 hear("invalid click keyup", () => later(() => noticeChange([]), 0));
 hear("pointerdown keydown", personActed);
 hear("pointerup", (event) => Object.assign(pressed, { releasedAt: event.timeStamp, looks: pressed.next }));
-hear("focusin", () => unnoticed(() => conceal([])));
+hear("focusin", () => unnoticed(concealFields));
 hear("scroll", () => (showBadge(), stir()));
 hear("beforeunload pagehide", finishForGood);
 hear("mouseover", (event) => {

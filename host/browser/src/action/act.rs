@@ -54,13 +54,11 @@ pub async fn type_secret(
     target: &Target,
     options: &ActOptions,
 ) -> Result<Outcome> {
-    let mut turn = Turn::take(family, tab, options).await?;
+    let (mut turn, secret) = (Turn::take(family, tab, options).await?, tab.gate().typable(name).await?);
     let value_for = |aimed: &Aimed| {
         let origin = tab.state().frame(&aimed.view.frame).and_then(|frame| Url::parse(&frame.origin).ok());
         let origin = origin.ok_or_else(|| Error::denied("A secret is typed only into a page that has an origin."))?;
-        let secret = tab.gate().secret_for_field(name, &origin)?;
-        family.secrets.entrusted(&secret);
-        Ok(secret.expose_secret().into())
+        Ok(secret.text_for(&origin)?.expose_secret().into())
     };
     turn.fill(&Request { secret: true, ..Request::new(target, "type") }, value_for).await?;
     Ok(turn.finish())
@@ -178,7 +176,8 @@ impl Turn<'_> {
     }
 
     async fn answer(&mut self, answer: &Answer) -> Result<()> {
-        let dialog = self.tab.state().dialog.clone().ok_or_else(|| Error::not_found("No dialog is open."))?;
+        let dialog = self.tab.state().dialog.clone();
+        let Some(dialog) = dialog else { return self.answer_permission(answer).await };
         if answer.accept && dialog.destructive {
             let what = format!("accepting {:.200?}", dialog.message);
             permit(&self.tab.gate(), self.options.confirm, &what, json!({ "dialog": dialog }))?;

@@ -5,9 +5,11 @@ mod formats;
 mod keyboard;
 mod mouse;
 mod navigate;
+mod permissions;
 mod settle;
 mod turn;
 mod typing;
+mod unreachable;
 mod upload;
 mod work;
 

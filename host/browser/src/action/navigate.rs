@@ -10,18 +10,20 @@ use tokio::time::{Instant, timeout_at};
 
 use super::settle::Input;
 use super::turn::{SETTLING_TIME, Turn};
+use super::unreachable::explain;
 use crate::cdp::Fields;
 use crate::family::Family;
 use crate::safety::destructive::permit;
 use crate::tab::Tab;
-use crate::tab::state::Load;
+use crate::tab::state::{Challenge, Load};
 
 const SERVER_PATIENCE: Duration = Duration::from_secs(20);
 /// What is left of a call for the page to load in, if its server took all of the time.
 const LOADING_TIME: Duration = Duration::from_secs(4);
 
 pub async fn navigate(family: &Family, tab: &Arc<Tab>, url: &str, options: &ActOptions) -> Result<Outcome> {
-    let url = tab.gate().visit(url.trim())?;
+    let mut url = tab.gate().visit(url.trim())?;
+    family.logins.take_from(&mut url, &family.secrets)?;
     let mut turn = Turn::take(family, tab, options).await?;
     turn.leave("Page.navigate", json!({ "url": url }), url.as_str()).await?;
     Ok(turn.finish())
@@ -78,15 +80,23 @@ impl Turn<'_> {
     }
 
     fn check_arrival(&self, reply: &Value, url: &str) -> Result<()> {
-        let blocked = self.tab.state().acting.as_ref().and_then(|acting| acting.effects.blocked.first().cloned());
-        match (reply.text("errorText"), blocked) {
-            ("" | "net::ERR_HTTP_RESPONSE_CODE_FAILURE", _) => Ok(()),
-            (_, Some(blocked)) => self.tab.gate().visit(&blocked).map(drop),
+        let (gate, state) = (self.tab.gate(), self.tab.state());
+        let blocked = state.acting.as_ref().and_then(|acting| acting.effects.blocked.first());
+        let certificate = state.acting.as_ref().and_then(|acting| acting.refused_certificate.as_ref());
+        let is_new = state.acting.as_ref().is_some_and(|acting| acting.effects.navigated);
+        match state.next_challenge.as_ref().or(state.challenge.as_ref().filter(|_| is_new)) {
+            Some(Challenge::Unmet(error)) => return Err(error.clone()),
+            Some(Challenge::Asked) => return Ok(()),
+            None => {}
+        }
+        match (reply.text("errorText"), blocked, certificate) {
+            ("" | "net::ERR_HTTP_RESPONSE_CODE_FAILURE", ..) => Ok(()),
+            (_, Some(blocked), _) => gate.visit(blocked).map(drop),
+            (_, _, Some((address, cause))) => Err(explain(&gate, address, cause)),
             // A download, or an answer with no content, leaves the page as it is.
-            ("net::ERR_ABORTED", None) => Ok(()),
-            (cause, None) => Err(Error::unavailable(format!(
-                "{url:.300} cannot be opened: {cause}. Check the address, and that its server is running."
-            ))),
+            ("net::ERR_ABORTED", ..) => Ok(()),
+            // It may be where a redirect led that failed.
+            (cause, ..) => Err(explain(&gate, if is_new { &state.top().url } else { url }, cause)),
         }
     }
 }

@@ -26,6 +26,8 @@ const DEFERRED: Duration = Duration::from_millis(120);
 pub struct Holding {
     pub value: Option<String>,
     pub secret: bool,
+    /// For a box of a code, what all of them hold.
+    pub code: Option<String>,
     pub checked: Option<bool>,
     pub chosen: bool,
 }
@@ -41,6 +43,8 @@ struct News {
     changed: bool,
     has_timers: bool,
     in_progress: bool,
+    /// It says that it is at work, or says next to nothing yet.
+    is_unfinished: bool,
     held: Option<Holding>,
 }
 
@@ -90,6 +94,11 @@ impl Turn<'_> {
                     reacted,
                 )
             };
+            // What a page asked for by itself is waited for in full only if it shows that it needs that.
+            if !busy && news.is_unfinished && tab.state().is_busy() {
+                tab.until_loaded(None, deadline).await;
+                continue;
+            }
             let time = match input {
                 _ if busy => continue,
                 _ if aftermath.missed || gave_time || !news.has_timers => break,
@@ -124,7 +133,8 @@ impl Turn<'_> {
         aftermath: &mut Aftermath,
     ) -> backlot_shapes::Result<(News, String)> {
         let (views, mut all) = (View::all(self.tab).await?, News::default());
-        let replies = ask_all::<News>(&views, "settle", |_| Value::Null).await?;
+        let is_unanswered = self.tab.state().traffic.is_unanswered_since(self.began);
+        let replies = ask_all::<News>(&views, "settle", |_| Value::from(is_unanswered)).await?;
         let revision = revision_of(self.tab, &replies);
         for (view, reply) in replies.into_iter().filter(|(view, _)| !view.hidden) {
             let news = reply.value;
@@ -132,6 +142,7 @@ impl Turn<'_> {
                 *aftermath = Aftermath { missed: news.missed, holding: news.held };
                 (all.has_timers, all.in_progress) = (news.has_timers, news.in_progress);
             }
+            all.is_unfinished |= news.is_unfinished && view.parent.is_none();
             self.tab.update(|state| {
                 if view.parent.is_none() {
                     state.title = news.title;

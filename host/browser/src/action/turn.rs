@@ -37,7 +37,10 @@ pub struct Turn<'a> {
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        self.tab.update(|state| state.acting = None);
+        self.tab.update(|state| {
+            state.acting = None;
+            state.traffic.set_typing(false);
+        });
     }
 }
 
@@ -49,6 +52,7 @@ impl<'a> Turn<'a> {
         let exclusive = tab.input.reserve().await;
         tab.check_open()?;
         family.downloads.hold();
+        family.chrome.restore_window(&tab.target).await;
         let (began, outcome) = (Instant::now(), Outcome::default());
         Ok(Self { family, tab, options, began, modifiers, outcome, _exclusive: exclusive })
     }
@@ -64,7 +68,10 @@ impl<'a> Turn<'a> {
             rule => rule == Destructive::Allow,
         };
         let acting = Acting { answers: self.options.dialogs.iter().cloned().collect(), confirmed, ..Acting::default() };
-        self.tab.update(|state| state.acting = Some(acting));
+        self.tab.update(|state| {
+            state.acting = Some(acting);
+            state.traffic.input();
+        });
         self.began = Instant::now();
         Ok(())
     }

@@ -42,7 +42,15 @@ impl Turn<'_> {
             let (typing, text) = (aimed.typing.clone().unwrap_or_default(), text_for(&aimed)?);
             let mut is_secret = request.secret || aimed.element.state.secret.is_some();
             if is_secret {
-                self.family.secrets.typed(&text);
+                self.family.secrets.typed(&text).inspect_err(|_| aimed.view.notify("standDown"))?;
+            }
+            if let Some(boxes) = typing.boxes.as_ref().filter(|_| is_secret) {
+                // A code that is given box by box is whole with the last.
+                if text.chars().count() > 1 {
+                    return self.fill_boxes(&aimed, &text, boxes.count, deadline).await;
+                } else if boxes.before.chars().count() + 1 == boxes.count {
+                    self.family.secrets.typed(&format!("{}{text}", boxes.before))?;
+                }
             }
             if aimed.drawn {
                 return self.work(&aimed, &[text], true).await;
@@ -54,7 +62,7 @@ impl Turn<'_> {
             let Holding { mut value, secret, .. } = holding.unwrap_or_default();
             // A card's number shows itself only once it is whole.
             if secret && !is_secret {
-                self.family.secrets.typed(&text);
+                self.family.secrets.seen(&text)?;
                 is_secret = true;
             }
             if let Some(element) = self.outcome.element.as_mut().filter(|_| is_secret) {
@@ -73,6 +81,29 @@ impl Turn<'_> {
                 Some(held) => Err(rejected(&aimed.element, &format!("holds {held:.200?}"))),
                 None => Ok(()),
             };
+        }
+    }
+
+    /// Gives each box of a code its character, whether or not the page passes the keyboard on.
+    async fn fill_boxes(&mut self, aimed: &Aimed, code: &str, count: usize, deadline: Instant) -> Result<()> {
+        let code = code.replace([' ', '-'], "");
+        if code.chars().count() != count {
+            aimed.view.notify("standDown");
+            return Err(Error::invalid(format!("The {} begins a code of {count} characters.", named(&aimed.element))));
+        }
+        for (index, letter) in code.chars().enumerate() {
+            if !aimed.view.ask::<bool>("enterBox", index.into()).await? {
+                return Err(rejected(&aimed.element, "has a box that takes no keys"));
+            }
+            self.type_keys(&letter.to_string()).await?;
+        }
+        self.outcome.value = Some(MASK.into());
+        // A page may send a whole code at once, and empty its boxes.
+        match self.conclude(aimed, Input::Command, deadline).await?.flatten().and_then(|holding| holding.code) {
+            Some(held) if !held.is_empty() && !held.eq_ignore_ascii_case(&code) => {
+                Err(rejected(&aimed.element, "holds something else"))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -158,7 +189,8 @@ impl Turn<'_> {
         for key in keyed.chars().map(Key::typing) {
             events.extend(key_events(Chord { key, held: 0 }.events(0)));
         }
-        self.send(events).await
+        self.tab.update(|state| state.traffic.set_typing(true));
+        self.send(events).await.inspect(|()| self.tab.update(|state| state.traffic.set_typing(false)))
     }
 
     /// Moves a slider or a spinner that is no `<input>` with the arrow keys.

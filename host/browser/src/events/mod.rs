@@ -1,8 +1,11 @@
 //! What each of the browser's events means for a tab.
 
+mod asks;
+mod challenges;
 mod dialogs;
 mod frames;
 mod network;
+mod pdfs;
 pub mod workers;
 mod worlds;
 
@@ -16,9 +19,11 @@ use crate::family::Family;
 use crate::tab::Tab;
 
 /// Takes in an event from the session of a tab, or of one of its frames.
-pub fn handle(family: &Family, tab: &Arc<Tab>, session: &Session, method: &str, params: Value) {
+pub fn handle(family: &Arc<Family>, tab: &Arc<Tab>, session: &Session, method: &str, params: Value) {
     match method.split_once('.').unwrap_or_default() {
         ("Fetch", "requestPaused") => network::paused(family, tab, session, &params),
+        ("Fetch", "authRequired") => challenges::login_asked(family, tab, session, params),
+        ("Security", "certificateError") => challenges::certificate_doubted(tab, session, &params),
         ("Page", "javascriptDialogOpening") if tab.check_open().is_err() => dialogs::dismiss(tab, &params),
         // A tab that is emptied before it closes has nothing more to tell.
         _ if tab.check_open().is_err() => {}
@@ -32,6 +37,7 @@ pub fn handle(family: &Family, tab: &Arc<Tab>, session: &Session, method: &str, 
         }
         ("Page", "frameNavigated") => frames::committed(family, tab, session, &params),
         ("Page", "navigatedWithinDocument") => frames::moved_within(family, tab, &params),
+        ("Page", "frameStartedNavigating") => frames::started(family, tab, &params),
         ("Page", event) => tab.update(|state| frames::event(state, event, &params)),
         ("Input", "dragIntercepted") => {
             tab.update(|state| state.acting.as_mut().map(|acting| acting.drag = Some(params["data"].clone())));

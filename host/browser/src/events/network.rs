@@ -1,8 +1,9 @@
 //! Requests: the gate on documents, the watch on writes, and the count of what a tab waits for.
 
-use backlot_shapes::browser::Happening;
+use backlot_shapes::browser::{Download, Happening};
 use serde_json::Value;
 
+use super::pdfs;
 use crate::cdp::{Fields, Session};
 use crate::family::Family;
 use crate::safety::documents::may_load;
@@ -45,7 +46,9 @@ fn document_paused(family: &Family, source: &Source, params: &Value) {
 /// Takes in what is paused only while writes are watched.
 pub fn resource_paused(family: &Family, source: &Source, params: &Value) {
     if is_answer(params) {
-        return family.writes.answer_paused(source.session, params);
+        return family
+            .writes
+            .answer_paused(source.session, params, || pdfs::proceed(source.tab, source.session, params));
     }
     // The proxy would refuse it too, but its refusal would pass for the server's answer.
     let request = &params["request"];
@@ -91,7 +94,12 @@ pub fn download_began(family: &Family, tab: &Tab, params: &Value) {
     let Some(download) = family.downloads.began(&tab.gate(), params) else {
         return family.note_blocked(params.text("url"));
     };
+    note_download(family, tab, download);
+}
+
+pub fn note_download(family: &Family, tab: &Tab, download: Download) {
     // A link may open a tab only to download in it.
     family.tabs.note(|effects| effects.downloads.push(download.clone()));
+    tab.update(|state| state.download_due = None);
     family.recorder.record(tab, Happening::Download(download));
 }

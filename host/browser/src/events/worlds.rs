@@ -1,14 +1,18 @@
 //! A document's worlds as they come and go, and what is sent from them.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
+use super::asks;
 use crate::cdp::world::{self, Context};
 use crate::cdp::{Fields, Session};
 use crate::family::Family;
 use crate::tab::Tab;
+use crate::tab::asks::BINDING;
 
 /// Takes in an event of the `Runtime` domain.
-pub fn event(family: &Family, tab: &Tab, session: &Session, event: &str, params: &Value) {
+pub fn event(family: &Arc<Family>, tab: &Arc<Tab>, session: &Session, event: &str, params: &Value) {
     match event {
         "executionContextCreated" => {
             let described = &params["context"];
@@ -32,6 +36,13 @@ pub fn event(family: &Family, tab: &Tab, session: &Session, event: &str, params:
         }
         "executionContextsCleared" => {
             tab.update(|state| state.forget_contexts(|context| context.session.id() == session.id()))
+        }
+        "bindingCalled" if params.text("name") == BINDING => {
+            let context = &params["executionContextId"];
+            let page = context.as_i64().and_then(|id| tab.state().frame_of_context(session, id)?.0.main_world.clone());
+            if let Some(page) = page {
+                asks::asked(family, tab, page, allowed_source(tab, session, context).is_some(), params.text("payload"));
+            }
         }
         "bindingCalled" | "consoleAPICalled" => {
             let Some((frame, url, ours)) = allowed_source(tab, session, &params["executionContextId"]) else {

@@ -1,5 +1,6 @@
 //! Pictures and print, with secrets masked and closed frames blanked.
 
+use std::collections::BTreeSet;
 use std::io::Cursor;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +12,7 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::locate::{Request, aim};
-use crate::cdp::Fields;
+use crate::cdp::{Fields, REPLACED};
 use crate::safety::secrets::Secrets;
 use crate::tab::Tab;
 use crate::tab::view::{View, across_documents, ask_all};
@@ -39,23 +40,46 @@ impl Camera {
         self.capture(tab, options, area).await
     }
 
-    /// Sends the command that `command` makes for the viewport, while nothing secret shows.
+    /// The secrets that these documents show, as they spell them. A page is told of no other.
+    async fn shown_secrets(&self, views: &[View], printed: bool) -> Result<BTreeSet<String>> {
+        let (mask, mut shown) = (self.secrets.mask(), BTreeSet::new());
+        if mask.is_empty() {
+            return Ok(shown);
+        }
+        for (_, reply) in ask_all::<Vec<String>>(views, "shownTexts", |_| printed.into()).await? {
+            // A secret may be split over several texts, or be all of one that another follows at once.
+            for text in [reply.value.concat(), reply.value.join("\n")] {
+                shown.extend(mask.find(text.as_bytes()).into_iter().filter_map(|at| Some(text.get(at)?.to_owned())));
+            }
+        }
+        Ok(shown)
+    }
+
+    /// Sends the command that `command` makes for the viewport, while nothing secret shows. What is `printed` keeps its
+    /// text, whatever is painted over that.
     async fn while_masked(
         &self,
         tab: &Arc<Tab>,
+        printed: bool,
         command: impl Fn(Rect) -> Result<(&'static str, Value)>,
     ) -> Result<(Rect, Value)> {
         let _alone = self.masking.lock().await;
         across_documents(|| async {
-            let (views, secrets) = (View::all(tab).await?, self.secrets.to_conceal());
-            let request = |view: &View| json!({ "secrets": secrets, "blank": view.closed_frames });
+            let views = View::all(tab).await?;
+            let secrets = self.shown_secrets(&views, printed).await?;
+            let request = |view: &View| json!({ "secrets": secrets, "printed": printed, "blank": view.closed_frames });
             let taken = async {
                 let viewport = ask_all::<Rect>(&views, "prepareForPicture", request).await?[0].1.value;
                 let (method, params) = command(viewport)?;
                 let reply = tab.patiently(tab.session.call(method, params)).await?;
-                // Another document was not prepared.
+                // Another document was not prepared, nor was a secret that has come since.
                 views[0].ask::<Value>("title", Value::Null).await?;
-                Ok((viewport, reply))
+                let has_held = secrets.is_empty()
+                    || ask_all::<bool>(&views, "isConcealed", |_| Value::Null).await?.iter().all(|(_, it)| it.value);
+                match has_held && self.shown_secrets(&views, printed).await?.is_subset(&secrets) {
+                    true => Ok((viewport, reply)),
+                    false => Err(Error::new(REPLACED, "The page showed another secret.")),
+                }
             };
             let result = taken.await;
             views.iter().for_each(|view| view.notify("restoreAfterPicture"));
@@ -81,7 +105,7 @@ impl Camera {
             }
             Ok(("Page.captureScreenshot", request))
         };
-        let (viewport, reply) = self.while_masked(tab, command).await?;
+        let (viewport, reply) = self.while_masked(tab, false, command).await?;
         let data = reply.text("data");
         let (width, height) = size_of(data).or_failed("The browser's picture cannot be read")?;
         Ok(Picture { format: options.format, width, height, area: shown(viewport)?, data: data.into() })
@@ -93,7 +117,7 @@ impl Camera {
             "paperWidth": width, "paperHeight": height, "landscape": options.landscape,
             "printBackground": true, "preferCSSPageSize": true, "generateTaggedPDF": true,
         });
-        let (_, reply) = self.while_masked(tab, |_| Ok(("Page.printToPDF", request.clone()))).await?;
+        let (_, reply) = self.while_masked(tab, true, |_| Ok(("Page.printToPDF", request.clone()))).await?;
         BASE64_STANDARD.decode(reply.text("data")).or_failed("The browser's PDF cannot be read")
     }
 }

@@ -13,6 +13,7 @@ use tokio::sync::watch;
 
 use crate::cdp::Fields;
 use crate::process::chrome::Chrome;
+use crate::safety::logins::without_login;
 
 const MOST_DOWNLOADS: usize = 100;
 const MOST_BYTES: f64 = (1u64 << 30) as f64;
@@ -78,7 +79,24 @@ impl Downloads {
         }
         self.set(id, Stage::Running);
         let name = params.text("suggestedFilename").rsplit(['/', '\\']).next().unwrap_or_default().into();
-        Some(Download { id: id.into(), url: format!("{url:.2000}"), name })
+        Some(Download { id: id.into(), url: format!("{:.2000}", without_login(url)), name })
+    }
+
+    /// Begins a download whose file the host makes, if there is room for one. Gives its id.
+    pub fn begin_own(&self) -> Option<String> {
+        let has_room = self.stages.borrow().len() < MOST_DOWNLOADS;
+        has_room.then(|| backlot_base::random_hex(16)).inspect(|id| self.set(id, Stage::Running))
+    }
+
+    pub async fn finish_own(&self, id: &str, content: Result<Vec<u8>>) {
+        let folder = self.chrome.downloads.clone();
+        let path = folder.join(id);
+        let write = move || {
+            fs::create_dir_all(folder).ok()?;
+            fs::write(&path, content.ok()?).ok().map(|()| path)
+        };
+        let written = backlot_store::blocking(write).await;
+        self.set(id, written.map_or(Stage::Failed("the page could not be printed"), Stage::Done));
     }
 
     /// Takes in `Browser.downloadProgress`.

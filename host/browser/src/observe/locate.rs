@@ -50,6 +50,15 @@ pub struct Typing {
     pub pattern: Option<String>,
     /// Its value goes up and down, not left and right.
     pub upwards: bool,
+    pub boxes: Option<Boxes>,
+}
+
+/// The boxes of a code, of which a field is one.
+#[derive(Clone, Deserialize)]
+pub struct Boxes {
+    pub count: usize,
+    /// What those before it hold.
+    pub before: String,
 }
 
 /// What `aim` in `aim.js` gives.

@@ -13,6 +13,7 @@ use tokio::time::Instant;
 use super::locate::{Request, Survey, aim};
 use crate::cdp::REPLACED;
 use crate::tab::Tab;
+use crate::tab::asks::PermissionRequest;
 use crate::tab::view::{Reply, View, across_documents, ask_all};
 
 const USUAL_WAIT: Duration = Duration::from_secs(10);
@@ -43,7 +44,9 @@ pub async fn snapshot(tab: &Arc<Tab>, options: &SnapshotOptions) -> Result<Snaps
         };
         let replies = ask_all::<Snapshot>(&views, "outline", request).await?;
         let outlines = replies.iter().map(|(view, reply)| (view.frame.as_str(), &*reply.value.outline)).collect();
-        let mut outline = String::new();
+        let asked =
+            |request: &PermissionRequest| format!("dialog {:?} (accept or dismiss)\n", request.dialog().message);
+        let mut outline: String = tab.state().asks.requests.iter().filter(|_| root.is_none()).map(asked).collect();
         nest(&outlines, frame, "", &mut outline);
         Ok(Snapshot { url: tab.url(), title: replies[0].1.value.title.clone(), outline: outline.trim_end().into() })
     })
@@ -62,11 +65,14 @@ pub async fn describe(tab: &Arc<Tab>, query: &Query) -> Result<Elements> {
         let replies = ask_all::<Elements>(&views, "describe", |_| json!(query)).await?;
         let (revision, busy) = (revision_of(tab, &replies), tab.state().is_busy());
         let mut all = Elements { url: tab.url(), busy, revision, ..Elements::default() };
+        all.asks_for_login = tab.state().asks_for_login();
+        all.permission = tab.state().asks.requests.first().map(PermissionRequest::dialog);
         for (view, Reply { value: mut found, .. }) in replies {
             found.elements.iter_mut().for_each(|element| view.complete(element));
             all.elements.extend(found.elements);
             all.total += found.total;
             all.asks_for_login |= found.asks_for_login && !view.hidden;
+            all.shows_captcha |= found.shows_captcha && !view.hidden;
         }
         Ok(all)
     })
@@ -98,7 +104,8 @@ pub async fn facts(tab: &Arc<Tab>, visible: bool) -> Result<Facts> {
     };
     let state = tab.state();
     let (url, dialog) = (state.top().url.clone(), state.dialog.clone());
-    Ok(Facts { url, status: state.status, dialog, busy: state.is_busy(), visible, ..shown })
+    let asks_for_login = shown.asks_for_login || state.asks_for_login();
+    Ok(Facts { url, asks_for_login, status: state.status, dialog, busy: state.is_busy(), visible, ..shown })
 }
 
 /// All that the tab's shown frames say.

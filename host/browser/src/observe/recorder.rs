@@ -8,6 +8,7 @@ use backlot_shapes::browser::{Element, Event, Frame, Happening, Picture, Picture
 use backlot_shapes::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use super::camera::Camera;
 use super::inbox::Inbox;
@@ -20,12 +21,17 @@ use crate::tab::{Tab, Tabs};
 /// Exists only in our isolated world, so that no page can forge a step.
 const BINDING: &str = "backlotReport";
 const FILM_INTERVAL: Duration = Duration::from_millis(150);
+/// For so long after a key in a secret field, the console may be repeating that key.
+const HUSH: Duration = Duration::from_secs(1);
+const HUSHED: &str = "(left out, since a secret was being typed)";
 
 struct Recording {
     options: RecordOptions,
     events: Inbox<Event>,
     /// By tab.
     films: Mutex<HashMap<String, Film>>,
+    /// When a secret field last had input.
+    secret_typed: Mutex<Option<Instant>>,
 }
 
 /// How a recorded tab stood a moment ago. When an action is reported, the page has already reacted to it.
@@ -79,7 +85,8 @@ impl Recording {
 struct Report {
     #[serde(flatten)]
     event: Event,
-    /// What a secret field holds. It goes no further than the family's list of what to mask.
+    /// What a secret field holds at each key, and once the person has gone on. These go no further than the vaults.
+    draft: Option<String>,
     secret: Option<String>,
     /// A script is about to move through the history.
     steered: bool,
@@ -114,7 +121,9 @@ impl Recorder {
         if self.is_live() {
             return Err(Error::invalid("The tab is being recorded already."));
         }
-        let recording = Recording { options, events: Inbox::default(), films: Mutex::default() };
+        self.secrets.check_room()?;
+        let recording =
+            Recording { options, events: Inbox::default(), films: Mutex::default(), secret_typed: Mutex::default() };
         *self.recording.lock().unwrap() = Some(Arc::new(recording));
         for tab in tabs.open() {
             let sessions = tab.state().sessions.clone();
@@ -167,11 +176,18 @@ impl Recorder {
     /// Takes in what `reporter.js` sent from a frame.
     pub fn record_report(&self, tab: &Tab, frame: &str, payload: &str) {
         let Some(recording) = self.live() else { return };
-        let Ok(Report { mut event, secret, steered }) = serde_json::from_str(payload) else { return };
+        let Ok(Report { mut event, draft, secret, steered }) = serde_json::from_str(payload) else { return };
         if steered {
             return tab.update(|state| state.cause = Some("page"));
         }
-        secret.inspect(|secret| self.secrets.typed(secret));
+        let drafted = draft.map(|draft| {
+            *recording.secret_typed.lock().unwrap() = Some(Instant::now());
+            self.secrets.seen_in_part(&draft)
+        });
+        if let Some(kept) = drafted.or_else(|| secret.map(|secret| self.secrets.seen(&secret))) {
+            // The next secret could not be masked.
+            return kept.unwrap_or_else(|_| recording.events.end());
+        }
         if frame == tab.target {
             tab.update(|state| state.title = std::mem::take(&mut event.title));
         }
@@ -216,13 +232,15 @@ impl Recorder {
     }
 
     pub fn record_console(&self, tab: &Tab, params: &Value) {
-        if self.is_tracing() {
+        if let Some(recording) = self.live().filter(|recording| recording.options.trace) {
             let shown = |part: &Value| match &part["value"] {
                 Value::String(text) => text.clone(),
                 Value::Null => part.text("description").into(),
                 value => value.to_string(),
             };
             let text = params["args"].as_array().into_iter().flatten().map(shown).collect::<Vec<_>>().join(" ");
+            let is_hushed = recording.secret_typed.lock().unwrap().is_some_and(|time| time.elapsed() < HUSH);
+            let text = if is_hushed { HUSHED.into() } else { self.secrets.redact_console(&text) };
             self.record(tab, Happening::Console { level: params.text("type").into(), text: format!("{text:.2000}") });
         }
     }

@@ -15,7 +15,7 @@ use tokio::sync::watch;
 use url::Url;
 
 use super::endpoint::Endpoint;
-use super::launch::Launch;
+use super::launch::{Launch, note_user_agent};
 use super::ledger::Ledger;
 use super::profile::{Profile, Running};
 use crate::cdp::{Fields, Listener, Session};
@@ -104,7 +104,12 @@ impl Chrome {
                     None => None,
                 };
                 let launch = Launch { proxy: proxy.as_ref().map(Proxy::port), ..launch()? };
-                (connect(&profile.start(&launch).await?.endpoint, &wiring).await?, launch, proxy)
+                let root = connect(&profile.start(&launch).await?.endpoint, &wiring).await?;
+                if !launch.headless {
+                    let version = root.call("Browser.getVersion", json!({})).await?;
+                    note_user_agent(&profile.folder.data(), version.text("userAgent"))?;
+                }
+                (root, launch, proxy)
             }
         };
         wiring.ledger.swap_share(Some(share));
@@ -163,6 +168,17 @@ impl Chrome {
             request["height"] = (size.height + WINDOW_BARS).into();
         }
         Ok(self.root.call("Target.createTarget", request).await?.text("targetId").into())
+    }
+
+    /// Brings back a tab's window if it is minimised, where the browser draws no frames and so takes no input.
+    pub async fn restore_window(&self, target: &str) {
+        if self.visible
+            && let Ok(window) = self.root.call("Browser.getWindowForTarget", json!({ "targetId": target })).await
+            && window["bounds"].text("windowState") == "minimized"
+        {
+            let request = json!({ "windowId": window["windowId"], "bounds": { "windowState": "normal" } });
+            let _ = self.root.call("Browser.setWindowBounds", request).await;
+        }
     }
 
     /// Opens the profile's next tab ahead, unless a person would see it. A new window takes as long as five steps,

@@ -18,7 +18,7 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 use url::Url;
 
-use super::launch::{Launch, forget_tabs};
+use super::launch::{Launch, forget_pages};
 use super::profile::{CLOSING_TIME, Profile, Running};
 use crate::cdp::{Event, Listener, Session};
 
@@ -50,7 +50,7 @@ pub async fn keep(profile: PathBuf, launch: &str) -> Result<()> {
     let _ = browser.wait().await;
     let _ = fs::remove_file(profile.folder.running_file());
     let _ = fs::remove_dir_all(profile.folder.downloads());
-    forget_tabs(&profile.folder.data());
+    forget_pages(&profile.folder.data());
     drop((keeping, last_host));
     Ok(())
 }

@@ -35,7 +35,7 @@ const FLAGS: [&str; 17] = [
     "--allow-pre-commit-input",
     // One key for the cookies, with or without a desktop session.
     "--password-store=basic",
-    // Keeps cookies that have no expiry. The tabs are not restored, since `forget_tabs` removes them.
+    // Keeps cookies that have no expiry. The tabs are not restored, since `forget_pages` removes them.
     "--restore-last-session",
 ];
 
@@ -46,17 +46,20 @@ const HEADLESS_FLAGS: [&str; 4] = [
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
+/// The file in a browser's data folder that says what it called itself when it last had a window.
+const USER_AGENT: &str = "User Agent";
+
 /// The browser that would be launched.
 pub fn find(config: &Config) -> Result<PathBuf> {
     if let Some(given) = &config.browser {
-        return which::which(given).map_err(|_| {
+        return platform::find_program(given).ok_or_else(|| {
             Error::unavailable(format!(
                 "BACKLOT_BROWSER is {}, which is not a program. Correct it or unset it.",
                 given.display()
             ))
         });
     }
-    let on_path = NAMES.iter().find_map(|name| which::which(name).ok());
+    let on_path = NAMES.iter().find_map(platform::find_program);
     on_path.or_else(|| platform::browser_locations().into_iter().find(|path| path.is_file())).ok_or_else(|| {
         Error::unavailable(
             "No Chrome, Chromium or Edge was found. Install one (on Debian, `sudo apt install chromium`), \
@@ -80,7 +83,7 @@ impl Launch {
     /// Readies the browser's data folder, and gives the command.
     pub fn command(&self, data: &Path) -> io::Result<Command> {
         self.write_preferences(data)?;
-        forget_tabs(data);
+        forget_pages(data);
         // Asking for any port sets `navigator.webdriver`, and sign-in pages refuse such a browser.
         let port = if self.headless { 0 } else { TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port() };
         let mut command = Command::new(&self.program);
@@ -90,6 +93,7 @@ impl Launch {
             .arg(format!("--user-data-dir={}", data.display()));
         if self.headless {
             command.args(HEADLESS_FLAGS);
+            command.args(fs::read_to_string(data.join(USER_AGENT)).map(|name| format!("--user-agent={name}")));
         }
         if platform::is_superuser() {
             command.arg("--no-sandbox");
@@ -121,7 +125,20 @@ impl Launch {
     }
 }
 
-/// Removes the browser's record of its tabs, which also holds what their forms held.
-pub fn forget_tabs(data: &Path) {
-    let _ = fs::remove_dir_all(data.join("Default/Sessions"));
+/// A site may tie a login to the browser's name. So a profile that has had a window keeps that name without one.
+pub fn note_user_agent(data: &Path, name: &str) -> io::Result<()> {
+    fs::write(data.join(USER_AGENT), name)
+}
+
+/// Removes what the browser keeps of pages, which may have repeated a secret: its tabs with what their forms held, its
+/// history and its cache. What sites have stored stays.
+pub fn forget_pages(data: &Path) {
+    const KEPT: [&str; 7] =
+        ["Sessions", "History", "Favicons", "Top Sites", "Shortcuts", "Network Action Predictor", "Cache"];
+    for entry in fs::read_dir(data.join("Default")).into_iter().flatten().flatten() {
+        // A database has files beside it, as in "History-journal".
+        if KEPT.contains(&entry.file_name().to_string_lossy().split('-').next().unwrap_or_default()) {
+            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+        }
+    }
 }

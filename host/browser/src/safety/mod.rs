@@ -2,4 +2,5 @@
 
 pub mod destructive;
 pub mod documents;
+pub mod logins;
 pub mod secrets;

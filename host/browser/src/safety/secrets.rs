@@ -1,133 +1,144 @@
-//! The secrets that were typed in a family's tabs, so that a page which repeats one does not give it away.
+//! What is masked in a family's tabs, so that a page which repeats a secret does not give it away.
 
-use std::sync::Mutex;
+use std::sync::{Arc, RwLock};
 
-use backlot_gate::Redactor;
+use backlot_gate::Gate;
+use backlot_gate::masking::{Mask, Reach, Vault};
 use backlot_shapes::browser::MASK;
 use backlot_shapes::{Error, Result};
-use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 use serde_json::Value;
-use url::form_urlencoded::byte_serialize;
 
 use crate::cdp::REPLACED;
 
-const MOST_KEPT: usize = 32;
+/// A shorter value would be met everywhere.
+const SHORTEST: usize = 3;
 
 #[derive(Default)]
-pub struct Secrets(Mutex<Known>);
-
-#[derive(Default)]
-struct Known {
-    /// Masked wherever they stand.
-    distinctive: Vec<SecretString>,
-    /// A password such as "admin" is also a word of its site. It is masked only where an address gives it as a value.
-    ordinary: Vec<SecretString>,
-    redactor: Option<Redactor>,
-}
-
-fn is_distinctive(secret: &str) -> bool {
-    secret.len() >= 12 || secret.len() >= 6 && !secret.chars().all(char::is_alphabetic)
+pub struct Secrets {
+    /// Of its plugin, for as long as the host lives.
+    lasting: Arc<Vault>,
+    /// What a person's secrets were while they were being typed. Such a beginning may be any word.
+    drafts: Arc<Vault>,
+    /// All of the family's, however ordinary. Nothing depends on a console's lines, so they can lose more.
+    for_console: Arc<Vault>,
+    /// The name of a profile that other plugins may use.
+    profile: Option<String>,
+    mask: RwLock<Mask>,
 }
 
 impl Secrets {
-    /// Takes note of what a person or a plugin typed into a secret field.
-    pub fn typed(&self, secret: &str) {
-        if secret.len() >= 3 {
-            self.keep(secret, is_distinctive(secret));
+    pub fn new(gate: &Gate, profile: Option<String>) -> Self {
+        Self { lasting: gate.vault(), profile, ..Self::default() }
+    }
+
+    /// Takes in the plugins that have joined its profile.
+    pub fn follow(&self, gate: &Gate) {
+        *self.mask.write().unwrap() = gate.mask_in_tab(self.profile.as_deref()).with(&self.drafts);
+    }
+
+    #[cfg(test)]
+    pub fn without_gate() -> Self {
+        let secrets = Self::default();
+        *secrets.mask.write().unwrap() = Mask::default().with(&secrets.lasting);
+        secrets
+    }
+
+    /// Fails if another secret could not be masked.
+    pub fn check_room(&self) -> Result<()> {
+        self.lasting.check_room("")
+    }
+
+    /// Takes note of a secret that is about to be given to a page. If this fails, it must not be.
+    pub fn typed(&self, secret: &str) -> Result<()> {
+        self.lasting.check_room(secret).map(|()| self.keep(secret))
+    }
+
+    /// Takes note of a secret that a person has typed, and so cannot be refused. It fails if no more can follow.
+    pub fn seen(&self, secret: &str) -> Result<()> {
+        self.keep(secret);
+        self.check_room()
+    }
+
+    fn keep(&self, secret: &str) {
+        if secret.len() >= SHORTEST {
+            self.lasting.keep(secret, Reach::of(secret));
+            self.for_console.keep(secret, Reach::Anywhere);
         }
     }
 
-    /// Takes note of a host secret, which a plugin must not learn however plain it is.
-    pub fn entrusted(&self, secret: &SecretString) {
-        self.keep(secret.expose_secret(), true);
-    }
-
-    fn keep(&self, secret: &str, everywhere: bool) {
-        let known = &mut *self.0.lock().unwrap();
-        let list = if everywhere { &mut known.distinctive } else { &mut known.ordinary };
-        if list.len() < MOST_KEPT && list.iter().all(|other| other.expose_secret() != secret) {
-            list.push(secret.into());
-            list.sort_by_key(|secret| std::cmp::Reverse(secret.expose_secret().len()));
-            known.redactor = Some(Redactor::new(&known.distinctive).writing(MASK));
+    /// As [`Self::seen`], for what a secret field holds while a person is still typing.
+    pub fn seen_in_part(&self, draft: &str) -> Result<()> {
+        self.drafts.check_room(draft)?;
+        if draft.len() >= SHORTEST {
+            self.drafts.keep(draft, Reach::of(draft).min(Reach::Word));
+            self.for_console.keep(draft, Reach::Anywhere);
         }
+        Ok(())
     }
 
-    /// The texts to paint over in a picture.
-    pub fn to_conceal(&self) -> Vec<String> {
-        self.0.lock().unwrap().distinctive.iter().map(|secret| secret.expose_secret().into()).collect()
-    }
-
-    fn any(&self) -> bool {
-        self.0.lock().unwrap().redactor.is_some()
+    pub fn mask(&self) -> Mask {
+        self.mask.read().unwrap().clone()
     }
 
     /// Whether a whole value is one of them, however ordinary.
     pub fn is_secret(&self, value: &str) -> bool {
-        let known = self.0.lock().unwrap();
-        known.distinctive.iter().chain(&known.ordinary).any(|secret| secret.expose_secret() == value)
+        self.mask.read().unwrap().is_secret(value)
     }
 
     /// Masks only those that are masked wherever they stand.
     pub fn redact_distinctive(&self, text: &str) -> String {
-        self.0.lock().unwrap().redactor.as_ref().map_or_else(|| text.into(), |redactor| redactor.text(text.as_bytes()))
+        String::from_utf8_lossy(&self.mask.read().unwrap().replace(text.as_bytes(), MASK)).into_owned()
     }
 
     pub fn redact_text(&self, text: &str) -> String {
-        let known = self.0.lock().unwrap();
-        let Some(redactor) = &known.redactor else { return text.into() };
-        known.ordinary.iter().fold(redactor.text(text.as_bytes()), |text, secret| {
-            let value = format!("={}", byte_serialize(secret.expose_secret().as_bytes()).collect::<String>());
-            let mask = |part: &str| match part.trim_end_matches(['&', '#']).ends_with(&value) && part.contains('=') {
-                true => part.replace(&value, &format!("={MASK}")),
-                false => part.into(),
-            };
-            text.split_inclusive(['&', '#']).map(mask).collect()
-        })
+        self.mask.read().unwrap().text(text)
     }
 
-    /// Masks every text of a document, apart from the files of its pictures.
-    fn redact(&self, document: &mut Value) {
-        match document {
-            Value::String(text) => *text = self.redact_text(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.redact(item)),
-            Value::Object(fields) => {
-                fields.iter_mut().filter(|(name, _)| *name != "data").for_each(|(_, field)| self.redact(field));
-            }
-            _ => {}
-        }
+    pub fn redact_console(&self, line: &str) -> String {
+        self.mask().with(&self.for_console).text(line)
     }
 
     /// Writes what a plugin is told of a tab as JSON, with the secrets masked.
     pub fn masked(&self, answer: Result<impl Serialize>) -> Result<String> {
+        let mask = self.mask();
         match answer {
-            Ok(answer) if !self.any() => Ok(serde_json::to_string(&answer)?),
             Ok(answer) => {
+                let plain = mask.is_empty().then(|| serde_json::to_string(&answer)).transpose()?;
+                if let Some(plain) = plain.filter(|plain| mask.spares(plain)) {
+                    return Ok(plain);
+                }
                 let mut document = serde_json::to_value(answer)?;
-                self.redact(&mut document);
+                redact(&mask, &mut document);
                 Ok(document.to_string())
             }
             Err(error) if error.kind == REPLACED => {
                 Err(Error::failed("The page loaded another document meanwhile. Look at it again."))
             }
             Err(mut error) => {
-                error.detail.iter_mut().for_each(|detail| self.redact(detail));
-                Err(Error { message: self.redact_text(&error.message), ..error })
+                error.detail.iter_mut().for_each(|detail| redact(&mask, detail));
+                Err(Error { message: mask.text(&error.message), ..error })
             }
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_password_that_is_a_word_is_masked_only_as_a_value() {
-        let secrets = Secrets::default();
-        secrets.typed("admin");
-        secrets.typed("tr0ub4dor &3");
-        assert_eq!(secrets.redact_text("/admin/?p=admin&next=administration"), "/admin/?p=••••••&next=administration");
-        assert_eq!(secrets.redact_text("tr0ub4dor &3 at ?p=tr0ub4dor+%263"), "•••••• at ?p=••••••");
+/// Masks every text of a document, apart from the files of its pictures and the contract's own words.
+fn redact(mask: &Mask, document: &mut Value) {
+    match document {
+        Value::String(text) => *text = mask.text(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| redact(mask, item)),
+        Value::Object(fields) => {
+            let is_picture = fields.contains_key("format") && fields.contains_key("area");
+            let is_spared = |name: &str, value: &Value| match name {
+                "data" => is_picture,
+                // A host secret may well be "password".
+                "secret" | "type" => value == "password" || value == "new-password",
+                _ => false,
+            };
+            let masked = fields.iter_mut().filter(|(name, value)| !is_spared(name, value));
+            masked.for_each(|(_, field)| redact(mask, field));
+        }
+        _ => {}
     }
 }

@@ -1,9 +1,11 @@
 //! One tab: what is known of it, waiting on that, and the documents in it.
 
+pub mod asks;
 mod handle;
 mod history;
 mod input;
 mod list;
+mod rhythm;
 pub mod state;
 pub mod traffic;
 pub mod view;

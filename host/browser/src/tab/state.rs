@@ -1,18 +1,21 @@
 //! What the host knows of a tab without asking its page.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
 use backlot_policy::Origins;
+use backlot_shapes::Error;
 use backlot_shapes::browser::{Answer, Dialog, Effects};
 use serde_json::Value;
 use tokio::time::Instant;
 use url::Url;
 
+use super::asks::Asks;
 use super::history::History;
 use super::traffic::Traffic;
 use crate::cdp::world::Context;
 use crate::cdp::{Fields, Session};
+use crate::safety::logins::without_login;
 
 /// How long something that a page asked for may take to begin: a navigation, or a new tab.
 const BEGINNING: Duration = Duration::from_millis(1500);
@@ -91,6 +94,17 @@ pub struct Acting {
     pub chooser: Option<(Session, Value)>,
     /// The data of an HTML drag that began.
     pub drag: Option<Value>,
+    /// The last address whose certificate was refused, and why.
+    pub refused_certificate: Option<(String, String)>,
+}
+
+/// A document that is kept back by HTTP authentication.
+#[derive(Clone)]
+pub enum Challenge {
+    /// The browser asks the person.
+    Asked,
+    /// There is nobody to ask.
+    Unmet(Error),
 }
 
 /// A new tab that the page asked for, and that has not come yet.
@@ -120,6 +134,14 @@ pub struct State {
     pub posted: bool,
     /// So is the document that has been asked for.
     pub next_posted: bool,
+    /// What stands before its document, and before the one that has been asked for.
+    pub challenge: Option<Challenge>,
+    pub next_challenge: Option<Challenge>,
+    /// The requests that have been challenged since its document came.
+    pub challenged: HashSet<String>,
+    pub asks: Asks,
+    /// Until when a download that is known to be coming is waited for.
+    pub download_due: Option<Instant>,
     /// The dialog that is open, with no answer on its way.
     pub dialog: Option<Dialog>,
     /// What the last prompt offered as its answer.
@@ -183,7 +205,7 @@ impl State {
         frame.parent = description["parentId"].as_str().map(Into::into).or(frame.parent.take());
         let url = description["unreachableUrl"].as_str().unwrap_or(description.text("url"));
         if !matches!(url, "" | ":") {
-            frame.url = format!("{url}{}", description.text("urlFragment"));
+            frame.url = format!("{}{}", without_login(url), description.text("urlFragment"));
         }
         frame
     }
@@ -205,6 +227,7 @@ impl State {
             frame.world.take_if(|context| test(context));
             frame.main_world.take_if(|context| test(context));
         }
+        self.asks.requests.retain(|request| !test(&request.page));
     }
 
     pub fn forget_session(&mut self, id: &str) {
@@ -237,6 +260,11 @@ impl State {
         around && is_listed(&frame.url) && is_listed(&frame.origin)
     }
 
+    /// Whether the browser itself asks the person for a name and a password.
+    pub fn asks_for_login(&self) -> bool {
+        matches!(self.challenge, Some(Challenge::Asked))
+    }
+
     pub fn is_leaving_blank(&self) -> bool {
         self.top().url == "about:blank" && matches!(self.top().load, Load::Requested | Load::Started)
     }
@@ -250,7 +278,8 @@ impl State {
         let within = |began: Instant| from.is_none_or(|from| began >= from) && began <= to;
         let frames = self.frames.iter().filter(|frame| from.is_none_or(|from| frame.load_since >= from));
         let tab = self.expected_tab.map(|tab| tab.since + BEGINNING);
-        let waits = frames.filter_map(Frame::loading_until).chain(self.traffic.busy_until(within)).chain(tab);
+        let others = [self.traffic.busy_until(within, from.is_some()), self.asks.busy_until(), self.download_due, tab];
+        let waits = frames.filter_map(Frame::loading_until).chain(others.into_iter().flatten());
         waits.max().filter(|until| *until > Instant::now() && self.closed.is_none())
     }
 

@@ -1,16 +1,20 @@
 //! A tab's requests, and which of them are worth waiting for.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::time::Duration;
 
 use backlot_shapes::browser::Request;
 use serde_json::Value;
 use tokio::time::Instant;
 
+use super::rhythm::{Likeness, Rhythm};
 use crate::cdp::Fields;
+use crate::safety::logins::without_login;
 
 const READ_PATIENCE: Duration = Duration::from_secs(5);
 const WRITE_PATIENCE: Duration = Duration::from_secs(12);
+/// What a page asks for by itself as it loads may be a long poll, so an action waits no longer than this for it.
+const LOADING_PATIENCE: Duration = Duration::from_secs(1);
 /// A body that the page never reads never finishes, so an answered request is done once it falls silent.
 const SILENCE: Duration = Duration::from_millis(150);
 
@@ -24,15 +28,29 @@ pub struct Pending {
     pub report: Request,
     began: Instant,
     heard: Option<Instant>,
+    series: u64,
+    /// Its document has had input, which may have caused it.
+    is_prompted: bool,
+    /// The page sends it whatever is done, and so it is never waited for.
+    is_background: bool,
 }
 
 impl Pending {
-    fn patience(&self) -> Instant {
+    fn patience(&self, is_brief: bool) -> Instant {
+        let longest = match (self.is_prompted, self.report.method.as_str()) {
+            (false, _) if is_brief && self.own => LOADING_PATIENCE,
+            (false, _) | (_, "GET") => READ_PATIENCE,
+            _ => WRITE_PATIENCE,
+        };
         match self.heard {
             Some(heard) if self.own => (heard + SILENCE).min(self.began + WRITE_PATIENCE),
-            _ if self.report.method == "GET" => self.began + READ_PATIENCE,
-            _ => self.began + WRITE_PATIENCE,
+            _ => self.began + longest,
         }
+    }
+
+    /// Whether nothing is lost by never waiting for its like.
+    fn may_linger(&self) -> bool {
+        self.own && !self.is_document && self.heard.is_none() && (!self.is_prompted || self.report.method == "GET")
     }
 
     pub fn has_failed(&self) -> bool {
@@ -43,15 +61,33 @@ impl Pending {
 #[derive(Default)]
 pub struct Traffic {
     pending: HashMap<String, Pending>,
-    /// Addresses that have been seen to keep a reader waiting, as long polling does.
-    lingering: HashSet<String>,
-    /// How many requests have begun.
+    rhythm: Rhythm,
+    /// The top document has had input.
+    has_input: bool,
+    /// How many requests have begun, apart from those of the background.
     pub count: u64,
     last_began: Option<Instant>,
 }
 
 impl Traffic {
-    /// Takes in `Network.requestWillBeSent`. Gives whether it is the page's own.
+    /// Takes note that input is about to be given.
+    pub fn input(&mut self) {
+        self.learn();
+        let is_own_accord = |it: &&Pending| it.heard.is_none() && (!it.is_prompted || it.is_background);
+        self.rhythm.input(self.pending.values().filter(is_own_accord).map(|pending| pending.series));
+        self.has_input = true;
+    }
+
+    pub fn set_typing(&mut self, is_typing: bool) {
+        self.rhythm.is_typing = is_typing;
+    }
+
+    /// Takes note that the tab has another document.
+    pub fn new_document(&mut self) {
+        self.has_input = false;
+    }
+
+    /// Takes in `Network.requestWillBeSent`. Gives whether it is the page's own, and may be an action's doing.
     pub fn began(&mut self, params: &Value) -> bool {
         let (kind, request) = (params.text("type"), &params["request"]);
         let own = matches!(kind, "Document" | "XHR" | "Fetch");
@@ -63,27 +99,43 @@ impl Traffic {
         {
             return false;
         }
+        let body = request["postData"].as_str().or((request["hasPostData"] != true).then_some(""));
+        let likeness = Likeness::of(request.text("method"), request.text("url"), body);
+        let is_judged = own && kind != "Document" && params.get("redirectResponse").is_none();
+        let is_background = match self.pending.get(params.text("requestId")) {
+            Some(redirected) => redirected.is_background,
+            None => is_judged && self.rhythm.began(likeness, params["timestamp"].as_f64().unwrap_or_default()),
+        };
+        let earlier = self.pending.values_mut().filter(|it| is_background && it.series == likeness.series);
+        earlier.for_each(|pending| pending.is_background = true);
         let pending = Pending {
+            series: likeness.series,
+            is_prompted: self.has_input,
+            is_background,
             frame: params.text("frameId").into(),
             loader: params.text("loaderId").into(),
             own,
             is_document: kind == "Document",
-            report: Request { method: request.text("method").into(), url: url.into(), ..Request::default() },
+            report: Request { method: request.text("method").into(), url: without_login(url), ..Request::default() },
             began: Instant::now(),
             heard: None,
         };
         self.pending.insert(params.text("requestId").into(), pending);
-        (self.count, self.last_began) = (self.count + 1, Some(Instant::now()));
-        own
+        if !is_background {
+            (self.count, self.last_began) = (self.count + 1, Some(Instant::now()));
+        }
+        own && !is_background
     }
 
     /// Takes in `Network.responseReceived`.
     pub fn answered(&mut self, params: &Value) -> Option<&Pending> {
         let pending = self.pending.get_mut(params.text("requestId"))?;
         pending.heard = Some(Instant::now());
+        // A page that reads no body goes on from here.
+        self.rhythm.ended(pending.series, params["timestamp"].as_f64().unwrap_or_default());
         pending.report.status = params["response"]["status"].as_u64().and_then(|status| status.try_into().ok());
-        if params["response"].text("mimeType") == "text/event-stream" {
-            self.lingering.insert(pending.report.url.clone());
+        if params["response"].text("mimeType") == "text/event-stream" && pending.report.method == "GET" {
+            self.rhythm.lingers(pending.series);
         }
         Some(pending)
     }
@@ -98,6 +150,7 @@ impl Traffic {
     /// Takes in `Network.loadingFinished` or `Network.loadingFailed`. Gives the request if it failed unanswered.
     pub fn ended(&mut self, params: &Value) -> Option<Pending> {
         let mut pending = self.pending.remove(params.text("requestId"))?;
+        self.rhythm.ended(pending.series, params["timestamp"].as_f64().unwrap_or_default());
         let error = params["errorText"].as_str().filter(|_| params["canceled"] != true && pending.heard.is_none())?;
         pending.report.error = Some(error.into());
         Some(pending)
@@ -107,22 +160,16 @@ impl Traffic {
         self.pending.retain(|_, pending| !test(pending));
     }
 
-    /// Learns from the reads that have outlasted our patience, so that they cost it only once.
+    /// Learns from the requests that have outlasted our patience, so that they cost it only once.
     pub fn learn(&mut self) {
-        let unanswered =
-            self.pending.values().filter(|pending| pending.heard.is_none() && pending.report.method == "GET");
-        let lingering = unanswered.filter(|pending| pending.began.elapsed() >= READ_PATIENCE);
-        self.lingering.extend(lingering.map(|pending| pending.report.url.clone()));
+        let lingering = self.pending.values().filter(|it| it.may_linger() && it.began.elapsed() >= READ_PATIENCE);
+        lingering.for_each(|pending| self.rhythm.lingers(pending.series));
     }
 
     /// Until when to wait for the requests that began at a time that passes a test. A frame knows its own document.
-    pub fn busy_until(&self, began: impl Fn(Instant) -> bool) -> Option<Instant> {
-        let awaited = |pending: &&Pending| {
-            began(pending.began)
-                && !pending.is_document
-                && !(pending.report.method == "GET" && self.lingering.contains(&pending.report.url))
-        };
-        self.pending.values().filter(awaited).map(Pending::patience).max()
+    pub fn busy_until(&self, began: impl Fn(Instant) -> bool, is_brief: bool) -> Option<Instant> {
+        let awaited = |pending: &&Pending| began(pending.began) && !pending.is_document && !pending.is_background;
+        self.pending.values().filter(awaited).map(|pending| pending.patience(is_brief)).max()
     }
 
     pub fn has_begun_since(&self, time: Instant) -> bool {
@@ -131,6 +178,6 @@ impl Traffic {
 
     /// Whether a request that began after a time is still unanswered.
     pub fn is_unanswered_since(&self, time: Instant) -> bool {
-        self.pending.values().any(|pending| pending.own && pending.began >= time && pending.heard.is_none())
+        self.pending.values().any(|it| it.own && it.began >= time && it.heard.is_none() && !it.is_background)
     }
 }

@@ -112,14 +112,15 @@ fn graphql_gives_its_operation() {
 
 #[test]
 fn plain_unencoded_and_untyped_secrets_are_masked() {
-    let secrets = Secrets::default();
-    secrets.typed("admin");
-    secrets.typed("left7&right=9");
-    secrets.entrusted(&"{\"key\":\"k\"}".into());
+    let secrets = Secrets::without_gate();
+    for secret in ["admin", "left7&right=9", "{\"key\":\"k\"}", "481516"] {
+        secrets.typed(secret).unwrap();
+    }
     let fields = |content_type, text: &str| shown(write_of(&secrets, content_type, text)).replace(MASK, "*");
     assert_eq!(fields(FORM, "p=admin&next=/admin/&q=left7&right=9"), "p=* next=/admin/ q=*");
     assert_eq!(fields(FORM, "user[password]=filled&new_password2="), "user[password]=* new_password2=");
     assert_eq!(fields(JSON, &json!({ "a": "{\"key\":\"k\"}" }).to_string()), "a=*");
+    assert_eq!(fields(FORM, "n=1&a=4&b=8&c=1&d=5&e=1&f=6"), "n=1 a=* b=* c=* d=* e=* f=*");
 }
 
 fn any_pairs() -> impl Strategy<Value = Pairs> {
@@ -172,9 +173,9 @@ proptest! {
     }
 
     #[test]
-    fn a_secret_is_masked_however_it_is_encoded(secret in "Zq7[ -~é🙂]{3,12}") {
-        let secrets = Secrets::default();
-        secrets.typed(&secret);
+    fn a_secret_is_masked_however_it_is_encoded(secret in "Zq7[!-~é🙂][ -~é🙂]{1,10}[!-~é🙂]") {
+        let secrets = Secrets::without_gate();
+        secrets.typed(&secret).unwrap();
         let plain = vec![("a".to_owned(), format!("is {secret}"))];
         let wrapped = vec![("a".to_owned(), json!({ "b": secret }).to_string()), ("c".to_owned(), form(&plain))];
         for filled in [plain, wrapped] {

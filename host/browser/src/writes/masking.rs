@@ -1,5 +1,6 @@
 //! A write as its plugin may see it. It is masked as it is reported, since a person's typing may be heard of later.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use backlot_shapes::browser::{Field, MASK, Write};
@@ -28,6 +29,16 @@ pub fn masked(mut write: Write, secrets: &Secrets) -> Write {
 }
 
 fn mask_fields(fields: &mut [Field], secret_names: &Regex, secrets: &Secrets) {
+    // A code that was typed into several boxes may be sent as they hold it.
+    for boxes in fields.split_mut(|field| field.value.chars().count() != 1) {
+        let spans = (0..boxes.len()).flat_map(|from| (from + 4..=boxes.len().min(from + 12)).map(move |to| from..to));
+        let is_code = |span: &Range<usize>| {
+            secrets.is_secret(&boxes[span.clone()].iter().map(|it| &*it.value).collect::<String>())
+        };
+        for span in spans.filter(is_code).collect::<Vec<_>>() {
+            boxes[span].iter_mut().for_each(|field| field.value = MASK.into());
+        }
+    }
     for Field { name, value } in fields {
         let is_named = secret_names.is_match(name) && !matches!(value.as_str(), "" | "true" | "false");
         *value = if is_named || secrets.is_secret(value) { MASK.into() } else { secrets.redact_text(value) };

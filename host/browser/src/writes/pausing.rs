@@ -21,16 +21,21 @@ impl Worker {
     /// Has it report what it sends.
     pub(super) fn equip(&self) {
         if self.stands_alone {
-            drop(pause(&self.session, &WRITING_TYPES));
+            drop(self.session.call("Fetch.enable", json!({ "patterns": patterns(&WRITING_TYPES) })));
         }
         let no_bodies = json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 });
         self.session.tell("Network.enable", no_bodies);
     }
 }
 
+fn patterns(types: &[&str]) -> Vec<Value> {
+    types.iter().map(|kind| json!({ "resourceType": kind })).collect()
+}
+
+/// Has a frame's session pause these requests and their challenges for a login, and the answers that are documents.
 pub fn pause(session: &Session, types: &[&str]) -> impl Future<Output = Result<Value>> + use<> {
-    let patterns: Vec<_> = types.iter().map(|kind| json!({ "resourceType": kind })).collect();
-    session.call("Fetch.enable", json!({ "patterns": patterns }))
+    let patterns = [patterns(types), vec![json!({ "resourceType": "Document", "requestStage": "Response" })]].concat();
+    session.call("Fetch.enable", json!({ "patterns": patterns, "handleAuthRequests": true }))
 }
 
 pub fn proceed(session: &Session, request: &str) {

@@ -190,13 +190,13 @@ impl Watcher {
         true
     }
 
-    /// Takes in the paused answer to a write, or its failure.
-    pub fn answer_paused(&self, session: &Session, params: &Value) {
+    /// Takes in a paused answer, or a failure. `pass_on` lets one go on that is not read.
+    pub fn answer_paused(&self, session: &Session, params: &Value, pass_on: impl FnOnce()) {
         let id = params.text("requestId");
         let mut watch = self.watch.lock().unwrap();
         let found = watch.flights.iter().find(|(_, flight)| flight.is(session, id));
         let Some((number, is_readable)) = found.map(|(number, flight)| (*number, flight.is_readable)) else {
-            return proceed(session, id);
+            return pass_on();
         };
         if let Some(reason) = params["responseErrorReason"].as_str() {
             self.fail(&mut watch, number, reason);
@@ -207,15 +207,19 @@ impl Watcher {
             return proceed(session, id);
         }
         watch.flights.remove(&number);
-        let is_read = is_readable && answer::is_worth_reading(&response, params);
-        let (log, secrets, session, id) = (self.log.clone(), self.secrets.clone(), session.clone(), id.to_owned());
-        tokio::spawn(async move {
-            if is_read {
-                response.fields = answer::read(&session, &id, &response.media_type, &secrets).await.unwrap_or_default();
-            }
+        let answered = move |log: &WriteLog, response| {
             log.change(number, |write| {
                 (write.stage, write.response, write.error) = (Stage::Answered, Some(response), None)
-            });
+            })
+        };
+        if !is_readable || !answer::is_worth_reading(&response, params) {
+            answered(&self.log, response);
+            return pass_on();
+        }
+        let (log, secrets, session, id) = (self.log.clone(), self.secrets.clone(), session.clone(), id.to_owned());
+        tokio::spawn(async move {
+            response.fields = answer::read(&session, &id, &response.media_type, &secrets).await.unwrap_or_default();
+            answered(&log, response);
             proceed(&session, &id);
         });
     }

@@ -69,7 +69,7 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
     replace_file(replaced.first().unwrap_or(&runtime.config().plugin_file(&name)), &component)?;
     policy_file::update(runtime, |text| edit::grant(text, &proposal))?;
     outln!("Installed {name}.");
-    print_next_steps(&plugin);
+    print_next_steps(&plugin).await;
     Ok(())
 }
 
@@ -91,7 +91,7 @@ fn confirm(question: &str) -> Result<bool> {
     Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }
 
-fn print_next_steps(plugin: &Plugin) {
+async fn print_next_steps(plugin: &Plugin) {
     let gate = plugin.gate();
     for name in plugin.descriptor.asks.folders.keys().filter(|name| *name != "*") {
         if !gate.grants().folders.contains_key(name) {
@@ -99,7 +99,7 @@ fn print_next_steps(plugin: &Plugin) {
         }
     }
     for (name, secret) in &gate.grants().secrets {
-        if !gate.has_secret(name) {
+        if !gate.has_secret(name).await {
             outln!("To give the secret {name:?} a value, run: backlot secret set {}", secret.stored);
         }
         if secret.origins.effective().entries().is_empty() {

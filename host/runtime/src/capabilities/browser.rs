@@ -15,10 +15,18 @@ use crate::sandbox::{HeldCall, Invocation};
 const MOST_UPLOADS: usize = 100;
 /// How long a call leaves a held write to the instance that asked to hold it, before it fails as `held` itself.
 const JUDGING_TIME: Duration = Duration::from_secs(2);
+/// What a call keeps of its time for typing, when it waits for a fresh one-time code.
+const TYPING_TIME: Duration = Duration::from_secs(5);
 
 impl Invocation {
     fn tab(&self, page: &str) -> Result<Arc<dyn Tab>> {
         self.services.browsers.tab(self.gate(), page).map(Arc::from)
+    }
+
+    /// Comes before all that a page may say. A cancelled job has had it before, and may still hear the rest.
+    fn mask_granted(&self) -> impl Future<Output = Result<()>> + use<> {
+        let (gate, cancel) = (self.gate(), self.call.cancel.clone());
+        async move { cancel.run_until_cancelled(gate.mask_granted()).await.unwrap_or(Ok(())) }
     }
 
     /// Makes a call that waits for a tab.
@@ -29,6 +37,7 @@ impl Invocation {
     ) -> GuestResult<Vec<u8>> {
         // It may have the tab's turn.
         self.held_call = None;
+        self.mask_granted().await?;
         let work = call(self.tab(&page)?).map_ok(Into::into).boxed();
         self.go_on(HeldCall { page, work }).await
     }
@@ -59,6 +68,7 @@ impl Invocation {
 
 impl browser::Host for Invocation {
     async fn open(&mut self, profile: Option<String>, options: String) -> GuestResult<String> {
+        self.mask_granted().await?;
         let opening = self.services.browsers.open(self.gate(), self.id, profile.as_deref(), decode(&options)?);
         Ok(encode(&self.until_cancelled(opening).await?))
     }
@@ -84,11 +94,22 @@ impl browser::Host for Invocation {
     async fn type_secret(
         &mut self,
         page: String,
-        secret: String,
+        name: String,
         target: String,
         options: String,
     ) -> GuestResult<String> {
         let (target, options) = (decode(&target)?, decode(&options)?);
+        let (gate, limit) = (self.gate(), Duration::from_millis(self.call.context.time_limit));
+        let time = limit.saturating_sub(self.started.elapsed() + TYPING_TIME);
+        // Where a call has no time to wait for the next code, it is for the site to refuse this one.
+        let fresh = async move {
+            let wait = gate.until_fresh(&name).await?;
+            if !wait.is_zero() && wait <= time {
+                tokio::time::sleep(wait).await;
+            }
+            Ok(name)
+        };
+        let secret = self.until_cancelled(fresh).await?;
         self.ask_tab(page, |tab| async move { tab.type_secret(&secret, &target, &options).await }).await
     }
 

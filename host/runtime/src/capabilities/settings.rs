@@ -9,7 +9,7 @@ impl settings::Host for Invocation {
     }
 
     async fn has_secret(&mut self, name: String) -> bool {
-        self.gate().has_secret(&name)
+        self.gate().has_secret(&name).await
     }
 
     async fn folders(&mut self) -> Vec<String> {

@@ -121,6 +121,8 @@ impl Jobs {
         let context = Context {
             caller: from.caller,
             interactive: from.interactive,
+            client: from.client.clone(),
+            session: from.session.clone(),
             job: Some(job.id.clone()),
             ..Context::default()
         };

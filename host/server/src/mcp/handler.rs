@@ -24,6 +24,8 @@ type Context = RequestContext<RoleServer>;
 pub struct Server {
     pub runtime: Runtime,
     pub endpoint: Endpoint,
+    /// Over HTTP, the id of the connection.
+    pub client: String,
 }
 
 fn protocol_error(error: Error) -> ErrorData {
@@ -106,7 +108,8 @@ impl ServerHandler for Server {
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
         let tool = self.tool(&request.name).await.map_err(protocol_error)?;
         let arguments = request.arguments.unwrap_or_default();
-        let reply = with_call(&context, |call| self.runtime.call_tool_for_client(&tool, arguments, call)).await;
+        let reply =
+            with_call(&context, &self.client, |call| self.runtime.call_tool_for_client(&tool, arguments, call)).await;
         let content = convert(reply.content)?;
         Ok(if reply.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
     }
@@ -122,7 +125,7 @@ impl ServerHandler for Server {
         let prompts = self.prompts().await;
         let prompt = tools::find(&prompts, "prompt", &request.name).map_err(protocol_error)?;
         let get = |call| self.runtime.get_prompt(&prompt, request.arguments.unwrap_or_default(), call);
-        Ok(GetPromptResult::new(convert(with_call(&context, get).await.map_err(protocol_error)?)?).into())
+        Ok(GetPromptResult::new(convert(with_call(&context, &self.client, get).await.map_err(protocol_error)?)?).into())
     }
 
     async fn list_resources(&self, _: Page, _: Context) -> Answer<ListResourcesResult> {
@@ -146,8 +149,9 @@ impl ServerHandler for Server {
         let plugin =
             plugins.iter().find(|plugin| plugin.descriptor.resources.iter().any(|info| info.matches(uri).is_some()));
         let plugin = plugin.ok_or_else(|| failed(Error::not_found(format!("There is no resource {uri:.200?}."))))?;
-        let contents =
-            with_call(&context, |call| self.runtime.read_resource(plugin, uri, call)).await.map_err(failed)?;
+        let contents = with_call(&context, &self.client, |call| self.runtime.read_resource(plugin, uri, call))
+            .await
+            .map_err(failed)?;
         Ok(ReadResourceResult::new(convert(contents)?).into())
     }
 

@@ -33,7 +33,8 @@ struct Services(Mutex<HashMap<String, Service>>);
 impl Services {
     fn of(&self, app: &Arc<App>, connection: Connection) -> Service {
         let start = || {
-            let server = Server { runtime: app.runtime.clone(), endpoint: connection.endpoint.clone() };
+            let (endpoint, client) = (connection.endpoint.clone(), connection.id.clone());
+            let server = Server { runtime: app.runtime.clone(), endpoint, client };
             let mut sessions = LocalSessionManager::default();
             sessions.session_config.keep_alive = Some(SESSION_IDLE);
             // The guard has checked Host and Origin, before the token.

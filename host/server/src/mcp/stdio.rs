@@ -25,7 +25,10 @@ pub fn serve_stdio(runtime: &Runtime) -> BoxFuture<'_, anyhow::Result<()>> {
 }
 
 async fn serve(runtime: &Runtime) -> anyhow::Result<()> {
-    match (Server { runtime: runtime.clone(), endpoint: Endpoint::default() }).serve(transport()).await {
+    match (Server { runtime: runtime.clone(), endpoint: Endpoint::default(), client: String::new() })
+        .serve(transport())
+        .await
+    {
         Ok(service) => Ok(service.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error.into()),

@@ -85,6 +85,7 @@ fn wait_for_login_or_fail(replay: &mut Replay, obstacle: &Obstacle) -> Result<()
         ObstacleKind::Login if login.is_empty() => ("needs a login", "Sign in during a recording first".into()),
         ObstacleKind::Login => ("needs a login", format!("Give {} in `parameters`", login.join(" and "))),
         ObstacleKind::Confirmation => ("was not done", "Ask the user, and call again with confirm: true".into()),
+        ObstacleKind::Captcha => ("needs a person", "Shoot it on a copy of the site that has none".into()),
         ObstacleKind::Lost => ("is lost", "If the app has changed that much, record the demo anew".into()),
     };
     let (number, cause) = (obstacle.step.number, obstacle.message.trim_end_matches('.'));

@@ -1,7 +1,7 @@
 //! The tools that act on the page, each of which adds a step.
 
 use backlot_flow::{Description, Step, StepAction, Text};
-use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Download, Outcome, Page, Query, Target, Wait};
+use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Dialog, Download, Outcome, Page, Query, Target, Wait};
 use backlot_sdk::prelude::*;
 use url::Url;
 
@@ -48,14 +48,16 @@ fn options(confirm: Option<bool>) -> ActOptions {
 pub fn go_to(session: &mut Session, address: &str) -> Result<(usize, Outcome)> {
     session.check_room()?;
     let page = session.any_page()?;
-    let mut outcome = page.navigate(address, &options(None))?;
-    outcome.url = without_credentials(&outcome.url);
+    let outcome = page.navigate(address, &options(None))?;
     let step = Step::navigated(&without_credentials(address), &outcome);
     Ok((session.add(&page, step, &outcome)?, outcome))
 }
 
 fn without_credentials(address: &str) -> String {
-    let Some(mut url) = Url::parse(address).ok().filter(|url| url.password().is_some()) else { return address.into() };
+    let Some(mut url) = Url::parse(address).ok().filter(|url| url.password().is_some() || !url.username().is_empty())
+    else {
+        return address.into();
+    };
     url.set_password(None).and(url.set_username("")).map_or_else(|()| address.into(), |()| url.into())
 }
 
@@ -298,9 +300,20 @@ fn answer(answer: Answer, confirm: Option<bool>) -> Result<Reply> {
         entry.step.reply = answer.text.clone().map(Text::from).or(entry.step.reply.take());
         if let Some(open) = dialogs.iter_mut().find(|dialog| dialog.answer.is_none()) {
             open.answer = Some(answer);
+        } else {
+            // A page may ask for a permission at any time.
+            dialogs.extend(
+                outcome
+                    .effects
+                    .dialogs
+                    .iter()
+                    .filter(|it| it.kind == Dialog::PERMISSION && it.answer.is_some())
+                    .cloned(),
+            );
         }
         dialogs.extend(outcome.effects.dialogs.iter().filter(|dialog| dialog.answer.is_none()).cloned());
-        entry.step.caused = backlot_flow::Caused { dialogs, ..(&outcome).into() };
+        let (before, after) = (entry.step.caused.url.take(), backlot_flow::Caused::from(&outcome));
+        entry.step.caused = backlot_flow::Caused { dialogs, url: after.url.clone().or(before), ..after };
     }
     session.follow(&outcome)?;
     reply(report(&mut session, &page, None, &outcome)?)

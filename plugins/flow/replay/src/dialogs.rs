@@ -1,9 +1,9 @@
 //! Answers the browser's dialogs as they were answered in the recording, if they still ask the same.
 
 use backlot_flow::Step;
-use backlot_flow::judge::dialogs::{Reply, reply};
+use backlot_flow::judge::dialogs::{Reply, permission_answer, reply};
 use backlot_sdk::Result;
-use backlot_sdk::browser::{ActOptions, Action, Dialog, Outcome, Target, failure};
+use backlot_sdk::browser::{ActOptions, Action, Answer, Dialog, Outcome, Target, failure};
 
 use crate::{Done, ObstacleKind, Progress, Replay};
 
@@ -17,9 +17,15 @@ impl Replay {
     ) -> Result<Progress> {
         loop {
             let dialogs = &mut done.outcome.effects.dialogs;
-            let open = dialogs.iter().position(|dialog| dialog.answer.is_none() && dialog.kind != "alert");
+            let is_open = |it: &Dialog| it.answer.is_none() && it.kind != "alert";
+            let open = dialogs.iter().position(|it| is_open(it) && it.kind != Dialog::PERMISSION);
             let Some(dialog) = held.take().or_else(|| open.map(|index| dialogs.remove(index))) else {
-                return self.finish_step(step, done);
+                let Some(request) = dialogs.iter().position(is_open).map(|index| dialogs.remove(index)) else {
+                    return self.finish_step(step, done);
+                };
+                let (answer, after) = self.answer_permission(&request)?;
+                merge(&mut done.outcome, Dialog { answer: Some(answer), ..request }, after);
+                continue;
             };
             let Reply { answer, is_expected } = reply(step, dialogs, &dialog, &self.values);
             let agreed = self.current.confirmed && self.current.was_asked.as_ref() == Some(&dialog.message);
@@ -39,6 +45,13 @@ impl Replay {
                 }
             }
         }
+    }
+
+    /// Says to a request for a permission what was said when the task was shown. What nobody allowed is refused.
+    pub(crate) fn answer_permission(&self, request: &Dialog) -> Result<(Answer, Outcome)> {
+        let answer = permission_answer(&self.learned().steps, request).unwrap_or_default();
+        let action = Action::Answer(answer.clone());
+        Ok((answer, self.host.act(self.page(), action, Target::focused(), &ActOptions::default())?))
     }
 }
 

@@ -112,6 +112,8 @@ pub struct Replay {
 #[derive(Default)]
 struct Current {
     confirmed: bool,
+    /// A person has dealt with the page's CAPTCHA.
+    has_met_captcha: bool,
     /// The element that a helper named.
     chosen: Option<Element>,
     /// The ref of the last such element on which a click did nothing.

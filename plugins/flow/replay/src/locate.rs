@@ -87,6 +87,12 @@ impl Replay {
         let mut still = None;
         loop {
             let mut look = self.look(step, description)?;
+            if let Some(request) =
+                look.page.permission.as_ref().filter(|_| self.time_since(began) < self.options.patience)
+            {
+                self.answer_permission(request)?;
+                continue;
+            }
             let search = Search {
                 waited: self.time_since(began),
                 patience: self.options.patience,
@@ -100,6 +106,10 @@ impl Replay {
             }
             match search.next(step, self.cursor.upcoming().get(1), &look, &self.rebase) {
                 Next::Act if view == View::Awaited => {}
+                // Some are solved with no help, given a moment.
+                Next::Act if self.awaits_captcha(step, &look) && search.waited < SLOW_REACTION.min(search.patience) => {
+                }
+                Next::Act if self.awaits_captcha(step, &look) => return Ok(Err(self.captcha())),
                 // What is on its way may be about to take the place of what is shown.
                 Next::Act if step.reads_data() && look.page.busy && search.waited < SLOW_REACTION => {}
                 Next::LoginWall
@@ -119,6 +129,9 @@ impl Replay {
                 {
                     return Ok(Err(self.skipped("the page says that its list is empty")));
                 }
+                Next::Missing { is_lost: true, .. } if look.page.shows_captcha && !self.current.has_met_captcha => {
+                    return Ok(Err(self.captcha()));
+                }
                 Next::Missing { may_scroll: true, .. } if self.scroll_on(description, &look.page)? => continue,
                 Next::Missing { may_open: true, .. } if self.page_on(step, description)? => {}
                 Next::Missing { may_open: true, .. }
@@ -132,6 +145,29 @@ impl Replay {
             let changed = self.refresh_tabs(step.tab)? || self.wait_for_change(&look.page.revision, STILL)?.met;
             still = (!changed).then_some(look.page.revision);
         }
+    }
+
+    fn awaits_captcha(&self, step: &Step, look: &Look) -> bool {
+        let sends = !step.sets_a_field() && (step.submits() || step.task_writes().next().is_some());
+        sends && !self.current.has_met_captcha && look.element().is_some_and(|it| it.state.awaits_captcha)
+    }
+
+    fn captcha(&self) -> Progress {
+        self.blocked(
+            ObstacleKind::Captcha,
+            "The page has a CAPTCHA, which only a person can answer.".into(),
+            Vec::new(),
+        )
+    }
+
+    /// Whether the page still shows a CAPTCHA that has no answer.
+    pub fn shows_captcha(&self) -> Result<bool> {
+        Ok(self.elements(&Query { limit: Some(1), ..Query::default() })?.shows_captcha)
+    }
+
+    /// Goes on with the next step, since a person says that its CAPTCHA is no obstacle any more.
+    pub fn pass_captcha(&mut self) {
+        self.current.has_met_captcha = true;
     }
 
     /// Looks once in the current tab.

@@ -49,7 +49,8 @@ impl Replay {
                 is_in_sight: self.is_in_sight(&step)? == Some(true),
                 is_field: step.sets_a_field(),
                 asks_for_login: page.asks_for_login,
-                has_credentials: login::has_credentials(self.cursor.until(end), &self.values),
+                has_credentials: login::has_credentials(self.cursor.until(end), &self.values)
+                    && !login::is_browsers_own(&page),
             };
             match at.approach() {
                 Approach::Perform => return Ok(None),

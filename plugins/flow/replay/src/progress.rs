@@ -86,6 +86,8 @@ pub enum ObstacleKind {
     Login,
     /// [`Replay::confirm`](crate::Replay::confirm).
     Confirmation,
+    /// A person answers it; see [`Replay::shows_captcha`](crate::Replay::shows_captcha).
+    Captcha,
 }
 
 /// How a replay ended well.

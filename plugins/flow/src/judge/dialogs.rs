@@ -17,11 +17,17 @@ pub struct Reply {
 
 /// The reply to a dialog that a step opened. `earlier` are the step's other dialogs so far.
 pub fn reply(step: &Step, earlier: &[Dialog], dialog: &Dialog, values: &Values) -> Reply {
-    let is_question = |dialog: &&Dialog| dialog.kind != "alert";
+    let is_question = |dialog: &&Dialog| dialog.kind != "alert" && dialog.kind != Dialog::PERMISSION;
     let recorded = step.caused.dialogs.iter().filter(is_question).nth(earlier.iter().filter(is_question).count());
     let accept = recorded.and_then(|it| it.answer.as_ref()).is_none_or(|answer| answer.accept);
     let text = step.reply.as_ref().filter(|_| dialog.kind == "prompt").map(|reply| values.text(reply));
     Reply { answer: Answer { accept, text }, is_expected: !accept || asks_the_same(step, recorded, dialog, values) }
+}
+
+/// What was said to this request for a permission when the steps were shown. A page may ask at another step each time.
+pub fn permission_answer(steps: &[Step], request: &Dialog) -> Option<Answer> {
+    let dialogs = steps.iter().flat_map(|step| &step.caused.dialogs);
+    dialogs.filter(|it| it.kind == request.kind && it.message == request.message).find_map(|it| it.answer.clone())
 }
 
 fn asks_the_same(step: &Step, recorded: Option<&Dialog>, dialog: &Dialog, values: &Values) -> bool {

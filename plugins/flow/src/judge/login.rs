@@ -119,7 +119,12 @@ pub fn way_back(step: &Step, outcome: &Outcome, values: &Values, rebase: &Rebase
 /// Whether a page is still the login at `wall`, with nothing typed into its fields.
 pub fn is_untouched_wall(fields: &Elements, wall: &str) -> bool {
     let untouched = fields.elements.iter().all(|field| field.state.value.as_deref().is_none_or(str::is_empty));
-    fields.asks_for_login && untouched && fields.url == wall
+    fields.asks_for_login && !is_browsers_own(fields) && untouched && fields.url == wall
+}
+
+/// Whether it is the browser that asks for a login. No step can answer that, and what is typed there cannot be seen.
+pub fn is_browsers_own(fields: &Elements) -> bool {
+    fields.asks_for_login && fields.elements.is_empty()
 }
 
 /// Whether a sign-in is over. One that passes through another site is not, until it is back on that of one of `homes`.

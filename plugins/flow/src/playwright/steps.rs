@@ -113,7 +113,13 @@ impl Script<'_> {
         if let Some(target) = target.as_ref().filter(|_| may_be_absent) {
             self.open(format!("if (await appears({target}))"));
         }
-        for (dialog, index) in step.caused.dialogs.iter().zip(0..).filter(|(it, _)| it.kind != "beforeunload") {
+        for (dialog, index) in step
+            .caused
+            .dialogs
+            .iter()
+            .zip(0..)
+            .filter(|(it, _)| !matches!(it.kind.as_str(), "beforeunload" | "permission"))
+        {
             let reply = step.reply.as_ref().filter(|_| dialog.kind == "prompt").map(text).unwrap_or_default();
             let answer = if dialog.answer.as_ref().is_some_and(|it| !it.accept) {
                 "dismiss()".into()

@@ -179,7 +179,7 @@ impl Coordinator {
         let mut tries = if self.workers[index].browser().is_some() { REPLACING_TRIES } else { 1 };
         let error = loop {
             tries -= 1;
-            match self.workers[index].tab(most_uses) {
+            match self.workers[index].tab(self.order.profile.as_deref(), most_uses) {
                 Ok(tab) => return Ok(Some(tab)),
                 Err(error) if error.kind == ErrorKind::CANCELLED => return Err(error),
                 Err(error) if tries == 0 => break error,

@@ -94,7 +94,7 @@ impl Plan {
 
     /// Starts a new batch.
     pub fn start(mut self) -> Result<Batch> {
-        self.order.base_url = self.order.base_url.map(|url| config::address("base_url", &url)).transpose()?;
+        self.order.base_url = self.order.base_url.map(|url| config::base_url(&url)).transpose()?;
         let batch = Batch {
             version: VERSION,
             id: format!("{:016x}", system::random() as u64),
@@ -104,6 +104,7 @@ impl Plan {
             total: self.rows.rows.len(),
             dry_run: self.order.dry_run,
             base_url: self.order.base_url.clone(),
+            profile: self.order.profile.clone(),
             notes: self.rows.notes.clone(),
             started_at: timestamp(),
             ..Batch::default()

@@ -33,6 +33,7 @@ pub struct Batch {
     pub confirm: bool,
     pub dry_run: bool,
     pub base_url: Option<String>,
+    pub profile: Option<String>,
     /// What was left out of the source.
     pub notes: Vec<String>,
     pub status: Status,

@@ -23,6 +23,7 @@ pub struct Again {
     pub confirm: bool,
     pub dry_run: bool,
     pub base_url: Option<String>,
+    pub profile: Option<String>,
 }
 
 /// Runs the rows that have not been run, and those that failed with no effect.
@@ -107,9 +108,12 @@ fn order_of(batch: &Batch, input: &Input, again: Again) -> Result<Order> {
         (None, Some(document)) => Playbook { key: String::new(), flow: parsed(document)? },
         (None, None) => Playbook::load(&batch.key)?,
     };
-    let base_url = again.base_url.map(|url| config::address("base_url", &url)).transpose()?;
+    let base_url = again.base_url.map(|url| config::base_url(&url)).transpose()?;
     if base_url.is_some() && base_url != batch.base_url {
         return Err(Error::invalid("A batch cannot go on at another site. Leave base_url out."));
+    }
+    if again.profile.is_some() && again.profile != batch.profile {
+        return Err(Error::invalid("A batch cannot go on in another profile. Leave profile out."));
     }
     let is_login = |name: &String| playbook.flow.login_parameters.iter().any(|it| it.name == *name);
     let open = Given::new(&playbook.flow, None, &again.parameters).values;
@@ -124,6 +128,7 @@ fn order_of(batch: &Batch, input: &Input, again: Again) -> Result<Order> {
         confirm: again.confirm || batch.confirm,
         dry_run: batch.dry_run,
         base_url: batch.base_url.clone(),
+        profile: batch.profile.clone(),
         called: match again.called.is_empty() {
             true => input.called.iter().map(parsed).collect::<Result<_>>()?,
             false => again.called,

@@ -1,6 +1,6 @@
 //! The places in which a batch's rows run. Each keeps its tab, since a new one takes as long as five steps.
 
-use backlot_flow::{Flow, ParameterType, StepAction};
+use backlot_flow::{Flow, StepAction};
 use backlot_sdk::Caller;
 use backlot_sdk::browser::{Open, Page, pages};
 use backlot_sdk::prelude::*;
@@ -11,8 +11,6 @@ use crate::run::{Tab, Trouble};
 
 /// What a page leaves behind, in memory and in its tab's history, is cleared away after so many rows.
 const ROWS_A_TAB: usize = 50;
-/// The host masks 32 secrets in a tab. Some are left for signing in.
-const SECRETS_A_TAB: usize = 24;
 
 /// A row that is yet to be run, or is being run.
 pub struct Task {
@@ -51,7 +49,7 @@ impl Worker {
     }
 
     /// The tab for its next row. One that has been used `most_uses` times is replaced.
-    pub fn tab(&mut self, most_uses: usize) -> Result<Tab> {
+    pub fn tab(&mut self, profile: Option<&str>, most_uses: usize) -> Result<Tab> {
         if let Some(tab) = self.tab.as_ref().filter(|tab| tab.uses == 0 || !self.is_spent && tab.uses < most_uses) {
             let (open, id) = (pages()?, tab.page.id());
             if open.iter().any(|it| it.id == id) && open.iter().all(|it| it.opener.as_deref() != Some(id)) {
@@ -61,7 +59,7 @@ impl Worker {
         // After Ctrl-C the rows under way outlast the batch's job, so that none is cut short as it writes.
         let keep = backlot_sdk::context().caller == Caller::Command;
         // The old tab closes second, or a pool would take its browser back, with the login.
-        let page = Page::open_in(PROFILE, &Open { keep, browser: self.browser, ..Open::default() })?;
+        let page = Page::open_in(profile.unwrap_or(PROFILE), &Open { keep, browser: self.browser, ..Open::default() })?;
         self.close();
         let info = page.info()?.unwrap_or_default();
         self.is_spent = false;
@@ -92,9 +90,5 @@ pub fn rows_a_tab(flow: &Flow) -> usize {
         StepAction::Navigate { url } => !url.to_string().contains('#'),
         _ => false,
     });
-    match flow.parameters.iter().filter(|parameter| parameter.kind == ParameterType::Secret).count() {
-        _ if !loads_anew => 1,
-        0 => ROWS_A_TAB,
-        secrets => (SECRETS_A_TAB / secrets).max(1),
-    }
+    if loads_anew { ROWS_A_TAB } else { 1 }
 }

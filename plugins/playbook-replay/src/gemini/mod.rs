@@ -6,15 +6,12 @@ pub mod naming;
 
 use std::time::Duration;
 
-use backlot_sdk::ErrorKind;
 use backlot_sdk::http::Response;
 use backlot_sdk::prelude::*;
 
 use crate::config::Config;
 
 pub const KEY: &str = "gemini";
-const FIRST_WAIT: Duration = Duration::from_millis(500);
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// Whether there is a key.
 pub fn is_available() -> bool {
@@ -32,27 +29,7 @@ pub struct Effort {
 fn interact(config: &Config, mut body: Value, effort: Effort) -> Result<Vec<Value>> {
     (body["model"], body["store"]) = (json!(config.gemini_model), json!(false));
     let url = format!("{}/v1beta/interactions", config.gemini_url.trim_end_matches('/'));
-    let request = http::post(url).secret(KEY).json(&body).timeout(effort.timeout);
-    let mut attempt = 1;
-    let response = loop {
-        let sent = request.send();
-        let may_pass = match &sent {
-            Ok(response) => matches!(response.status, 408 | 409 | 429 | 500..),
-            Err(error) => error.kind == ErrorKind::UNAVAILABLE || error.kind == ErrorKind::TIMEOUT,
-        };
-        if !may_pass || attempt == effort.attempts {
-            break sent?;
-        }
-        let usual = (FIRST_WAIT * (1 << (attempt - 1))).mul_f64(1.0 + f64::from(system::random() as u8) / 1024.0);
-        system::sleep(sent.ok().as_ref().and_then(asked_wait).unwrap_or(usual).min(LONGEST_WAIT))?;
-        attempt += 1;
-    };
-    read(&response)
-}
-
-fn asked_wait(response: &Response) -> Option<Duration> {
-    let header = |name: &str| Duration::try_from_secs_f64(response.header(name)?.trim().parse().ok()?).ok();
-    header("retry-after-ms").map(|time| time / 1000).or_else(|| header("retry-after"))
+    read(&http::post(url).secret(KEY).json(&body).timeout(effort.timeout).send_with_retries(effort.attempts)?)
 }
 
 fn read(response: &Response) -> Result<Vec<Value>> {

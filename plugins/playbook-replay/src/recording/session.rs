@@ -34,6 +34,8 @@ pub struct Plan {
     pub video: Option<bool>,
     /// Also keep requests and console lines.
     pub trace: Option<bool>,
+    /// A granted browser profile.
+    pub profile: Option<String>,
 }
 
 impl Plan {
@@ -54,7 +56,7 @@ impl Plan {
 }
 
 pub fn record(plan: Plan) -> Result<String> {
-    let (page, visible) = open_tab()?;
+    let (page, visible) = open_tab(plan.profile.as_deref())?;
     let (video, trace) = (plan.video == Some(true), plan.trace == Some(true));
     page.watch_writes(&WatchWrites::default())?;
     page.start_recording(&RecordOptions { keyframes: true, video, trace })?;

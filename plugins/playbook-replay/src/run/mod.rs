@@ -37,6 +37,8 @@ pub struct Order {
     /// Every step gets a picture.
     pub pictures: bool,
     pub base_url: Option<String>,
+    /// The browser profile, unless it is the default one.
+    pub profile: Option<String>,
     /// Gemini does the steps, and not only those that are lost.
     pub computer_use: bool,
     /// Playbooks from files, which its steps may run.
@@ -54,6 +56,7 @@ impl Order {
             dry_run: false,
             pictures: false,
             base_url: None,
+            profile: None,
             computer_use: false,
             called: Vec::new(),
             row: None,
@@ -94,7 +97,7 @@ impl Order {
     pub fn start(mut self) -> Result<String> {
         self.check_values(&self.parameters)?;
         self.whole_flow()?;
-        self.base_url = self.base_url.map(|url| config::address("base_url", &url)).transpose()?;
+        self.base_url = self.base_url.map(|url| config::base_url(&url)).transpose()?;
         if self.computer_use && !crate::gemini::is_available() {
             return Err(Error::invalid("computer_use needs a Gemini key. Set GEMINI_API_KEY for this server."));
         }

@@ -17,6 +17,8 @@ const TICK: Duration = Duration::from_millis(250);
 /// How long `resume_run` waits for the job to take its answer.
 const HANDOVER: Duration = Duration::from_secs(20);
 const LONGEST_OUTLINE: usize = 8000;
+const NO_WINDOW: &str =
+    "The browser has no window for that. Run it where there is a display, without BACKLOT_HEADLESS.";
 const NO_SUCH_VALUE: &str = "Call cancel_run, and check the value with the user. If the page has it under another name, \
                              call resume_run with that element's ref, which holds for this run alone.";
 
@@ -84,6 +86,9 @@ pub fn resume(run: &Run, answer: Answer) -> Result<Run> {
         return Err(Error::conflict(format!("The run is not paused: its status is {}.", json!(run.status))));
     };
     match (run.status, &answer) {
+        (_, answer) if run.reason == Some(Reason::Captcha) && !matches!(answer, Answer::TryAgain) => {
+            return Err(Error::invalid("A CAPTCHA is for a person. Once they have answered it, give only run_id."));
+        }
         (Status::NeedsConfirmation, Answer::Confirm) | (Status::WaitingForLogin, Answer::TryAgain) => {}
         (Status::NeedsHelp, Answer::TryAgain | Answer::Skip | Answer::Use(_) | Answer::At(_) | Answer::Scroll(_)) => {}
         _ => return Err(Error::invalid(format!("That is no answer to {}. {}", json!(run.status), advice(run.status)))),
@@ -111,9 +116,10 @@ impl Worker<'_> {
         let status = match obstacle.kind {
             ObstacleKind::Login => Status::WaitingForLogin,
             ObstacleKind::Confirmation => Status::NeedsConfirmation,
-            ObstacleKind::Lost => Status::NeedsHelp,
+            ObstacleKind::Lost | ObstacleKind::Captcha => Status::NeedsHelp,
         };
         self.run.reason = (status == Status::NeedsHelp).then_some(match obstacle.lacks_value() {
+            _ if obstacle.kind == ObstacleKind::Captcha => Reason::Captcha,
             true => Reason::ValueNotFound,
             false => Reason::TargetNotFound,
         });
@@ -127,6 +133,11 @@ impl Worker<'_> {
         }
         let listed = obstacle.candidates.iter().zip(1..).map(|(it, number)| format!("\n  {number}. {}", summary(it)));
         let message = match (status, context.caller == Caller::Command, context.interactive) {
+            _ if obstacle.kind == ObstacleKind::Captcha => match (self.visible, context.caller) {
+                (true, _) => format!("{cause} Answer it in the browser's window, and leave the rest to the run."),
+                (false, Caller::Command) => return Err(Error::failed(format!("{cause} {NO_WINDOW}"))),
+                (false, _) => format!("{cause} {NO_WINDOW}"),
+            },
             (Status::WaitingForLogin, ..) if self.visible => {
                 format!("{cause} Sign in there, in the browser's window, and the run goes on by itself.")
             }
@@ -158,6 +169,7 @@ impl Worker<'_> {
         let deadline = system::elapsed() + self.config.longest_pause();
         match status {
             Status::WaitingForLogin => self.await_login(obstacle, &message, deadline)?,
+            _ if obstacle.kind == ObstacleKind::Captcha => self.await_captcha(obstacle, deadline)?,
             _ => self.await_answer(obstacle, &message, deadline)?,
         }
         (self.run.status, self.run.pause, self.run.picture, self.run.reason) = (Status::Running, None, None, None);
@@ -217,6 +229,17 @@ impl Worker<'_> {
                 self.pause(Status::WaitingForLogin, obstacle, message.into())?;
             }
         }
+    }
+
+    /// Any answer says that the person has done what they could.
+    fn await_captcha(&mut self, obstacle: &Obstacle, deadline: Duration) -> Result<()> {
+        while self.replay.shows_captcha()? {
+            if self.next_answer(obstacle, TICK, deadline)?.is_some() {
+                self.replay.pass_captcha();
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn await_answer(&mut self, obstacle: &Obstacle, message: &str, deadline: Duration) -> Result<()> {
@@ -297,7 +320,7 @@ impl Worker<'_> {
             (ObstacleKind::Confirmation, "y" | "yes", _) => Some(Answer::Confirm),
             (ObstacleKind::Lost, _, Some(element)) => Some(Answer::Use(element.reference.clone())),
             (ObstacleKind::Lost, "skip", _) => Some(Answer::Skip),
-            (ObstacleKind::Lost | ObstacleKind::Login, "", _) => Some(Answer::TryAgain),
+            (ObstacleKind::Lost | ObstacleKind::Login | ObstacleKind::Captcha, "", _) => Some(Answer::TryAgain),
             _ => None,
         })
     }

@@ -100,6 +100,8 @@ pub enum Reason {
     TargetNotFound,
     /// The page was about to send something wrong.
     WriteStopped,
+    /// The page wants proof of a person.
+    Captcha,
 }
 
 /// What a run brought back.

@@ -103,9 +103,10 @@ impl Row {
 
     /// Takes note of an obstacle, and says whether the run may wait at it.
     pub(super) fn may_wait_at(&self, obstacle: ObstacleKind) -> bool {
-        let may_wait = obstacle == ObstacleKind::Login && self.tab.visible;
+        let needs_person = matches!(obstacle, ObstacleKind::Login | ObstacleKind::Captcha);
+        let may_wait = needs_person && self.tab.visible;
         self.trouble.set(match obstacle {
-            ObstacleKind::Login if !may_wait => Some(Trouble::Login),
+            _ if needs_person && !may_wait => Some(Trouble::Login),
             ObstacleKind::Confirmation => Some(Trouble::Confirmation),
             _ => None,
         });

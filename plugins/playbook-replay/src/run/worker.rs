@@ -88,7 +88,8 @@ fn await_turn(order: &Order, flow: &Flow, run: &mut Run) -> Result<Option<store:
 /// Gives how it ends well, and in which tab.
 fn replay_in_tab(order: &Order, flow: &Flow, config: &Config, run: &mut Run) -> Result<(Status, Page)> {
     let row = order.row.as_ref();
-    let (page, visible) = row.map_or_else(open_tab, |row| Ok((row.tab.page.clone(), row.tab.visible)))?;
+    let (page, visible) =
+        row.map_or_else(|| open_tab(order.profile.as_deref()), |row| Ok((row.tab.page.clone(), row.tab.visible)))?;
     // A site lays itself out by the window's width. A window that a person sees stays as they have it.
     if let Some(size) = flow.viewport.filter(|_| !visible && row.is_none_or(|row| row.tab.uses == 0)) {
         page.perform(Action::Resize(size))?;

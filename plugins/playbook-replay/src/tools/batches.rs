@@ -33,6 +33,7 @@ pub struct Start {
     confirm: Option<bool>,
     dry_run: Option<bool>,
     base_url: Option<String>,
+    profile: Option<String>,
     /// A batch_id: run its rows that had no effect.
     resume: Option<String>,
 }
@@ -51,6 +52,7 @@ pub fn start(args: Start) -> Result<Reply> {
         confirm: args.confirm == Some(true),
         dry_run: args.dry_run == Some(true),
         base_url: args.base_url,
+        profile: args.profile,
         ..Again::default()
     };
     let batch = start_or_resume(args.resume.as_deref(), given)?;
@@ -62,10 +64,11 @@ pub(super) fn start_or_resume(resume: Option<&str>, given: Again) -> Result<Batc
     if let Some(id) = resume {
         return batch::resume(id, given);
     }
-    let Again { playbook, called, source, parameters, confirm, dry_run, base_url } = given;
+    let Again { playbook, called, source, parameters, confirm, dry_run, base_url, profile } = given;
     let playbook = playbook.ok_or_else(|| Error::invalid("Name the playbook."))?;
     let source = source.ok_or_else(|| Error::invalid("Give rows or file."))?;
-    Plan::new(Order { confirm, dry_run, base_url, called, ..Order::new(playbook, parameters) }, source)?.start()
+    Plan::new(Order { confirm, dry_run, base_url, profile, called, ..Order::new(playbook, parameters) }, source)?
+        .start()
 }
 
 #[derive(Deserialize, JsonSchema)]

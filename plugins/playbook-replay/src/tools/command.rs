@@ -41,6 +41,8 @@ pub struct Arguments {
     dry_run: bool,
     /// Run it on this site instead of the recorded one.
     base_url: Option<String>,
+    /// A profile that the policy grants, as for a second account.
+    profile: Option<String>,
     /// Keep a picture of every step.
     pictures: bool,
     /// Gemini does every step. It needs a key.
@@ -90,21 +92,31 @@ pub fn start(args: Arguments) -> Result<Reply> {
     let source =
         args.each.as_ref().map(|name| args.bytes(name).map(|bytes| Source::File { name: name.clone(), bytes }));
     let is_batch = args.is_batch();
-    let Arguments { parameters, confirm, dry_run, base_url, pictures, computer_use, .. } = args;
+    let Arguments { parameters, confirm, dry_run, base_url, profile, pictures, computer_use, .. } = args;
     if !is_batch {
         if args.report.is_some() {
             return Err(Error::invalid("--report is for a batch. Add --each FILE, or use --json."));
         }
         let playbook = playbook.ok_or_else(|| Error::invalid("Name the playbook, or give the path of its file."))?;
-        Order { confirm, dry_run, pictures, base_url, computer_use, called, ..Order::new(playbook, parameters) }
-            .start()?;
+        Order {
+            confirm,
+            dry_run,
+            pictures,
+            base_url,
+            profile,
+            computer_use,
+            called,
+            ..Order::new(playbook, parameters)
+        }
+        .start()?;
         return Ok(Reply::default());
     }
     if pictures || computer_use {
         return Err(Error::invalid("--pictures and --computer-use are for single runs."));
     }
     args.report.as_deref().map(Format::of).transpose()?;
-    let given = Again { playbook, called, source: source.transpose()?, parameters, confirm, dry_run, base_url };
+    let given =
+        Again { playbook, called, source: source.transpose()?, parameters, confirm, dry_run, base_url, profile };
     let Batch { id, total, notes, .. } = batches::start_or_resume(args.resume.as_deref(), given)?;
     let first = format!("Batch {id} has {}. If it is cut short, go on with --resume {id}", report::rows(total));
     Ok(Reply::text([vec![first], notes].concat().join("\n")))

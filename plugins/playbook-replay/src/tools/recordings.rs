@@ -30,14 +30,16 @@ pub struct Record {
     video: Option<bool>,
     /// Also keep the page's requests and console lines.
     trace: Option<bool>,
+    /// A profile that the policy grants, as for a second account.
+    profile: Option<String>,
     /// Changes nothing: a recording is never uploaded.
     #[serde(rename = "no_upload")]
     _no_upload: Option<bool>,
 }
 
-pub fn command(Record { url, name, purpose, video, trace, .. }: Record) -> Result<Reply> {
+pub fn command(Record { url, name, purpose, video, trace, profile, .. }: Record) -> Result<Reply> {
     let start_url = url.map(|url| config::address("url", &url)).transpose()?;
-    reply(json!({ "job_id": Plan { name, start_url, purpose, video, trace }.start()? }))
+    reply(json!({ "job_id": Plan { name, start_url, purpose, video, trace, profile }.start()? }))
 }
 
 #[derive(Deserialize, JsonSchema)]

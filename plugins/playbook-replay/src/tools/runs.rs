@@ -31,6 +31,8 @@ pub struct Start {
     dry_run: Option<bool>,
     /// Run it on this site instead of the recorded one.
     base_url: Option<String>,
+    /// A granted browser profile.
+    profile: Option<String>,
     /// Keep a picture of every step.
     pictures: Option<bool>,
     /// Gemini does every step. It needs a key.
@@ -43,6 +45,7 @@ pub fn start(args: Start) -> Result<Reply> {
         dry_run: args.dry_run == Some(true),
         pictures: args.pictures == Some(true),
         base_url: args.base_url,
+        profile: args.profile,
         computer_use: args.computer_use == Some(true),
         ..Order::new(Playbook::find(&args.playbook)?, args.parameters.unwrap_or_default())
     };

@@ -94,7 +94,8 @@ pub enum Action {
         /// As for [`Action::Press`].
         key: String,
     },
-    /// Answers the open dialog. The guard applies to accepting one that speaks of something destructive.
+    /// Answers the open dialog, or else the oldest request for a permission. The guard applies to accepting a dialog
+    /// that speaks of something destructive, and the grant's `permissions` to such a request.
     Answer(Answer),
     /// Goes back in the tab's history.
     Back,
@@ -251,7 +252,7 @@ pub struct Effects {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Dialog {
-    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    /// `alert`, `confirm`, `prompt`, `beforeunload`, or [`Dialog::PERMISSION`].
     pub kind: String,
     /// What it says.
     pub message: String,
@@ -261,6 +262,12 @@ pub struct Dialog {
     /// How it was answered. With none, it is still open.
     #[serde(skip_serializing_if = "is_default")]
     pub answer: Option<Answer>,
+}
+
+impl Dialog {
+    /// The kind of a page's request for the location, for notifications or for the clipboard. It blocks nothing, and
+    /// may be left unanswered.
+    pub const PERMISSION: &str = "permission";
 }
 
 /// A download, held by the host until it is saved or its tab is closed.

@@ -166,6 +166,9 @@ pub struct State {
     /// Set for a secret field: `password`, `new-password`, `one-time-code`, `card` or `other`.
     #[serde(skip_serializing_if = "is_default")]
     pub secret: Option<String>,
+    /// Its form has a CAPTCHA that nobody has answered.
+    #[serde(skip_serializing_if = "is_default")]
+    pub awaits_captcha: bool,
     /// A `<select>`'s options, or the buttons of a radio button's group; at most 300.
     #[serde(skip_serializing_if = "is_default")]
     pub options: Vec<Choice>,
@@ -406,6 +409,12 @@ pub struct Elements {
     pub busy: bool,
     /// As [`Facts::asks_for_login`](super::Facts::asks_for_login).
     pub asks_for_login: bool,
+    /// It shows a CAPTCHA that is not solved, or that a person is still typing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shows_captcha: bool,
+    /// The oldest request for a permission that has no answer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub permission: Option<super::Dialog>,
     /// For [`Wait::changed_since`](super::Wait::changed_since).
     pub revision: String,
 }

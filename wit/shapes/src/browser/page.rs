@@ -83,7 +83,8 @@ pub struct Facts {
     #[serde(skip_serializing_if = "is_default")]
     pub invalid: Vec<InvalidField>,
     /// It shows a form for signing in: an existing password, a one-time code, or the user name
-    /// that comes before them. A form that sets a new password is not one.
+    /// that comes before them. A form that sets a new password is not one. The browser's own question for a user's
+    /// name and password is.
     pub asks_for_login: bool,
     /// The dialog that blocks it. While there is one, only `url` and `title` are known besides.
     #[serde(skip_serializing_if = "is_default")]

@@ -170,7 +170,7 @@ impl Host for FakeHost {
         let shown = site.elements.iter().filter(|it| query.hidden || !it.state.hidden);
         let elements: Vec<_> = shown.filter(is_asked_for).cloned().collect();
         let (total, url, revision) = (elements.len() as u32, site.url.clone(), site.revision());
-        Ok(Elements { elements, total, url, revision, asks_for_login: site.asks_for_login, busy: false })
+        Ok(Elements { elements, total, url, revision, asks_for_login: site.asks_for_login, ..Elements::default() })
     }
 
     fn read(&self, _: &Page, _: &backlot_sdk::browser::Read) -> Result<backlot_sdk::browser::Reading> {
