@@ -115,6 +115,7 @@ test("a secret of kind totp types its code into one box or six, and the plugin s
   const policy = `[plugins.playbook-replay.secrets]
     one = { env = "ONE", kind = "totp", origins = "${site.url.slice(0, -1)}" }
     six = { env = "SIX", kind = "totp", origins = "${site.url.slice(0, -1)}" }
+    unset = { env = "UNSET", origins = "${site.url.slice(0, -1)}" }
     bad = { env = "BAD", kind = "totp", origins = "${site.url.slice(0, -1)}" }`;
   const env = {
     ONE: "jbsw y3dp ehpk 3pxp",
@@ -132,6 +133,8 @@ test("a secret of kind totp types its code into one box or six, and the plugin s
     );
   }
   assert.match((await run(host, "one", { code: "bad" })).error, /neither base32 nor an otpauth/);
+  assert.match((await run(host, "one", { code: "unset" })).error, /"unset" has no value/);
+  assert.equal(site.effects.length, 2);
   assertNowhere([...seeds, ...site.effects], { texts: host.said, folders: [host.home] });
 });
 
@@ -156,6 +159,55 @@ test("two profiles are two accounts on one site", async (t) => {
   const { status, stderr } = await runBacklot(["run", "Sign", "--profile", "work"], { home: host.home });
   assert.equal(status, 0, stderr);
   assert.deepEqual(site.effects, ["user=default", "user=work"]);
+});
+
+test("a run that names an account does not go on in another's", async (t) => {
+  const site = await startSite(t, {
+    "/": (request) =>
+      request.headers.cookie?.includes("member=")
+        ? `<h1>Notes</h1><button onclick="done(document.cookie)">Sign</button>`
+        : `<h1>Sign in</h1><form onsubmit="document.cookie = 'member=' + u.value"><label>Username <input id="u"></label>
+          <label>Password <input id="p" type="password"></label><button>Sign in</button></form>`,
+  });
+  const { host, record, context } = await startStudio(t);
+  await record({ name: "Sign", start_url: site.url }, async (tab) => {
+    await type(tab, "#u", "ada");
+    await type(tab, "#p", "Fern-lantern-7731");
+    await tab.getByRole("button", { name: "Sign in" }).click();
+    await tab.getByRole("button", { name: "Sign", exact: true }).click();
+    await tab.getByText("Saved.").waitFor();
+  });
+  const as = (login_username) => run(host, "Sign", { login_username, login_password: "Fern-lantern-7731" });
+  assert.match((await as("bo")).error, /still signed in as "ada", and login_username is "bo"/);
+  assertStatus(await as("Ada"), "succeeded");
+  await context.clearCookies();
+  assertStatus(await as("bo"), "succeeded");
+  assert.match((await as("ada")).error, /still signed in as "bo"/);
+  assert.deepEqual(site.effects, ["member=ada", "member=ada", "member=bo"]);
+
+  const file = path.join(
+    host.home,
+    `stores/playbook-replay/accounts/default/http___127_0_0_1_${new URL(site.url).port}.json`,
+  );
+  fs.copyFileSync(new URL("../formats/playbook-account-1.json", import.meta.url), file);
+  assert.match((await as("bo")).error, /still signed in as "ada"/);
+  fs.rmSync(file);
+  assert.match((await as("bo")).warning, /login_username was not used\. Backlot does not know as whom/);
+});
+
+test("a code that sends itself is a login step", async (t) => {
+  const site = await startSite(
+    t,
+    `<main id="main"><h1>Check</h1><label>Code <input autocomplete="one-time-code" oninput="if (this.value.length > 5)
+      main.innerHTML = '<button onclick=done()>Water</button>'"></label></main>`,
+  );
+  const { playbook } = await (
+    await startStudio(t)
+  ).record({ name: "Water", start_url: site.url }, async (tab) => {
+    await type(tab, "input", "736204");
+    await tab.getByRole("button", { name: "Water" }).click();
+  });
+  assert.deepEqual([playbook.parameters, playbook.login_parameters.map(({ type }) => type)], [[], ["secret"]]);
 });
 
 test("a CAPTCHA is no step, and pauses a run until a person has answered it", async (t) => {

@@ -225,6 +225,45 @@ test("a person's secrets", async (t) => {
   );
 });
 
+test("a code that its page draws, a character in each box, is in no text and no picture", async (t) => {
+  const html = `<h1>Check</h1><div style="position: relative; font: 20px monospace">
+    <div id="boxes" style="display: flex; gap: 9px; height: 30px">${"<div></div>".repeat(6)}</div>
+    <div><input autocomplete="one-time-code" style="position: absolute; inset: 0; opacity: 0.01; color: transparent;
+      caret-color: transparent" oninput="[...boxes.children].forEach((it, at) => (it.textContent = this.value[at] ?? ''))">
+    </div></div>`;
+  const shown = async (code) => {
+    const tab = await driver.show(t, html);
+    await tab.type({ role: "textbox" }, code);
+    return [
+      await tab.outline(),
+      await tab.call("text"),
+      (await tab.call("picture", { options: { format: "png" } })).data,
+    ];
+  };
+  // Half of a code is no known secret.
+  for (const codes of [
+    ["629471", "803556"],
+    ["62", "80"],
+  ]) {
+    const [one, other] = [await shown(codes[0]), await shown(codes[1])];
+    assert.deepEqual(one.slice(0, 2), other.slice(0, 2));
+    assert.ok(one[2] === other[2], "a picture shows it");
+  }
+});
+
+test("a secret in a field is in no print that is made from a copy", async (t) => {
+  const secret = marker("copy");
+  const site = await serve(t, {
+    "/": page(`<button onclick="frames[0].print()">Print</button>
+      <iframe srcdoc="Receipt <input size=40 value='${secret}'><textarea cols=40>${secret}</textarea>"></iframe>`),
+  });
+  const policy = `[plugins.clikta]\nsecrets.crm = { env = "CRM", origins = "${site.url}" }`;
+  const host = await startHost(t, { policy, env: { ...NO_VIDEO, CRM: secret } });
+  await host.call("clikta_start_recording", { name: "Print", toolUrl: site.url });
+  const { downloads } = await host.call("clikta_click", { role: "button", name: "Print" });
+  assert.match(textOfPdf(downloads[0].file), /^Receipt[\s•]*$/);
+});
+
 test("a host secret that is an ordinary word spoils no login", async (t) => {
   const site = await startSite(t, {
     "/": `<label>Password <input id="p" type="password"></label>

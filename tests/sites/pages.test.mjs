@@ -20,7 +20,10 @@ test("what a page prints, and a PDF that it links to, come as downloads", async 
       print(); document.body.innerHTML = all }
     function popup() { const tab = open(); tab.document.write("<h1>Packing slip</h1>"); tab.document.close();
       tab.print(); tab.close() }
-    async function made() { open(URL.createObjectURL(await (await fetch("/file")).blob())) }`;
+    const file = async () => URL.createObjectURL(await (await fetch("/file")).blob());
+    async function made() { open(await file()) }
+    async function framed() { const frame = Object.assign(document.createElement("iframe"), { src: await file() });
+      frame.onload = () => frame.contentWindow.print(); document.body.append(frame) }`;
   const served = {};
   const file = (_, response) =>
     response
@@ -32,7 +35,8 @@ test("what a page prints, and a PDF that it links to, come as downloads", async 
       <button onclick="print()">Whole</button><button onclick="swap()">Swapped</button>
         <button onclick="popup()">Popup</button>
       <button onclick="frames[0].print()">Frame</button><iframe srcdoc="<p>Receipt</p>"></iframe>
-        <button onclick="made()">Made</button>
+        <button onclick="made()">Made</button><button onclick="framed()">Framed</button>
+      <button onclick="setTimeout(print, 900)">Late</button>
       <a href="/file">Same tab</a> <a href="/file" target="_blank">New tab</a>
       <form method="post" action="/file"><button>Posted</button></form><script>${script}</script>`,
       "Invoice 7/12",
@@ -61,6 +65,24 @@ test("what a page prints, and a PDF that it links to, come as downloads", async 
     );
     if (role) assert.equal(result.downloads[0].name, "terms.pdf");
   }
+
+  for (const name of ["Late", "Framed"])
+    await t.test(`also one that comes after its step: ${name}`, async () => {
+      const { recordingId } = await start(site.url);
+      const files =
+        (await press(name)).downloads ?? (await until(async () => (await host.call("clikta_snapshot")).downloads));
+      assert.deepEqual(
+        files.map((it) => textOfPdf(it.file)),
+        ["Invoice 7"],
+      );
+      assert.equal((await host.call("clikta_snapshot")).downloads, undefined);
+      await host.call("clikta_finish_recording");
+      const { content } = await host.call("clikta_export", { recordingId, format: "playbook" });
+      await host.call("import_playbook", { name, content });
+      const result = await run(host, name);
+      assertStatus(result, "succeeded");
+      assert.deepEqual(result.outputs.downloads.map(textOfPdf), ["Invoice 7"]);
+    });
 });
 
 test("a request for a permission is a dialog that blocks nothing, and a run answers as it was answered", async (t) => {

@@ -51,6 +51,8 @@ function install(tell) {
 
     /** @param {Document} source This document, or that of a frame in it. */
     beginPrint(source) {
+      if (source.contentType === "application/pdf")
+        return Object.assign(document.createElement("a"), { href: source.URL, download: "" }).click();
       if (printing) return;
       printing = { copy: copyForPrint(source) };
       if (source === document) printing.markup = document.documentElement.outerHTML;

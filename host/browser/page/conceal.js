@@ -2,7 +2,7 @@
 
 import { childrenOf, forget, isShown, isUnseen, parentOf, selectAll } from "./dom.js";
 import { inputType } from "./roles.js";
-import { rawValue, secretKind } from "./secrets.js";
+import { faceOf, rawValue, secretKind } from "./secrets.js";
 
 /** @type {Map<Element, string>} */
 const dotted = new Map();
@@ -16,9 +16,10 @@ let hidden = { secrets: /** @type {string[]} */ ([]), printed: false };
 /** It runs before the page is drawn again. */
 const watch = new MutationObserver(() => (forget(), hideEchoes()));
 
-const fields = () =>
+/** A print may show what the screen does not. */
+const fields = (printed = hidden.printed) =>
   selectAll("input, textarea, select, [contenteditable]").filter(
-    (field) => inputType(field) !== "password" && isShown(field),
+    (field) => !/^(password|hidden)$/.test(inputType(field)) && (printed || isShown(field)),
   );
 
 /** The document's texts, in the order of rendering. */
@@ -46,7 +47,7 @@ const notesInPrint = () => [
  */
 export const shownTexts = (printed) => [
   ...textNodes().map((node) => node.data),
-  ...fields().map((field) => `\n${rawValue(field)}`),
+  ...fields(printed).map((field) => `\n${rawValue(field)}`),
   ...(printed ? notesInPrint() : []).map((note) => `\n${note.nodeValue}`),
 ];
 
@@ -93,6 +94,7 @@ function hideEchoes() {
 /** Shows dots in every secret field. */
 export function concealFields() {
   for (const field of fields()) if (secretKind(field) || holdsSecret(rawValue(field))) showDots(field);
+  selectAll("input").flatMap(faceOf).forEach(showDots);
 }
 
 /**

@@ -181,12 +181,17 @@ function hasInk(node) {
  */
 export const showsContent = (element) => !isUnseen(element) && isRendered(element) && !foldsAway(element);
 
+/** Tests for the elements whose text is never to be read. @type {((element: Element) => boolean)[]} */
+export const withheld = [];
+
 /**
- * Whether the text directly in an element can be seen.
+ * Whether the text directly in an element can be seen, and may be read.
  * @type {(element: Element) => boolean}
  */
 export const showsOwnText = (element) =>
-  styleOf(element).visibility === "visible" && !(element instanceof HTMLDetailsElement && !element.open);
+  styleOf(element).visibility === "visible" &&
+  !(element instanceof HTMLDetailsElement && !element.open) &&
+  !withheld.some((test) => test(element));
 
 /** @type {(element: Element) => boolean} */
 export const isInline = (element) =>

@@ -2,7 +2,7 @@
 
 import { codeBoxesOf, markedKindOf, secretKindOf, toggleWatcher } from "../../../wit/page/secret-fields.js";
 import { segmentedValue, segmentsOf } from "./controls/segments.js";
-import { attribute, childrenOf, listen, sourceOf, tidy } from "./dom.js";
+import { attribute, childrenOf, descendants, listen, parentOf, remembered, sourceOf, tidy, withheld } from "./dom.js";
 import { labelOf } from "./labels.js";
 import { nameOf, takesText } from "./roles.js";
 
@@ -24,6 +24,34 @@ export const secretKind = (element) => (takesText(element) ? secretKindOf(elemen
  * @type {(field: Element) => HTMLInputElement[] | undefined}
  */
 export const codeBoxes = (field) => codeBoxesOf(field, calledOf);
+
+/** How far above a field the boxes that show its value are found, and how many elements they may have. */
+const FACE = { levels: 3, elements: 100 };
+
+/** @type {(element: Element) => string} */
+const characterIn = (element) =>
+  (!element.firstElementChild && /^\s*([\p{L}\d])\s*$/u.exec(element.textContent ?? "")?.[1]) || "";
+
+/**
+ * The elements in which a page draws what a secret field holds, a character in each, while the field itself is unseen.
+ * @type {(field: Element) => Element[]}
+ */
+export const faceOf = remembered((field) => {
+  const value = field instanceof HTMLInputElement && markedKindOf(field) ? field.value.toLowerCase() : "";
+  let holder = value ? parentOf(field) : null;
+  for (let level = 0; holder && level < FACE.levels; level++, holder = parentOf(holder)) {
+    if (holder.getElementsByTagName("*").length > FACE.elements) break;
+    const boxes = descendants(holder).filter(characterIn);
+    if (boxes.map(characterIn).join("").toLowerCase() === value) return boxes;
+  }
+  return [];
+});
+
+/** @type {(root: Node) => Set<Element>} */
+const facesIn = remembered(
+  (root) => new Set([.../** @type {Document} */ (root).querySelectorAll("input")].flatMap(faceOf)),
+);
+withheld.push((element) => !element.firstElementChild && facesIn(element.getRootNode()).has(element));
 
 /**
  * What a field holds, secret or not.

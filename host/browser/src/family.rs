@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use backlot_gate::proxy::Proxy;
 use backlot_gate::{CurrentGate, Gate};
-use backlot_shapes::browser::{Happening, Open, PageInfo, Size, WatchWrites};
+use backlot_shapes::browser::{Download, Happening, Open, PageInfo, Size, WatchWrites};
 use backlot_shapes::{Error, Result};
 use futures::FutureExt;
 use futures::future::{join_all, try_join_all};
@@ -136,7 +136,12 @@ impl Family {
     pub fn info(&self, tab: &Tab) -> PageInfo {
         let (url, label) = (self.secrets.redact_text(&tab.url()), self.label.clone());
         let Chrome { visible, number: browser, .. } = *self.chrome;
-        PageInfo { id: tab.id.clone(), label, opener: tab.opener.clone(), url, visible, browser }
+        let masked = |Download { id, url, name }| {
+            let [url, name] = [url, name].map(|text| self.secrets.redact_text(&text));
+            Download { id, url, name }
+        };
+        let late_downloads = tab.state().late_downloads.iter().cloned().map(masked).collect();
+        PageInfo { id: tab.id.clone(), label, opener: tab.opener.clone(), url, visible, browser, late_downloads }
     }
 
     /// Tells the actions under way that an address was refused.

@@ -6,6 +6,7 @@
 
 mod blurs;
 mod config;
+mod downloads;
 mod edit;
 mod folders;
 mod library;

@@ -9,6 +9,7 @@ use backlot_sdk::store::Guard;
 use backlot_sdk::{Caller, ErrorKind, context};
 
 use crate::config::{Config, address};
+use crate::downloads;
 use crate::pictures::UnstoredView;
 use crate::recording::{Entry, MAX_STEPS, Recording, Scene, Status, VIEWPORT};
 
@@ -27,6 +28,8 @@ pub struct Session {
     pub recording: Recording,
     /// What the caller should be told of how the recording was found.
     pub notice: Option<String>,
+    /// The files that the last step has brought since it was reported.
+    pub late_downloads: Vec<Value>,
     tabs: Vec<PageInfo>,
     /// When the call began, and so the step that it adds.
     began: u64,
@@ -143,7 +146,9 @@ impl Session {
             recorder.keeps_session = keeps_session;
             recording.save()?;
         }
-        Ok(Self { recording, notice: None, tabs: browser::pages()?, began: system::now(), _guard: guard })
+        let tabs = browser::pages()?;
+        let late_downloads = downloads::save_late(&mut recording, &tabs)?;
+        Ok(Self { recording, notice: None, late_downloads, tabs, began: system::now(), _guard: guard })
     }
 
     /// The current tab, else the newest of the recording's that is still open.

@@ -36,7 +36,7 @@ impl Values {
         let unknown = given.keys().filter(|name| flow.all_parameters().all(|parameter| parameter.name != **name));
         let mut faults: Vec<_> = unknown.map(|name| format!("There is no parameter \"{name:.64}\".")).collect();
         if !faults.is_empty() {
-            let names: Vec<_> = flow.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+            let names: Vec<_> = flow.all_parameters().map(|parameter| parameter.name.as_str()).collect();
             faults.push(format!(
                 "The parameters are: {}.",
                 if names.is_empty() { "none".into() } else { names.join(", ") }

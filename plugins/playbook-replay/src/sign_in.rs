@@ -6,6 +6,7 @@ use backlot_sdk::browser::Action;
 use backlot_sdk::prelude::*;
 
 use crate::config::{self, open_tab};
+use crate::run::account;
 
 pub const JOB: &str = "sign-in";
 
@@ -29,6 +30,7 @@ pub fn wait_for_person(SignIn { url, profile }: SignIn) -> Result<&'static str> 
              there is a display, without BACKLOT_HEADLESS.",
         ));
     }
+    account::forget_all(profile.as_deref())?;
     page.goto(&url)?;
     page.perform(Action::Show)?;
     log::progress(0, None, "Sign in there.\nThen close the tab, or press Enter here.");

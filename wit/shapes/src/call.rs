@@ -36,6 +36,9 @@ pub struct Context {
     pub interactive: bool,
     /// The milliseconds after which the host ends it.
     pub time_limit: u64,
+    /// The names of the granted secrets that are for pages, whether or not they have a value.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub page_secrets: Vec<String>,
     /// Within a job, its id.
     pub job: Option<String>,
     /// For a tool or prompt from the catalog, its entry's key.

@@ -4,14 +4,14 @@ import { answersCaptcha } from "../captcha.js";
 import { changeListeners, later, unnoticed, watchChanges } from "../changes.js";
 import { concealFields, reveal } from "../conceal.js";
 import { describe } from "../describe.js";
-import { descendants, forget, holds, holdsValue, listen, positionOf } from "../dom.js";
+import { descendants, focusedElement, forget, holds, holdsValue, listen, positionOf } from "../dom.js";
 import { asksForLogin, takeNews } from "../messages.js";
 import { hiddenPeersOf, plainPeersOf } from "../peers.js";
 import { listAround } from "../read/lists.js";
 import { nextPageOf } from "../read/pagers.js";
 import { describeList } from "../read/readables.js";
 import { isActionable, nameOf, roleOf, surfaceOf } from "../roles.js";
-import { codeBoxes } from "../secrets.js";
+import { codeBoxes, faceOf } from "../secrets.js";
 import { removeBadge, showBadge } from "./badge.js";
 import { hoversFor, mouseArrived, pageChanged, personActed } from "./hover.js";
 
@@ -192,8 +192,11 @@ const mayBringField = (node) =>
 function noticeChange(records) {
   if (!recorder.on) return;
   forget();
-  // Before the page is drawn again: a "show" toggle, or a new field.
-  if (records.some((record) => record.attributeName === "type" || [...record.addedNodes].some(mayBringField)))
+  // Before the page is drawn again: a "show" toggle, a new field, or a character of a code.
+  if (
+    faceOf(focusedElement()).length ||
+    records.some((record) => record.attributeName === "type" || [...record.addedNodes].some(mayBringField))
+  )
     unnoticed(concealFields);
   pageChanged(records);
   for (const { target, type } of records)

@@ -70,6 +70,7 @@ impl<'a> Turn<'a> {
         let acting = Acting { answers: self.options.dialogs.iter().cloned().collect(), confirmed, ..Acting::default() };
         self.tab.update(|state| {
             state.acting = Some(acting);
+            state.late_downloads.clear();
             state.traffic.input();
         });
         self.began = Instant::now();

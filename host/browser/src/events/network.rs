@@ -99,7 +99,12 @@ pub fn download_began(family: &Family, tab: &Tab, params: &Value) {
 
 pub fn note_download(family: &Family, tab: &Tab, download: Download) {
     // A link may open a tab only to download in it.
-    family.tabs.note(|effects| effects.downloads.push(download.clone()));
+    for tab in family.tabs.open() {
+        tab.update(|state| match &mut state.acting {
+            Some(acting) => acting.effects.downloads.push(download.clone()),
+            None => state.late_downloads.push(download.clone()),
+        });
+    }
     tab.update(|state| state.download_due = None);
     family.recorder.record(tab, Happening::Download(download));
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use backlot_policy::Origins;
 use backlot_shapes::Error;
-use backlot_shapes::browser::{Answer, Dialog, Effects};
+use backlot_shapes::browser::{Answer, Dialog, Download, Effects};
 use serde_json::Value;
 use tokio::time::Instant;
 use url::Url;
@@ -142,6 +142,8 @@ pub struct State {
     pub asks: Asks,
     /// Until when a download that is known to be coming is waited for.
     pub download_due: Option<Instant>,
+    /// Those of its family that have begun since its last action ended.
+    pub late_downloads: Vec<Download>,
     /// The dialog that is open, with no answer on its way.
     pub dialog: Option<Dialog>,
     /// What the last prompt offered as its answer.

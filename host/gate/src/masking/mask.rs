@@ -113,7 +113,7 @@ mod tests {
     #[test]
     fn a_code_is_masked_in_any_grouping_and_not_within_a_longer_number() {
         let mask = typed(["481516"]);
-        assert_eq!(mask("G-481516, 481 516, code481516, %3D481516"), "G-*, *, code*, %3D*");
+        assert_eq!(mask("G-481516, 481 5\n1\n  6, code481516, %3D481516"), "G-*, *, code*, %3D*");
         assert_eq!(mask("1481516 4815162"), "1481516 4815162");
     }
 

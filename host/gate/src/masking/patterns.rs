@@ -15,7 +15,7 @@ pub fn is_number(secret: &str) -> bool {
 pub fn spelled(secret: &str) -> String {
     if is_number(secret) {
         let digits: Vec<_> = secret.matches(|letter: char| letter.is_ascii_digit()).collect();
-        return digits.join(r"(?:[ +\-\u{a0}]|%20)?");
+        return digits.join(r"(?:[ +\-\u{a0}]|%20|\n *)?");
     }
     // Encoders differ in which characters they escape, so each may stand in any of its forms.
     let forms = |letter: char| match regex::escape(&letter.to_string()) {

@@ -155,7 +155,9 @@ pub(super) async fn invoke<T>(
     mut call: Call,
     export: impl for<'a> FnOnce(&'a mut Store<Invocation>, Instance, String) -> Answer<'a, T>,
 ) -> Result<T> {
-    let limits = plugin.gate().grants().limits;
+    let gate = plugin.gate();
+    let (limits, secrets) = (gate.grants().limits, gate.grants().secrets.iter());
+    call.context.page_secrets = secrets.filter(|(_, it)| it.header.is_none()).map(|(name, _)| name.clone()).collect();
     let (wall, cpu, cpu_key) = match call.context.job {
         Some(_) => (Duration::from_secs(u32::MAX.into()), limits.job_cpu, "job_cpu"),
         None => (limits.call, limits.cpu, "cpu"),

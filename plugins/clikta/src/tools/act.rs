@@ -1,11 +1,12 @@
 //! The tools that act on the page, each of which adds a step.
 
 use backlot_flow::{Description, Step, StepAction, Text};
-use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Dialog, Download, Outcome, Page, Query, Target, Wait};
+use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Dialog, Outcome, Page, Query, Target, Wait};
 use backlot_sdk::prelude::*;
 use url::Url;
 
 use super::{read, reply};
+use crate::downloads;
 use crate::folders::granted;
 use crate::recording::checked_url;
 use crate::session::Session;
@@ -85,7 +86,8 @@ fn act(field: &str, action: Action, target: Target, confirm: Option<bool>) -> Re
 fn report(session: &mut Session, page: &Page, step: Option<usize>, outcome: &Outcome) -> Result<Value> {
     let delivery = workspace::deliver(&mut session.recording, step.map(|step| Update::Event { step }))?;
     let (effects, recorder) = (&outcome.effects, &session.recording.recorder);
-    let downloads: Vec<_> = effects.downloads.iter().map(|download| save(session, page, download)).collect();
+    let saved = effects.downloads.iter().map(|download| downloads::save(&session.recording, page, download));
+    let downloads: Vec<_> = session.late_downloads.iter().cloned().chain(saved).collect();
     let is_waiting = effects.dialogs.iter().any(|dialog| dialog.answer.is_none());
     Ok(json!({
         "ok": true,
@@ -104,15 +106,6 @@ fn report(session: &mut Session, page: &Page, step: Option<usize>, outcome: &Out
         "notice": session.notice,
         "workspaceWarning": delivery.warning(),
     }))
-}
-
-fn save(session: &Session, page: &Page, download: &Download) -> Value {
-    let recording = &session.recording;
-    let path = recording.folder().join(format_args!("downloads/{}-{}", recording.steps.len(), download.name));
-    match page.save_download(download, &path).and_then(|_| store::locate(&path)) {
-        Ok(file) => json!({ "name": download.name, "file": file }),
-        Err(error) => json!({ "name": download.name, "error": error.message }),
-    }
 }
 
 #[derive(Deserialize, JsonSchema)]

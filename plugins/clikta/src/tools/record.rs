@@ -122,6 +122,7 @@ pub fn screenshot(args: Capture) -> Result<Reply> {
         "file": store::locate(Screenshot::picture(&id)?)?,
         "url": address(&format!("/screenshots/{id}")),
         "notice": session.notice,
+        "downloads": session.late_downloads,
         "workspaceWarning": delivery.warning(),
     }))
 }
@@ -145,6 +146,7 @@ pub fn snapshot(args: Look) -> Result<Reply> {
         "url": snapshot.url,
         "title": snapshot.title,
         "notice": session.notice,
+        "downloads": session.late_downloads,
         "tabs": Some(tabs).filter(|tabs| tabs.len() > 1),
         "nextOffset": (part.len() < rest.len()).then_some(start + part.len()),
         "outline": part,

@@ -17,6 +17,21 @@ impl Replay {
         Ok(())
     }
 
+    /// Waits for the file that a step gave when it was shown. A page may take its time to make or to print one.
+    pub(crate) fn await_download(&self, step: &Step, outcome: &mut Outcome) -> Result<()> {
+        let (began, effects) = (self.host.elapsed(), &mut outcome.effects);
+        let is_refused = !effects.invalid.is_empty() || !effects.failed_requests.is_empty();
+        while !step.caused.downloads.is_empty() && effects.downloads.is_empty() && !is_refused {
+            let tab = self.host.pages()?.into_iter().find(|tab| tab.id == self.page().id());
+            let Some(tab) = tab.filter(|_| self.time_since(began) < self.options.patience) else { break };
+            effects.downloads = tab.late_downloads;
+            if effects.downloads.is_empty() {
+                self.host.sleep(GRACE / 7)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Takes note of a step that was done in the replay's tab. It fails if the page refused it.
     pub(crate) fn observe(&mut self, step: &Step, outcome: &Outcome) -> Result<()> {
         let page = self.page().clone();

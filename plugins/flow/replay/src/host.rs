@@ -101,7 +101,7 @@ impl Host for Sdk {
     }
 
     fn type_secret(&self, page: &Page, secret: &str, target: Target, options: &ActOptions) -> Result<Outcome> {
-        match settings::has_secret(secret) {
+        match backlot_sdk::context().page_secrets.iter().any(|name| name == secret) || settings::has_secret(secret) {
             true => page.type_secret(secret, target, options),
             false => page.act(Action::Type { text: secret.into(), append: false, secret: true }, target, options),
         }

@@ -47,6 +47,7 @@ pub use self::cursor::{Cursor, Mark, StepId, StepRef};
 use self::host::{Host, Sdk};
 pub use self::locate::look;
 use self::login::LoginState;
+pub use self::login::SIGNED_IN;
 pub use self::progress::{Done, Finished, Heal, Obstacle, ObstacleKind, Progress};
 use self::tabs::Tabs;
 pub use self::upload::upload_path;

@@ -9,6 +9,9 @@ use backlot_sdk::{Error, Result};
 
 use crate::{Mark, ObstacleKind, Progress, Replay};
 
+/// Why a login step is skipped, where the login was not needed.
+pub const SIGNED_IN: &str = "the user is signed in";
+
 /// Where a replay stands with signing in.
 #[derive(Default)]
 pub(crate) struct LoginState {
@@ -72,7 +75,7 @@ impl Replay {
                 Arrival::Elsewhere | Arrival::Wait => drop(self.wait_for_change(&page.revision, POLL)?),
             }
         }
-        Ok(Some(self.skipped("the user is signed in")))
+        Ok(Some(self.skipped(SIGNED_IN)))
     }
 
     /// The place after the login steps that come next, if any do.

@@ -207,6 +207,7 @@ impl Replay {
         self.note_departure(step, &done.outcome);
         self.note_filled(step, &done.outcome);
         self.await_writes(step, &mut done.outcome)?;
+        self.await_download(step, &mut done.outcome)?;
         self.observe(step, &done.outcome)?;
         self.check_reaction(step, &done.outcome)?;
         self.check_writes_came(step)?;

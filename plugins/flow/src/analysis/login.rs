@@ -21,7 +21,10 @@ pub(super) fn mark(steps: &mut [Step]) {
         let sets_password = steps[first.saturating_sub(1)..steps.len().min(last + 2)]
             .iter()
             .any(|step| step.page == steps[index].page && secret(step) == Some("new-password"));
-        let does_more = ending.is_none() && steps.get(last + 1).is_some_and(|next| next.page == steps[index].page);
+        // A code may send itself with its last digit, after which its form is gone.
+        let is_sent = secret(&steps[index]) == Some("one-time-code") && hints.get(last + 1) == Some(&false);
+        let does_more =
+            ending.is_none() && !is_sent && steps.get(last + 1).is_some_and(|next| next.page == steps[index].page);
         let follows_login = first > 0 && steps[first - 1].login && secret(&steps[index]) == Some("one-time-code");
         let named = steps[first..=last].iter().any(speaks_of_login);
         let signs_in = !sets_password && (named || follows_login || hints[index] && !does_more);

@@ -44,7 +44,7 @@ pub(super) fn complaints(step: &Step, outcome: &Outcome, messages: &[Message], v
     let complaint = complaint_among(step, messages, values).filter(|_| commits(step, outcome));
     let sends = step.submits() || outcome.element.as_ref().is_some_and(|element| element.submits);
     let invalid = outcome.effects.invalid.iter().filter(|field| sends && !step.caused.invalid.contains(&field.name));
-    let invalid = invalid.map(|field| format!(" {}: {}", field.name, field.message));
+    let invalid = invalid.map(|field| format!(" {}: {}", field.name.trim_end_matches(':'), field.message));
     complaint.map(|message| format!(" It reported \"{}\"", message.text)).into_iter().chain(invalid).collect()
 }
 

@@ -14,6 +14,7 @@ use super::page_reader::PageReader;
 use super::{JOB, Recording, VERSION, marker};
 use crate::config::{self, open_tab};
 use crate::library::{Playbook, names};
+use crate::run::account;
 use crate::storage::{own_job, timestamp};
 
 /// How soon a wish to stop is heeded.
@@ -86,6 +87,9 @@ pub fn record(plan: Plan) -> Result<String> {
         _ => journal.is_full().then(|| format!("The recording ended at its limit of {MAX_STEPS} actions.")),
     };
     let mut recording = Recording::finish(&recording.id, warning, watched(&page).as_ref())?;
+    if let Some(key) = &recording.playbook {
+        account::note_recorded(plan.profile.as_deref(), &Playbook::load(key)?.flow)?;
+    }
     log::progress(journal.actions(), None, "The recording has ended.");
     // The tab has done its work, and a video takes time. A cancelled job's tab closes when the job ends.
     page.close().ok();
@@ -132,5 +136,7 @@ fn closing_message(recording: &Recording) -> Result<String> {
     let values: String =
         flow.parameters.iter().filter(|it| it.default.is_none()).map(|it| format!(" {}=…", it.name)).collect();
     lines.push(format!("Replay it with: backlot run {}{values}", names::slug(&flow.name)));
+    let login: Vec<_> = flow.login_parameters.iter().map(|it| format!("{}=…", it.name)).collect();
+    lines.extend((!login.is_empty()).then(|| format!("To have it sign in too, add: {}", login.join(" "))));
     Ok(lines.join("\n"))
 }

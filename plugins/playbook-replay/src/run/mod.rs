@@ -1,5 +1,6 @@
 //! Runs: a job replays a playbook, and leaves its steps, heals, pictures and downloads in `runs/ID/`.
 
+pub mod account;
 mod computer_use;
 pub mod data;
 pub mod journal;

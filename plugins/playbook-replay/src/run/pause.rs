@@ -177,8 +177,9 @@ impl Worker<'_> {
     }
 
     fn ways_to_sign_in(&self) -> String {
+        let parameters = self.replay.learned().clone().without_calls().login_parameters;
         let names: Vec<_> =
-            self.replay.learned().clone().without_calls().login_parameters.into_iter().map(|it| it.name).collect();
+            parameters.into_iter().map(|it| it.name).filter(|it| !self.replay.values().has(it)).collect();
         let by_parameters = match names.is_empty() {
             true => String::new(),
             false => format!(" Or run it again with {} among its parameters.", names.join(" and ")),
@@ -213,6 +214,7 @@ impl Worker<'_> {
     }
 
     fn await_login(&mut self, obstacle: &Obstacle, message: &str, deadline: Duration) -> Result<()> {
+        self.account.forget()?;
         let (began, mut reloaded) = (system::elapsed(), system::elapsed());
         loop {
             // The person may sign in from another tab. One who can see this tab must not have it reloaded often.

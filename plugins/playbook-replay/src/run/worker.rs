@@ -1,11 +1,12 @@
 //! The job that replays.
 
 use backlot_flow::Flow;
-use backlot_replay::{Finished, ObstacleKind, Options, Progress, Replay, StepId};
+use backlot_replay::{Finished, ObstacleKind, Options, Progress, Replay, SIGNED_IN, StepId};
 use backlot_sdk::ErrorKind;
 use backlot_sdk::browser::{Action, Page, Picture};
 use backlot_sdk::prelude::*;
 
+use super::account::Account;
 use super::record::{Outputs, Reason, Run, Status, StepRecord, picture_options, prune};
 use super::{Order, Row, data, sent, turn};
 use crate::config::{Config, open_tab};
@@ -15,6 +16,7 @@ pub(super) struct Worker<'a> {
     pub run: &'a mut Run,
     pub replay: Replay,
     pub config: &'a Config,
+    pub account: Account,
     /// It is a row of a batch.
     pub row: Option<&'a Row>,
     /// A person can see the tab.
@@ -108,8 +110,20 @@ fn replay_in_tab(order: &Order, flow: &Flow, config: &Config, run: &mut Run) -> 
             armed.iter().for_each(|row| row.before_write(report));
             sent::keep(&folder, report);
         });
-    let mut worker =
-        Worker { run, replay, config, row, visible, pauses: 0, confirm: order.confirm, is_worth_learning: true };
+    let browser = row.map_or(0, |row| row.tab.browser);
+    let site = turn::site_of(flow, replay.values(), order.base_url.as_deref(), browser)?;
+    let account = Account::new(order.profile.as_deref(), site, flow, replay.values(), &order.parameters);
+    let mut worker = Worker {
+        run,
+        replay,
+        config,
+        account,
+        row,
+        visible,
+        pauses: 0,
+        confirm: order.confirm,
+        is_worth_learning: true,
+    };
     let ending = worker.replay_all(order.computer_use);
     let Worker { run, replay, .. } = &mut worker;
     if replay.has_stopped_a_write() {
@@ -167,6 +181,7 @@ impl Worker<'_> {
             let ms = || (system::elapsed() - began).as_millis() as u64;
             self.row.map_or(Ok(()), |row| row.before_step(&self.replay))?;
             let tells = self.replay.step().map(|step| step.reads_data() || step.steers());
+            let types_login = self.replay.step().is_some_and(|step| step.login && step.sets_a_field());
             let progress = self.replay.advance();
             (record.rules, record.turn) = (self.replay.rules().into(), self.replay.turn_number());
             if progress.as_ref().is_err_and(|error| error.kind != ErrorKind::CANCELLED) && tells.is_some() {
@@ -176,6 +191,9 @@ impl Worker<'_> {
             }
             match progress? {
                 Progress::Done(done) => {
+                    if types_login {
+                        self.account.note_login()?;
+                    }
                     (record.step, record.heal) = (done.step.number, done.heal);
                     record.result = done.outcome.value.filter(|_| tells == Some(true));
                     let turn = record.turn.map(|turn| format!("-{turn}")).unwrap_or_default();
@@ -184,6 +202,9 @@ impl Worker<'_> {
                 }
                 Progress::Moved => continue,
                 Progress::Skipped { step, reason } => {
+                    if reason == SIGNED_IN {
+                        self.run.warning = self.account.check_signed_in()?.or(self.run.warning.take());
+                    }
                     (record.step, record.skipped) = (step.number, Some(reason.into()))
                 }
                 Progress::Blocked(mut obstacle) => {

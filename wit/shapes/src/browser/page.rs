@@ -57,6 +57,9 @@ pub struct PageInfo {
     /// The [`Open::browser`] that first had its browser. Tabs with one number share their profile's logins.
     #[serde(skip_serializing_if = "is_default")]
     pub browser: u32,
+    /// The downloads that have begun since its last action ended, also in the tabs that it opened or came from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub late_downloads: Vec<super::Download>,
 }
 
 /// What a page is and says.
