@@ -186,8 +186,8 @@ ${more}`;
   const id = await openAt(probe, site.url, "work");
 
   await t.test("a profile that is not granted", async () => {
-    await probe.denied({ op: "open", profile: "default" }, /browser\.profiles/);
-    await probe.neighbour.denied({ op: "open", profile: "work" }, /browser\.profiles/);
+    await probe.denied({ op: "open", profile: "default" }, /profiles = \["work", "default"\]/);
+    await probe.neighbour.denied({ op: "open", profile: "work" }, /profiles = \[.*"work"\]/);
   });
 
   await t.test("another plugin's tab", async () => {

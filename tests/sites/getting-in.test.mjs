@@ -154,6 +154,7 @@ test("two profiles are two accounts on one site", async (t) => {
     await add(host, profile, written(`${site.url}as?user=${profile}`, [click("Stay")]));
     assertStatus(await run(host, profile, {}, { profile }), "succeeded");
   }
+  assert.match((await run(host, "Sign", {}, { profile: "Work" })).error, /is spelled "work"/);
   site.effects.length = 0;
   assertStatus(await run(host, "Sign"), "succeeded");
   const { status, stderr } = await runBacklot(["run", "Sign", "--profile", "work"], { home: host.home });

@@ -229,7 +229,8 @@ test("a code that its page draws, a character in each box, is in no text and no 
   const html = `<h1>Check</h1><div style="position: relative; font: 20px monospace">
     <div id="boxes" style="display: flex; gap: 9px; height: 30px">${"<div></div>".repeat(6)}</div>
     <div><input autocomplete="one-time-code" style="position: absolute; inset: 0; opacity: 0.01; color: transparent;
-      caret-color: transparent" oninput="[...boxes.children].forEach((it, at) => (it.textContent = this.value[at] ?? ''))">
+      caret-color: transparent"
+      oninput="[...boxes.children].forEach((it, at) => (it.textContent = this.value[at] ?? ''))">
     </div></div>`;
   const shown = async (code) => {
     const tab = await driver.show(t, html);

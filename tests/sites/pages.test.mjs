@@ -83,6 +83,8 @@ test("what a page prints, and a PDF that it links to, come as downloads", async 
       assertStatus(result, "succeeded");
       assert.deepEqual(result.outputs.downloads.map(textOfPdf), ["Invoice 7"]);
     });
+  await add(host, "Written", written(site.url, [click("Late")], { success_criteria: [{ type: "download" }] }));
+  assertStatus(await run(host, "Written"), "succeeded");
 });
 
 test("a request for a permission is a dialog that blocks nothing, and a run answers as it was answered", async (t) => {

@@ -5,7 +5,7 @@ import { copyForPrint, showInPrint } from "./printing.js";
 const KEY = Symbol.for("backlot.asks");
 const world = /** @type {any} */ (globalThis);
 
-/** @type {Map<string, (() => void)[]>} */
+/** @type {Map<string, PromiseWithResolvers<void>>} */
 const waiting = new Map();
 /** @type {{copy: Element, markup?: string, undo?: () => void, closes?: boolean} | undefined} */
 let printing;
@@ -25,11 +25,12 @@ function wrap(owner, name, around) {
 function install(tell) {
   const { print, close } = world;
   /** @type {(name: string, call: () => any) => Promise<any>} */
-  const once = (name, call) =>
-    new Promise((resolve) => {
-      waiting.set(name, [...(waiting.get(name) ?? []), () => resolve(undefined)]);
-      tell(JSON.stringify({ permission: name }));
-    }).then(call);
+  function once(name, call) {
+    const answer = waiting.get(name) ?? Promise.withResolvers();
+    waiting.set(name, answer);
+    tell(JSON.stringify({ permission: name }));
+    return answer.promise.then(call);
+  }
 
   wrap(world.Notification, "requestPermission", (call) => once("notifications", call));
   for (const name of ["read", "readText"])
@@ -47,7 +48,13 @@ function install(tell) {
 
   const controls = {
     /** @param {string} name */
-    resume: (name) => (waiting.get(name)?.forEach((resume) => resume()), waiting.delete(name)),
+    resume: (name) => (waiting.get(name)?.resolve(), waiting.delete(name)),
+
+    /** @param {string} name */
+    refuse(name) {
+      waiting.get(name)?.reject(new DOMException("Permission denied.", "NotAllowedError"));
+      waiting.delete(name);
+    },
 
     /** @param {Document} source This document, or that of a frame in it. */
     beginPrint(source) {

@@ -74,6 +74,9 @@ impl Gate {
         if grant.profiles.iter().any(|granted| granted == name) {
             return Ok(());
         }
+        if let Some(granted) = grant.profiles.iter().find(|granted| granted.eq_ignore_ascii_case(name)) {
+            return Err(Error::invalid(format!("The granted profile is spelled {granted:?}, not {name:?}.")));
+        }
         grant.profiles.push(name.into());
         Err(self.deny(format_args!("use the browser profile {name:?}"), grant.line()))
     }

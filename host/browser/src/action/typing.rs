@@ -137,6 +137,7 @@ impl Turn<'_> {
     }
 
     async fn paste(&self, aimed: &Aimed, text: &str) -> Result<bool> {
+        self.tab.update(|state| state.acting.as_mut().map(|acting| acting.has_pasted = true));
         aimed.view.ask("pasteText", text.into()).await
     }
 

@@ -64,6 +64,10 @@ async fn print(family: &Family, tab: &Arc<Tab>, page: &Context, title: &str) {
 }
 
 async fn request(family: &Arc<Family>, tab: &Arc<Tab>, page: Context, wanted: Wanted) {
+    // An editor may look for more in the real clipboard, which has nothing to do with that text.
+    if wanted == Wanted::ClipboardRead && tab.state().acting.as_ref().is_some_and(|acting| acting.has_pasted) {
+        return drop(tab.patiently(call_page(&page, "refuse", json!(wanted))).await);
+    }
     let state = permission_state(tab, wanted, false).await;
     let is_open = state.as_deref() == Ok("prompt");
     if is_open && !family.is_attended() {

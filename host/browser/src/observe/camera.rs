@@ -15,6 +15,7 @@ use super::locate::{Request, aim};
 use crate::cdp::{Fields, REPLACED};
 use crate::safety::secrets::Secrets;
 use crate::tab::Tab;
+use crate::tab::state::State;
 use crate::tab::view::{View, across_documents, ask_all};
 
 const TARGET_PATIENCE: Duration = Duration::from_secs(3);
@@ -71,7 +72,13 @@ impl Camera {
             let taken = async {
                 let viewport = ask_all::<Rect>(&views, "prepareForPicture", request).await?[0].1.value;
                 let (method, params) = command(viewport)?;
-                let reply = tab.patiently(tab.session.call(method, params)).await?;
+                // The browser may never draw a document that is on its way out.
+                let is_gone =
+                    |state: &State| state.top().world.as_ref().is_none_or(|it| it.unique != views[0].world.unique);
+                let reply = tokio::select! {
+                    reply = tab.patiently(tab.session.call(method, params)) => reply?,
+                    () = tab.until(is_gone) => return Err(Error::new(REPLACED, "The page has another document.")),
+                };
                 // Another document was not prepared, nor was a secret that has come since.
                 views[0].ask::<Value>("title", Value::Null).await?;
                 let has_held = secrets.is_empty()

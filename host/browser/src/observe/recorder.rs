@@ -21,6 +21,7 @@ use crate::tab::{Tab, Tabs};
 /// Exists only in our isolated world, so that no page can forge a step.
 const BINDING: &str = "backlotReport";
 const FILM_INTERVAL: Duration = Duration::from_millis(150);
+const LAST_FRAME_TIME: Duration = Duration::from_secs(8);
 /// For so long after a key in a secret field, the console may be repeating that key.
 const HUSH: Duration = Duration::from_secs(1);
 const HUSHED: &str = "(left out, since a secret was being typed)";
@@ -57,21 +58,23 @@ impl Recording {
         self.events.push(Event { time, page: tab.id.clone(), url: tab.url(), title, ..event }, bytes);
     }
 
+    async fn take_frame(&self, tab: &Arc<Tab>, camera: &Camera) {
+        let options = PictureOptions { quality: Some(70), ..PictureOptions::default() };
+        let Ok(picture) = camera.capture(tab, &options, None).await else { return };
+        let before = self.with_film(tab, |film| film.picture.replace(picture.clone()));
+        if self.options.video && before.as_ref() != Some(&picture) {
+            self.push(tab, Event { what: Happening::Frame, picture: Some(picture), ..Event::default() }, 0);
+        }
+    }
+
     async fn keep_filming(self: Arc<Self>, tab: Arc<Tab>, camera: Arc<Camera>) {
-        let RecordOptions { keyframes, video, .. } = self.options;
         while self.is_live() && tab.check_open().is_ok() {
             tokio::time::sleep(FILM_INTERVAL).await;
             let Ok(views) = View::all(&tab).await else { continue };
             let top = views[0].clone();
             self.with_film(&tab, |film| film.views = views);
-            let options = PictureOptions { quality: Some(70), ..PictureOptions::default() };
-            if (keyframes || video)
-                && let Ok(picture) = camera.capture(&tab, &options, None).await
-            {
-                let before = self.with_film(&tab, |film| film.picture.replace(picture.clone()));
-                if video && before.as_ref() != Some(&picture) {
-                    self.push(&tab, Event { what: Happening::Frame, picture: Some(picture), ..Event::default() }, 0);
-                }
+            if self.options.keyframes || self.options.video {
+                self.take_frame(&tab, &camera).await;
             }
             let _ = top.ask::<Value>("nextStir", Value::Null).await;
         }
@@ -136,6 +139,10 @@ impl Recorder {
     pub async fn stop(&self, tabs: &Tabs) {
         let Some(recording) = self.live() else { return };
         for tab in tabs.open() {
+            // A short recording may end before a slow browser has drawn anything.
+            if recording.options.video && recording.with_film(&tab, |film| film.picture.is_none()) {
+                let _ = tokio::time::timeout(LAST_FRAME_TIME, recording.take_frame(&tab, &self.camera)).await;
+            }
             // Typing that has not been reported yet comes before the answer.
             let _ = tokio::time::timeout(Duration::from_secs(2), tell_frames(&tab, "stopRecording")).await;
             let unbind = |session: &Session| session.tell("Runtime.removeBinding", json!({ "name": BINDING }));

@@ -94,6 +94,8 @@ pub struct Acting {
     pub chooser: Option<(Session, Value)>,
     /// The data of an HTML drag that began.
     pub drag: Option<Value>,
+    /// It has offered a text as if from the clipboard.
+    pub has_pasted: bool,
     /// The last address whose certificate was refused, and why.
     pub refused_certificate: Option<(String, String)>,
 }

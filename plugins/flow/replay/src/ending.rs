@@ -1,8 +1,8 @@
 //! Gathers the evidence for the judge, and waits for its verdict.
 
-use backlot_flow::Step;
 use backlot_flow::judge::proof::{Criteria, Ending, FinalCheck, GRACE, Proof, ProofKind};
 use backlot_flow::writes::{Basis, Objection};
+use backlot_flow::{Criterion, Step};
 use backlot_sdk::Result;
 use backlot_sdk::browser::Outcome;
 
@@ -17,11 +17,13 @@ impl Replay {
         Ok(())
     }
 
-    /// Waits for the file that a step gave when it was shown. A page may take its time to make or to print one.
+    /// Waits for the file that a step gave when it was shown, or that the task ends with. A page may take its time to make or to print one.
     pub(crate) fn await_download(&self, step: &Step, outcome: &mut Outcome) -> Result<()> {
         let (began, effects) = (self.host.elapsed(), &mut outcome.effects);
         let is_refused = !effects.invalid.is_empty() || !effects.failed_requests.is_empty();
-        while !step.caused.downloads.is_empty() && effects.downloads.is_empty() && !is_refused {
+        let is_proof = self.downloads.is_empty() && self.learned().success_criteria.contains(&Criterion::Download {});
+        let is_expected = !step.caused.downloads.is_empty() || is_proof && self.is_at_last_step();
+        while is_expected && effects.downloads.is_empty() && !is_refused {
             let tab = self.host.pages()?.into_iter().find(|tab| tab.id == self.page().id());
             let Some(tab) = tab.filter(|_| self.time_since(began) < self.options.patience) else { break };
             effects.downloads = tab.late_downloads;
