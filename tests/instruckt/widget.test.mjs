@@ -246,8 +246,9 @@ test("a card number is in neither a note nor its picture", async (t) => {
 });
 
 test("a note's picture and words do not depend on what secret fields hold", async (t) => {
-  const form = `<form id="secrets" style="font: 16px monospace; padding: 20px"><input id="word" type="password">
-    <input name="cardnumber"><p id="echo"></p></form>`;
+  const form = `<form id="secrets" style="position: relative; font: 16px monospace; padding: 20px">
+    <input id="word" type="password"><input name="cardnumber">
+    <p id="echo" style="position: absolute; inset: 0; margin: 0"></p></form>`;
   async function noteWith(password, card) {
     const page = await openShop(t);
     await page.evaluate((markup) => document.body.insertAdjacentHTML("afterbegin", markup), form);
