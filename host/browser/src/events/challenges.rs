@@ -31,8 +31,9 @@ pub fn login_asked(family: &Arc<Family>, tab: &Arc<Tab>, session: &Session, para
                 json!({ "response": "ProvideCredentials", "username": user, "password": password.expose_secret() })
             }
             Err(error) => {
-                let is_top = params.text("resourceType") == "Document" && params.text("frameId") == tab.target;
-                note_unanswered(&family, &tab, error, is_top);
+                if params.text("resourceType") == "Document" && params.text("frameId") == tab.target {
+                    note_unanswered(&family, &tab, error);
+                }
                 json!({ "response": if family.chrome.visible { "Default" } else { "CancelAuth" } })
             }
         };
@@ -61,18 +62,17 @@ async fn login_for(family: &Family, tab: &Tab, site: &Url, is_again: bool) -> Re
     }
 }
 
-fn note_unanswered(family: &Family, tab: &Tab, error: Error, is_top: bool) {
-    let message = match family.chrome.visible {
-        true => Message { kind: "status".into(), text: "The browser asks the user for a name and a password.".into() },
-        false => Message { kind: "error".into(), text: error.message.clone() },
+/// Takes note that the tab's own document is kept back.
+fn note_unanswered(family: &Family, tab: &Tab, error: Error) {
+    let (kind, text, challenge) = match family.chrome.visible {
+        true => ("status", "The browser asks the user for a name and a password.".into(), Challenge::Asked),
+        false => ("error", error.message.clone(), Challenge::Unmet(error)),
     };
     tab.update(|state| {
-        if is_top {
-            state.note(|effects| push_some(&mut effects.messages, message));
-            state.next_challenge = Some(if family.chrome.visible { Challenge::Asked } else { Challenge::Unmet(error) });
-        }
+        state.note(|effects| push_some(&mut effects.messages, Message { kind: kind.into(), text }));
+        state.next_challenge = Some(challenge);
     });
-    if is_top && family.chrome.visible {
+    if family.chrome.visible {
         tab.session.tell("Page.bringToFront", json!({}));
     }
 }

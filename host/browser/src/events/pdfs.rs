@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use crate::cdp::{Fields, Session};
 use crate::tab::Tab;
 use crate::tab::view::View;
+use crate::writes;
 
 const PDF: &str = "application/pdf";
 const SAVING_TIME: Duration = Duration::from_secs(3);
@@ -20,14 +21,15 @@ fn expect_download(tab: &Tab) {
 
 /// Lets a document's paused answer go on. That of a top frame, if it is a PDF, goes on as an attachment.
 pub fn proceed(tab: &Tab, session: &Session, params: &Value) {
-    let mut headers = params["responseHeaders"].as_array().cloned().unwrap_or_default();
+    let headers = params["responseHeaders"].as_array().map_or(&[][..], Vec::as_slice);
     let is_named = |header: &Value, name: &str| header.text("name").eq_ignore_ascii_case(name);
     let is_pdf = |it: &Value| is_named(it, "content-type") && it.text("value").to_lowercase().trim().starts_with(PDF);
     let is_top = params.text("resourceType") == "Document" && params.text("frameId") == tab.target;
     if !is_top || params["responseStatusCode"] != 200 || !headers.iter().any(is_pdf) {
-        return session.tell("Fetch.continueRequest", json!({ "requestId": params["requestId"] }));
+        return writes::proceed(session, params.text("requestId"));
     }
-    let given: Vec<_> = headers.extract_if(.., |header| is_named(header, "content-disposition")).collect();
+    let (given, mut headers): (Vec<_>, Vec<_>) =
+        headers.iter().cloned().partition(|header| is_named(header, "content-disposition"));
     let file_name = given.first().and_then(|it| it.text("value").split_once(';')).map_or("", |(_, rest)| rest);
     headers.push(json!({ "name": "Content-Disposition", "value": format!("attachment;{file_name}") }));
     let answer = json!({ "requestId": params["requestId"], "responseCode": 200, "responseHeaders": headers });

@@ -133,11 +133,11 @@ pub fn note_user_agent(data: &Path, name: &str) -> io::Result<()> {
 /// Removes what the browser keeps of pages, which may have repeated a secret: its tabs with what their forms held, its
 /// history and its cache. What sites have stored stays.
 pub fn forget_pages(data: &Path) {
-    const KEPT: [&str; 7] =
+    const TRACES: [&str; 7] =
         ["Sessions", "History", "Favicons", "Top Sites", "Shortcuts", "Network Action Predictor", "Cache"];
     for entry in fs::read_dir(data.join("Default")).into_iter().flatten().flatten() {
         // A database has files beside it, as in "History-journal".
-        if KEPT.contains(&entry.file_name().to_string_lossy().split('-').next().unwrap_or_default()) {
+        if TRACES.contains(&entry.file_name().to_string_lossy().split('-').next().unwrap_or_default()) {
             let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         }
     }

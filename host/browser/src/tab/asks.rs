@@ -42,7 +42,7 @@ pub struct PermissionRequest {
 }
 
 impl PermissionRequest {
-    /// Playbooks know a request by these words.
+    /// Plugins may store these words to know a request again, so they must not change.
     pub fn dialog(&self) -> Dialog {
         let message = match self.wanted {
             Wanted::Geolocation => "The page asks to know your location.",

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::{OnceLock, RwLock};
 
 use backlot_shapes::{Error, Result};
 use regex::bytes::{Regex, RegexBuilder};
@@ -82,7 +82,7 @@ fn stands_alone(text: &[u8], at: &Range<usize>) -> bool {
 struct Entries {
     reaches: HashMap<String, Reach>,
     bytes: usize,
-    groups: Vec<Arc<Group>>,
+    groups: Vec<Group>,
 }
 
 #[derive(Default)]
@@ -114,11 +114,11 @@ impl Vault {
         entries.bytes += secret.len();
         if reach > Reach::Value {
             let open = entries.groups.pop_if(|group| group.secrets.len() < GROUP_SIZE);
-            let mut secrets = open.map(|group| group.secrets.clone()).unwrap_or_default();
+            let mut secrets = open.map(|group| group.secrets).unwrap_or_default();
             secrets.push((secret.into(), reach));
             // Or a secret that begins with another would keep its end.
             secrets.sort_by_key(|(secret, _)| std::cmp::Reverse(secret.len()));
-            entries.groups.push(Arc::new(Group { secrets, compiled: OnceLock::new() }));
+            entries.groups.push(Group { secrets, compiled: OnceLock::new() });
         }
     }
 

@@ -17,7 +17,8 @@ impl Replay {
         Ok(())
     }
 
-    /// Waits for the file that a step gave when it was shown, or that the task ends with. A page may take its time to make or to print one.
+    /// Waits for the file that a step gave when it was shown, or that the task ends with. A page may take its time
+    /// to make or to print one.
     pub(crate) fn await_download(&self, step: &Step, outcome: &mut Outcome) -> Result<()> {
         let (began, effects) = (self.host.elapsed(), &mut outcome.effects);
         let is_refused = !effects.invalid.is_empty() || !effects.failed_requests.is_empty();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use backlot_shapes::browser::Button;
+use backlot_shapes::browser::{Button, Dialog};
 
 use super::code::{field, locator, one_line, quoted, text, value};
 use super::{Script, address_of};
@@ -113,13 +113,8 @@ impl Script<'_> {
         if let Some(target) = target.as_ref().filter(|_| may_be_absent) {
             self.open(format!("if (await appears({target}))"));
         }
-        for (dialog, index) in step
-            .caused
-            .dialogs
-            .iter()
-            .zip(0..)
-            .filter(|(it, _)| !matches!(it.kind.as_str(), "beforeunload" | "permission"))
-        {
+        let dialogs = step.caused.dialogs.iter().zip(0..);
+        for (dialog, index) in dialogs.filter(|(it, _)| it.kind != "beforeunload" && it.kind != Dialog::PERMISSION) {
             let reply = step.reply.as_ref().filter(|_| dialog.kind == "prompt").map(text).unwrap_or_default();
             let answer = if dialog.answer.as_ref().is_some_and(|it| !it.accept) {
                 "dismiss()".into()

@@ -31,6 +31,10 @@ fn folder(profile: Option<&str>) -> Path {
     Path::private("accounts").join(profile.unwrap_or(PROFILE))
 }
 
+fn file_of(profile: Option<&str>, site: Option<String>) -> Option<Path> {
+    site.map(|site| folder(profile).join(format_args!("{site}.json")))
+}
+
 fn naming(flow: &Flow) -> impl Iterator<Item = &Parameter> {
     flow.login_parameters.iter().filter(|it| !matches!(it.kind, ParameterType::Secret | ParameterType::Boolean))
 }
@@ -45,9 +49,9 @@ pub fn note_recorded(profile: Option<&str>, flow: &Flow) -> Result<()> {
     if flow.steps.iter().all(|step| !step.login) {
         return Ok(());
     }
-    let account =
-        Account::new(profile, site_of(flow, &Values::default(), None, 0)?, flow, &Values::default(), &Map::new());
-    Account { names: naming(flow).filter_map(Parameter::example_text).collect(), ..account }.note_login()
+    let file = file_of(profile, site_of(flow, &Values::default(), None, 0)?);
+    let names = naming(flow).filter_map(Parameter::example_text).collect();
+    Account { file, names, asked_for: Vec::new() }.note_login()
 }
 
 impl Account {
@@ -62,7 +66,7 @@ impl Account {
         let mut asked_for: Vec<_> = named.collect();
         let names = asked_for.iter().map(|(_, value)| value.clone()).collect();
         asked_for.retain(|(name, _)| given.get(name).is_some_and(|value| !value.is_null()));
-        Self { file: site.map(|site| folder(profile).join(format_args!("{site}.json"))), names, asked_for }
+        Self { file: file_of(profile, site), names, asked_for }
     }
 
     /// Takes note that the run signs in.
