@@ -61,7 +61,7 @@ export async function startApp(t, cwd, command, env) {
   for (const stream of [server.stdout, server.stderr]) stream.on("data", (chunk) => (log += chunk));
   const exited = once(server, "exit");
   t.after(async () => {
-    if (server.exitCode === null) process.kill(-server.pid, "SIGTERM");
+    if (server.exitCode === null) process.kill(-server.pid, "SIGKILL");
     await exited;
   });
   const origin = `http://127.0.0.1:${port}`;

@@ -1,13 +1,12 @@
 // Wagtail and Node-RED, which the tests install once and start on loopback.
 
 import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
 import { appendFile, cp, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
 import { ADMIN, pythonEnvironment } from "../support/apps.mjs";
-import { freePort, tempDir, until } from "../support/backlot.mjs";
+import { freePort, kill, tempDir, until } from "../support/backlot.mjs";
 import { installed } from "../support/install.mjs";
 
 const execute = promisify(execFile);
@@ -20,8 +19,7 @@ export async function startServer(t, url, command, args, options) {
   const server = spawn(command, args, { ...options, stdio: ["ignore", "ignore", "pipe"] });
   let log = "";
   server.stderr.on("data", (data) => (log += data));
-  const exited = once(server, "exit");
-  t.after(() => (server.kill(), exited));
+  t.after(() => kill(server));
   const answers = () => {
     if (server.exitCode !== null) throw new Error(`${command} did not start:\n${log}`);
     return fetch(url).then(

@@ -8,7 +8,8 @@ import { spec } from "node:test/reporters";
 const files = process.argv.slice(2).map((file) => path.resolve(file));
 const seconds = new Map();
 
-const results = run({ files, concurrency: 2 });
+// A file that hangs fails by its name, and holds back the report of no other.
+const results = run({ files, concurrency: 2, timeout: 15 * 60_000 });
 results.on("test:fail", () => (process.exitCode = 1));
 results.on(
   "test:complete",

@@ -1,13 +1,12 @@
 // Real applications that the tests install once, and start on loopback.
 
 import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
 import { appendFile, cp, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 
-import { freePort, tempDir } from "./backlot.mjs";
+import { freePort, kill, tempDir } from "./backlot.mjs";
 import { installed } from "./install.mjs";
 
 const run = promisify(execFile);
@@ -55,11 +54,7 @@ export async function startDjango(t, { version = DJANGO.new, port } = {}) {
   const server = spawn("python3", ["manage.py", "runserver", "--noreload", address], options);
   let log = "";
   server.stderr.on("data", (data) => (log += data));
-  const exited = once(server, "exit");
-  const stop = async () => {
-    server.kill();
-    await exited;
-  };
+  const stop = () => kill(server);
   t.after(stop);
 
   const url = `http://${address}`;

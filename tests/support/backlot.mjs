@@ -192,6 +192,14 @@ export async function serve(t, pages) {
   return { url: `http://127.0.0.1:${port}`, port, requests, server };
 }
 
+/**
+ * Ends a program that keeps nothing of worth, and waits for that. It is not asked to: a browser with a dialog open, or
+ * a server with a connection open, may never agree.
+ */
+export async function kill(child) {
+  if (child.kill("SIGKILL")) await once(child, "exit");
+}
+
 /** Calls `look` until it returns something truthy, and returns that. */
 export async function until(look, what = look.toString(), limit = 60_000) {
   for (const end = Date.now() + limit; Date.now() < end; await sleep(40)) {

@@ -1,13 +1,12 @@
 // A browser in which a test plays the person.
 
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 
 import { chromium } from "playwright-core";
 
-import { browserPath, tempDir, until } from "./backlot.mjs";
+import { browserPath, kill, tempDir, until } from "./backlot.mjs";
 
 export async function launch(t) {
   const browser = await chromium.launch({ executablePath: await browserPath() });
@@ -24,8 +23,7 @@ export async function startBrowser(t) {
   const child = spawn(await browserPath(), [...flags, `--user-data-dir=${profile}`, "about:blank"], {
     stdio: "ignore",
   });
-  const exited = once(child, "exit");
-  t.after(() => (child.kill(), exited));
+  t.after(() => kill(child));
   const file = path.join(profile, "DevToolsActivePort");
   const [, port, route] = await until(
     () => fs.existsSync(file) && fs.readFileSync(file, "utf8").match(/^(\d+)\n(.+)/),
