@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
 import { promisify } from "node:util";
 
-import { serve, startHost } from "../support/backlot.mjs";
+import { serve, startHost, tempDir } from "../support/backlot.mjs";
 import { launch } from "../support/browser.mjs";
 
 export const run = promisify(execFile);
@@ -14,6 +14,7 @@ export const read = (file) => readFileSync(file, "utf8");
 
 /** Rendering takes most of a test's time, so only the tests of the video have an ffmpeg. */
 export const NO_VIDEO = { BACKLOT_FFMPEG: "no-such-ffmpeg" };
+export const WITH_VIDEO = { BACKLOT_FFMPEG: process.env.BACKLOT_FFMPEG };
 export const NEW_PASSWORD = "Harbour-violet-9052";
 
 /** A host without ffmpeg, unless `env` gives it one. */
@@ -88,6 +89,34 @@ export async function recordInviting(host, team, { name = "Invite someone", note
   assert.equal(finished.stepsCount, 3);
   return finished;
 }
+
+const TYPES = { ".html": "text/html; charset=utf-8", ".jpg": "image/jpeg", ".mp4": "video/mp4" };
+
+/** Serves a folder as any static host would. */
+export const serveFolder = (t, folder) =>
+  serve(t, (request, response) => {
+    const file = join(folder, request.url.split("?")[0].replace(/\/$/, "/index.html"));
+    if (!existsSync(file)) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "text/plain" }).end(readFileSync(file));
+  });
+
+/** The files in a folder and under it that have this extension. */
+export const filesIn = (folder, extension) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith(extension))
+    .map((name) => join(folder, name));
+
+/** What tesseract reads in each of some pictures. */
+export async function ocr(pictures) {
+  const list = join(tempDir(), "pictures.txt");
+  writeFileSync(list, pictures.join("\n"));
+  const env = { ...process.env, OMP_THREAD_LIMIT: "1" };
+  const { stdout } = await run("tesseract", [list, "-", "--psm", "11"], { env, maxBuffer: 1 << 26 });
+  return stdout.split("\f").slice(0, pictures.length);
+}
+
+/** An area of the viewport, in the pixels of a recording's picture. */
+export const dense = ({ x, y, width, height }) => ({ x: 2 * x, y: 2 * y, width: 2 * width, height: 2 * height });
 
 /** A part of a picture, or of a video's frame, as rows of red, green and blue bytes. */
 export async function pixels(file, { x, y, width, height }, seconds) {

@@ -4,8 +4,10 @@ set -eu
 . "$(dirname "$0")/install.sh"
 PATH=$PATH:/usr/sbin
 for program in ffmpeg espeak-ng pdftotext docker-registry ps git openssl nginx Xvfb openbox xdotool dbus-daemon \
-  gnome-keyring-daemon; do
+  gnome-keyring-daemon tesseract; do
   command -v "$program" >/dev/null || missing=yes
 done
+command -v firefox-esr >/dev/null || command -v firefox >/dev/null || missing=yes
 [ -z "${missing:-}" ] || install "ffmpeg espeak-ng poppler-utils docker-registry procps git openssl nginx-light xvfb \
-openbox xdotool dbus gnome-keyring" "ffmpeg-full espeak-ng poppler distribution git nginx"
+openbox xdotool dbus gnome-keyring tesseract-ocr firefox-esr" "ffmpeg-full espeak-ng poppler distribution git nginx \
+tesseract firefox"

@@ -1,5 +1,6 @@
 //! The settings of one host, and where its home keeps what.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use backlot_shapes::{Error, Result};
@@ -27,6 +28,19 @@ impl Config {
             "{} is not a project's folder. Set BACKLOT_PROJECT to yours, in the `env` of this server's entry in the MCP client.",
             project.display()
         )))
+    }
+
+    /// The variables that give another process of Backlot's these settings.
+    pub fn variables(&self) -> Vec<(&'static str, OsString)> {
+        let all = [
+            ("BACKLOT_HOME", Some(self.home.clone().into())),
+            ("BACKLOT_PROJECT", Some(self.project.clone().into())),
+            ("BACKLOT_CACHE", Some(self.cache.clone().into())),
+            ("BACKLOT_HEADLESS", self.headless.map(|headless| headless.to_string().into())),
+            ("BACKLOT_BROWSER", self.browser.clone().map(Into::into)),
+            ("BACKLOT_BROWSER_ENDPOINT", self.browser_endpoint.clone().map(Into::into)),
+        ];
+        all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
 
     pub fn policy_file(&self) -> PathBuf {

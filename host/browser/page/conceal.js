@@ -1,6 +1,6 @@
 // Hiding secrets from pictures and from print.
 
-import { childrenOf, forget, isShown, isUnseen, parentOf, selectAll } from "./dom.js";
+import { childrenOf, forget, isShown, isUnseen, parentOf, selectAll, styleOf } from "./dom.js";
 import { inputType } from "./roles.js";
 import { faceOf, rawValue, secretKind } from "./secrets.js";
 
@@ -118,6 +118,12 @@ export const isConcealed = () =>
   echoesOf(hidden.secrets).every((node) => painted.get(node) === node.data) &&
   fields().every((field) => dotted.has(field) || !holdsSecret(rawValue(field))) &&
   !(hidden.printed && notesInPrint().some((note) => holdsSecret(note.nodeValue)));
+
+/** Whether a text is painted over, or an element shows dots. @type {(node: Node) => boolean} */
+export const isConcealedNode = (node) =>
+  node instanceof Element
+    ? styleOf(node).getPropertyValue("-webkit-text-security") !== "none"
+    : painted.has(/** @type {Text} */ (node));
 
 /** Undoes `conceal`. */
 export function reveal() {

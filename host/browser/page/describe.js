@@ -50,9 +50,9 @@ export const documentToken = Math.random().toString(36).slice(2, 8);
 
 /**
  * How the next ref is spelled. The host sets it for each call, so that a frame never gives a number twice,
- * even in another document.
+ * even in another document. While it `keepsRefs`, no ref comes to mean what its element has become.
  */
-export const numbering = { prefix: `r${documentToken}-`, next: 1 };
+export const numbering = { prefix: `r${documentToken}-`, next: 1, keepsRefs: false };
 
 /** @type {WeakMap<Element, string>} */
 const refs = new WeakMap();
@@ -69,7 +69,7 @@ export const identityOf = (element) => `${roleOf(element)}\n${nameOf(element)}\n
 /** @type {(element: Element) => string} */
 export function refOf(element) {
   let ref = refs.get(element);
-  if (!ref) {
+  if (!ref || (numbering.keepsRefs && referents.get(ref)?.identity !== identityOf(element))) {
     ref = numbering.prefix + numbering.next++;
     refs.set(element, ref);
     collected.register(element, ref);

@@ -13,6 +13,7 @@ import { showsCaptcha } from "./captcha.js";
 import { comeToRest, nextChange, passingAnimations, pause, revision, unnoticed, watchChanges } from "./changes.js";
 import { conceal, concealFields, isConcealed, reveal, shownTexts } from "./conceal.js";
 import { headingsOf } from "./containers.js";
+import { contents } from "./contents.js";
 import { describe, documentToken, elementOf, numbering } from "./describe.js";
 import { focusedElement, forget, piecesOf, textOf } from "./dom.js";
 import { best, bestRank, matchesOf, runQuery } from "./find.js";
@@ -50,6 +51,7 @@ const methods = {
   beginAction,
   chooseOptions,
   comeToRest,
+  contents,
   enterBox,
   firstMove,
   isConcealed,
@@ -98,10 +100,10 @@ const methods = {
     return { elements: elements.map(sought ? describeValue : describe), total, ...obstacles() };
   },
 
-  outline: ({ ref, controls_only: controlsOnly }) => ({
-    title: document.title,
-    outline: outline((ref && elementOf(ref)) || pageRoot(), controlsOnly),
-  }),
+  outline({ ref, controls_only: controlsOnly, keep_refs: keepsRefs }) {
+    Object.assign(numbering, { keepsRefs });
+    return { title: document.title, outline: outline((ref && elementOf(ref)) || pageRoot(), controlsOnly) };
+  },
 
   facts: () => ({
     title: document.title,
@@ -147,7 +149,7 @@ const methods = {
 async function call(method, request, refs = numbering) {
   forget();
   watchChanges();
-  const own = { prefix: `r${documentToken}-` };
+  const own = { prefix: `r${documentToken}-`, keepsRefs: false };
   Object.assign(numbering, { prefix: refs.prefix, next: Math.max(refs.next, numbering.next) });
   try {
     const value = (await methods[method](request)) ?? null;

@@ -51,6 +51,8 @@ pub struct Family {
     uploads: Mutex<Vec<TempDir>>,
     proxy: Option<Arc<Proxy>>,
     viewport: Mutex<Option<Size>>,
+    density: u8,
+    dark: Option<bool>,
     /// The browser leaves untrusted certificates to us, and no longer offers a person a way past them.
     judges_certificates: AtomicBool,
     gate: CurrentGate,
@@ -73,6 +75,8 @@ impl Family {
             invocation: (!options.keep).then_some(invocation),
             label: options.label.clone(),
             viewport: Mutex::new(options.viewport.or((!chrome.visible).then_some(HEADLESS_VIEWPORT))),
+            density: options.density.unwrap_or(1).clamp(1, 3),
+            dark: options.dark,
             downloads: Downloads::new(chrome.clone(), context.clone()),
             recorder: Recorder::new(camera.clone(), secrets.clone()),
             writes: Watcher::new(secrets.clone()),
@@ -125,7 +129,7 @@ impl Family {
         if self.viewport.lock().unwrap().replace(check_viewport(size)?) == Some(size) {
             return Ok(());
         }
-        try_join_all(self.tabs.open().iter().map(|tab| tab.set_viewport(size))).await.map(drop)
+        try_join_all(self.tabs.open().iter().map(|tab| tab.set_viewport(size, self.density))).await.map(drop)
     }
 
     /// Keeps a folder of uploaded files for as long as the family lasts.
@@ -171,9 +175,13 @@ impl Family {
             // A document that a service worker serves would not be put to the gate.
             session.tell("Network.setBypassServiceWorker", json!({ "bypass": true }));
         }
+        if let Some(dark) = self.dark {
+            let scheme = json!({ "name": "prefers-color-scheme", "value": if dark { "dark" } else { "light" } });
+            session.tell("Emulation.setEmulatedMedia", json!({ "features": [scheme] }));
+        }
         if tab.is_own(session) {
             session.tell("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-            drop(self.viewport().map(|size| tab.set_viewport(size)));
+            drop(self.viewport().map(|size| tab.set_viewport(size, self.density)));
             if self.judges_certificates.load(Ordering::Relaxed) {
                 judge_certificates(session);
             }

@@ -12,6 +12,7 @@ mod flags;
 mod output;
 mod plugin;
 mod policy;
+mod run_job;
 mod secret;
 mod serve;
 mod settings;
@@ -82,6 +83,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     KeepBrowser { profile: PathBuf, launch: String },
+    #[command(hide = true)]
+    RunJob,
     #[command(external_subcommand)]
     Declared(Vec<String>),
 }
@@ -170,6 +173,7 @@ async fn run(parts: Parts) -> Result<i32> {
             as_guest(config, parts, async |runtime| sign_in::run(runtime, Cli::command(), arguments).await).await
         }
         Some(Command::KeepBrowser { profile, launch }) => Ok(parts.browser.keep(profile, &launch).await.map(|()| 0)?),
+        Some(Command::RunJob) => with_runtime(config, parts, run_job::run).await,
         Some(Command::Demo) => as_guest(config, parts, demo::run).await,
         Some(Command::Setup { client }) => setup::run(client, variables),
         Some(Command::Doctor) => doctor::run(config, parts).await,

@@ -2,7 +2,8 @@
 
 use backlot_shapes::media::Format;
 
-use super::plan::{Camera, FPS, Layout, RIPPLE, Rect, SPEECH_START, Shot, milliseconds};
+use super::framing::Camera;
+use super::plan::{FPS, Layout, RIPPLE, Rect, SPEECH_START, Shot, milliseconds};
 use super::workshop::{Sound, Still};
 
 const SAMPLE_RATE: u32 = 44_100;
@@ -12,6 +13,8 @@ pub struct Inputs {
     pub picture: Option<Still>,
     pub result: Option<Still>,
     pub logo: Option<Still>,
+    /// The logo would vanish on the card's ground.
+    pub is_logo_dark: bool,
     pub speech: Option<Sound>,
 }
 
@@ -74,7 +77,12 @@ fn card(layout: &Layout, shot: &Shot, inputs: &Inputs) -> String {
         return format!("{ground},{held}");
     }
     let fitted = format!("scale={}:{}:force_original_aspect_ratio=decrease", font * 12.0, font * 3.0);
-    format!("{ground}[ground];[0:v]{fitted}[logo];[ground][logo]overlay=(W-w)/2:H*0.3-h,{held}")
+    let ground = match inputs.is_logo_dark {
+        true => format!("{ground},drawbox=y=0:h=ih*0.3+{}:color=white:t=fill", font * 0.4),
+        false => ground,
+    };
+    let bottom = if inputs.is_logo_dark { format!("(H*0.3+{}+h)/2", font * 0.4) } else { "H*0.3".into() };
+    format!("{ground}[ground];[0:v]{fitted}[logo];[ground][logo]overlay=(W-w)/2:{bottom}-h,{held}")
 }
 
 /// The picture as the camera moves over it, then the typed text appearing, then the result.
@@ -110,9 +118,11 @@ fn pictures(layout: &Layout, shot: &Shot, inputs: &Inputs) -> String {
 fn staged(layout: &Layout, shot: &Shot, from: Camera, to: Camera) -> String {
     let Rect { x, y, width, height } = layout.stage;
     let backdrop = hex(layout.backdrop());
+    // The picture keeps as many pixels as the camera will show, so a dense one stays sharp.
+    let [across, down] = [width, height].map(|side| (side / to.size).round());
     let fitted = format!(
-        "trim=end_frame=1,scale={width}:{height}:force_original_aspect_ratio=decrease:flags=lanczos:out_range=tv,\
-         format=yuv444p,pad={width}:{height}:-1:-1:{backdrop}"
+        "trim=end_frame=1,scale={across}:{down}:force_original_aspect_ratio=decrease:flags=lanczos:out_range=tv,\
+         format=yuv444p,pad={across}:{down}:-1:-1:{backdrop}"
     );
     let frames = if from == to { 1 } else { shot.glide.end };
     let part = format!("clip((on+1-{})/{},0,1)", shot.glide.start, shot.glide.len());

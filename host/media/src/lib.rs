@@ -6,6 +6,7 @@
 mod captions;
 mod filters;
 mod frames;
+mod framing;
 mod overlay;
 mod plan;
 mod programs;

@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use backlot_shapes::media::{Card, Scene};
+use regex::Regex;
 
 use super::captions::{one_line, wrap};
 use super::plan::{FPS, Layout, Point, RIPPLE, Rect, Shot, milliseconds};
@@ -11,6 +13,13 @@ use super::plan::{FPS, Layout, Point, RIPPLE, Rect, Shot, milliseconds};
 const WHITE: [u8; 3] = [255; 3];
 const GREY: [u8; 3] = [190, 194, 204];
 const ARROW: &str = "m 0 0 l 0 33 l 8 26 l 13 38 l 19 35 l 14 24 l 24 24";
+
+/// libass draws outlines, and the fonts of emoji have none, so each would be a box. The captions' file keeps them.
+static EMOJI: LazyLock<Regex> = LazyLock::new(|| {
+    let one = r"[\p{Emoji_Presentation}[\p{Extended_Pictographic}--\x00-\x{25FF}]]|\p{Extended_Pictographic}\x{FE0F}";
+    let joiners = r"[\x{200D}\x{FE0F}\x{E0020}-\x{E007F}]";
+    Regex::new(&format!(r"(?:{one}){joiners}*|[\x{{FE0F}}\x{{20E3}}]")).expect("the pattern is valid")
+});
 
 /// The script of one shot. `progress` is how much of the whole video is done by its end.
 pub fn script(layout: &Layout, scene: &Scene, shot: &Shot, progress: f64) -> String {
@@ -37,7 +46,7 @@ pub fn script(layout: &Layout, scene: &Scene, shot: &Shot, progress: f64) -> Str
 
 /// Braces would open a block of commands. A backslash has no escape, so a word joiner parts it from what follows.
 fn escape(text: &str) -> String {
-    one_line(text).replace('\\', "\\\u{2060}").replace('{', "\\{").replace('}', "\\}")
+    one_line(&EMOJI.replace_all(text, "")).replace('\\', "\\\u{2060}").replace('{', "\\{").replace('}', "\\}")
 }
 
 fn paint([red, green, blue]: [u8; 3]) -> String {
@@ -141,17 +150,11 @@ impl Sheet<'_> {
 
     /// The ring around the target, and the ripple of a click.
     fn marks(&mut self, shot: &Shot) {
-        let (Some(target), Some((_, (x, y)))) = (shot.target, shot.cursor) else { return };
-        let (color, gap) = (self.layout.color, self.scaled(6.0));
-        let ring = Rect {
-            x: target.x - gap,
-            y: target.y - gap,
-            width: target.width + 2.0 * gap,
-            height: target.height + 2.0 * gap,
-        };
-        let outline = format!("\\1a&HFF&\\3c{}\\bord{:.1}", paint(color), self.scaled(4.0));
+        let (Some(ring), Some((_, (x, y)))) = (shot.ring, shot.cursor) else { return };
+        let (color, line) = (self.layout.color, self.scaled(4.0));
+        let outline = format!("\\1a&HFF&\\3c{}\\bord{line:.1}", paint(color));
         let until = if shot.drop.is_some() { shot.work.end } else { self.frames };
-        self.shape(shot.glide.end..until, color, &outline, &rounded(ring, gap * 1.5));
+        self.shape(shot.glide.end..until, color, &outline, &rounded(ring.grown(-line), line * 1.5));
         let Some(click) = shot.click else { return };
         for frame in click..click + RIPPLE {
             let part = f64::from(frame - click) / f64::from(RIPPLE);
@@ -199,5 +202,10 @@ mod tests {
     #[test]
     fn no_text_is_a_command_or_another_line() {
         assert_eq!(escape("{\\p1}C:\\New\r\nDialogue:"), "\\{\\\u{2060}p1\\}C:\\\u{2060}New Dialogue:");
+    }
+
+    #[test]
+    fn emoji_are_left_out_and_other_signs_stay() {
+        assert_eq!(escape("Ship 🚀 it 👩🏽‍💻 ❤️ 🇵🇹 1️⃣ © → #2 保存"), "Ship it 1 © → #2 保存");
     }
 }

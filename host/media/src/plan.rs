@@ -6,6 +6,7 @@ use backlot_shapes::media::{Area, Format, Gesture, Scene};
 use unicode_width::UnicodeWidthStr;
 
 use super::captions::{self, Cue};
+use super::framing::Camera;
 use super::workshop::Still;
 
 pub const FPS: u32 = 30;
@@ -13,7 +14,6 @@ pub const FPS: u32 = 30;
 pub const SPEECH_START: u32 = 6;
 pub const RIPPLE: u32 = 12;
 const GLIDE: u32 = 18;
-const ZOOM: f64 = 1.3;
 
 pub fn milliseconds(frames: u32) -> u64 {
     u64::from(frames) * 1000 / u64::from(FPS)
@@ -34,6 +34,10 @@ pub struct Rect {
 impl Rect {
     pub fn center(&self) -> Point {
         (self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+
+    pub fn grown(self, by: f64) -> Self {
+        Self { x: self.x - by, y: self.y - by, width: self.width + 2.0 * by, height: self.height + 2.0 * by }
     }
 }
 
@@ -95,32 +99,6 @@ impl Layout {
     }
 }
 
-/// The part of the stage that fills it: its corner and its side, as fractions.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
-    pub x: f64,
-    pub y: f64,
-    pub size: f64,
-}
-
-impl Camera {
-    const WHOLE: Self = Self { x: 0.0, y: 0.0, size: 1.0 };
-
-    /// Closes in on a small target. A camera that already shows it well stays, since each move tires the eye.
-    fn aimed_at(self, target: Area) -> Self {
-        if target.width > 0.45 || target.height > 0.3 {
-            return Self::WHOLE;
-        }
-        let size = ZOOM.recip();
-        let corner = |start: f64, length: f64| (start + length / 2.0 - size / 2.0).clamp(0.0, 1.0 - size);
-        let ideal = Self { x: corner(target.x, target.width), y: corner(target.y, target.height), size };
-        let near = |ours: f64, ideal: f64| (ours - ideal).abs() < 0.12;
-        let shows = |corner: f64, start: f64, length: f64| corner <= start && start + length <= corner + size;
-        let shown = shows(self.x, target.x, target.width) && shows(self.y, target.y, target.height);
-        if self.size < 1.0 && shown && near(self.x, ideal.x) && near(self.y, ideal.y) { self } else { ideal }
-    }
-}
-
 /// One scene, worked out. Frames count from its own start.
 #[derive(Debug)]
 pub struct Shot {
@@ -131,6 +109,8 @@ pub struct Shot {
     /// While the camera and the cursor move.
     pub glide: Range<u32>,
     pub target: Option<Rect>,
+    /// The outer edge of the ring around it.
+    pub ring: Option<Rect>,
     /// When the button goes down.
     pub click: Option<u32>,
     /// While text appears or the target is dragged. The result is shown from its end.
@@ -167,10 +147,15 @@ impl<'a> Director<'a> {
         let layout = self.layout;
         let on_stage = |area| picture.map(|still| layout.staged(area, still));
         let area = scene.target.and_then(on_stage);
-        let zooms = layout.format == Format::Mp4 && !matches!(scene.gesture, Gesture::Drag { .. });
+        // A phone's screen is large enough as it is.
+        let is_wide = layout.stage.width > layout.stage.height;
+        let zooms = layout.format == Format::Mp4 && is_wide && !matches!(scene.gesture, Gesture::Drag { .. });
+        let whole: Vec<_> = scene.whole.iter().copied().filter_map(on_stage).collect();
         let from = if scene.new_page || picture.is_none() { Camera::WHOLE } else { self.camera };
-        self.camera = area.filter(|_| zooms).map_or(Camera::WHOLE, |area| from.aimed_at(area));
+        self.camera = area.filter(|_| zooms).map_or(Camera::WHOLE, |area| from.aimed_at(area, &whole));
         let target = area.map(|area| layout.seen(area, self.camera));
+        let ring = scene.ring.and_then(on_stage).map(|ring| layout.seen(ring, self.camera));
+        let ring = target.map(|target| ring.unwrap_or(target.grown(layout.font / 4.0)));
 
         let pause = if scene.new_page && target.is_some() { 15 } else { 3 };
         let glide = pause..pause + GLIDE;
@@ -202,15 +187,15 @@ impl<'a> Director<'a> {
             }
             _ => {}
         }
-        // In a field the cursor stands aside from the text.
-        let aim =
-            |at: Rect| if typed.is_some() { (at.x + at.width * 0.85, at.y + at.height * 0.6) } else { at.center() };
+        // The cursor stands aside from a field's text, and below a button's.
+        let (across, down) = if typed.is_some() { (0.85, 0.6) } else { (0.6, 0.75) };
+        let aim = |at: Rect| (at.x + at.width * across, at.y + at.height * down);
         let start = self.cursor.unwrap_or_else(|| layout.stage.center());
         let cursor = target.map(aim).or(self.cursor).filter(|_| picture.is_some()).map(|end| (start, end));
         self.cursor = drop.or(cursor.map(|(_, end)| end));
 
         let cues = captions::cues(&scene.caption, layout.columns, milliseconds(told), milliseconds(frames));
-        Shot { frames, camera: (from, self.camera), cursor, glide, target, click, work, drop, typed, cues }
+        Shot { frames, camera: (from, self.camera), cursor, glide, target, ring, click, work, drop, typed, cues }
     }
 
     /// The frame at which the speech ends or, with none, the words have been read.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use backlot_shapes::media::{Format, MAX_DURATION_MS, MAX_SCENES, MAX_TEXT, Rendered, Scene, Timeline};
+use backlot_shapes::media::{Format, MAX_DURATION_MS, MAX_SCENES, MAX_TEXT, MAX_WHOLE, Rendered, Scene, Timeline};
 use backlot_shapes::{Error, Result};
 use futures::{StreamExt, stream};
 
@@ -79,11 +79,16 @@ fn inputs(workshop: &Workshop, scene: &Scene) -> Result<Inputs> {
     if scene.card.is_some() == scene.picture.is_some() {
         return Err(Error::invalid("A scene has either a picture or a card."));
     }
+    if scene.whole.len() > MAX_WHOLE {
+        return Err(Error::limit(format!("A scene keeps at most {MAX_WHOLE} areas whole.")));
+    }
+    let logo = scene.card.as_ref().and_then(|card| card.logo);
     let still = |number: Option<usize>| number.map(|number| workshop.still(number)).transpose();
     Ok(Inputs {
         picture: still(scene.picture)?,
         result: still(scene.picture.and(scene.result))?,
-        logo: still(scene.card.as_ref().and_then(|card| card.logo))?,
+        logo: still(logo)?,
+        is_logo_dark: logo.map(|number| workshop.is_dark(number)).transpose()?.unwrap_or(false),
         speech: scene.speech.map(|number| workshop.sound(number)).transpose()?,
     })
 }

@@ -63,6 +63,16 @@ impl Workshop {
         Ok(Still { file: input_name(number), demuxer, width, height })
     }
 
+    /// Whether much of what a picture draws is dark. One that brings its own light ground is not.
+    pub(super) fn is_dark(&self, number: usize) -> Result<bool> {
+        let what = format!("File {number} is not a JPEG or a PNG");
+        let reader = ImageReader::open(self.input(number)).and_then(ImageReader::with_guessed_format)?;
+        let picture = reader.decode().or_invalid(what)?.thumbnail(96, 96).into_luma_alpha8();
+        let drawn: Vec<_> = picture.pixels().filter(|pixel| pixel[1] > 127).map(|pixel| pixel[0]).collect();
+        let share = |test: fn(&&u8) -> bool| drawn.iter().filter(test).count() as f64 / drawn.len().max(1) as f64;
+        Ok(share(|light| **light < 100) > share(|light| **light > 200))
+    }
+
     pub(super) fn sound(&self, number: usize) -> Result<Sound> {
         let wave = hound::WavReader::open(self.input(number)).or_invalid(format_args!("File {number} is not a WAV"))?;
         let seconds = f64::from(wave.duration()) / f64::from(wave.spec().sample_rate.max(1));

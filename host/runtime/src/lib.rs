@@ -19,7 +19,7 @@ mod web_address;
 pub use bindings::exported::routes;
 pub use bundle::{Bundle, Bundled};
 pub use call::Call;
-pub use jobs::{Job, Jobs};
+pub use jobs::{Handover, Job, Jobs};
 pub use loader::drop_ins::{SIZE_LIMIT, plugin_files};
 pub use plugin::{Binary, Plugin};
 pub use registry::{Lineup, Skipped};

@@ -7,7 +7,7 @@ use backlot_base::Config;
 use backlot_driver::{Browsers, Driver};
 use backlot_gate::Gatekeeper;
 use backlot_policy::Policy;
-use backlot_shapes::{Descriptor, PromptMessage, Reply, ResourceContent, Result};
+use backlot_shapes::{Descriptor, Error, PromptMessage, Reply, ResourceContent, Result};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use serde_json::{Map, Value};
@@ -17,7 +17,7 @@ use crate::bindings::exported::routes;
 use crate::bundle::Bundle;
 use crate::call::Call;
 use crate::capabilities;
-use crate::jobs::Jobs;
+use crate::jobs::{Handover, Jobs};
 use crate::loader::{Loader, drop_ins};
 use crate::plugin::{Binary, Plugin};
 use crate::registry::{Lineup, Registry};
@@ -157,6 +157,23 @@ impl Runtime {
         call: Call,
     ) -> BoxFuture<'a, Result<routes::Response>> {
         exports::handle_route(&self.services, plugin, request, call).boxed()
+    }
+
+    /// Does a job that another process has handed over, and those that it starts.
+    pub fn take_over(&self, handover: Handover) -> BoxFuture<'_, Result<()>> {
+        async move {
+            self.web_address().announce(handover.port.clone());
+            handover.port.iter().for_each(|port| self.gatekeeper().ports().set_own(*port));
+            let (runtime, name, input) = (self.clone(), handover.plugin.clone(), handover.input.clone());
+            self.services.jobs.take_over(&handover, |kind, call| async move {
+                let plugin = runtime.lineup().await.plugin(&name).cloned();
+                let plugin = plugin.ok_or_else(|| Error::denied(format!("{name} is no longer installed and on.")))?;
+                exports::run_job(&runtime.services, &plugin, &kind, input, call).await
+            })?;
+            self.services.jobs.until_idle().await;
+            Ok(())
+        }
+        .boxed()
     }
 
     /// Compiles a file and asks it what it is. It gets no grant.

@@ -14,9 +14,13 @@ pub struct WebAddress {
 impl WebAddress {
     /// Such as `http://127.0.0.1:7420`. This waits for a server to announce its port.
     pub async fn origin(&self) -> Result<String> {
+        Ok(format!("http://127.0.0.1:{}", self.port().await?))
+    }
+
+    pub(crate) async fn port(&self) -> Result<u16> {
         self.asked.notify_one();
         let port = self.port.subscribe().wait_for(Option::is_some).await.ok().and_then(|port| port.clone());
-        Ok(format!("http://127.0.0.1:{}", port.expect("the sender is ours, and a port was announced")?))
+        port.expect("the sender is ours, and a port was announced")
     }
 
     /// For the server: waits until the address has been asked for.

@@ -1,108 +1,55 @@
-// The dashboard's forms, which are posted as JSON, and the editor's reordering and blurring.
+// The dashboard's forms, which are posted as JSON.
+//
+// A form gets a `sending` event first. A listener may replace the `body` and the `next` page of its detail, and has the
+// form held back by making `allowed` false. Then comes `sent` or `refused`.
 
 /** @type {(within: ParentNode, selector: string) => HTMLInputElement[]} */
 const find = (within, selector) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
 
-/** The named fields that were changed. A sentence left as it was made must stay free to follow the language. */
-function changes(/** @type {ParentNode} */ within) {
-  const isTick = (/** @type {HTMLInputElement} */ field) => field.type === "checkbox";
-  const changed = find(within, "[name]").filter((field) =>
-    isTick(field) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue,
-  );
-  return Object.fromEntries(changed.map((field) => [field.name, isTick(field) ? field.checked : field.value]));
-}
-
-/** @param {File} file */
-function dataUrl(file) {
-  return new Promise((resolve, reject) => {
-    const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result), onerror: reject });
-    reader.readAsDataURL(file);
-  });
-}
-
-/** @param {HTMLFormElement} form */
-async function edits(form) {
-  const steps = find(form, "[data-step]").map((row) => ({
-    step: Number(row.dataset.step),
-    blur: find(row, ".blur").map((mark) => JSON.parse(mark.dataset.area ?? "")),
-    ...changes(row),
-  }));
-  const file = find(form, "#logo")[0].files?.[0];
-  const logo = file ? await dataUrl(file) : find(form, "#no-logo")[0]?.checked ? "" : undefined;
-  return {
-    recordingId: form.dataset.id,
-    ...changes(find(form, "#look")[0]),
-    logo,
-    steps,
-    order: steps.map((it) => it.step),
-  };
-}
-
 /** @param {HTMLFormElement} form */
 function bodyOf(form) {
-  if (form.matches("#editor")) return edits(form);
-  if (!form.matches("#reshoot"))
-    return Object.fromEntries(find(form, "[name]").map((field) => [field.name, field.value]));
+  const fields = Object.fromEntries(find(form, "[name]").map((field) => [field.name, field.value]));
+  if (!form.matches(".reshoot")) return fields;
   const given = find(form, "[data-parameter]").filter((field) => field.value);
   return {
-    ...changes(form),
+    ...fields,
+    dark: fields.dark ? fields.dark === "true" : undefined,
+    confirm: find(form, "[name=confirm]")[0].checked,
     parameters: Object.fromEntries(given.map((field) => [field.dataset.parameter, field.value])),
   };
 }
 
-document.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const form = /** @type {HTMLFormElement} */ (event.target);
+/** Returns whether the page stays. @type {(form: HTMLFormElement, address: string) => Promise<boolean>} */
+async function send(form, address) {
   const [status] = find(form, "output");
-  const address = event.submitter?.getAttribute("formaction") ?? form.action;
+  const request = { body: bodyOf(form), next: form.dataset.then ?? location.pathname, allowed: true };
+  const tell = (/** @type {string} */ type) =>
+    form.dispatchEvent(new CustomEvent(type, { bubbles: true, detail: request }));
+  tell("sending");
+  if (!(await request.allowed)) return true;
   Object.assign(status, { value: "Working…", className: "" });
   try {
     const headers = { "content-type": "application/json" };
-    const response = await fetch(address, { method: "POST", headers, body: JSON.stringify(await bodyOf(form)) });
+    const response = await fetch(address, { method: "POST", headers, body: JSON.stringify(await request.body) });
     const answer = await response.json();
     if (!response.ok) throw new Error(answer.error);
-    if (answer.status === "running") status.value = answer.next;
-    else location.replace(form.dataset.then ?? location.pathname);
+    status.value = answer.status === "running" ? answer.next : "";
+    if (answer.status === "running") request.next = "";
+    tell("sent");
+    if (request.next) location.replace(request.next);
+    return !request.next;
   } catch (error) {
     Object.assign(status, { value: /** @type {Error} */ (error).message, className: "failed" });
+    tell("refused");
+    return true;
   }
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (form.matches("[data-plain]")) return;
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  form.ariaBusy = "true";
+  if (await send(form, event.submitter?.getAttribute("formaction") ?? form.action)) form.ariaBusy = null;
 });
-
-for (const button of find(document, "[data-move]")) {
-  button.addEventListener("click", () => {
-    const row = /** @type {HTMLElement} */ (button.closest("[data-step]"));
-    if (button.dataset.move === "up") row.previousElementSibling?.before(row);
-    else row.nextElementSibling?.after(row);
-    button.focus();
-  });
-}
-
-for (const canvas of find(document, ".canvas")) {
-  canvas.addEventListener("pointerdown", (down) => {
-    if (down.button !== 0 || /** @type {Element} */ (down.target).matches(".blur")) return;
-    const mark = Object.assign(document.createElement("button"), {
-      type: "button",
-      className: "blur",
-      ariaLabel: "Take this blur back",
-    });
-    mark.addEventListener("click", () => mark.remove());
-    const box = canvas.getBoundingClientRect();
-    const scale = Number(canvas.dataset.width) / box.width;
-    canvas.setPointerCapture(down.pointerId);
-    canvas.onpointermove = (move) => {
-      const [x, y] = [Math.min(down.x, move.x) - box.x, Math.min(down.y, move.y) - box.y];
-      const [width, height] = [Math.abs(move.x - down.x), Math.abs(move.y - down.y)];
-      if (width < 3 || height < 3) return;
-      const percent = (/** @type {number} */ length, /** @type {number} */ whole) => `${(100 * length) / whole}%`;
-      Object.assign(mark.style, {
-        left: percent(x, box.width),
-        top: percent(y, box.height),
-        width: percent(width, box.width),
-        height: percent(height, box.height),
-      });
-      mark.dataset.area = JSON.stringify({ x: x * scale, y: y * scale, width: width * scale, height: height * scale });
-      canvas.append(mark);
-    };
-    canvas.onlostpointercapture = () => (canvas.onpointermove = null);
-  });
-}

@@ -8,18 +8,34 @@ const [player, stage, camera, hotspot, card] = ["#player", "#stage", "#camera", 
 const [shots, captions, marks] = [".shot", ".caption", "#progress a"].map(all);
 const ending = shots.length;
 const MARGIN = 14;
+const GAP = 18;
+/** At a smaller scale, a page's text cannot be read. */
+const LEGIBLE = 0.7;
 let place = 0;
 
 /** @type {(value: number, least: number, most: number) => number} */
 const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 /** The cover stands on the last picture, which shows what the demo leads to. */
 const coverShot = shots.findLast((shot) => shot.querySelector("img")) ?? shots[0];
-const currentShot = () => shots[place - 1] ?? coverShot;
+/** An ending without a picture of its own stays on that one too. */
+const currentShot = () => (place === 0 || place === ending ? coverShot : shots[place - 1]);
+/** How far the reader has dragged the picture sideways, on a phone. */
+let dragged = 0;
 
-/** @returns {Box | undefined} The step's target, in the picture's pixels. */
-function target() {
-  const numbers = place > 0 ? currentShot().dataset.target?.split(" ").map(Number) : undefined;
-  return numbers && { x: numbers[0], y: numbers[1], width: numbers[2], height: numbers[3] };
+/** @type {(text: string) => Box} */
+function boxOf(text) {
+  const [x, y, width, height] = text.split(" ").map(Number);
+  return { x, y, width, height };
+}
+
+/**
+ * A box of the step's, in the picture's pixels. The ending has only a subject, and a frame is that of a question of the
+ * browser's.
+ * @type {(name: "target" | "ring" | "frame" | "subject") => Box | undefined}
+ */
+function area(name) {
+  const text = name === "subject" || (place > 0 && place < ending) ? currentShot().dataset[name] : undefined;
+  return text ? boxOf(text) : undefined;
 }
 
 /** @param {Element} shot */
@@ -31,63 +47,92 @@ function sizeOf(shot) {
   };
 }
 
-/** Fits the picture to the stage or, on a phone, closes in on the target. Then places the hotspot and the caption. */
+/** Fits the picture to the stage or, on a phone, closes in on what matters. Then places the hotspot and the caption. */
 function arrange() {
   const size = sizeOf(currentShot());
-  const [width, height, aim] = [stage.clientWidth, stage.clientHeight, target()];
+  const [width, height, ring] = [stage.clientWidth, stage.clientHeight, area("ring")];
   const compact = getComputedStyle(player).getPropertyValue("--compact") !== "";
   const fit = Math.min(width / size.width, height / size.height);
-  const fill = Math.max(width / size.width, height / size.height);
-  let scale = compact && place === 0 ? fill : fit;
-  if (compact && aim)
-    scale = clamp(Math.min((width - 48) / aim.width, (height - 48) / aim.height), fill, Math.max(fill, 0.9));
+  const least =
+    size.height > size.width ? Math.min(width / size.width, 1) : Math.max(width / size.width, height / size.height);
+  const aim = area("frame") ?? ring ?? area("subject");
+  const closest = aim ? Math.min((width - 24) / aim.width, (height - 24) / aim.height) : 0;
+  const scale = compact
+    ? clamp(closest, Math.max(least, ring ? 0 : LEGIBLE), Math.max(least, ring ? 0.9 : LEGIBLE))
+    : fit;
 
-  /** @type {(room: number, whole: number, start?: number, length?: number) => number} */
-  const offset = (room, whole, start = 0, length = whole) => {
+  /** @type {(room: number, whole: number, start?: number, length?: number, moved?: number) => number} */
+  const offset = (room, whole, start = 0, length = 0, moved = 0) => {
     const spare = room - whole * scale;
-    const centred = Math.max(room / 2 - (start + length / 2) * scale, aim ? 24 - start * scale : spare);
-    return spare >= 0 ? spare / 2 : clamp(centred, spare, 0);
+    // A heading is read from its start, and what it heads stands after it.
+    const wanted = Math.max(
+      ring ? room / 2 - (start + length / 2) * scale : -Infinity,
+      (ring ? 12 : 24) - start * scale,
+    );
+    return spare >= 0 ? spare / 2 : clamp(clamp(wanted, spare, 0) + moved, spare, 0);
   };
-  const [left, top] = [offset(width, size.width, aim?.x, aim?.width), offset(height, size.height, aim?.y, aim?.height)];
+  const left = offset(width, size.width, aim?.x, aim?.width, dragged);
+  const top = offset(height, size.height, aim && aim.y - (ring ? 0 : 60), aim?.height);
   camera.style.transform = `translate(${left}px, ${top}px) scale(${scale})`;
 
-  const spot = aim && {
-    x: left + aim.x * scale - 6,
-    y: top + aim.y * scale - 6,
-    width: aim.width * scale + 12,
-    height: aim.height * scale + 12,
-  };
+  /** @type {(box: Box) => Box} */
+  const staged = (box) => ({
+    x: left + box.x * scale,
+    y: top + box.y * scale,
+    width: box.width * scale,
+    height: box.height * scale,
+  });
+  const spot = ring && staged(ring);
   hotspot.hidden = !spot;
   if (spot)
     hotspot.style.cssText = `left: ${spot.x}px; top: ${spot.y}px; width: ${spot.width}px; height: ${spot.height}px`;
   card.removeAttribute("data-side");
+  const things = (currentShot().dataset.things ?? "").split(",").filter(Boolean).map(boxOf).map(staged);
   if (compact || place === 0) card.removeAttribute("style");
-  else placeCard(spot, width, height);
+  else placeCard(spot, things, staged({ x: 0, y: 0, ...size }));
 }
 
+/** @type {(one: Box, other: Box) => number} */
+const overlap = (one, other) =>
+  Math.max(0, Math.min(one.x + one.width, other.x + other.width) - Math.max(one.x, other.x)) *
+  Math.max(0, Math.min(one.y + one.height, other.y + other.height) - Math.max(one.y, other.y));
+
 /**
- * Puts the caption on the first side of the hotspot that has room for it, or else in a corner.
- * @type {(spot: Box | undefined, width: number, height: number) => void}
+ * Puts the caption where it hides the least: beside the hotspot or else in a corner. What stands near the hotspot is
+ * likely to be its label, and counts the most.
+ * @type {(spot: Box | undefined, things: Box[], picture: Box) => void}
  */
-function placeCard(spot, width, height) {
-  const [lastX, lastY] = [width - card.offsetWidth - MARGIN, height - card.offsetHeight - MARGIN];
-  let [x, y] = [lastX - MARGIN, lastY - MARGIN];
-  if (spot) {
-    const [middleX, middleY] = [spot.x + spot.width / 2, spot.y + spot.height / 2];
-    const [alongX, alongY] = [clamp(middleX - card.offsetWidth / 2, MARGIN, lastX), clamp(middleY - 40, MARGIN, lastY)];
-    const found = [
-      { side: "right", x: spot.x + spot.width + 18, y: alongY },
-      { side: "below", x: alongX, y: spot.y + spot.height + 18 },
-      { side: "left", x: spot.x - card.offsetWidth - 18, y: alongY },
-      { side: "above", x: alongX, y: spot.y - card.offsetHeight - 18 },
-    ].find((at) => at.x >= MARGIN && at.x <= lastX && at.y >= MARGIN && at.y <= lastY);
-    if (found) {
-      ({ x, y } = found);
-      card.dataset.side = found.side;
-      const pointer =
-        x === alongX ? clamp(middleX - x, 22, card.offsetWidth - 22) : clamp(middleY - y, 22, card.offsetHeight - 22);
-      card.style.setProperty("--pointer", `${pointer}px`);
-    }
+function placeCard(spot, things, picture) {
+  const size = { width: card.offsetWidth, height: card.offsetHeight };
+  const [lastX, lastY] = [stage.clientWidth - size.width - MARGIN, stage.clientHeight - size.height - MARGIN];
+  const corners = [lastY - MARGIN, 2 * MARGIN].flatMap((y) =>
+    [lastX - MARGIN, 2 * MARGIN].map((x) => ({ side: "", x, y })),
+  );
+  const middle = spot ? { x: spot.x + spot.width / 2, y: spot.y + spot.height / 2 } : { x: 0, y: 0 };
+  const across = [size.width / 2, 30, size.width - 30].map((before) => clamp(middle.x - before, MARGIN, lastX));
+  const down = [40, 24, size.height - 24].map((before) => clamp(middle.y - before, MARGIN, lastY));
+  const beside = (spot ? [spot] : []).flatMap(({ x, y, width, height }) => [
+    // A phone's picture leaves room beside it.
+    { side: "right", x: picture.x + picture.width + GAP, y: down[0] },
+    ...down.map((y) => ({ side: "right", x: x + width + GAP, y })),
+    ...across.map((x) => ({ side: "below", x, y: y + height + GAP })),
+    ...down.map((y) => ({ side: "left", x: x - size.width - GAP, y })),
+    ...across.map((x) => ({ side: "above", x, y: y - size.height - GAP })),
+  ]);
+  const near = spot && { x: spot.x - 140, y: spot.y - 30, width: spot.width + 200, height: spot.height + 40 };
+  /** @type {(at: {side: string, x: number, y: number}) => number} */
+  const cost = (at) => {
+    const box = { ...at, ...size };
+    const hidden = things.map((thing) => overlap(thing, box) * (near && overlap(thing, near) ? 50 : 1));
+    return hidden.reduce((sum, one) => sum + one, spot && !at.side ? 12_000 + 1000 * overlap(spot, box) : 0);
+  };
+  const fitting = beside.filter((at) => at.x >= MARGIN && at.x <= lastX && at.y >= MARGIN && at.y <= lastY);
+  const { side, x, y } = [...fitting, ...corners].reduce((best, at) => (cost(at) < cost(best) - 300 ? at : best));
+  if (side) {
+    card.dataset.side = side;
+    const isUpright = side === "below" || side === "above";
+    const pointer = isUpright ? clamp(middle.x - x, 22, size.width - 22) : clamp(middle.y - y, 22, size.height - 22);
+    card.style.setProperty("--pointer", `${pointer}px`);
   }
   card.style.left = `${x}px`;
   card.style.top = `${y + stage.offsetTop}px`;
@@ -95,9 +140,9 @@ function placeCard(spot, width, height) {
 
 /** Uncovers the picture from after the step: for typing, a character at a time. */
 function showResult() {
-  const [shot, aim] = [currentShot(), target()];
+  const [shot, aim] = [currentShot(), area("target")];
   const result = shot.querySelector(".result");
-  if (!result || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  if (!result || place === ending || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   if (shot.dataset.kind !== "type" || !aim) {
     result.animate({ opacity: [0, 1] }, { delay: 700, duration: 200, fill: "backwards" });
     return;
@@ -115,6 +160,9 @@ function showResult() {
 function show(wanted) {
   const [previous, hadFocus] = [place, player.contains(document.activeElement)];
   place = clamp(wanted, 0, ending);
+  dragged = 0;
+  // A course counts a chapter as done by this.
+  if (place === ending && previous === ending - 1) parent.postMessage({ clikta: "finished" }, "*");
   player.classList.toggle("moving", previous > 0 && place > 0);
   player.dataset.at = place === 0 ? "cover" : place === ending ? "end" : "step";
   shots.forEach((shot) => (shot.hidden = shot !== currentShot()));
@@ -177,10 +225,16 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   go(places[event.key]);
 });
+stage.addEventListener("pointermove", ({ buttons, movementX }) => {
+  if (!buttons) return;
+  player.classList.remove("moving");
+  dragged += movementX;
+  arrange();
+});
 addEventListener("hashchange", () => show(linkedPlace()));
 
 const first = sizeOf(shots[0]);
-player.style.setProperty("--shape", String(first.width / first.height));
+player.style.setProperty("--shape", String(Math.max(first.width / first.height, first.width < first.height ? 1.6 : 1)));
 player.style.setProperty("--steps", String(marks.length));
 show(linkedPlace());
 new ResizeObserver(arrange).observe(stage);

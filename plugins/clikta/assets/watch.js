@@ -1,10 +1,15 @@
-// Follows the newest step, unless the reader has scrolled away from it.
+// Follows the newest step, unless the reader has scrolled up from it. Scrolling to the end takes that up again.
 
-let height = document.body.scrollHeight;
+let [height, lastY, isFollowing] = [document.body.scrollHeight, scrollY, true];
+
+addEventListener("scroll", () => {
+  const isAtEnd = innerHeight + scrollY >= document.body.scrollHeight - 80;
+  if (isAtEnd || scrollY < lastY) isFollowing = isAtEnd;
+  lastY = scrollY;
+});
 
 document.addEventListener("live", () => {
-  const wasAtEnd = innerHeight + scrollY >= height - 80;
   const grew = document.body.scrollHeight > height;
   height = document.body.scrollHeight;
-  if (wasAtEnd && grew) scrollTo(0, height);
+  if (isFollowing && grew) scrollTo(0, height);
 });

@@ -2,6 +2,8 @@
 
 use backlot_sdk::prelude::*;
 
+use crate::hiding::{Hiding, Rule};
+
 /// The `settings` table of the policy.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -9,6 +11,9 @@ pub struct Config {
     /// The address of the Clikta workspace.
     pub api: String,
     headless: Value,
+    density: u8,
+    /// What every new recording and screenshot hides.
+    hide: Vec<Rule>,
     pub gemini_url: String,
     pub gemini_model: String,
 }
@@ -18,6 +23,8 @@ impl Default for Config {
         Self {
             api: "https://clikta.com".into(),
             headless: Value::Null,
+            density: 2,
+            hide: Vec::new(),
             gemini_url: "https://generativelanguage.googleapis.com".into(),
             gemini_model: "gemini-3.8-flash".into(),
         }
@@ -29,6 +36,16 @@ impl Config {
         let config: Self = settings::get()?;
         let trimmed = |url: &str| url.trim().trim_end_matches('/').to_owned();
         Ok(Self { api: trimmed(&config.api), gemini_url: trimmed(&config.gemini_url), ..config })
+    }
+
+    pub fn density(&self) -> Result<u8> {
+        let wrong = || Error::invalid(format!("The setting `density` is {}. Set it to 1 or 2.", self.density));
+        Some(self.density).filter(|density| (1..=2).contains(density)).ok_or_else(wrong)
+    }
+
+    /// Adds what the settings hide.
+    pub fn add_hidden(self, hiding: &mut Hiding) -> Result<()> {
+        self.hide.into_iter().try_for_each(|rule| hiding.add(rule)).map_err(|error| error.during("The setting `hide`"))
     }
 
     /// The wish of `CLIKTA_MCP_HEADLESS`, if it has one.

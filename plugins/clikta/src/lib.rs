@@ -1,19 +1,24 @@
 //! An agent drives a browser; out come a guide, a clickable demo and a narrated video.
 //!
-//! The [`tools`] add steps to a [`recording`]. A [`story`] is a recording as its readers see it, and [`publish`] makes
-//! a folder of pages and a video from that. [`shoot`] replays the steps for new pictures, and [`workspace`] mirrors
-//! them to a Clikta workspace.
+//! The [`tools`] add steps to a [`recording`], and [`hiding`] takes out of it what must not be seen. A [`story`] is a
+//! recording as its readers see it, and [`publish`] makes a folder of pages and a video from that, or one site of a
+//! [`course`]. [`shoot`] replays the steps for new pictures, and [`workspace`] mirrors them to a Clikta workspace.
 
-mod blurs;
 mod config;
+mod course;
+mod dialogs;
 mod downloads;
 mod edit;
 mod folders;
-mod library;
+mod hiding;
+mod layout;
 mod pictures;
 mod polish;
+mod products;
 mod publish;
 mod recording;
+mod screen;
+mod screenshots;
 mod session;
 mod shoot;
 mod staging;
@@ -40,7 +45,8 @@ fn plugin() -> Plugin {
         .routes("/clikta", web::handle)
         .page("Demos", "/")
         .job(session::HOLD, session::hold)
-        .job(publish::JOB, publish::run)
+        .detached_job(publish::JOB, publish::run)
+        .detached_job(workspace::closing::JOB, workspace::closing::run)
         .job(edit::JOB, edit::store_edit)
         .job(shoot::JOB, shoot::run);
     tools::all().into_iter().fold(plugin, Plugin::with)

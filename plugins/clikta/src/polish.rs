@@ -28,12 +28,17 @@ pub fn polish(recording: &mut Recording) -> Result<()> {
         let advice = "Grant it in policy.toml as docs/clikta.md shows, or reword the steps yourself with `steps`";
         return Err(Error::denied(format!("Polishing needs a Gemini key. {advice}.")));
     }
-    let phrases = Phrases::of(&recording.look.language);
+    let (phrases, censor) = (Phrases::of(&recording.look.language), recording.hiding.censor());
     let shown = recording.ordered().filter(|(_, entry)| !entry.scene.hidden);
     let steps: Vec<_> = shown
-        .map(|(step, entry)| Wording { step, text: phrases.sentence(entry), note: entry.scene.note.clone() })
+        .map(|(step, entry)| Wording {
+            step,
+            text: phrases.sentence(entry, &censor),
+            note: censor.text(&entry.scene.note),
+        })
         .collect();
-    let material = json!({ "title": recording.name, "language": recording.look.language, "steps": steps });
+    let material =
+        json!({ "title": censor.text(&recording.name), "language": recording.look.language, "steps": steps });
     let fields = json!({ "step": { "type": "integer" }, "text": { "type": "string" }, "note": { "type": "string" } });
     let item = json!({ "type": "object", "properties": fields, "required": ["step", "text", "note"] });
     let body = json!({

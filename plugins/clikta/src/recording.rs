@@ -1,22 +1,25 @@
-//! A recording as it is stored: `recordings/<id>/recording.json`, with its `pictures` and its published `site`.
+//! A recording as it is stored: `recordings/<id>/recording.json`, with its `pictures`, their `legends` and its
+//! published `site`.
 
 use backlot_flow::{Step, folded};
-use backlot_sdk::browser::{Rect, Size};
+use backlot_sdk::browser::{Act, Rect, Size};
 use backlot_sdk::prelude::*;
 use backlot_sdk::shapes::is_default;
 use backlot_sdk::store::{Guard, Path};
 use url::Url;
 
-use crate::config::address;
+use crate::config::{Config, address};
+use crate::dialogs;
+use crate::hiding::{Blur, Hiding};
+use crate::screen::Screen;
 
 /// The newest version of the plugin's other files that this code reads, and the one that it writes.
 pub const VERSION: u32 = 1;
-/// The same for a recording. In the second, steps may know their writes.
-const RECORDING_VERSION: u32 = 2;
+/// The same for a recording. In the second, steps may know their writes. The third has what is hidden.
+const RECORDING_VERSION: u32 = 3;
 pub const MAX_STEPS: usize = 500;
 pub const MAX_NAME: usize = 200;
 pub const MAX_NOTE: usize = 2000;
-pub const VIEWPORT: Size = Size { width: 1424, height: 893 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -42,7 +45,13 @@ pub struct Recording {
     pub status: Status,
     pub created_at: u64,
     pub updated_at: u64,
+    /// Counts the changes to its steps and its wording, so that a save from a page that is behind can be refused.
+    pub edition: u32,
     pub look: Look,
+    pub screen: Screen,
+    pub hiding: Hiding,
+    /// Why it is not published as it is, until someone has looked.
+    pub doubts: Vec<Doubt>,
     /// In the order in which they were done, which edits never change. A step's number is its place here, from 1.
     pub steps: Vec<Entry>,
     /// The numbers of the steps that are told first, in that order. The rest follow.
@@ -56,6 +65,14 @@ pub struct Recording {
     pub publication: Publication,
     /// The last job that shot it again.
     pub shoot_job: Option<String>,
+    /// The course that it was recorded for.
+    pub course_id: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Doubt {
+    pub step: usize,
+    pub reason: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,11 +82,13 @@ pub struct Look {
     pub language: String,
     /// A picture's name.
     pub logo: Option<String>,
+    /// The logo needs a dark ground.
+    pub is_logo_light: bool,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { color: [0x5b, 0x4b, 0xe8], language: "en".into(), logo: None }
+        Self { color: [0x5b, 0x4b, 0xe8], language: "en".into(), logo: None, is_logo_light: false }
     }
 }
 
@@ -82,7 +101,7 @@ pub struct Entry {
 }
 
 /// How a step looked, and how it was edited.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scene {
     pub view: View,
@@ -96,10 +115,20 @@ pub struct Scene {
     /// Already in the pictures. They are kept for the next ones.
     #[serde(skip_serializing_if = "is_default")]
     pub blurs: Vec<Blur>,
+    /// One for each question that the browser asked at this step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dialogs: Vec<Scene>,
+}
+
+impl Scene {
+    /// Whether its target is blurred, so that no words may name it.
+    pub fn is_concealed(&self) -> bool {
+        self.view.is_target_hidden || self.blurs.iter().any(|blur| blur.on_target)
+    }
 }
 
 /// What was seen of a step. Shooting again replaces it whole.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
     pub url: String,
@@ -113,17 +142,11 @@ pub struct View {
     pub target: Option<Rect>,
     /// Where a dragged target is dropped.
     pub drop: Option<Rect>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Blur {
-    pub area: Rect,
-    /// It hides the step's target, and so follows the target to wherever that moves.
-    #[serde(default)]
-    pub on_target: bool,
-    /// It hides the target of this earlier step, and follows that instead.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub follows: Option<usize>,
+    /// Of the browser's question that is drawn on it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub frame: Option<Rect>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_target_hidden: bool,
 }
 
 /// Who is recording, and in which tabs.
@@ -149,6 +172,12 @@ pub struct Recorder {
     pub watched: Option<String>,
     /// When each step began, in Unix milliseconds.
     pub began: Vec<u64>,
+    /// When each step began that was taken back, and when the next one did.
+    pub undone: Vec<(u64, u64)>,
+    /// What gives the last step's field the value that it had.
+    pub reversal: Option<Act>,
+    /// The tab in which the caller looks around, and those that it opened. While there is one, nothing is recorded.
+    pub aside: Vec<String>,
 }
 
 /// How far the site is from the recording.
@@ -237,8 +266,12 @@ type Unreadable = Vec<(String, Error)>;
 
 impl Recording {
     pub fn new(name: &str, objective: &str) -> Result<Self> {
+        let mut hiding = Hiding::default();
+        Config::load()?.add_hidden(&mut hiding)?;
         Ok(Self {
             version: RECORDING_VERSION,
+            screen: Screen::usual()?,
+            hiding,
             id: system::uuid(),
             share_id: format!("{:032x}", system::random()),
             name: checked_name(name)?,
@@ -324,6 +357,25 @@ impl Recording {
         self.publication.pages > 0
     }
 
+    /// The id by which callers know it.
+    pub fn public_id(&self) -> &String {
+        self.workspace_id.as_ref().unwrap_or(&self.id)
+    }
+
+    /// How many steps its readers see.
+    pub fn told_count(&self) -> usize {
+        let told = |entry: &Entry| {
+            1 + dialogs::of(&entry.step).count() - entry.scene.dialogs.iter().filter(|scene| scene.hidden).count()
+        };
+        self.steps.iter().filter(|entry| !entry.scene.hidden).map(told).sum()
+    }
+
+    /// Holds its publication until someone has looked at a step.
+    pub fn doubt(&mut self, step: usize, reason: impl Into<String>) {
+        let doubt = Doubt { step, reason: reason.into() };
+        self.doubts.extend((!self.doubts.contains(&doubt)).then_some(doubt));
+    }
+
     /// The steps' scenes, then the ending.
     pub fn scenes(&self) -> impl Iterator<Item = &Scene> {
         self.steps.iter().map(|entry| &entry.scene).chain([&self.ending])
@@ -351,6 +403,10 @@ impl Recording {
 }
 
 impl View {
+    pub fn whole(&self) -> Rect {
+        Rect { x: 0.0, y: 0.0, width: self.size.width.into(), height: self.size.height.into() }
+    }
+
     pub fn pictures(&self) -> impl Iterator<Item = &String> {
         self.picture.iter().chain(&self.result)
     }

@@ -1,13 +1,14 @@
 //! A recording as its readers see it: the shown steps, in their order and their words, and nothing else.
 
 use backlot_flow::StepAction;
-use backlot_sdk::browser::Rect;
-use serde::Serialize;
+use backlot_sdk::browser::{MASK, Rect};
+use backlot_sdk::prelude::*;
 use url::Url;
 
+use crate::hiding::Censor;
 use crate::recording::{Entry, Recording, Scene, View};
-use crate::staging;
 use crate::wording::{self, Phrases};
+use crate::{dialogs, layout, pictures, staging};
 
 /// How long a value is taken to be that is masked or blurred.
 const MASKED_LENGTH: usize = 16;
@@ -22,6 +23,7 @@ pub struct Story {
     /// The colour of text on `color`.
     pub ink: &'static str,
     pub logo: Option<String>,
+    pub is_logo_light: bool,
     /// As in "9 steps".
     pub length: String,
     pub steps: Vec<StoryStep>,
@@ -45,6 +47,12 @@ pub struct StoryStep {
     pub address: String,
     /// The marked picture, within the site.
     pub image: Option<String>,
+    /// The outer edge of the ring around the target.
+    pub ring: Option<Rect>,
+    /// Where to look, on a screen that shows a part of the picture.
+    pub subject: Option<Rect>,
+    /// What a caption should not lie on, and a zoom not cut through.
+    pub things: Vec<Rect>,
     #[serde(flatten)]
     pub view: View,
 }
@@ -79,33 +87,43 @@ fn address(url: &str) -> String {
     host.map(|host| host + path).unwrap_or_default()
 }
 
-/// The part of a box that is in the picture, if any is.
-fn visible(area: Rect, view: &View) -> Option<Rect> {
-    let (x, y) = (area.x.max(0.0), area.y.max(0.0));
-    let width = (area.x + area.width).min(view.size.width.into()) - x;
-    let height = (area.y + area.height).min(view.size.height.into()) - y;
-    (width > 0.0 && height > 0.0).then_some(Rect { x, y, width, height })
-}
-
 impl StoryStep {
-    fn of(scene: &Scene, color: &str, label: String, text: String) -> Self {
+    fn of(scene: &Scene, color: &str, censor: &Censor, text: String) -> Self {
         let view = &scene.view;
-        let (target, drop) = (view.target.and_then(|it| visible(it, view)), view.drop.and_then(|it| visible(it, view)));
+        let [target, drop] = [view.target, view.drop].map(|area| area?.intersection(view.whole()));
         // Pictures never change under their names, so an image that exists is up to date.
         let image = view.still().map(|name| format!("images/{}-{}.jpg", name.trim_end_matches(".jpg"), &color[1..]));
-        let address = if scene.blurs.is_empty() { address(&view.url) } else { String::new() };
-        let view = View { target, drop, ..view.clone() };
+        let address = if scene.blurs.is_empty() { censor.address(&address(&view.url)) } else { String::new() };
         Self {
-            label,
+            label: String::new(),
             text,
-            note: scene.note.clone(),
+            note: censor.text(&scene.note),
             value: None,
             characters: 0,
             kind: Kind::Look,
             address,
             image,
-            view,
+            ring: target.map(|target| target.grown(layout::RING_REACH)),
+            subject: None,
+            things: view.frame.into_iter().collect(),
+            view: View { target, drop, ..view.clone() },
         }
+    }
+
+    fn lay_out(&mut self, recording: &Recording) -> Result<()> {
+        for name in self.view.pictures() {
+            let Some(contents) = pictures::contents(recording, name)? else { continue };
+            let more: Vec<_> = layout::things(&contents).into_iter().filter(|it| !self.things.contains(it)).collect();
+            self.things.extend(more);
+            self.subject = layout::subject(&contents);
+        }
+        self.ring = self
+            .view
+            .target
+            .filter(|_| self.view.frame.is_none())
+            .map(|it| layout::ring(it, &self.things))
+            .or(self.ring);
+        Ok(())
     }
 
     /// What is said aloud: why, and then what.
@@ -118,47 +136,70 @@ impl StoryStep {
     }
 }
 
+fn kind(action: &StepAction) -> Kind {
+    match action {
+        StepAction::Navigate { .. } => Kind::Open,
+        StepAction::Type { .. } => Kind::Type,
+        StepAction::Drag { .. } => Kind::Drag,
+        StepAction::Click { .. } | StepAction::Choose { .. } | StepAction::Check { .. } | StepAction::Upload { .. } => {
+            Kind::Click
+        }
+        _ => Kind::Look,
+    }
+}
+
+/// A step, and then the questions that the browser asked at it.
+fn told(entry: &Entry, phrases: &Phrases, color: &str, censor: &Censor) -> Vec<StoryStep> {
+    let shown = |value: Option<String>| value.filter(|_| !entry.scene.is_concealed()).map(|value| censor.text(&value));
+    let (kind, typed) = (kind(&entry.step.action), shown(wording::value(&entry.step)));
+    let characters = typed.as_ref().map_or(MASKED_LENGTH, |typed| typed.chars().count());
+    let value = typed.filter(|typed| kind == Kind::Type && typed.contains(|c| !MASK.contains(c)));
+    let step = StoryStep::of(&entry.scene, color, censor, phrases.sentence(entry, censor));
+
+    let (untold, address) = (Scene::default(), step.address.clone());
+    let scenes = entry.scene.dialogs.iter().chain(std::iter::repeat(&untold));
+    let questions = dialogs::of(&entry.step).zip(scenes).filter(|(_, scene)| !scene.hidden).map(|(dialog, scene)| {
+        let text = phrases.dialog_sentence(dialog, scene, &entry.scene, censor);
+        let (value, address) = (shown(dialogs::entered(&entry.step, dialog)), address.clone());
+        StoryStep { kind: Kind::Click, value, address, ..StoryStep::of(scene, color, censor, text) }
+    });
+    [StoryStep { kind, value, characters, ..step }].into_iter().chain(questions).collect()
+}
+
 impl Story {
     pub fn of(recording: &Recording) -> Self {
         let (phrases, color) = (Phrases::of(&recording.look.language), hex(recording.look.color));
-        let step = |(entry, place): (&Entry, usize)| {
-            let kind = match entry.step.action {
-                StepAction::Navigate { .. } => Kind::Open,
-                StepAction::Type { .. } => Kind::Type,
-                StepAction::Drag { .. } => Kind::Drag,
-                StepAction::Click { .. }
-                | StepAction::Choose { .. }
-                | StepAction::Check { .. }
-                | StepAction::Upload { .. } => Kind::Click,
-                _ => Kind::Look,
-            };
-            let concealed = entry.scene.blurs.iter().any(|blur| blur.on_target);
-            let typed = wording::value(&entry.step).filter(|_| !concealed);
-            let characters = typed.as_ref().map_or(MASKED_LENGTH, |typed| typed.chars().count());
-            let value = typed.filter(|typed| kind == Kind::Type && !typed.is_empty());
-            let label = phrases.say("step", &[&place.to_string()]);
-            StoryStep { kind, value, characters, ..StoryStep::of(&entry.scene, &color, label, phrases.sentence(entry)) }
-        };
+        let censor = recording.hiding.censor();
         let shown = recording.ordered().map(|(_, entry)| entry).filter(|entry| !entry.scene.hidden);
-        let steps: Vec<_> = shown.zip(1..).map(step).collect();
-
+        let mut steps: Vec<_> = shown.flat_map(|entry| told(entry, &phrases, &color, &censor)).collect();
+        for (step, place) in steps.iter_mut().zip(1..) {
+            step.label = phrases.say("step", &[&format!("{place}")]);
+        }
         let ending = if recording.ending.hidden { &Scene::default() } else { &recording.ending };
-        let ending_sentence = phrases.ending_sentence(ending);
+        let ending = StoryStep::of(ending, &color, &censor, phrases.ending_sentence(ending, &censor));
         let language = recording.look.language.clone();
         let right_to_left = matches!(language.split('-').next(), Some("ar" | "fa" | "he" | "ur"));
         Self {
-            title: recording.name.clone(),
-            intro: recording.objective.clone(),
+            title: censor.text(&recording.name),
+            intro: censor.text(&recording.objective),
             language,
             direction: if right_to_left { "rtl" } else { "ltr" },
             ink: ink(recording.look.color),
             logo: recording.look.logo.clone(),
+            is_logo_light: recording.look.is_logo_light,
             length: phrases.say(if steps.len() == 1 { "one_step" } else { "steps" }, &[&steps.len().to_string()]),
             steps,
-            ending: StoryStep::of(ending, &color, phrases.say("result", &[]), ending_sentence),
+            ending: StoryStep { label: phrases.say("result", &[]), ..ending },
             color,
             phrases,
         }
+    }
+
+    /// As [`Story::of`], with what is known of where each picture's texts stand.
+    pub fn laid_out(recording: &Recording) -> Result<Self> {
+        let mut story = Self::of(recording);
+        story.steps.iter_mut().chain([&mut story.ending]).try_for_each(|step| step.lay_out(recording))?;
+        Ok(story)
     }
 
     /// The steps, then the ending.

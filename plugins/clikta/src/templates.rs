@@ -7,10 +7,11 @@ macro_rules! files {
     ($folder:literal: $($name:literal),*) => { [$(($name, include_str!(concat!("../", $folder, "/", $name)))),*] };
 }
 
-const TEMPLATES: [(&str, &str); 12] = files!("templates": "demo.html", "editor.html", "frame.html", "gallery.html",
-    "guide.html", "index.html", "parts.html", "products.html", "screenshot.html", "screenshots.html", "status.html", "watch.html");
-const ASSETS: [(&str, &str); 7] =
-    files!("assets": "dashboard.css", "dashboard.js", "demo.css", "demo.js", "guide.css", "index.js", "watch.js");
+const TEMPLATES: [(&str, &str); 15] = files!("templates": "course.html", "courses.html", "demo.html", "editor.html",
+    "frame.html", "gallery.html", "guide.html", "index.html", "notice.html", "parts.html", "products.html", "screenshot.html",
+    "screenshots.html", "status.html", "watch.html");
+const ASSETS: [(&str, &str); 12] = files!("assets": "blurs.js", "course.css", "course.js", "dashboard.css", "dashboard.js",
+    "demo.css", "demo.js", "editor.css", "editor.js", "guide.css", "video.js", "watch.js");
 
 /// Attributes are always in double quotes, so apostrophes and slashes can stay readable in the source.
 fn escape(text: &str) -> String {

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use backlot_flow::{Step, StepAction, Text};
-use backlot_sdk::browser::{Button, Element};
+use backlot_sdk::browser::{Button, Dialog, Element};
 use serde::Serialize;
 
+use crate::dialogs;
+use crate::hiding::Censor;
 use crate::recording::{Entry, Scene};
 
 const LANGUAGES: [(&str, &str); 5] = [
@@ -52,17 +54,27 @@ impl Phrases {
     }
 
     /// The heading of a recording's ending.
-    pub fn ending_sentence(&self, ending: &Scene) -> String {
-        if ending.text.is_empty() { self.say("ending_title", &[]) } else { ending.text.clone() }
+    pub fn ending_sentence(&self, ending: &Scene, censor: &Censor) -> String {
+        if ending.text.is_empty() { self.say("ending_title", &[]) } else { censor.text(&ending.text) }
     }
 
-    /// The step's sentence as edited, or else as made from it. It names nothing that a blur hides.
-    pub fn sentence(&self, Entry { step, scene }: &Entry) -> String {
+    /// The sentence for a question of the browser's, which has the scene `told` and was asked at `asking`.
+    pub fn dialog_sentence(&self, dialog: &Dialog, told: &Scene, asking: &Scene, censor: &Censor) -> String {
+        let button = self.say(if dialogs::is_accepted(dialog) { "ok" } else { "cancel" }, &[]);
+        match shortened(&censor.name(&dialog.message)) {
+            _ if !told.text.is_empty() => censor.text(&told.text),
+            question if question.is_empty() || asking.is_concealed() => self.say("click", &[&button]),
+            question => self.say("answer", &[&question, &button]),
+        }
+    }
+
+    /// The step's sentence as edited, or else as made from it. It names nothing that is hidden.
+    pub fn sentence(&self, Entry { step, scene }: &Entry, censor: &Censor) -> String {
         if !scene.text.is_empty() {
-            return scene.text.clone();
+            return censor.text(&scene.text);
         }
         let element = step.target.as_ref().map(|target| &target.element);
-        let concealed = scene.blurs.iter().any(|blur| blur.on_target);
+        let (concealed, label) = (scene.is_concealed(), |element| shortened(&censor.name(&whole_label(element))));
         let name = element.map(label).unwrap_or_default();
         let named = |key: &str, second: &str| match name.as_str() {
             name if name.is_empty() || concealed => self.say("click_spot", &[]),
@@ -70,16 +82,16 @@ impl Phrases {
         };
         match &step.action {
             StepAction::Navigate { .. } => {
-                match shortened(scene.view.title.split(['|', '·', '—']).next().unwrap_or("")) {
+                match shortened(&censor.name(scene.view.title.split(['|', '·', '—']).next().unwrap_or(""))) {
                     title if title.is_empty() || !scene.blurs.is_empty() => self.say("open_page", &[]),
                     title => self.say("open", &[&title]),
                 }
             }
             StepAction::Click { double: true, .. } => named("double_click", ""),
             StepAction::Click { button: Button::Right, .. } => named("right_click", ""),
-            StepAction::Click { .. } => match element.and_then(row).filter(|_| scene.blurs.is_empty()) {
-                Some(row) => named("click_row", &row),
-                None => named("click", ""),
+            StepAction::Click { .. } => match element.and_then(row).map(|row| shortened(&censor.name(row))) {
+                Some(row) if !row.is_empty() && scene.blurs.is_empty() => named("click_row", &row),
+                _ => named("click", ""),
             },
             StepAction::Hover {} => named("hover", ""),
             StepAction::Type { .. } if name.is_empty() => self.say("enter_spot", &[]),
@@ -89,9 +101,9 @@ impl Phrases {
                 None => self.say("enter", &[&name]),
             },
             StepAction::Choose { .. } => {
-                let choice = shortened(&value(step).unwrap_or_default());
+                let choice = shortened(&censor.name(&value(step).unwrap_or_default()));
                 match name.as_str() {
-                    _ if concealed => self.say("choose_spot", &[]),
+                    _ if concealed || choice.is_empty() => self.say("choose_spot", &[]),
                     name if name.is_empty() || name == choice => self.say("check", &[&choice]),
                     name => self.say("choose", &[name, &choice]),
                 }
@@ -122,18 +134,22 @@ fn shortened(text: &str) -> String {
 
 /// What a person would call an element.
 pub fn label(element: &Element) -> String {
+    shortened(&whole_label(element))
+}
+
+fn whole_label(element: &Element) -> String {
     let attributes = ["placeholder", "title", "alt"].iter().filter_map(|name| element.attributes.get(*name));
     // A list's text is all of its options.
     let text = Some(&element.text).filter(|_| element.tag != "select");
     let names = [&element.name, &element.label].into_iter().chain(text).chain(attributes);
-    let mut names = names.map(|name| shortened(name.trim_end_matches([':', '*', ' ', '\u{a0}'])));
-    names.find(|name| !name.is_empty()).unwrap_or_default()
+    let mut names = names.map(|name| name.trim_end_matches([':', '*', ' ', '\u{a0}']).trim());
+    names.find(|name| !name.is_empty()).unwrap_or_default().into()
 }
 
 /// What tells an element from others of its name.
-fn row(element: &Element) -> Option<String> {
+fn row(element: &Element) -> Option<&String> {
     let texts = element.containers.iter().find_map(|container| container.texts.first());
-    texts.filter(|_| element.place.twins > 0).map(|text| shortened(text))
+    texts.filter(|_| element.place.twins > 0)
 }
 
 /// A field's label as a noun within an English sentence, if it reads as one.
@@ -162,12 +178,17 @@ pub fn value(step: &Step) -> Option<String> {
     }
 }
 
+/// What a step typed, and not what it chose from the page's own words.
+pub fn typed(step: &Step) -> Option<String> {
+    value(step).filter(|_| matches!(step.action, StepAction::Type { .. }))
+}
+
 #[cfg(test)]
 mod tests {
-    use backlot_sdk::browser::{Container, Place, Rect};
+    use backlot_sdk::browser::{Container, Place};
 
     use super::*;
-    use crate::recording::Blur;
+    use crate::hiding::{Blur, Rule};
 
     fn entry(action: StepAction, name: &str) -> Entry {
         let element = Element { name: name.into(), ..Element::default() };
@@ -181,12 +202,12 @@ mod tests {
     #[test]
     fn a_field_is_named_in_a_plain_sentence() {
         let english = Phrases::of("en-GB");
-        assert_eq!(english.sentence(&typing("Username:")), "Enter the username");
-        assert_eq!(english.sentence(&typing("VAT Number *")), "Enter the VAT number");
-        assert_eq!(english.sentence(&typing("What needs doing?")), "Fill in “What needs doing?”");
-        assert_eq!(english.sentence(&typing("Your name")), "Fill in “Your name”");
-        assert_eq!(english.sentence(&typing("")), "Fill in the marked field");
-        assert_eq!(Phrases::of("PT_br").sentence(&typing("Nome")), "Preencha “Nome”");
+        assert_eq!(english.sentence(&typing("Username:"), &Censor::default()), "Enter the username");
+        assert_eq!(english.sentence(&typing("VAT Number *"), &Censor::default()), "Enter the VAT number");
+        assert_eq!(english.sentence(&typing("What needs doing?"), &Censor::default()), "Fill in “What needs doing?”");
+        assert_eq!(english.sentence(&typing("Your name"), &Censor::default()), "Fill in “Your name”");
+        assert_eq!(english.sentence(&typing(""), &Censor::default()), "Fill in the marked field");
+        assert_eq!(Phrases::of("PT_br").sentence(&typing("Nome"), &Censor::default()), "Preencha “Nome”");
     }
 
     #[test]
@@ -195,11 +216,22 @@ mod tests {
         let element = &mut edit.step.target.as_mut().unwrap().element;
         element.place = Place { twins: 3, ..Place::default() };
         element.containers = vec![Container { texts: vec!["Ada".into()], ..Container::default() }];
-        assert_eq!(Phrases::of("en").sentence(&edit), "Click “Edit {2}” next to “Ada”");
-        edit.scene.blurs = vec![Blur { area: Rect::default(), on_target: false, follows: None }];
-        assert_eq!(Phrases::of("en").sentence(&edit), "Click “Edit {2}”");
+        assert_eq!(Phrases::of("en").sentence(&edit, &Censor::default()), "Click “Edit {2}” next to “Ada”");
+        edit.scene.blurs = vec![Blur::default()];
+        assert_eq!(Phrases::of("en").sentence(&edit, &Censor::default()), "Click “Edit {2}”");
         edit.scene.blurs[0].on_target = true;
-        assert_eq!(Phrases::of("en").sentence(&edit), "Click the marked spot");
+        assert_eq!(Phrases::of("en").sentence(&edit, &Censor::default()), "Click the marked spot");
+    }
+
+    #[test]
+    fn a_hidden_value_is_taken_out_before_a_label_is_cut_short() {
+        let censor = Censor::of(&[Rule::value("ada@x.example", None)]);
+        let told = |name: &str| Phrases::of("en").sentence(&entry(StepAction::CLICK, name), &censor);
+        assert_eq!(
+            [told("Ada@x.example"), told("Edit ada@x.example")],
+            ["Click the marked spot", "Click “Edit ••••••”"]
+        );
+        assert!(!told(&format!("{}ada@x.example", "/".repeat(LONGEST_LABEL - 3))).contains("ada"));
     }
 
     #[test]

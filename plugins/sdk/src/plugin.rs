@@ -186,6 +186,17 @@ impl Plugin {
         self
     }
 
+    /// As [`Plugin::job`], in a process of its own, which goes on for up to three hours after its host has ended. It
+    /// shares the store with that host, and none of its tabs.
+    pub fn detached_job<A: DeserializeOwned, R: Serialize>(
+        mut self,
+        kind: &str,
+        function: impl Fn(A) -> Result<R> + 'static,
+    ) -> Self {
+        self.descriptor.detached_jobs.push(kind.into());
+        self.job(kind, function)
+    }
+
     /// Asks to serve HTTP under `mount`, and says what answers.
     pub fn routes(mut self, mount: &str, function: fn(Request) -> Result<Response>) -> Self {
         self.descriptor.asks.mount = Some(mount.into());

@@ -29,6 +29,9 @@ pub struct Descriptor {
     pub resources: Vec<ResourceInfo>,
     /// Its MCP prompts.
     pub prompts: Vec<PromptInfo>,
+    /// The kinds of its jobs that run in a process of their own, and so go on when their host ends.
+    #[serde(skip_serializing_if = "is_default")]
+    pub detached_jobs: Vec<String>,
 }
 
 /// The grants that a plugin asks for. Origins are written as in the policy, and `"any"` among them is no restriction.

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 pub const MAX_SCENES: usize = 1000;
 /// The longest video, in milliseconds: two hours.
 pub const MAX_DURATION_MS: u64 = 2 * 60 * 60 * 1000;
+/// The most areas that a scene keeps whole.
+pub const MAX_WHOLE: usize = 2000;
 /// The most characters in a line of speech, a caption or a card.
 pub const MAX_TEXT: usize = 4000;
 
@@ -76,6 +78,10 @@ pub struct Scene {
     pub new_page: bool,
     /// Where the cursor goes. A small target is zoomed in on.
     pub target: Option<Area>,
+    /// The outer edge of the ring around the target. Unless given, it stands a little way off.
+    pub ring: Option<Area>,
+    /// What a zoom shows whole or not at all, such as the lines of text.
+    pub whole: Vec<Area>,
     /// What the cursor does there.
     pub gesture: Gesture,
     /// The WAV file that is heard.

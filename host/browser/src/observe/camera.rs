@@ -5,12 +5,13 @@ use std::io::Cursor;
 use std::sync::Arc;
 use std::time::Duration;
 
-use backlot_shapes::browser::{Format, PdfOptions, Picture, PictureOptions, Rect};
+use backlot_shapes::browser::{Contents, Format, PdfOptions, Picture, PictureOptions, Rect};
 use backlot_shapes::{Error, OrError, Result};
 use base64::prelude::*;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use super::contents;
 use super::locate::{Request, aim};
 use crate::cdp::{Fields, REPLACED};
 use crate::safety::secrets::Secrets;
@@ -19,6 +20,15 @@ use crate::tab::state::State;
 use crate::tab::view::{View, across_documents, ask_all};
 
 const TARGET_PATIENCE: Duration = Duration::from_secs(3);
+
+/// What the browser is asked for.
+#[derive(Clone, Copy, PartialEq)]
+enum Product {
+    Picture,
+    PictureWithContents,
+    /// It keeps its text, whatever is painted over that.
+    Print,
+}
 
 /// Takes the pictures of a family's tabs.
 pub struct Camera {
@@ -56,15 +66,14 @@ impl Camera {
         Ok(shown)
     }
 
-    /// Sends the command that `command` makes for the viewport, while nothing secret shows. What is `printed` keeps its
-    /// text, whatever is painted over that.
+    /// Sends the command that `command` makes for the viewport, while nothing secret shows.
     async fn while_masked(
         &self,
         tab: &Arc<Tab>,
-        printed: bool,
+        product: Product,
         command: impl Fn(Rect) -> Result<(&'static str, Value)>,
-    ) -> Result<(Rect, Value)> {
-        let _alone = self.masking.lock().await;
+    ) -> Result<(Rect, Value, Option<Contents>)> {
+        let (_alone, printed) = (self.masking.lock().await, product == Product::Print);
         across_documents(|| async {
             let views = View::all(tab).await?;
             let secrets = self.shown_secrets(&views, printed).await?;
@@ -72,6 +81,7 @@ impl Camera {
             let taken = async {
                 let viewport = ask_all::<Rect>(&views, "prepareForPicture", request).await?[0].1.value;
                 let (method, params) = command(viewport)?;
+                let before = if product == Product::PictureWithContents { contents::read(&views).await? } else { None };
                 // The browser may never draw a document that is on its way out.
                 let is_gone =
                     |state: &State| state.top().world.as_ref().is_none_or(|it| it.unique != views[0].world.unique);
@@ -79,12 +89,16 @@ impl Camera {
                     reply = tab.patiently(tab.session.call(method, params)) => reply?,
                     () = tab.until(is_gone) => return Err(Error::new(REPLACED, "The page has another document.")),
                 };
+                let shown = match before {
+                    Some(before) => contents::read(&views).await?.map(|after| contents::between(before, after)),
+                    None => None,
+                };
                 // Another document was not prepared, nor was a secret that has come since.
                 views[0].ask::<Value>("title", Value::Null).await?;
                 let has_held = secrets.is_empty()
                     || ask_all::<bool>(&views, "isConcealed", |_| Value::Null).await?.iter().all(|(_, it)| it.value);
                 match has_held && self.shown_secrets(&views, printed).await?.is_subset(&secrets) {
-                    true => Ok((viewport, reply)),
+                    true => Ok((viewport, reply, shown.map(|it| contents::masked(it, &self.secrets)))),
                     false => Err(Error::new(REPLACED, "The page showed another secret.")),
                 }
             };
@@ -112,10 +126,11 @@ impl Camera {
             }
             Ok(("Page.captureScreenshot", request))
         };
-        let (viewport, reply) = self.while_masked(tab, false, command).await?;
+        let product = if options.contents { Product::PictureWithContents } else { Product::Picture };
+        let (viewport, reply, contents) = self.while_masked(tab, product, command).await?;
         let data = reply.text("data");
         let (width, height) = size_of(data).or_failed("The browser's picture cannot be read")?;
-        Ok(Picture { format: options.format, width, height, area: shown(viewport)?, data: data.into() })
+        Ok(Picture { format: options.format, width, height, area: shown(viewport)?, data: data.into(), contents })
     }
 
     pub async fn pdf(&self, tab: &Arc<Tab>, options: &PdfOptions) -> Result<Vec<u8>> {
@@ -124,7 +139,8 @@ impl Camera {
             "paperWidth": width, "paperHeight": height, "landscape": options.landscape,
             "printBackground": true, "preferCSSPageSize": true, "generateTaggedPDF": true,
         });
-        let (_, reply) = self.while_masked(tab, true, |_| Ok(("Page.printToPDF", request.clone()))).await?;
+        let (_, reply, _) =
+            self.while_masked(tab, Product::Print, |_| Ok(("Page.printToPDF", request.clone()))).await?;
         BASE64_STANDARD.decode(reply.text("data")).or_failed("The browser's PDF cannot be read")
     }
 }

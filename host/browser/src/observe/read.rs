@@ -40,7 +40,7 @@ pub async fn snapshot(tab: &Arc<Tab>, options: &SnapshotOptions) -> Result<Snaps
         let frame = root.as_ref().map_or(&tab.target, |root| &root.view.frame);
         let request = |view: &View| {
             let reference = root.as_ref().filter(|_| view.frame == *frame).map(|root| &root.element.reference);
-            json!({ "ref": reference, "controls_only": options.controls_only })
+            json!({ "ref": reference, "controls_only": options.controls_only, "keep_refs": options.keep_refs })
         };
         let replies = ask_all::<Snapshot>(&views, "outline", request).await?;
         let outlines = replies.iter().map(|(view, reply)| (view.frame.as_str(), &*reply.value.outline)).collect();

@@ -85,8 +85,12 @@ impl Tab {
         tokio::spawn(async move { tree.await.map(|reply| tab.update(|state| place(state, &reply["frameTree"]))) });
     }
 
-    pub fn set_viewport(&self, size: Size) -> impl Future<Output = Result<Value>> + use<> {
-        let metrics = json!({ "width": size.width, "height": size.height, "deviceScaleFactor": 1, "mobile": false });
+    pub fn set_viewport(
+        &self,
+        Size { width, height }: Size,
+        density: u8,
+    ) -> impl Future<Output = Result<Value>> + use<> {
+        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": density, "mobile": false });
         self.session.call("Emulation.setDeviceMetricsOverride", metrics)
     }
 

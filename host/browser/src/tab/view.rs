@@ -35,6 +35,11 @@ impl Origin {
         Point { x: self.x + point.x * self.scale, y: self.y + point.y * self.scale }
     }
 
+    pub fn outward_box(self, Rect { x, y, width, height }: Rect) -> Rect {
+        let Point { x, y } = self.outward(Point { x, y });
+        Rect { x, y, width: width * self.scale, height: height * self.scale }
+    }
+
     pub fn inward(self, point: Point) -> Point {
         Point { x: (point.x - self.x) / self.scale, y: (point.y - self.y) / self.scale }
     }
@@ -244,9 +249,7 @@ impl View {
 
     /// Completes what this document said of an element with what only the host knows.
     pub fn complete(&self, element: &mut Element) {
-        let Rect { x, y, width, height } = element.bounds;
-        let Point { x, y } = self.origin.outward(Point { x, y });
-        element.bounds = Rect { x, y, width: width * self.origin.scale, height: height * self.origin.scale };
+        element.bounds = self.origin.outward_box(element.bounds);
         element.frames.clone_from(&self.path);
         element.state.hidden |= self.hidden;
         element.state.inert |= self.inert;

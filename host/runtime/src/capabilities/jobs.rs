@@ -3,6 +3,8 @@ use backlot_shapes::Error;
 use super::wire::{encode, milliseconds};
 use crate::bindings::GuestResult;
 use crate::bindings::imports::jobs;
+use crate::call::Call;
+use crate::jobs::Handover;
 use crate::sandbox::{Invocation, exports};
 
 impl jobs::Host for Invocation {
@@ -11,8 +13,19 @@ impl jobs::Host for Invocation {
             return Err(Error::denied("A plugin that is not installed and switched on cannot start jobs.").into());
         }
         let (services, plugin) = (self.services.clone(), self.plugin.clone());
-        let work = |kind: String, call| async move { exports::run_job(&services, &plugin, &kind, input, call).await };
-        Ok(self.services.jobs.start(&self.plugin.name, &kind, &self.call.context, work)?)
+        let is_detached = plugin.descriptor.detached_jobs.contains(&kind) && services.jobs.can_detach();
+        let work = move |kind: String, call: Call| async move {
+            if !is_detached {
+                return exports::run_job(&services, &plugin, &kind, input, call).await;
+            }
+            let port = match plugin.gate().grants().routes.mounts.is_empty() {
+                true => Err(Error::denied("The plugin had no routes when this job began.")),
+                false => services.web_address.port().await,
+            };
+            let handover = Handover { plugin: plugin.name.clone(), kind, input, context: call.context.clone(), port };
+            services.jobs.hand_over(&services.config, handover, call).await
+        };
+        Ok(self.services.jobs.start(&self.plugin.name, &kind, &self.call.context, is_detached, work)?)
     }
 
     async fn status(&mut self, id: String, timeout: u32) -> GuestResult<String> {

@@ -1,5 +1,5 @@
 //! A job's folder, through which hosts share it: `status.json`, an inbox, a wish to stop, and a lock that its
-//! host holds for as long as it runs the job.
+//! host holds for as long as it runs the job. The process of a detached job holds another.
 
 use std::fs::{self, File};
 use std::io;
@@ -10,6 +10,8 @@ use backlot_shapes::{Error, JobState, JobStatus, OrError, Result};
 use backlot_store::{Document, replace_privately};
 
 const KEEP_ENDED: Duration = Duration::from_secs(7 * 24 * 3600);
+const HOST_LOCK: &str = "alive";
+const DETACHED_LOCK: &str = "detached";
 const INBOX_LIMIT: usize = 100;
 const MESSAGE_LIMIT: usize = 1 << 20;
 
@@ -31,10 +33,19 @@ impl JobFiles {
 
     /// Makes the folder. The job counts as running for as long as the returned file is open.
     pub fn create(&self, status: &JobStatus) -> Result<File> {
-        let alive = fs::create_dir_all(&self.0).and_then(|()| File::create(self.0.join("alive")));
-        let alive = alive.and_then(|file| file.lock().map(|()| file));
-        let alive = alive.or_failed(format_args!("{} cannot be written", self.0.display()))?;
+        let alive = self.hold(HOST_LOCK)?;
         self.write(status, false).map(|()| alive)
+    }
+
+    /// For the process of a detached job, which also counts as running for as long as the returned file is open.
+    pub fn take_over(&self) -> Result<File> {
+        self.hold(DETACHED_LOCK)
+    }
+
+    fn hold(&self, lock: &str) -> Result<File> {
+        let file = fs::create_dir_all(&self.0).and_then(|()| File::create(self.0.join(lock)));
+        file.and_then(|file| file.lock().map(|()| file))
+            .or_failed(format_args!("{} cannot be written", self.0.display()))
     }
 
     pub fn write(&self, status: &JobStatus, durable: bool) -> Result<()> {
@@ -42,7 +53,8 @@ impl JobFiles {
     }
 
     fn is_alive(&self) -> bool {
-        File::open(self.0.join("alive")).is_ok_and(|file| file.try_lock_shared().is_err())
+        let is_held = |lock| File::open(self.0.join(lock)).is_ok_and(|file| file.try_lock_shared().is_err());
+        is_held(HOST_LOCK) || is_held(DETACHED_LOCK)
     }
 
     pub fn status(&self) -> Result<JobStatus> {

@@ -1,13 +1,17 @@
 //! Work that outlasts a call. The host that starts a job runs it; every host of the home can follow it.
 
+mod detached;
 mod files;
 mod queue;
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use backlot_base::Config;
 use backlot_shapes::{Context, Error, ErrorKind, JobState, JobStatus, Result};
 use backlot_store::blocking;
 use serde_json::Value;
@@ -15,6 +19,7 @@ use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::sync::CancellationToken;
 
+pub use self::detached::Handover;
 use self::files::JobFiles;
 use self::queue::{QUEUED_LIMIT, Queue, RUNNING_LIMIT, Ticket};
 use crate::call::{Call, ProgressSink};
@@ -37,6 +42,23 @@ pub struct Job {
     pub status: watch::Sender<JobStatus>,
     pub cancel: CancellationToken,
     mail: Notify,
+    /// Another process does its work, and writes its status meanwhile.
+    is_detached: bool,
+}
+
+impl Job {
+    fn new(plugin: &str, id: String, kind: &str, ticket: &Ticket) -> Self {
+        let status = JobStatus { kind: format!("{kind:.100}"), queued: ticket.is_empty(), ..JobStatus::default() };
+        Self {
+            plugin: plugin.into(),
+            id,
+            is_nested: false,
+            status: watch::Sender::new(status),
+            cancel: CancellationToken::new(),
+            mail: Notify::new(),
+            is_detached: false,
+        }
+    }
 }
 
 /// One plugin's use of this host.
@@ -53,12 +75,15 @@ pub struct Jobs {
     /// By plugin.
     shares: Mutex<HashMap<String, Share>>,
     started: tokio::sync::broadcast::Sender<Arc<Job>>,
+    /// This is the process of a detached job. It starts no other, so that the limit on its time holds for all its work.
+    has_taken_over: AtomicBool,
 }
 
 impl Jobs {
     pub(crate) fn new(home: &Path) -> Self {
         let started = tokio::sync::broadcast::Sender::new(256);
-        Self { folder: home.join("jobs"), running: Mutex::default(), shares: Mutex::default(), started }
+        let (running, shares, has_taken_over) = Default::default();
+        Self { folder: home.join("jobs"), running, shares, started, has_taken_over }
     }
 
     /// The jobs that this host starts from now on.
@@ -97,37 +122,72 @@ impl Jobs {
         Ok(ticket)
     }
 
-    /// Starts a job on behalf of a call with this context, and returns its id. `work` is given the job's kind.
+    /// Whether a job can be given a process of its own.
+    pub(crate) fn can_detach(&self) -> bool {
+        !self.has_taken_over.load(Ordering::Relaxed)
+    }
+
+    /// Starts a job on behalf of a call with this context, and returns its id. `work` is given the job's kind. If the
+    /// job `is_detached`, that work is [`Jobs::hand_over`].
     pub(crate) fn start<W: Future<Output = Result<Value>> + Send>(
         self: &Arc<Self>,
         plugin: &str,
         kind: &str,
         from: &Context,
+        is_detached: bool,
         work: impl FnOnce(String, Call) -> W + Send + 'static,
     ) -> Result<String> {
-        let ticket = self.admit(plugin)?;
-        let status = JobStatus { kind: format!("{kind:.100}"), queued: ticket.is_empty(), ..JobStatus::default() };
-        let job = Arc::new(Job {
-            plugin: plugin.into(),
-            id: backlot_base::random_hex(8),
-            is_nested: from.job.is_some(),
-            status: watch::Sender::new(status.clone()),
-            cancel: CancellationToken::new(),
-            mail: Notify::new(),
-        });
-        let files = self.files(&job.plugin, &job.id)?;
-        let alive = files.create(&status)?;
-        self.running.lock().unwrap().insert(job.id.clone(), job.clone());
+        let (ticket, id) = (self.admit(plugin)?, backlot_base::random_hex(8));
+        let job = Job { is_nested: from.job.is_some(), is_detached, ..Job::new(plugin, id.clone(), kind, &ticket) };
+        let alive = self.files(plugin, &id)?.create(&job.status.borrow())?;
         let context = Context {
             caller: from.caller,
             interactive: from.interactive,
             client: from.client.clone(),
             session: from.session.clone(),
-            job: Some(job.id.clone()),
+            job: Some(id.clone()),
             ..Context::default()
         };
+        self.spawn(job, alive, ticket, context, work).map(|()| id)
+    }
+
+    /// Has another process do a job, and waits for that.
+    pub(crate) async fn hand_over(&self, config: &Config, handover: Handover, call: Call) -> Result<Value> {
+        let files = self.files(&handover.plugin, handover.context.job.as_deref().unwrap_or_default())?;
+        detached::run(config, files, &handover, call).await
+    }
+
+    /// In that process: starts the job that was handed over.
+    pub(crate) fn take_over<W: Future<Output = Result<Value>> + Send>(
+        self: &Arc<Self>,
+        Handover { plugin, kind, context, .. }: &Handover,
+        work: impl FnOnce(String, Call) -> W + Send + 'static,
+    ) -> Result<()> {
+        self.has_taken_over.store(true, Ordering::Relaxed);
+        let (ticket, id) = (self.admit(plugin)?, context.job.clone().unwrap_or_default());
+        let alive = self.files(plugin, &id)?.take_over()?;
+        self.spawn(Job::new(plugin, id, kind, &ticket), alive, ticket, context.clone(), work)
+    }
+
+    /// Waits until this host runs no job.
+    pub(crate) async fn until_idle(&self) {
+        let any = || self.running.lock().unwrap().values().next().map(|job| job.status.subscribe());
+        while let Some(mut status) = any() {
+            let _ = status.wait_for(|status| status.state != JobState::Running).await;
+        }
+    }
+
+    fn spawn<W: Future<Output = Result<Value>> + Send>(
+        self: &Arc<Self>,
+        job: Job,
+        alive: File,
+        ticket: Ticket,
+        context: Context,
+        work: impl FnOnce(String, Call) -> W + Send + 'static,
+    ) -> Result<()> {
+        let (files, job, jobs) = (self.files(&job.plugin, &job.id)?, Arc::new(job), self.clone());
+        self.running.lock().unwrap().insert(job.id.clone(), job.clone());
         let _ = self.started.send(job.clone());
-        let (jobs, id) = (self.clone(), job.id.clone());
         tokio::spawn(async move {
             let status = run(&job, &files, ticket, context, work).await;
             let ended = status.clone();
@@ -138,7 +198,7 @@ impl Jobs {
             jobs.running.lock().unwrap().remove(&job.id);
             job.status.send_replace(status);
         });
-        Ok(id)
+        Ok(())
     }
 
     /// Where a job stands, after waiting up to `timeout` for it to end.
@@ -203,7 +263,7 @@ async fn run<W: Future<Output = Result<Value>>>(
         loop {
             let is_queued = job.status.borrow().queued;
             sleep(if is_queued { LOOK_WHILE_QUEUED } else { 2 * LOOK_EVERY }).await;
-            if seen.has_changed().unwrap_or(false) {
+            if !job.is_detached && seen.has_changed().unwrap_or(false) {
                 let status = seen.borrow_and_update().clone();
                 let _ = files.write(&status, false);
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::{Request, State};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use backlot_policy::{Size, origin_of, split_ticket};
 use backlot_runtime::{Call, Plugin, routes};
 use backlot_shapes::{Caller, Context, Error, OrError, Result};
@@ -44,6 +44,15 @@ pub async fn serve(State(app): State<Arc<App>>, Extension(site): Extension<Site>
         Ok(owner) => owner,
         Err(error) => return failure(error),
     };
+    // Such an address was copied out of the dashboard, perhaps for somebody else. The dashboard asks who that is.
+    if owner
+        && request.method() == Method::GET
+        && request.headers().get("sec-fetch-dest").is_some_and(|it| it == "document")
+    {
+        let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+        let rest = rest.trim_start_matches('/');
+        return Redirect::to(&format!("/dashboard/plugins/{}/{rest}{query}", plugin.name)).into_response();
+    }
     if site.is_public && !owner && !plugin.gate().grants().routes.public {
         return failure(
             plugin.gate().deny("be called through the public URL without a sign-in", "routes.public = true"),

@@ -1,7 +1,7 @@
 //! Tells a story as a timeline, and has the host speak and render it.
 
-use backlot_sdk::browser::Rect;
-use backlot_sdk::media::{self, Abilities, Area, Card, Format, Gesture, Scene, SpeechOptions, Timeline};
+use backlot_sdk::browser::{MASK, Rect};
+use backlot_sdk::media::{self, Abilities, Area, Card, Format, Gesture, MAX_WHOLE, Scene, SpeechOptions, Timeline};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 
@@ -71,6 +71,8 @@ impl<'a> Storyboard<'a> {
             result: self.picture(&view.result),
             new_page: self.url.replace(&view.url) != Some(&view.url),
             target: view.target.map(area),
+            ring: step.ring.map(area),
+            whole: step.things.iter().take(MAX_WHOLE).copied().map(area).collect(),
             gesture,
             speech: None,
             caption,
@@ -86,9 +88,11 @@ impl<'a> Storyboard<'a> {
         }
     }
 
-    /// Speaks every scene's caption.
+    /// Speaks every scene's caption, without what stands for a hidden value.
     fn narrate(&mut self, scratch: &Path) -> Result<()> {
-        let line = |(index, scene): (usize, &Scene)| (scene.caption.clone(), scratch.join(format_args!("{index}.wav")));
+        let line = |(index, scene): (usize, &Scene)| {
+            (scene.caption.replace(MASK, ""), scratch.join(format_args!("{index}.wav")))
+        };
         let lines: Vec<_> = self.scenes.iter().enumerate().map(line).collect();
         log::progress(0, None, "Speaking the narration");
         media::speak(&lines, &speech_options(self.recording))?;

@@ -1,17 +1,15 @@
 //! The tools that act on the page, each of which adds a step.
 
 use backlot_flow::{Description, Step, StepAction, Text};
-use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Dialog, Outcome, Page, Query, Target, Wait};
+use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Dialog, Outcome, Query, Target, Wait};
 use backlot_sdk::prelude::*;
-use url::Url;
 
-use super::{read, reply};
-use crate::downloads;
+use super::step::{Turn, go_to, options};
+use super::{aside, read, reply};
 use crate::folders::granted;
 use crate::recording::checked_url;
 use crate::session::Session;
-use crate::workspace::{self, Update};
-use crate::{pictures, wording};
+use crate::{dialogs, pictures};
 
 const MAX_VALUE: usize = 100_000;
 
@@ -26,7 +24,7 @@ pub struct TargetFields {
 }
 
 impl TargetFields {
-    fn optional(self) -> Target {
+    pub fn optional(self) -> Target {
         // Some models fill every field of a schema, with empty text where they mean none.
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
         let (reference, role, name) = (given(self.reference), given(self.role), given(self.name));
@@ -41,83 +39,20 @@ impl TargetFields {
     }
 }
 
-fn options(confirm: Option<bool>) -> ActOptions {
-    ActOptions { confirm: confirm.unwrap_or(false), picture: Some(pictures::options()), ..ActOptions::default() }
-}
-
-/// Navigates and stores the step, without any password that the address holds.
-pub fn go_to(session: &mut Session, address: &str) -> Result<(usize, Outcome)> {
-    session.check_room()?;
-    let page = session.any_page()?;
-    let outcome = page.navigate(address, &options(None))?;
-    let step = Step::navigated(&without_credentials(address), &outcome);
-    Ok((session.add(&page, step, &outcome)?, outcome))
-}
-
-fn without_credentials(address: &str) -> String {
-    let Some(mut url) = Url::parse(address).ok().filter(|url| url.password().is_some() || !url.username().is_empty())
-    else {
-        return address.into();
-    };
-    url.set_password(None).and(url.set_username("")).map_or_else(|()| address.into(), |()| url.into())
-}
-
-/// Does something in the current tab that gives a step, and answers with the target's label under `field`.
-fn perform(field: &str, action: impl FnOnce(&Page) -> Result<(Option<Step>, Outcome)>) -> Result<Reply> {
-    let mut session = Session::current()?;
-    session.check_room()?;
-    let page = session.page_to_act_on()?;
-    let (step, outcome) = action(&page)?;
-    let step = step.ok_or_else(|| Error::failed("It was done, but the page did not say to what, so it is no step."))?;
-    let number = session.add(&page, step, &outcome)?;
-    let mut result = report(&mut session, &page, Some(number), &outcome)?;
-    result[field] = json!(outcome.element.as_ref().map(wording::label));
-    reply(result)
-}
-
-fn act(field: &str, action: Action, target: Target, confirm: Option<bool>) -> Result<Reply> {
-    perform(field, |page| {
-        let outcome = page.act(action.clone(), target, &options(confirm))?;
-        Ok((Step::performed(&action, &outcome), outcome))
-    })
-}
-
-/// Sends the step to the workspace, and says what the action caused.
-fn report(session: &mut Session, page: &Page, step: Option<usize>, outcome: &Outcome) -> Result<Value> {
-    let delivery = workspace::deliver(&mut session.recording, step.map(|step| Update::Event { step }))?;
-    let (effects, recorder) = (&outcome.effects, &session.recording.recorder);
-    let saved = effects.downloads.iter().map(|download| downloads::save(&session.recording, page, download));
-    let downloads: Vec<_> = session.late_downloads.iter().cloned().chain(saved).collect();
-    let is_waiting = effects.dialogs.iter().any(|dialog| dialog.answer.is_none());
-    Ok(json!({
-        "ok": true,
-        "eventOrder": delivery.answer(|update| matches!(update, Update::Event { .. }), "order").unwrap_or(&json!(step)),
-        "url": Some(&recorder.url).filter(|_| effects.navigated || effects.closed || !effects.opened.is_empty()),
-        "tab": (effects.closed || !effects.opened.is_empty()).then_some(recorder.current + 1),
-        "status": effects.status.filter(|status| *status >= 400),
-        "stillLoading": effects.busy.then_some(true),
-        "messages": effects.messages,
-        "invalid": effects.invalid,
-        "failedRequests": effects.failed_requests,
-        "blocked": effects.blocked,
-        "downloads": downloads,
-        "dialogs": effects.dialogs,
-        "next": is_waiting.then_some("A dialog is open. Answer it with clikta_act: accept or dismiss."),
-        "notice": session.notice,
-        "workspaceWarning": delivery.warning(),
-    }))
-}
-
 #[derive(Deserialize, JsonSchema)]
 pub struct Navigate {
     url: String,
+    note: Option<String>,
 }
 
 pub fn navigate(args: Navigate) -> Result<Reply> {
-    let mut session = Session::current()?;
-    let (number, outcome) = go_to(&mut session, &checked_url(&args.url)?)?;
-    let page = session.any_page()?;
-    let mut result = report(&mut session, &page, Some(number), &outcome)?;
+    let (mut turn, url) = (Turn::take(args.note.as_deref())?, checked_url(&args.url)?);
+    turn.session.check_room()?;
+    let page = turn.session.any_page()?;
+    turn.look_at(&page);
+    let (step, outcome) = go_to(&page, &url)?;
+    let number = turn.add(&page, step, &outcome)?;
+    let mut result = turn.report(&page, number, &outcome)?;
     result["url"] = json!(outcome.url);
     reply(result)
 }
@@ -126,12 +61,15 @@ pub fn navigate(args: Navigate) -> Result<Reply> {
 pub struct Click {
     #[serde(flatten)]
     target: TargetFields,
-    /// Needed to delete, pay, order or the like. Ask the user first.
+    /// Needed to delete, pay or order. Ask the user first.
     confirm: Option<bool>,
+    /// Why, for the narration.
+    note: Option<String>,
 }
 
 pub fn click(args: Click) -> Result<Reply> {
-    act("clicked", Action::CLICK, args.target.required()?, args.confirm)
+    let target = args.target.required()?;
+    Turn::take(args.note.as_deref())?.act("clicked", Action::CLICK, target, args.confirm)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -139,8 +77,9 @@ pub struct Fill {
     #[serde(flatten)]
     target: TargetFields,
     value: String,
-    /// Masks the value as a password's is.
+    /// As a password.
     mask: Option<bool>,
+    note: Option<String>,
 }
 
 pub fn fill(args: Fill) -> Result<Reply> {
@@ -148,7 +87,8 @@ pub fn fill(args: Fill) -> Result<Reply> {
         return Err(Error::limit(format!("A value has at most {MAX_VALUE} characters.")));
     }
     let action = Action::Type { text: args.value, append: false, secret: args.mask.unwrap_or(false) };
-    act("filled", action, args.target.required()?, None)
+    let target = args.target.required()?;
+    Turn::take(args.note.as_deref())?.act("filled", action, target, None)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -176,6 +116,8 @@ enum Verb {
     Reload,
     SwitchTab,
     CloseTab,
+    LookAround,
+    GoOn,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -184,19 +126,21 @@ pub struct Other {
     #[serde(flatten)]
     target: TargetFields,
     #[schemars(
-        description = "choose: the option, or the day as 2031-01-31, in any list or calendar. press: keys, as Control+K. scroll: pixels down. upload: FOLDER/path in a \
-        granted folder. type_secret: a host secret's name. accept (a dialog): a prompt's answer. switch_tab: its number. \
-        read, read_table: NAME or NAME:number|money|date, for the playbook. \
-        Several options or files: one a line."
+        description = "choose: the option, or a day as 2031-01-31. press: keys, as Control+K. scroll: pixels. upload: FOLDER/path. \
+        type_secret: a host secret's name. accept: a prompt's answer. switch_tab: its number. \
+        read, read_table: NAME or NAME:number|money|date. look_around: a URL; nothing is recorded until go_on. \
+        Several: one a line."
     )]
     value: Option<String>,
     /// drag: where to drop it. read_table: its Next.
     to: Option<TargetFields>,
     confirm: Option<bool>,
+    note: Option<String>,
 }
 
 pub fn other(args: Other) -> Result<Reply> {
-    let Other { action: verb, target, value, to, confirm } = args;
+    let Other { action: verb, target, value, to, confirm, note } = args;
+    let turn = || Turn::take(note.as_deref());
     let needed = |what: &str| {
         let given = value.as_deref().filter(|value| !value.is_empty());
         given.ok_or_else(|| Error::invalid(format!("This action needs `value`: {what}.")))
@@ -224,26 +168,29 @@ pub fn other(args: Other) -> Result<Reply> {
         Verb::Back => (Action::Back, Target::focused()),
         Verb::Forward => (Action::Forward, Target::focused()),
         Verb::Reload => (Action::Reload, Target::focused()),
-        Verb::Upload => return upload(lines(needed("the file, as FOLDER/path")?), target.required()?),
-        Verb::TypeSecret => return type_secret(needed("the secret's name")?, target.required()?),
-        Verb::Wait => return wait(target.required()?, false),
-        Verb::WaitGone => return wait(target.required()?, true),
-        Verb::Read => return read::value(value.as_deref().unwrap_or_default(), target.required()?),
+        Verb::Upload => return upload(turn()?, lines(needed("the file, as FOLDER/path")?), target.required()?),
+        Verb::TypeSecret => return type_secret(turn()?, needed("the secret's name")?, target.required()?),
+        Verb::Wait => return wait(turn()?, target.required()?, false),
+        Verb::WaitGone => return wait(turn()?, target.required()?, true),
+        Verb::Read => return read::value(turn()?, value.as_deref().unwrap_or_default(), target.required()?),
         Verb::ReadTable => {
             return read::table(
+                turn()?,
                 value.as_deref().unwrap_or_default(),
                 target.optional(),
                 to.map(TargetFields::optional),
             );
         }
-        Verb::Accept => return answer(Answer { accept: true, text: value }, confirm),
-        Verb::Dismiss => return answer(Answer::default(), None),
+        Verb::Accept => return answer(turn()?, Answer { accept: true, text: value }, confirm),
+        Verb::Dismiss => return answer(turn()?, Answer::default(), None),
         Verb::SwitchTab => {
             return switch_tab(needed("the tab's number")?.trim().parse().or_invalid("`value` is a tab's number")?);
         }
         Verb::CloseTab => return close_tab(),
+        Verb::LookAround => return aside::look_around(value.as_deref()),
+        Verb::GoOn => return aside::go_on(),
     };
-    act("target", action, target, confirm)
+    turn()?.act("target", action, target, confirm)
 }
 
 fn step_of(action: StepAction, outcome: Outcome) -> (Option<Step>, Outcome) {
@@ -251,20 +198,20 @@ fn step_of(action: StepAction, outcome: Outcome) -> (Option<Step>, Outcome) {
     (Some(Step { caused: (&outcome).into(), ..step }), outcome)
 }
 
-fn upload(names: Vec<String>, target: Target) -> Result<Reply> {
+fn upload(turn: Turn, names: Vec<String>, target: Target) -> Result<Reply> {
     let files: Vec<_> = names.iter().map(|name| granted(name)).collect::<Result<_>>()?;
     let action = StepAction::Upload { files: names.into_iter().map(Text::from).collect() };
-    perform("target", |page| Ok(step_of(action, page.upload(&files, target, &options(None))?)))
+    turn.perform("target", |page| Ok(step_of(action, page.upload(&files, target, &options(None))?)))
 }
 
-fn type_secret(secret: &str, target: Target) -> Result<Reply> {
-    perform("filled", |page| {
+fn type_secret(turn: Turn, secret: &str, target: Target) -> Result<Reply> {
+    turn.perform("filled", |page| {
         Ok(step_of(StepAction::Type { value: None }, page.type_secret(secret, target, &options(None))?))
     })
 }
 
-fn wait(target: Target, gone: bool) -> Result<Reply> {
-    perform("target", |page| {
+fn wait(turn: Turn, target: Target, gone: bool) -> Result<Reply> {
+    turn.perform("target", |page| {
         let query = Query { target: Some(target.clone()), ..Query::default() };
         let before = page.describe(&query)?.elements;
         let (shown, vanished) = if gone { (None, Some(target)) } else { (Some(target), None) };
@@ -282,13 +229,16 @@ fn wait(target: Target, gone: bool) -> Result<Reply> {
     })
 }
 
-/// A dialog's answer belongs to the step that opened the dialog, as does whatever the answer causes.
-fn answer(answer: Answer, confirm: Option<bool>) -> Result<Reply> {
-    let mut session = Session::current()?;
-    let page = session.page()?;
+/// A dialog's answer belongs to the step that opened the dialog, as does whatever the answer causes. The guide
+/// tells it as a step of its own, with the note that waits.
+fn answer(mut turn: Turn, answer: Answer, confirm: Option<bool>) -> Result<Reply> {
+    let page = turn.session.page()?;
     let options = ActOptions { picture: None, ..options(confirm) };
     let outcome = page.act(Action::Answer(answer.clone()), Target::focused(), &options)?;
-    if let Some(entry) = session.recording.steps.last_mut() {
+    turn.session.add_note(&turn.note)?;
+    let (is_recorded, recording) = (!turn.session.is_aside(), &mut turn.session.recording);
+    if let Some(entry) = recording.steps.last_mut().filter(|_| is_recorded) {
+        let told = dialogs::of(&entry.step).count();
         let mut dialogs = std::mem::take(&mut entry.step.caused.dialogs);
         entry.step.reply = answer.text.clone().map(Text::from).or(entry.step.reply.take());
         if let Some(open) = dialogs.iter_mut().find(|dialog| dialog.answer.is_none()) {
@@ -307,13 +257,18 @@ fn answer(answer: Answer, confirm: Option<bool>) -> Result<Reply> {
         dialogs.extend(outcome.effects.dialogs.iter().filter(|dialog| dialog.answer.is_none()).cloned());
         let (before, after) = (entry.step.caused.url.take(), backlot_flow::Caused::from(&outcome));
         entry.step.caused = backlot_flow::Caused { dialogs, url: after.url.clone().or(before), ..after };
+        entry.scene.dialogs.resize_with(dialogs::of(&entry.step).count(), Default::default);
+        if let Some(scene) = entry.scene.dialogs.get_mut(told) {
+            scene.note = std::mem::take(&mut recording.ending.note);
+        }
+        recording.edition += 1;
     }
-    session.follow(&outcome)?;
-    reply(report(&mut session, &page, None, &outcome)?)
+    turn.session.follow(&outcome)?;
+    reply(turn.report(&page, None, &outcome)?)
 }
 
 fn switch_tab(number: usize) -> Result<Reply> {
-    let mut session = Session::current()?;
+    let mut session = aside::recorded_session()?;
     session.page()?;
     let open: Vec<_> = session.numbered_tabs().iter().map(|(number, _)| *number).collect();
     if !open.contains(&number) {
@@ -324,7 +279,7 @@ fn switch_tab(number: usize) -> Result<Reply> {
 }
 
 fn close_tab() -> Result<Reply> {
-    let mut session = Session::current()?;
+    let mut session = aside::recorded_session()?;
     let page = session.page()?;
     if session.recording.recorder.current == 0 || session.numbered_tabs().len() == 1 {
         return Err(Error::conflict("This is the recording's own tab. clikta_finish_recording closes it."));

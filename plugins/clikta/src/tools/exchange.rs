@@ -5,8 +5,10 @@ use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
 
 use super::{reply, reshoot};
+use crate::course::{self, Course, Subject};
 use crate::folders::granted;
-use crate::publish::export::{copy_site, print, require_pages};
+use crate::publish::export::{print, require_pages};
+use crate::publish::site::Site;
 use crate::recording::{Entry, MAX_NOTE, MAX_STEPS, Recording, Scene, Status, checked_text};
 use crate::shoot::{self, Plan};
 use crate::{publish, session};
@@ -27,13 +29,21 @@ enum Format {
 pub struct Export {
     recording_id: String,
     format: Format,
-    /// FOLDER/path in a granted folder to copy it into.
+    /// FOLDER/path in a granted folder.
     to: Option<String>,
 }
 
 pub fn export(args: Export) -> Result<Reply> {
     let to = args.to.as_deref().map(granted).transpose()?;
-    let recording = publish::await_pages(&Recording::find(&args.recording_id)?.id)?;
+    let recording = match (Subject::find(&args.recording_id)?, args.format) {
+        (Subject::Recording(recording), _) => publish::await_pages(&recording.id)?,
+        (Subject::Course(course), Format::Site) => return export_course(&course, to),
+        (Subject::Course(_), _) => {
+            return Err(Error::invalid(
+                "A course is exported as a site. Each of its chapters can be a PDF or a playbook.",
+            ));
+        }
+    };
     let deliver = |file: Path, name: &str| match &to {
         Some(folder) => store::copy(&file, folder.join(name)).and_then(|()| store::locate(folder.join(name))),
         None => store::locate(file),
@@ -42,7 +52,7 @@ pub fn export(args: Export) -> Result<Reply> {
         Format::Site => {
             require_pages(&recording)?;
             if let Some(folder) = &to {
-                copy_site(&recording.site(), folder)?;
+                Site::of(&recording)?.copy_to(folder)?;
             }
             let folder = store::locate(to.unwrap_or_else(|| recording.site()))?;
             json!({ "ok": true, "folder": folder, "video": publish::video_status(&recording) })
@@ -63,9 +73,28 @@ pub fn export(args: Export) -> Result<Reply> {
     })
 }
 
+fn export_course(course: &Course, to: Option<Path>) -> Result<Reply> {
+    let recordings: Vec<_> =
+        course.recordings().iter().map(|it| publish::await_pages(&it.id)).collect::<Result<_>>()?;
+    recordings.iter().try_for_each(require_pages)?;
+    let folder = to.unwrap_or_else(|| course::copies(&course.id).join("site"));
+    publish::course::site(course)?.copy_to(&folder)?;
+    let rendering: Vec<_> =
+        recordings.iter().filter(|it| publish::is_rendering(it)).map(Recording::public_id).collect();
+    let pending = course.chapters.iter().filter(|chapter| chapter.finished().is_none()).map(|chapter| &chapter.title);
+    let next = "These recordings' videos are still being made. Wait with clikta_get_recording, and export again.";
+    reply(json!({
+        "ok": true,
+        "folder": store::locate(folder)?,
+        "pending": pending.collect::<Vec<_>>(),
+        "next": (!rendering.is_empty()).then_some(next),
+        "rendering": rendering,
+    }))
+}
+
 #[derive(Deserialize, JsonSchema)]
 pub struct Import {
-    /// The playbook's JSON, as export_playbook gives it.
+    /// From export_playbook.
     content: String,
     name: Option<String>,
     #[serde(flatten)]
@@ -92,5 +121,6 @@ pub fn import(args: Import) -> Result<Reply> {
             step,
         });
     }
-    reshoot::start(recording, Some(flow), args.plan, false)
+    let id = recording.id.clone();
+    reshoot::outcome(&id, &shoot::begin_imported(recording, flow, args.plan)?)
 }

@@ -6,19 +6,20 @@ use backlot_sdk::ErrorKind;
 use backlot_sdk::json::{fitting, without_nulls};
 use backlot_sdk::prelude::*;
 
-use super::reply;
+use super::{reply, with_picture};
 use crate::recording::{Recording, Scene};
 use crate::story::hex;
 use crate::wording::{self, Phrases};
+use crate::workspace::closing::Closing;
 use crate::workspace::{self, Workspace};
-use crate::{library, pictures, publish, shoot};
+use crate::{dialogs, hiding, pictures, publish, shoot};
 
 /// What a page of a list may take of a reply.
 const PAGE_BYTES: usize = 50_000;
 
 fn item(recording: &Recording) -> Result<Value> {
     let mut item = json!({
-        "id": recording.workspace_id.as_ref().unwrap_or(&recording.id),
+        "id": recording.public_id(),
         "name": recording.name,
         "status": recording.status,
         "published": recording.is_published(),
@@ -32,7 +33,6 @@ fn item(recording: &Recording) -> Result<Value> {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Listing {
-    /// How many of the newest to skip.
     offset: Option<usize>,
 }
 
@@ -73,21 +73,14 @@ fn merged(theirs: Vec<Value>, mut ours: Vec<Value>) -> Vec<Value> {
     [theirs, ours].concat()
 }
 
-pub fn products(_: NoArguments) -> Result<Reply> {
-    let Some(workspace) = Workspace::configured()? else { return Reply::json(&library::products()?) };
-    let brief = |tool: &Value| json!({ "id": tool["id"], "name": tool["name"], "url": tool["url"] });
-    Reply::json(&workspace.list("/api/tools")?.iter().map(brief).collect::<Vec<_>>())
-}
-
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Read {
     recording_id: String,
-    /// Waits this long for a video or a reshoot that is under way.
+    /// For a video or a reshoot.
     wait_seconds: Option<f64>,
-    /// Shows this step's picture instead.
+    /// Shows this step instead.
     picture: Option<usize>,
-    /// How many steps to skip.
     offset: Option<usize>,
 }
 
@@ -95,24 +88,31 @@ pub fn recording(args: Read) -> Result<Reply> {
     let mut recording = Recording::find(&args.recording_id)?;
     if let Some(number) = args.picture {
         let view = recording.scene_mut(number)?.view.clone();
-        let name = view.still().ok_or_else(|| Error::not_found(format!("Step {number} has no picture.")))?;
-        let facts = Reply::json(&json!({ "step": number, "size": view.size, "target": view.target }))?;
-        return Ok(facts.and(Reply::image(&pictures::read(&recording, name)?, "image/jpeg")));
+        view.still().ok_or_else(|| Error::not_found(format!("Step {number} has no picture.")))?;
+        let notice =
+            view.result.as_ref().map(|_| "The first picture is from after the step, and the second from before it.");
+        let read = |name: &String| Ok((pictures::read(&recording, name)?, view.size));
+        let all: Vec<_> = view.result.iter().chain(&view.picture).map(read).collect::<Result<_>>()?;
+        return with_picture(
+            json!({ "step": number, "size": view.size, "target": view.target, "notice": notice }),
+            all,
+        );
     }
     let until = Duration::from_secs_f64(args.wait_seconds.unwrap_or(0.0).clamp(0.0, 25.0));
-    let jobs_of: [fn(&Recording) -> &Option<String>; 2] = [|it| &it.shoot_job, |it| &it.publication.job];
+    let jobs_of: [fn(&Recording) -> Option<String>; 3] =
+        [|it| it.shoot_job.clone(), |it| it.publication.job.clone(), |it| Closing::of(it).ok()?.job];
     for job_of in jobs_of {
         // A job that has been forgotten has long ended.
-        if job_of(&recording)
-            .as_ref()
-            .is_some_and(|job| jobs::wait(job, until.saturating_sub(system::elapsed())).is_ok())
-        {
+        if job_of(&recording).is_some_and(|job| jobs::wait(&job, until.saturating_sub(system::elapsed())).is_ok()) {
             recording = Recording::load(&recording.id)?;
         }
     }
     let (all, offset) = (steps(&recording), args.offset.unwrap_or(0));
     let (total, steps) = (all.len(), fitting(all.into_iter().skip(offset), PAGE_BYTES));
-    let mut result = item(&recording)?;
+    let (mut result, closing) = (item(&recording)?, Closing::of(&recording)?);
+    let workspace =
+        json!({ "generating": closing.is_running(), "shareUrl": closing.share_url, "warning": closing.warning });
+    let hidden = recording.hiding.rules.iter().chain(&recording.hiding.learned).map(|rule| json!(rule));
     let details = json!({
         "objective": recording.objective,
         "color": hex(recording.look.color),
@@ -120,6 +120,11 @@ pub fn recording(args: Read) -> Result<Reply> {
         "shareUrl": recording.share_url(),
         "watchUrl": recording.watch_url(),
         "secretParameters": shoot::secret_names(&shoot::flow(&recording)),
+        "viewport": recording.screen.viewport,
+        "hidden": fitting(hidden, 4000),
+        "notFollowed": hiding::unsearched(&recording)?,
+        "held": publish::hold(&recording),
+        "workspace": closing.job.map(|_| without_nulls(workspace)),
         "reshoot": shoot::status(&recording),
         "nextOffset": Some(offset + steps.len()).filter(|next| *next < total),
         "steps": steps,
@@ -130,7 +135,7 @@ pub fn recording(args: Read) -> Result<Reply> {
 
 /// Every step in the order of telling, hidden ones too, and then the ending.
 fn steps(recording: &Recording) -> Vec<Value> {
-    let phrases = Phrases::of(&recording.look.language);
+    let (phrases, censor) = (Phrases::of(&recording.look.language), recording.hiding.censor());
     let describe = |number: usize, action: Value, text: String, value: Option<String>, scene: &Scene| {
         let rounded = |it: backlot_sdk::browser::Rect| json!({ "x": it.x as i64, "y": it.y as i64, "width": it.width.ceil() as i64, "height": it.height.ceil() as i64 });
         without_nulls(json!({
@@ -143,12 +148,21 @@ fn steps(recording: &Recording) -> Vec<Value> {
     };
     let steps = recording.ordered().map(|(number, entry)| {
         let action = json!(entry.step.action)["action"].take();
-        describe(number, action, phrases.sentence(entry), wording::value(&entry.step), &entry.scene)
+        let mut step =
+            describe(number, action, phrases.sentence(entry, &censor), wording::value(&entry.step), &entry.scene);
+        let asked = dialogs::of(&entry.step).zip(&entry.scene.dialogs).zip(1..).map(|((dialog, scene), place)| {
+            let text = phrases.dialog_sentence(dialog, scene, &entry.scene, &censor);
+            json!({ "dialog": place, "text": text, "note": scene.note, "hidden": scene.hidden })
+        });
+        if !entry.scene.dialogs.is_empty() {
+            step["dialogs"] = asked.collect();
+        }
+        step
     });
     let ending = describe(
         recording.steps.len() + 1,
         json!("ending"),
-        phrases.ending_sentence(&recording.ending),
+        phrases.ending_sentence(&recording.ending, &censor),
         None,
         &recording.ending,
     );

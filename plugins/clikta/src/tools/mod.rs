@@ -1,75 +1,65 @@
-//! The tools. The first nine have the names, inputs and results of Clikta's own MCP server.
+//! The tools. Those that Clikta's own MCP server has keep its names, inputs and results.
 
 mod act;
+mod aside;
+mod changes;
+mod courses;
 mod edit;
 mod exchange;
 mod listing;
+mod products;
 mod read;
 mod record;
 mod reshoot;
+mod screenshot;
+mod start;
+mod step;
 
+use backlot_sdk::browser::Size;
 use backlot_sdk::prelude::*;
+
+use crate::pictures;
 
 pub fn all() -> Vec<Tool> {
     vec![
         Tool::new(
             "clikta_start_recording",
-            "Starts a product demo in a real browser. Then look with clikta_snapshot, explain with clikta_note, act, and \
-             call clikta_finish_recording for a guide, a clickable demo and a narrated video.",
-            record::start,
+            "Starts a product demo in a real browser. Act, each time with a note, and call clikta_finish_recording for a \
+             guide, a clickable demo and a video.",
+            start::start,
         ),
         Tool::new("clikta_navigate", "Goes to a URL, as a step.", act::navigate),
         Tool::new(
             "clikta_click",
-            "Clicks, as a step. Name the target by ref, else role and name, else text, else selector (CSS). Names and \
-             text match as substrings.",
+            "Clicks, as a step. The target is ref, else role and name, else text, else selector (CSS).",
             act::click,
         ),
-        Tool::new(
-            "clikta_type",
-            "Replaces a field's content, as a step. Target as in clikta_click. Passwords are never stored.",
-            act::fill,
-        ),
-        Tool::new("clikta_note", "Says why the next step is done. It becomes that step's narration.", record::note),
-        Tool::new(
-            "clikta_screenshot",
-            "Saves a picture of the page to the library. It is no step.",
-            record::screenshot,
-        ),
-        Tool::new(
-            "clikta_finish_recording",
-            "Closes the page, and writes the guide and the demo. The video follows: see clikta_get_recording.",
-            record::finish,
-        ),
-        Tool::new("clikta_list_recordings", "Lists recordings, with their files.", listing::recordings).read_only(),
-        Tool::new("clikta_list_tools", "Lists the products that demos are of.", listing::products).read_only(),
-        Tool::new("clikta_snapshot", "The page as an outline, with refs that work as targets.", record::snapshot)
-            .read_only(),
-        Tool::new("clikta_act", "Does any other action, as a step. Target as in clikta_click.", act::other),
-        Tool::new("clikta_get_recording", "A recording's steps, files and video status.", listing::recording)
-            .read_only(),
-        Tool::new(
-            "clikta_edit_recording",
-            "Rewords, hides, reorders, blurs or brands a recording, and renders it again. Steps keep their numbers.",
-            edit::change,
-        ),
-        Tool::new("clikta_delete_recording", "Deletes a recording and its files from this machine.", edit::delete),
+        Tool::new("clikta_type", "Fills a field, as a step. Target as in clikta_click.", act::fill),
+        Tool::new("clikta_act", "Any other action. Target as in clikta_click.", act::other),
+        Tool::new("clikta_note", "Narration for the next step, or the ending.", record::note),
+        Tool::new("clikta_undo", "Drops the last step.", aside::undo),
+        Tool::new("clikta_snapshot", "The page as an outline with refs.", record::snapshot).read_only(),
+        Tool::new("clikta_screenshot", "Saves a picture to the library. No step.", screenshot::screenshot),
+        Tool::new("clikta_finish_recording", "Writes the guide and the demo. The video follows.", record::finish),
+        Tool::new("clikta_list_recordings", "Lists recordings.", listing::recordings).read_only(),
+        Tool::new("clikta_get_recording", "A recording's steps, files and video.", listing::recording).read_only(),
+        Tool::new("clikta_edit_recording", "Rewords, hides, reorders or brands a recording.", edit::change),
+        Tool::new("clikta_delete_recording", "Deletes a recording.", edit::delete),
         Tool::new(
             "clikta_reshoot",
-            "Replays a recording in today's app, really doing each step, and renders it again with its edits. If a step \
-             is lost, nothing changes.",
+            "Really does a recording's or a module's steps again, for new pictures. Edits are kept.",
             reshoot::again,
         ),
-        Tool::new(
-            "clikta_export",
-            "Exports a static site, a PDF guide, or a playbook for import_playbook.",
-            exchange::export,
-        ),
-        Tool::new(
-            "clikta_import",
-            "Makes a recording of an exported playbook, really doing each step for its picture.",
-            exchange::import,
-        ),
+        Tool::new("clikta_export", "Exports a recording, or a module's site.", exchange::export),
+        Tool::new("clikta_import", "Makes a recording of a playbook, really doing each step.", exchange::import),
+        Tool::new("clikta_list_tools", "Lists the products that demos are of.", products::list).read_only(),
+        Tool::new("clikta_create_tool", "Adds a product.", products::create),
+        Tool::new("clikta_describe_tool", "What is known of a product.", products::describe).read_only(),
+        Tool::new("clikta_plan_demo", "Helps to plan a demo.", products::plan_demo),
+        Tool::new("clikta_plan_module", "Helps to plan a course.", products::plan_module),
+        Tool::new("clikta_create_module", "Makes a course, whose chapters are then recorded.", courses::create),
+        Tool::new("clikta_list_modules", "A product's courses.", courses::list).read_only(),
+        Tool::new("clikta_get_module", "A course's chapters and link.", courses::get).read_only(),
     ]
 }
 
@@ -79,4 +69,12 @@ fn reply(mut result: Value) -> Result<Reply> {
         fields.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
     }
     Reply::json(&result)
+}
+
+/// As [`reply`], with pictures in which a pixel is one of the viewport's, as a blur's are.
+fn with_picture(result: Value, pictures: impl IntoIterator<Item = (Vec<u8>, Size)>) -> Result<Reply> {
+    let add = |reply: Reply, (bytes, size)| {
+        Ok(reply.and(Reply::image(&pictures::at_plain_density(bytes, size)?, "image/jpeg")))
+    };
+    pictures.into_iter().try_fold(reply(result)?, add)
 }

@@ -7,17 +7,17 @@ use backlot_sdk::json::{fitting, from_value};
 use backlot_sdk::prelude::*;
 
 use super::reply;
+use super::step::Turn;
 use crate::pictures;
-use crate::session::Session;
 
 /// How much of a table a reply shows.
 const SHOWN_BYTES: usize = 12_000;
 
 /// `named` is the value's name, perhaps with its type after a colon.
-pub fn value(named: &str, target: Target) -> Result<Reply> {
+pub fn value(turn: Turn, named: &str, target: Target) -> Result<Reply> {
     let (name, kind) = named.split_once(':').map_or((named, "text"), |(name, kind)| (name, kind.trim()));
     let typed: ValueType = from_value(kind.into()).map_err(|error| error.during("The type after the colon"))?;
-    add(ReadKind::Value, target, |_, reading| {
+    add(turn, ReadKind::Value, target, |_, reading| {
         let cell = &reading.value;
         let read = Style::new(typed, &reading.locale, [cell].into_iter()).read(cell);
         let (data, _) = read.map_err(|why| Error::invalid(format!("\"{:.200}\" is no {kind}: {why}.", cell.text)))?;
@@ -26,8 +26,8 @@ pub fn value(named: &str, target: Target) -> Result<Reply> {
     })
 }
 
-pub fn table(name: &str, target: Target, next: Option<Target>) -> Result<Reply> {
-    add(ReadKind::Table, target, |page, reading| {
+pub fn table(turn: Turn, name: &str, target: Target, next: Option<Target>) -> Result<Reply> {
+    add(turn, ReadKind::Table, target, |page, reading| {
         let next = next
             .filter(|it| *it != Target::focused())
             .map(|it| only(page, &Query { target: Some(it), ..Query::default() }));
@@ -72,10 +72,14 @@ fn only(page: &Page, query: &Query) -> Result<Element> {
     }
 }
 
-fn add(kind: ReadKind, target: Target, wish: impl FnOnce(&Page, Reading) -> Result<(Wish, Value)>) -> Result<Reply> {
-    let mut session = Session::current()?;
-    session.check_room()?;
-    let page = session.page_to_act_on()?;
+fn add(
+    mut turn: Turn,
+    kind: ReadKind,
+    target: Target,
+    wish: impl FnOnce(&Page, Reading) -> Result<(Wish, Value)>,
+) -> Result<Reply> {
+    turn.session.check_room()?;
+    let page = turn.session.page_to_act_on()?;
     let sought = |label: &str| Some(Sought { kind, label: label.into(), ..Sought::default() });
     let target = Some(target).filter(|it| *it != Target::focused());
     let element = only(&page, &Query { target, sought: sought(""), ..Query::default() })?;
@@ -90,6 +94,6 @@ fn add(kind: ReadKind, target: Target, wish: impl FnOnce(&Page, Reading) -> Resu
     }
     let facts = page.facts()?;
     let outcome = Outcome { element: Some(element), picture, url: facts.url, title: facts.title, ..Outcome::default() };
-    (result["ok"], result["eventOrder"]) = (true.into(), session.add(&page, step, &outcome)?.into());
+    (result["ok"], result["eventOrder"]) = (true.into(), turn.add(&page, step, &outcome)?.into());
     reply(result)
 }

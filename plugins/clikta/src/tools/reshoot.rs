@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use backlot_flow::Flow;
 use backlot_sdk::prelude::*;
 use backlot_sdk::{Caller, context};
 
 use super::reply;
+use crate::course::Subject;
 use crate::publish;
-use crate::recording::Recording;
 use crate::shoot::{self, Plan};
 
 /// What a call keeps of its time for the pages, once the steps are done.
@@ -20,31 +19,38 @@ pub struct Reshoot {
     recording_id: String,
     #[serde(flatten)]
     plan: Plan,
-    /// Changes nothing, and fails if a step or a picture differs.
+    /// Only fails if anything differs.
     check: Option<bool>,
 }
 
 pub fn again(args: Reshoot) -> Result<Reply> {
-    start(Recording::find(&args.recording_id)?, None, args.plan, args.check.unwrap_or(false))
+    let subject = Subject::find(&args.recording_id)?;
+    let id = subject.id().to_owned();
+    outcome(&id, &shoot::begin(subject, args.plan, args.check.unwrap_or(false))?)
 }
 
-/// As [`shoot::begin`], and answers with the outcome if that comes within the call's time.
-pub fn start(recording: Recording, imported: Option<Flow>, plan: Plan, check: bool) -> Result<Reply> {
-    let id = recording.id.clone();
-    let job = shoot::begin(recording, imported, plan, check)?;
+/// Answers with the outcome of a recording's or a course's job, if that comes within the call's time.
+pub fn outcome(id: &str, job: &str) -> Result<Reply> {
     // A command waits for the job itself, prints its result and exits with its status.
     if context().caller == Caller::Command {
         return reply(json!({ "recordingId": id, "status": "running" }));
     }
-    let ended = jobs::wait(&job, system::remaining().saturating_sub(RESERVE))?;
+    let ended = jobs::wait(job, system::remaining().saturating_sub(RESERVE))?;
     if let Some(error) = ended.error {
         return Err(error);
     }
     let Some(Value::Object(report)) = ended.result else {
-        let next = "Wait for it with clikta_get_recording and waitSeconds.";
+        let next =
+            "Wait for it with clikta_get_recording and waitSeconds. For a course, that is of any chapter's recording.";
         return reply(json!({ "recordingId": id, "status": "running", "next": next }));
     };
-    let mut result = publish::summary(&publish::await_pages(&id)?)?;
+    let mut result = match Subject::find(id)? {
+        Subject::Recording(_) => publish::summary(&publish::await_pages(id)?)?,
+        Subject::Course(course) => {
+            course.recordings().iter().try_for_each(|it| publish::await_pages(&it.id).map(drop))?;
+            json!({ "ok": true, "moduleId": course.public_id(), "shareUrl": course.share_url() })
+        }
+    };
     report.into_iter().for_each(|(field, value)| result[field] = value);
     Reply::json(&result)
 }

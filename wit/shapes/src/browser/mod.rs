@@ -4,6 +4,7 @@
 //! whatever frame an element is in.
 
 mod action;
+mod contents;
 mod element;
 mod page;
 mod picture;
@@ -12,6 +13,7 @@ mod recording;
 mod writes;
 
 pub use action::*;
+pub use contents::*;
 pub use element::*;
 pub use page::*;
 pub use picture::*;

@@ -26,6 +26,12 @@ pub struct Open {
     /// A fixed viewport. Without one, a visible tab follows its window and a headless one is 1280×800.
     #[serde(skip_serializing_if = "is_default")]
     pub viewport: Option<Size>,
+    /// With a fixed viewport: how many pixels a picture has for each of the page's, from 1 to 3. 1 unless given.
+    #[serde(skip_serializing_if = "is_default")]
+    pub density: Option<u8>,
+    /// Its pages are told that the user prefers a dark look, or a light one. Unless given, the browser decides.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dark: Option<bool>,
     /// A wish. The user's setting outranks it, and so does a browser that is already running.
     #[serde(skip_serializing_if = "is_default")]
     pub headless: Option<bool>,
@@ -112,6 +118,10 @@ pub struct SnapshotOptions {
     /// Leaves out text that is neither a control nor a heading.
     #[serde(skip_serializing_if = "is_default")]
     pub controls_only: bool,
+    /// An element that has become something else gets a new ref, and its old one stays stale. Use this where whoever
+    /// holds the old refs will not see all of the outline.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keep_refs: bool,
 }
 
 /// A page as an outline.

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 
-use super::{Rect, Target, is_default};
+use super::{Contents, Rect, Target, is_default};
 use crate::{Error, Result};
 
 /// How a picture is encoded.
@@ -46,6 +46,9 @@ pub struct PictureOptions {
     /// Pixels of the page to show around the element or the area.
     #[serde(skip_serializing_if = "is_default")]
     pub margin: u32,
+    /// Also tells where its elements and texts stand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub contents: bool,
 }
 
 /// A picture of a page, with its secret fields masked.
@@ -62,6 +65,9 @@ pub struct Picture {
     pub area: Rect,
     /// The file, in base64.
     pub data: String,
+    /// What the viewport held, if that was asked for and all of it could be read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub contents: Option<Contents>,
 }
 
 impl Picture {
