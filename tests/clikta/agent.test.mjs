@@ -78,7 +78,7 @@ test("recording", async (t) => {
     const { files } = await host.call("clikta_finish_recording");
     assert.deepEqual(headings(files), ["1. Open the “Notes” page", "2. Enter the title", "3. Click “Add”", "You’re done"]);
     const { content } = await host.call("clikta_export", { recordingId, format: "playbook" });
-    assert.deepEqual([/\bstar\b|\/help|Wrong/i.test(content), content.includes("/add")], [false, true]);
+    assert.deepEqual(JSON.parse(content).steps.map(({ writes }) => writes?.length ?? 0), [0, 0, 1]);
     site.requests.length = 0;
     await host.call("clikta_reshoot", { recordingId });
     assert.deepEqual([(await settled(host, recordingId)).reshoot.status, posts()], ["done", ["/add"]]);

@@ -87,7 +87,7 @@ async function take(page, url, lengths, keep) {
         await image.decode();
         return { height: document.querySelector("#stage").clientHeight, scale: image.getBoundingClientRect().width / image.width };
       });
-      assert.ok(height > 300 && scale > 0.55, `Step ${step} is ${height} high, at ${scale}`);
+      assert.ok(height > 300 && scale > 0.6, `Step ${step} is ${height} high, at ${scale}`);
       await keep(`chapter-${index + 1}-step-${step}`);
       await demo.click(step === 1 ? "#next" : "#hotspot");
     }

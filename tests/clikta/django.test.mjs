@@ -9,6 +9,7 @@ import { filesHolding, runBacklot, tempDir } from "../support/backlot.mjs";
 import {
   NEW_PASSWORD,
   NO_VIDEO,
+  dense,
   openPage,
   pixels,
   read,
@@ -47,11 +48,11 @@ test("adding a user in the Django admin becomes a guide and a clickable demo", a
     assert.deepEqual(await page.locator("li h2").allTextContents(), SENTENCES);
     assert.equal(await page.locator("#step-6 .note").textContent(), "Pick a name that is easy to remember.");
     const widths = await page.locator("figure img").evaluateAll((images) => images.map((image) => image.naturalWidth));
-    assert.deepEqual(widths, Array(10).fill(1424));
+    assert.deepEqual(widths, Array(10).fill(2848));
     assert.deepEqual(read(files.markdown).match(/(?<=^## \d\. ).*/gm), SENTENCES);
 
     const { target } = (await host.call("clikta_get_recording", { recordingId })).steps[8];
-    const ring = await pixels(imagesOf(files.markdown)[8], { x: target.x + 20, y: target.y - 7, width: 1, height: 1 });
+    const ring = await pixels(imagesOf(files.markdown)[8], dense({ x: target.x + 20, y: target.y - 6, width: 1, height: 1 }));
     assert.ok(
       [0x5b, 0x4b, 0xe8].every((channel, index) => Math.abs(ring[index] - channel) < 40),
       `The ring is ${[...ring]}`,
@@ -145,7 +146,7 @@ test("a demo recorded on Django 3.2 is shot again on 5.2 by one command, with it
     ["New accounts", "#0a7c55", before.steps.map(edits)],
   );
   assert.deepEqual(oldImages.filter(existsSync), []);
-  const inside = ({ x, y, width, height }) => ({ x: x + 4, y: y + 4, width: width - 8, height: height - 8 });
+  const inside = ({ x, y, width, height }) => dense({ x: x + 4, y: y + 4, width: width - 8, height: height - 8 });
   // Django 5.2 has the password lower down. Its blur has gone there, in its own step and in the two that follow.
   const [password, images] = [after.steps[6].target, imagesOf(files.markdown)];
   assert.ok(password.y > before.steps[6].target.y + password.height);

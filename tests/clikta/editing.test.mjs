@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import test from "node:test";
 
 import { filesHolding, serve, tempDir } from "../support/backlot.mjs";
-import { folderOf, openPage, read, recordInviting, run, serveTeam, sharpness, startClikta } from "./support.mjs";
+import { dense, folderOf, openPage, read, recordInviting, run, serveFolder, serveTeam, sharpness, startClikta } from "./support.mjs";
 
 const MARKUP = `</script><img src=x onerror="document.title='taken'"> & "q" [a](b) {{ 7 * 7 }} <embed-picture x>`;
 const headings = (files) => read(files.markdown).match(/(?<=^#+ ).*/gm);
@@ -92,7 +92,7 @@ test("a finished recording", async (t) => {
           .filter((name) => name.endsWith(".jpg"))
           .map((name) => join(folder, name)),
       );
-      return (await Promise.all(pictures.map((picture) => sharpness(picture, area)))).filter((step) => step > 60)
+      return (await Promise.all(pictures.map((picture) => sharpness(picture, dense(area))))).filter((step) => step > 60)
         .length;
     };
     const folders = [join(folderOf(files), "pictures"), join(exports, "site/images")];
@@ -110,14 +110,31 @@ test("a finished recording", async (t) => {
 
   await t.test("is served by a static host, in a frame, at one of its steps", async (t) => {
     writeFileSync(join(exports, "site/blog.html"), `<iframe src="demo.html#step-3" width="900" height="600"></iframe>`);
-    const { url } = await serve(t, (request, response) => {
-      const file = join(exports, "site", request.url);
-      response.writeHead(existsSync(file) ? 200 : 404).end(existsSync(file) ? readFileSync(file) : "");
-    });
+    const { url } = await serveFolder(t, join(exports, "site"));
     await page.goto(`${url}/blog.html`);
     await page.frameLocator("iframe").getByRole("heading", { name: "Send it" }).waitFor();
     await page.frameLocator("iframe").locator("#hotspot").click();
     await page.frameLocator("iframe").getByRole("button", { name: "Start again" }).waitFor();
+  });
+
+  await t.test("can be started and read in a low frame on a phone, and ends on a picture without its ending", async (t) => {
+    await edit({ objective: "A long introduction. ".repeat(8), steps: [{ step: 4, hidden: true }] });
+    const frame = `<iframe src="${shareUrl}demo.html" style="width: 100%; aspect-ratio: 1.43; border: 0"></iframe>`;
+    const blog = await serve(t, { "/": `<meta name="viewport" content="width=device-width">${frame}` });
+    const phone = await openPage(t, { viewport: { width: 390, height: 780 }, reducedMotion: "reduce" });
+    await phone.goto(blog.url);
+    const [demo, whole] = [phone.frameLocator("iframe"), await phone.locator("iframe").boundingBox()];
+    assert.equal(await demo.locator(".hint").textContent(), "Use “Next”, or the arrow keys");
+    for (const button of ["#start", "#next", "#hotspot", "#hotspot"]) {
+      const { y, height } = await demo.locator(button).boundingBox();
+      assert.ok(y >= whole.y && y + height <= whole.y + whole.height, `${button} is cut off`);
+      await demo.locator(button).click();
+      const [stage, picture] = await Promise.all(["#stage", ".shot:not([hidden]) img >> nth=0"].map((it) => demo.locator(it).boundingBox()));
+      assert.ok(stage.height > 160 && picture.width > 0.6 * 1424, `${stage.height} high, ${picture.width} wide`);
+      if (process.env.SCREENSHOTS) await phone.screenshot({ path: join(process.env.SCREENSHOTS, `low-${Date.now()}.png`), clip: whole });
+    }
+    await demo.getByRole("button", { name: "Start again" }).waitFor();
+    await edit({ steps: [{ step: 4, hidden: false }] });
   });
 
   await t.test("is printed as a PDF", async () => {
@@ -126,12 +143,14 @@ test("a finished recording", async (t) => {
       (await run("pdftotext", [file, "-"])).stdout,
       /Convidar.*Open the “Team” page.*Enter the email.*Send it/s,
     );
-    assert.equal((await run("pdfimages", ["-list", file])).stdout.match(/image +1424/g).length, 4);
+    assert.equal((await run("pdfimages", ["-list", file])).stdout.match(/image +2848/g).length, 4);
   });
 
   await t.test("is deleted with its link", async () => {
     await host.call("clikta_delete_recording", { recordingId });
     assert.deepEqual([existsSync(folderOf(files)), (await fetch(shareUrl)).status], [false, 404]);
+    await page.goto(`${shareUrl}demo.html`);
+    await page.getByRole("heading", { name: "This page is not here" }).waitFor();
   });
 });
 

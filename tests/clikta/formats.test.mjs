@@ -29,7 +29,7 @@ test("version 1 is read, and a damaged or newer recording is named and left alon
   put(`recordings/${recording.id}/outbox.json`, { ...sample("outbox"), api: workspace.url });
   put(`screenshots/${screenshot.id}.json`, screenshot);
   put("products.json", sample("products"));
-  put("recordings/newer/recording.json", { ...recording, version: 3 });
+  put("recordings/newer/recording.json", { ...recording, version: 4 });
   writeFileSync(place("recordings/damaged/recording.json"), '{"version": 1, "steps": [');
   const picture = place(`screenshots/${screenshot.id}.jpg`);
   await run("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", "color=white:1424x894", "-frames:v", "1", picture]);
@@ -39,7 +39,7 @@ test("version 1 is read, and a damaged or newer recording is named and left alon
   const host = await startClikta(t, { home });
   const [listed, damaged, newer] = await host.call("clikta_list_recordings");
   assert.deepEqual([listed.name, listed.video.status, damaged.status], ["Sign in", "ready", "unreadable"]);
-  assert.match(newer.name, /version 3, from a newer Backlot/);
+  assert.match(newer.name, /version 4, from a newer Backlot/);
   assert.match(await host.fail("clikta_edit_recording", { recordingId: "newer", title: "Mine" }), /newer Backlot/);
   assert.deepEqual(await host.call("clikta_list_tools"), sample("products").products);
 
@@ -51,6 +51,11 @@ test("version 1 is read, and a damaged or newer recording is named and left alon
     "You’re done",
   ]);
   assert.match(await (await fetch(new URL(`../../screenshots/${screenshot.id}`, shareUrl))).text(), /The login/);
+
+  const hide = [{ kind: "email" }];
+  const { notFollowed } = await host.call("clikta_edit_recording", { recordingId: recording.id, hide });
+  assert.deepEqual([notFollowed.steps, notFollowed.screenshots], [[2, 3, 4, 5], ["The login"]]);
+  assert.match(notFollowed.reason, /may still be in the pictures/);
 
   await (await startClikta(t, { home, env: workspace.env })).call("clikta_finish_recording");
   assert.deepEqual(

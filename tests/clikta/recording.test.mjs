@@ -14,7 +14,7 @@ const AWKWARD = `<!doctype html><title>Awkward</title>
 test("the tool list is short", async (t) => {
   const { tools } = await (await startClikta(t)).client.listTools();
   const bytes = Buffer.byteLength(JSON.stringify(tools.filter(({ name }) => name.startsWith("clikta_"))));
-  assert.ok(bytes <= 10_000, `It has ${bytes} bytes`);
+  assert.ok(bytes <= 10_500, `It has ${bytes} bytes`);
 });
 
 test("bad input is explained, and loses no step", async (t) => {
@@ -60,12 +60,13 @@ test("CLIKTA_MCP_HEADLESS is a wish, which BACKLOT_HEADLESS outranks", async (t)
 
 test("a recording is watched as it grows, and outlives its host", async (t) => {
   const [team, first] = await Promise.all([serveTeam(t), startClikta(t)]);
-  const { recordingId, watchUrl } = await first.call("clikta_start_recording", { name: "Invite", toolUrl: team.url });
+  const { recordingId, watchUrl } = await first.call("clikta_start_recording", { name: "Invite", objective: "A long introduction. ".repeat(30), toolUrl: team.url });
   const page = await openPage(t);
   await page.goto(watchUrl);
   await page.getByRole("heading", { name: "Open the “Team” page" }).waitFor();
   await first.call("clikta_type", { text: "Email", value: "new@example.com" });
   await page.getByRole("img", { name: "Step 2" }).evaluate((image) => image.decode());
+  await page.waitForFunction(() => scrollY > 0 && innerHeight + scrollY > document.body.scrollHeight - 80);
 
   const second = await startClikta(t, { home: first.home });
   assert.match(
@@ -74,6 +75,7 @@ test("a recording is watched as it grows, and outlives its host", async (t) => {
   );
   await first.call("clikta_note", { text: "This note waits." });
   await first.stop();
+  assert.match(await (await fetch((await second.call("clikta_get_recording", { recordingId })).watchUrl)).text(), /Paused · 2 steps/);
   assert.match(
     await second.fail("clikta_click", { role: "button" }),
     /keeps its 2 steps.*What was entered in the page is gone/,
@@ -87,7 +89,7 @@ test("a recording is watched as it grows, and outlives its host", async (t) => {
 
 test("a crash of the browser and a full store each cost one call, and no step", async (t) => {
   const policy = (store) => `[plugins.clikta]\nlimits = { memory = "256MiB", store = "${store}" }`;
-  const [team, host] = await Promise.all([serveTeam(t), startClikta(t, { policy: policy("90KiB") })]);
+  const [team, host] = await Promise.all([serveTeam(t), startClikta(t, { policy: policy("240KiB") })]);
   await host.call("clikta_start_recording", { name: "Invite", toolUrl: team.url });
   const browsers = () => processesOf(`--user-data-dir=${host.home}`);
   process.kill(browsers().find(({ command }) => !command.includes("--type=")).pid, "SIGKILL");

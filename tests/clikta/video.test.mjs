@@ -5,12 +5,14 @@ import test from "node:test";
 
 import { tempDir } from "../support/backlot.mjs";
 import {
+  WITH_VIDEO,
   loudness,
   openPage,
   pixels,
   probe,
   read,
   recordInviting,
+  run,
   serveTeam,
   settled,
   startClikta,
@@ -18,12 +20,11 @@ import {
 
 const NAME = "-y; #1 = 100% \\";
 const NOTE = `--help "%{pts}" 'a'\n<b>{\\an8}</b> [[x]] --> 保存`;
-const FFMPEG = { BACKLOT_FFMPEG: process.env.BACKLOT_FFMPEG };
 
 test("a recording becomes a narrated video, whatever its words hold", async (t) => {
   const [team, host] = await Promise.all([
     serveTeam(t),
-    startClikta(t, { env: { ...FFMPEG, BACKLOT_SPEECH: "espeak-ng" } }),
+    startClikta(t, { env: { ...WITH_VIDEO, BACKLOT_SPEECH: "espeak-ng" } }),
   ]);
   const { recordingId, shareUrl } = await recordInviting(host, team, { name: NAME, note: NOTE });
   const { files, video, steps } = await settled(host, recordingId);
@@ -114,8 +115,12 @@ test("without its programs, a recording says what it lacks and keeps the rest", 
     assert.deepEqual([readdirSync(dirname(files.demo)), readdirSync(scratch)], [site, []]);
   });
 
-  await t.test("with no voice, the video has captions and says why it is silent", async () => {
-    const { files, video } = await renderWith(FFMPEG, { steps: [{ step: 1, through: 2, hidden: true }] });
+  await t.test("with no voice, the video has captions and says why it is silent, and a dark logo shows", async () => {
+    const black = ["-v", "error", "-f", "lavfi", "-i", "color=black:40x40", "-frames:v", "1", "-f", "apng", "-"];
+    const logo = `data:image/png;base64,${(await run("ffmpeg", black, { encoding: "buffer" })).stdout.toString("base64")}`;
+    const { files, video } = await renderWith(WITH_VIDEO, { logo, steps: [{ step: 1, through: 2, hidden: true }] });
+    const band = await pixels(files.video, { x: 760, y: 170, width: 400, height: 2 }, 0.5);
+    assert.ok(band[0] > 230 && band[600] < 40, "The dark logo is not on a light ground");
     assert.match(video.silent, /BACKLOT_SPEECH=none/);
     assert.match(read(files.captions), /Click “Send invitation”/);
     assert.ok(existsSync(files.video) && (await loudness(files.video, 0, 30)) < 0.001);

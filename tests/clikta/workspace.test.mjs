@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import test from "node:test";
 
-import { filesHolding, serve } from "../support/backlot.mjs";
+import { filesHolding, serve, until } from "../support/backlot.mjs";
 import { NEW_PASSWORD, read, startClikta } from "./support.mjs";
-import { TOKEN, startWorkspace } from "./workspace-api.mjs";
+import { INTELLIGENCE, TOKEN, startWorkspace } from "./workspace-api.mjs";
 
 const FORM = `<!doctype html><title>Join</title><label>Name <input id="name"></label>
   <label>Password <input type="password"></label>
@@ -125,4 +125,66 @@ test("a wrong token is tried once, and is not repeated in the message", async (t
   assert.doesNotMatch(message, /clk_revoked_77/);
   assert.equal(workspace.seen.length, 1);
   assert.match(await host.fail("clikta_note", { text: "Hello" }), /No recording is in progress/);
+});
+
+test("the other seven tools speak it too, and what is hidden beforehand is never sent", async (t) => {
+  const { workspace, site, host } = await start(t);
+  const call = (name, args) => host.call(`clikta_${name}`, args);
+  const [toolId, moduleId] = ["tool_1", "mod_1"];
+  assert.match(await host.fail("clikta_describe_tool", { toolId: " " }), /`toolId` is empty/);
+  assert.equal((await call("create_tool", { name: "Shop", url: site.url })).toolId, "tool_2");
+  assert.deepEqual(await call("describe_tool", { toolId }), INTELLIGENCE);
+  assert.equal((await call("plan_demo", { objective: "Join", toolId })).steps[0].title, "Open");
+  const { moduleName: name, moduleDescription: description, message } = await call("plan_module", { objective: "All" });
+  assert.match(message, /clikta_create_module/);
+  assert.deepEqual(await call("list_modules", { toolId }), [{ id: moduleId, name, description, published: false, _count: { chapters: 2 } }]);
+  const { chapters } = await call("get_module", { moduleId });
+  assert.deepEqual(chapters.map((it) => it.status), ["recorded", "pending"]);
+  assert.deepEqual(chapters[1], { chapterId: "ch_2", order: 20, title: "Join", objective: "Why", status: "pending", recording: null });
+  const planned = chapters.map(({ title, objective }) => ({ title, objective }));
+  const made = await call("create_module", { toolId, name, description, chapters: planned });
+  assert.deepEqual([made.moduleId, made.chapters[1]], [moduleId, { chapterId: "ch_2", ...planned[1] }]);
+  assert.deepEqual(workspace.seen.flatMap(({ body }) => body?.insertAfterOrder ?? []), [0, 10]);
+  assert.equal((await call("screenshot", { url: site.url })).screenshotId, "shot_1");
+  assert.equal(workspace.seen.at(-1).body.title, "Join");
+
+  workspace.seen.length = 0;
+  await call("start_recording", { name: "Join", toolUrl: site.url, moduleId, chapterId: "ch_2", hide: [{ value: "Marguerite", sample: "Jane" }] });
+  await call("type", { text: "Name", value: "Marguerite", note: "Here, Marguerite." });
+  assert.match((await call("undo")).workspaceWarning, /has the step already/);
+  const link = "PATCH /api/modules/mod_1/chapters/ch_2/link";
+  assert.deepEqual(routes(workspace.seen), ["POST /api/recordings", link, "POST …/events", "POST …/events", "POST …/transcript"]);
+  assert.deepEqual([workspace.seen[3].body.inputValue, workspace.seen[4].body.text], ["Jane", "Here, Jane."]);
+  await call("finish_recording");
+  assert.match(await (await fetch((await call("get_module", { moduleId })).shareUrl)).text(), /Coming soon.*Look.*Join/s);
+});
+
+test("generating outlasts its call and its host, and is never asked for twice", async (t) => {
+  const GENERATE = "POST /api/recordings/rec_1/generate";
+  const asked = ({ seen }) => seen.filter(({ route }) => route === GENERATE).length;
+
+  await t.test("when it is slow", async (t) => {
+    const [workspace, site] = await Promise.all([startWorkspace(t), serve(t, { "/": FORM })]);
+    const options = { env: workspace.env, policy: `[plugins.clikta]\nlimits = { call = "6s" }` };
+    const host = await startClikta(t, options);
+    let answer;
+    workspace.before[GENERATE] = () => new Promise((resolve) => (answer = resolve));
+    await until(async () => !(await host.result("clikta_start_recording", { name: "Join", toolUrl: site.url })).isError);
+    for (const _ of [1, 2]) assert.match((await host.call("clikta_finish_recording")).workspace, /still generating/);
+    await host.stop();
+    (await until(() => answer))();
+    const later = await startClikta(t, { home: host.home, env: workspace.env, policy: "" });
+    const { workspace: state } = await later.call("clikta_get_recording", { recordingId: "rec_1", waitSeconds: 20 });
+    assert.deepEqual([state, asked(workspace)], [{ generating: false, shareUrl: `${workspace.url}/share/s1` }, 1]);
+  });
+
+  await t.test("when its answer is lost", async (t) => {
+    const { workspace, site, host } = await start(t);
+    workspace.before[GENERATE] = () => workspace.faults.push(0);
+    await host.call("clikta_start_recording", { name: "Join", toolUrl: site.url });
+    const { shareUrl, workspaceWarning } = await host.call("clikta_finish_recording");
+    assert.match(workspaceWarning, /is not known.*not asked for again/);
+    assert.match(await host.fail("clikta_finish_recording"), /No recording is in progress/);
+    assert.deepEqual([shareUrl, asked(workspace)], [`${workspace.url}/share/s1`, 1]);
+  });
 });

@@ -12,6 +12,7 @@ const PERMISSIVE = [
   "BSD-2-Clause",
   "BSD-3-Clause",
   "ISC",
+  "IJG",
   "Zlib",
   "BSL-1.0",
   "CC0-1.0",

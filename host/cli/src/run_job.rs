@@ -11,6 +11,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 const TIME_ALONE: Duration = Duration::from_secs(3 * 3600);
 
 pub async fn run(runtime: &Runtime) -> Result<i32> {
+    runtime.follow_home();
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
     let handover = serde_json::from_str(&lines.next_line().await?.context("No job was handed over.")?)?;
     let left_alone = async {

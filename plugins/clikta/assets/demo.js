@@ -10,7 +10,8 @@ const ending = shots.length;
 const MARGIN = 14;
 const GAP = 18;
 /** At a smaller scale, a page's text cannot be read. */
-const LEGIBLE = 0.7;
+const LEGIBLE = 0.62;
+const EDGE = 12;
 let place = 0;
 
 /** @type {(value: number, least: number, most: number) => number} */
@@ -47,6 +48,16 @@ function sizeOf(shot) {
   };
 }
 
+/**
+ * A ring with the text that stands just before it, if both fit in a width.
+ * @type {(ring: Box, things: Box[], room: number) => Box}
+ */
+function withLabel(ring, things, room) {
+  const before = { ...ring, x: ring.x - 60, width: 60 };
+  const x = Math.min(ring.x, ...things.filter((thing) => overlap(thing, before) > 0).map((thing) => thing.x));
+  return ring.x + ring.width - x < room - 40 ? { ...ring, x, width: ring.x + ring.width - x } : ring;
+}
+
 /** Fits the picture to the stage or, on a phone, closes in on what matters. Then places the hotspot and the caption. */
 function arrange() {
   const size = sizeOf(currentShot());
@@ -55,24 +66,23 @@ function arrange() {
   const fit = Math.min(width / size.width, height / size.height);
   const least =
     size.height > size.width ? Math.min(width / size.width, 1) : Math.max(width / size.width, height / size.height);
-  const aim = area("frame") ?? ring ?? area("subject");
-  const closest = aim ? Math.min((width - 24) / aim.width, (height - 24) / aim.height) : 0;
-  const scale = compact
-    ? clamp(closest, Math.max(least, ring ? 0 : LEGIBLE), Math.max(least, ring ? 0.9 : LEGIBLE))
-    : fit;
+  const things = (currentShot().dataset.things ?? "").split(",").filter(Boolean).map(boxOf);
+  const aim = area("frame") ?? (ring ? withLabel(ring, things, width / LEGIBLE) : area("subject"));
+  const closest = aim ? Math.min((width - 2 * EDGE) / aim.width, (height - 2 * EDGE) / aim.height) : 0;
+  const scale = compact ? clamp(closest, Math.max(least, LEGIBLE), Math.max(least, ring ? 0.9 : 0.7)) : fit;
 
-  /** @type {(room: number, whole: number, start?: number, length?: number, moved?: number) => number} */
-  const offset = (room, whole, start = 0, length = 0, moved = 0) => {
+  /** What is too long to stand in the middle is seen from its start. @type {(room: number, start?: number, length?: number) => number} */
+  const centring = (room, start = 0, length = Infinity) =>
+    Math.max(room / 2 - (start + length / 2) * scale, EDGE - start * scale);
+  /** @type {(room: number, whole: number, wanted: number, moved?: number) => number} */
+  const offset = (room, whole, wanted, moved = 0) => {
     const spare = room - whole * scale;
-    // A heading is read from its start, and what it heads stands after it.
-    const wanted = Math.max(
-      ring ? room / 2 - (start + length / 2) * scale : -Infinity,
-      (ring ? 12 : 24) - start * scale,
-    );
     return spare >= 0 ? spare / 2 : clamp(clamp(wanted, spare, 0) + moved, spare, 0);
   };
-  const left = offset(width, size.width, aim?.x, aim?.width, dragged);
-  const top = offset(height, size.height, aim && aim.y - (ring ? 0 : 60), aim?.height);
+  // What a heading heads stands after it and below it.
+  const isHeading = !ring && aim && aim.width * scale < width / 2;
+  const left = offset(width, size.width, centring(width, aim?.x, isHeading ? Infinity : aim?.width), dragged);
+  const top = offset(height, size.height, ring ? centring(height, aim?.y, aim?.height) : 60 - (aim?.y ?? 0) * scale);
   camera.style.transform = `translate(${left}px, ${top}px) scale(${scale})`;
 
   /** @type {(box: Box) => Box} */
@@ -87,9 +97,8 @@ function arrange() {
   if (spot)
     hotspot.style.cssText = `left: ${spot.x}px; top: ${spot.y}px; width: ${spot.width}px; height: ${spot.height}px`;
   card.removeAttribute("data-side");
-  const things = (currentShot().dataset.things ?? "").split(",").filter(Boolean).map(boxOf).map(staged);
   if (compact || place === 0) card.removeAttribute("style");
-  else placeCard(spot, things, staged({ x: 0, y: 0, ...size }));
+  else placeCard(spot, things.map(staged), staged({ x: 0, y: 0, ...size }));
 }
 
 /** @type {(one: Box, other: Box) => number} */

@@ -5,6 +5,8 @@ use backlot_sdk::browser::{Contents, Rect, Word};
 /// How far a ring's outer edge stands from its target, where there is room.
 pub const RING_REACH: f64 = 8.0;
 
+const WIDEST_PANEL: f64 = 560.0;
+
 pub fn joined<'a>(words: impl IntoIterator<Item = &'a Word>) -> String {
     words.into_iter().map(|word| word.text.as_str()).collect()
 }
@@ -72,7 +74,8 @@ pub fn ring(target: Rect, things: &[Rect]) -> Rect {
     }
 }
 
-/// Where a small screen should look when a step has no target: at a message, or else at the largest text.
+/// Where a small screen should look when a step has no target: at a message, or else at the largest text. It is as
+/// wide as the panel that this heads, as that of a login.
 pub fn subject(contents: &Contents) -> Option<Rect> {
     let weight = |words: &&Vec<Word>| {
         let place = words.iter().find(|word| word.bounds.is_some()).map(|word| word.element);
@@ -93,7 +96,13 @@ pub fn subject(contents: &Contents) -> Option<Rect> {
     };
     let sayings =
         contents.texts.iter().filter(|words| joined(*words).chars().filter(|c| c.is_alphabetic()).count() > 2);
-    bounding(lines_of(sayings.rev().max_by_key(weight)?))
+    let words = sayings.rev().max_by_key(weight)?;
+    let text = bounding(lines_of(words))?;
+    let outwards = std::iter::successors(words.iter().find(|it| it.bounds.is_some()).map(|it| it.element), |at| {
+        contents.elements[*at].parent
+    });
+    let panel = outwards.filter_map(|at| contents.elements[at].bounds).take_while(|it| it.width <= WIDEST_PANEL).last();
+    Some(panel.map_or(text, |panel| Rect { x: panel.x, width: panel.width, ..text }))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use backlot_sdk::prelude::*;
 use url::Url;
 
 use crate::recording::{MAX_NAME, VERSION, checked_name, checked_url};
+use crate::wording;
 
 const PRODUCTS: &str = "products.json";
 
@@ -49,8 +50,7 @@ pub fn product_for(id: Option<&str>, address: &str, page_title: &str) -> Result<
             return Some(known.id.clone());
         }
         let url = site.clone().unwrap_or_default();
-        // Titles tend to end with the product: "Log in | Acme".
-        let brand = page_title.rsplit(['|', '·', '—', '–']).next().map(str::trim).filter(|brand| !brand.is_empty());
+        let brand = wording::title_parts(page_title).last().filter(|brand| !brand.is_empty());
         let name = id.or(brand).unwrap_or(&url).chars().take(MAX_NAME).collect();
         let id = id.map_or_else(system::uuid, String::from);
         products.push(Product { id: id.clone(), name, url });

@@ -82,7 +82,7 @@ impl Phrases {
         };
         match &step.action {
             StepAction::Navigate { .. } => {
-                match shortened(&censor.name(scene.view.title.split(['|', '·', '—']).next().unwrap_or(""))) {
+                match shortened(&censor.name(title_parts(&scene.view.title).next().unwrap_or(""))) {
                     title if title.is_empty() || !scene.blurs.is_empty() => self.say("open_page", &[]),
                     title => self.say("open", &[&title]),
                 }
@@ -122,6 +122,11 @@ impl Phrases {
             StepAction::Reload {} => self.say("reload", &[]),
         }
     }
+}
+
+/// The parts of a page's title. It tends to go from the page to the product: "Log in | Acme".
+pub fn title_parts(title: &str) -> impl Iterator<Item = &str> {
+    title.split(['|', '·', '—']).flat_map(|part| part.split(" - ")).flat_map(|part| part.split(" – ")).map(str::trim)
 }
 
 fn shortened(text: &str) -> String {

@@ -14,7 +14,7 @@ const NAMES: [&str; 7] =
     ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "chrome", "msedge"];
 
 /// None of these tells a site that the browser is automated, so that people can sign in.
-const FLAGS: [&str; 17] = [
+const FLAGS: [&str; 18] = [
     "--no-first-run",
     "--no-default-browser-check",
     "--no-startup-window",
@@ -33,6 +33,8 @@ const FLAGS: [&str; 17] = [
     "--disable-back-forward-cache",
     "--disable-ipc-flooding-protection",
     "--allow-pre-commit-input",
+    // At a density of 2, text would stand a pixel higher or lower by which tab a renderer had drawn first.
+    "--disable-font-subpixel-positioning",
     // One key for the cookies, with or without a desktop session.
     "--password-store=basic",
     // Keeps cookies that have no expiry. The tabs are not restored, since `forget_pages` removes them.

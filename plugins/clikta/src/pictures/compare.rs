@@ -5,9 +5,11 @@ use image::{Rgb, RgbImage};
 
 use super::paint::{density, pixels};
 
-/// Whether two pixels differ by more than the noise of JPEG.
+/// How much JPEG may change a channel by.
+const NOISE: u8 = 48;
+
 fn is_unlike(one: &Rgb<u8>, other: &Rgb<u8>) -> bool {
-    one.0.iter().zip(other.0).any(|(one, other)| one.abs_diff(other) > 48)
+    one.0.iter().zip(other.0).any(|(one, other)| one.abs_diff(other) > NOISE)
 }
 
 /// Where a later picture shows what an area of this one does: in its place, or higher or lower after scrolling.
@@ -41,8 +43,9 @@ pub fn differ(old: &RgbImage, new: &RgbImage) -> bool {
     }
     let (width, caret) = (old.width() as usize, old.width() as usize / 400);
     let mut changed_columns = vec![false; width];
-    for (index, (old, new)) in old.pixels().zip(new.pixels()).enumerate() {
-        changed_columns[index % width] |= is_unlike(old, new);
+    for (old, new) in old.chunks(3 * width).zip(new.chunks(3 * width)).filter(|(old, new)| old != new) {
+        let unlike = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old.abs_diff(**new) > NOISE);
+        unlike.for_each(|(channel, _)| changed_columns[channel / 3] = true);
     }
     changed_columns.iter().filter(|changed| **changed).count() > caret
 }

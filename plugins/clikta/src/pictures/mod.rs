@@ -10,8 +10,8 @@ use std::io::Cursor;
 use backlot_sdk::browser::{Contents, Picture, Size};
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
-use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, ImageReader, Limits, RgbImage, imageops};
+use jpeg_encoder::{ColorType, Encoder};
 
 pub use self::compare::{differ, find_again};
 pub use self::letters::{Pen, can_write};
@@ -137,7 +137,8 @@ pub fn decode(bytes: &[u8]) -> Result<RgbImage> {
 
 pub fn encode(image: &RgbImage) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    JpegEncoder::new_with_quality(&mut bytes, 82).encode_image(image).or_failed("Encoding a picture")?;
+    let (width, height) = (image.width() as u16, image.height() as u16);
+    Encoder::new(&mut bytes, 82).encode(image, width, height, ColorType::Rgb).or_failed("Encoding a picture")?;
     Ok(bytes)
 }
 
