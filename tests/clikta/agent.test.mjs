@@ -22,7 +22,8 @@ const headings = (files) => read(files.markdown).match(/(?<=^## ).*/gm);
 test("recording", async (t) => {
   const pages = { "/": NOTES, "/help": HELP, "/rows": ROWS, "/star": "", "/add": "" };
   const [site, host] = await Promise.all([serve(t, pages), startClikta(t)]);
-  const start = (more) => host.call("clikta_start_recording", { name: "Notes", toolUrl: site.url, viewport: "800x500", ...more });
+  const start = (more) =>
+    host.call("clikta_start_recording", { name: "Notes", toolUrl: site.url, viewport: "800x500", ...more });
   const click = (name, more) => host.call("clikta_click", { name, ...more });
   const act = (action, more) => host.call("clikta_act", { action, ...more });
   const posts = () => site.requests.filter(({ method }) => method === "POST").map(({ url }) => url);
@@ -36,7 +37,10 @@ test("recording", async (t) => {
 
   await t.test("each action takes its note and says what changed, and a confirm dialog is a step", async () => {
     assert.match((await start()).changes, /\+ button "Add" \[e\d+\]/);
-    assert.equal((await host.call("clikta_type", { name: "Title", value: "Plan", note: "Name it." })).changes, undefined);
+    assert.equal(
+      (await host.call("clikta_type", { name: "Title", value: "Plan", note: "Name it." })).changes,
+      undefined,
+    );
     assert.match(await host.fail("clikta_click", { ref: "e999", note: "Never kept." }), /e999/);
     const [, ref] = (await click("Add")).changes.match(/^\+ Added\n\+ button "Share" \[(\w+)\]$/);
     await host.call("clikta_note", { text: "It is in the list now.", previous: true });
@@ -48,7 +52,9 @@ test("recording", async (t) => {
     const markdown = read(files.markdown);
     assert.match(markdown, /title\n\nName it\..*“Add”\n\nIt is in the list now\./s);
     assert.doesNotMatch(markdown, /Never kept/);
-    const [, image] = markdown.match(/6\. Answer “Archive all of these notes\?” with “OK”\n\nThey can be restored\.\n\n!.*\((.+)\)/);
+    const [, image] = markdown.match(
+      /6\. Answer “Archive all of these notes\?” with “OK”\n\nThey can be restored\.\n\n!.*\((.+)\)/,
+    );
     assert.match((await ocr([join(dirname(files.markdown), image)]))[0], /Archive all of these notes\?.*Cancel/s);
     assert.equal(stepsCount, 7);
 
@@ -76,9 +82,17 @@ test("recording", async (t) => {
     assert.match((await act("go_on")).outline, /= "Right"/);
     assert.equal((await click("Add")).eventOrder, 3);
     const { files } = await host.call("clikta_finish_recording");
-    assert.deepEqual(headings(files), ["1. Open the “Notes” page", "2. Enter the title", "3. Click “Add”", "You’re done"]);
+    assert.deepEqual(headings(files), [
+      "1. Open the “Notes” page",
+      "2. Enter the title",
+      "3. Click “Add”",
+      "You’re done",
+    ]);
     const { content } = await host.call("clikta_export", { recordingId, format: "playbook" });
-    assert.deepEqual(JSON.parse(content).steps.map(({ writes }) => writes?.length ?? 0), [0, 0, 1]);
+    assert.deepEqual(
+      JSON.parse(content).steps.map(({ writes }) => writes?.length ?? 0),
+      [0, 0, 1],
+    );
     site.requests.length = 0;
     await host.call("clikta_reshoot", { recordingId });
     assert.deepEqual([(await settled(host, recordingId)).reshoot.status, posts()], ["done", ["/add"]]);
@@ -108,7 +122,10 @@ test("recording", async (t) => {
 });
 
 test("the video is finished although its host is killed as soon as it has answered", async (t) => {
-  const [team, host] = await Promise.all([serveTeam(t), startClikta(t, { env: { ...WITH_VIDEO, BACKLOT_SPEECH: "none" } })]);
+  const [team, host] = await Promise.all([
+    serveTeam(t),
+    startClikta(t, { env: { ...WITH_VIDEO, BACKLOT_SPEECH: "none" } }),
+  ]);
   const { recordingId, files, shareUrl, video } = await recordInviting(host, team);
   const coming = await (await fetch(shareUrl)).text();
   process.kill(host.pid, "SIGKILL");

@@ -25,23 +25,32 @@ async function record(host, gitea, moduleId, chapters) {
   const type = (selector, value, note) => host.call("clikta_type", { selector, value, note });
   const click = (role, name, note) => host.call("clikta_click", { role, name, note });
   const scripts = [
-    ["/repo/create", async () => {
-      await type("#user_name", ADMIN.username, "Sign in first.");
-      await type("#password", ADMIN.password);
-      await click("button", "Sign In");
-      await type("#repo_name", "orchard", "A short name is easiest to clone.");
-      await click("button", "Create Repository");
-    }],
-    ["/admin/orchard/issues", async () => {
-      await click("link", "New Issue", "Anyone who can see the repository can do this.");
-      await type("#issue_title", "Prune the quince");
-      await click("button", "Create Issue", "Watchers are told at once.");
-    }],
-    ["/admin/orchard/milestones", async () => {
-      await click("link", "New Milestone");
-      await type("[name=title]", "Spring", "Name it after its deadline.");
-      await click("button", "Create Milestone");
-    }],
+    [
+      "/repo/create",
+      async () => {
+        await type("#user_name", ADMIN.username, "Sign in first.");
+        await type("#password", ADMIN.password);
+        await click("button", "Sign In");
+        await type("#repo_name", "orchard", "A short name is easiest to clone.");
+        await click("button", "Create Repository");
+      },
+    ],
+    [
+      "/admin/orchard/issues",
+      async () => {
+        await click("link", "New Issue", "Anyone who can see the repository can do this.");
+        await type("#issue_title", "Prune the quince");
+        await click("button", "Create Issue", "Watchers are told at once.");
+      },
+    ],
+    [
+      "/admin/orchard/milestones",
+      async () => {
+        await click("link", "New Milestone");
+        await type("[name=title]", "Spring", "Name it after its deadline.");
+        await click("button", "Create Milestone");
+      },
+    ],
   ];
   const finished = [];
   for (const [index, [path, script]] of scripts.entries()) {
@@ -54,7 +63,8 @@ async function record(host, gitea, moduleId, chapters) {
 }
 
 async function launch(t, name) {
-  const firefox = () => execFileSync("sh", ["-c", "command -v firefox-esr || command -v firefox"], { encoding: "utf8" }).trim();
+  const firefox = () =>
+    execFileSync("sh", ["-c", "command -v firefox-esr || command -v firefox"], { encoding: "utf8" }).trim();
   const browser = await puppeteer.launch(
     name === "firefox"
       ? { browser: name, executablePath: firefox() }
@@ -85,7 +95,10 @@ async function take(page, url, lengths, keep) {
       assert.equal(await text(demo, "#count"), `${step} / ${length}`);
       const { height, scale } = await demo.$eval(".shot:not([hidden]) img", async (image) => {
         await image.decode();
-        return { height: document.querySelector("#stage").clientHeight, scale: image.getBoundingClientRect().width / image.width };
+        return {
+          height: document.querySelector("#stage").clientHeight,
+          scale: image.getBoundingClientRect().width / image.width,
+        };
       });
       assert.ok(height > 300 && scale > 0.6, `Step ${step} is ${height} high, at ${scale}`);
       await keep(`chapter-${index + 1}-step-${step}`);
@@ -111,13 +124,21 @@ async function take(page, url, lengths, keep) {
 test("a course on Gitea", async (t) => {
   const out = KEPT ?? tempDir();
   const policy = `[plugins.clikta]\nfolders = { out = { path = ${JSON.stringify(out)}, write = true } }`;
-  const [gitea, host] = await Promise.all([startGitea(t, GITEA.new), startClikta(t, { policy, env: KEPT && WITH_VIDEO })]);
+  const [gitea, host] = await Promise.all([
+    startGitea(t, GITEA.new),
+    startClikta(t, { policy, env: KEPT && WITH_VIDEO }),
+  ]);
   const { toolId } = await host.call("clikta_create_tool", { name: "Gitea", url: gitea.url });
   const plan = await host.call("clikta_plan_module", { objective: "First steps", toolUrl: gitea.url });
   assert.deepEqual([plan.chapters, plan.known.tool.id], [[], toolId]);
   assert.match(`${plan.message} ${plan.page.outline}`, /clikta_create_module.*link "Explore"/s);
 
-  const course = { toolId, name: "First steps in Gitea", description: "From an empty account to a plan.", chapters: CHAPTERS };
+  const course = {
+    toolId,
+    name: "First steps in Gitea",
+    description: "From an empty account to a plan.",
+    chapters: CHAPTERS,
+  };
   assert.match(await host.fail("clikta_create_module", { ...course, chapters: [] }), /1 to 100 chapters/);
   assert.match(await host.fail("clikta_create_module", { ...course, toolId: "other" }), /no product/);
   const { moduleId, chapters } = await host.call("clikta_create_module", course);
@@ -154,7 +175,12 @@ test("a course on Gitea", async (t) => {
       for (const [size, viewport] of Object.entries(SIZES)) {
         await page.setViewport(viewport);
         const keep = (what) => KEPT && page.screenshot({ path: join(KEPT, `${name}-${size}-${what}.png`) });
-        await take(page, `${site.url}/?${size}`, recordings.map((it) => it.stepsCount), keep);
+        await take(
+          page,
+          `${site.url}/?${size}`,
+          recordings.map((it) => it.stepsCount),
+          keep,
+        );
       }
       assert.deepEqual(errors, []);
     });
@@ -163,18 +189,31 @@ test("a course on Gitea", async (t) => {
     const before = recordings.map(({ files }) => read(files.demo));
     const parameters = { login_password: ADMIN.password };
     // There the repository gets another name, so the second chapter's page is missing.
-    await host.result("clikta_reshoot", { recordingId: moduleId, parameters: { ...parameters, repository_name: "grove" }, baseUrl: (await startGitea(t, GITEA.new)).url });
+    await host.result("clikta_reshoot", {
+      recordingId: moduleId,
+      parameters: { ...parameters, repository_name: "grove" },
+      baseUrl: (await startGitea(t, GITEA.new)).url,
+    });
     assert.match((await settledAll())[0].reshoot.error, /In "Report an issue".*The published course is unchanged/);
-    assert.deepEqual(recordings.map(({ files }) => read(files.demo)), before);
+    assert.deepEqual(
+      recordings.map(({ files }) => read(files.demo)),
+      before,
+    );
 
     const fresh = await startGitea(t, GITEA.new);
     await host.call("clikta_edit_recording", { recordingId: moduleId, hide: [{ value: "quince", sample: "pear" }] });
     await settledAll();
     await host.call("clikta_reshoot", { recordingId: moduleId, parameters, baseUrl: fresh.url });
-    assert.deepEqual((await settledAll()).map(({ reshoot }) => reshoot.status), Array(3).fill("done"));
+    assert.deepEqual(
+      (await settledAll()).map(({ reshoot }) => reshoot.status),
+      Array(3).fill("done"),
+    );
     const titles = async (what) => (await fresh.api(`/repos/admin/orchard/${what}`)).map(({ title }) => title);
     assert.deepEqual([await titles("issues"), await titles("milestones")], [["Prune the quince"], ["Spring"]]);
     await exported();
-    assert.deepEqual([filesHolding(folder, "the quince"), read(join(folder, "index.html")).includes("the pear")], [[], true]);
+    assert.deepEqual(
+      [filesHolding(folder, "the quince"), read(join(folder, "index.html")).includes("the pear")],
+      [[], true],
+    );
   });
 });

@@ -54,7 +54,10 @@ test("the Demos pages", async (t) => {
     await button("Move step 2 up").click();
     await submit("Save and render");
     await shows("In ja, write each step's sentence yourself");
-    assert.deepEqual((await recording()).steps.map(({ step }) => step), [2, 1, 3, 4]);
+    assert.deepEqual(
+      (await recording()).steps.map(({ step }) => step),
+      [2, 1, 3, 4],
+    );
     assert.match(read(files.markdown), /## 1\. Type their address/);
   });
 
@@ -74,7 +77,10 @@ test("the Demos pages", async (t) => {
     await submit("Save and render");
     await shows("All email addresses, shown as “jane@sample.example”");
     const { steps, hidden } = await recording();
-    assert.deepEqual(steps.map(({ blurs }) => blurs), [1, undefined, undefined, undefined]);
+    assert.deepEqual(
+      steps.map(({ blurs }) => blurs),
+      [1, undefined, undefined, undefined],
+    );
     assert.deepEqual(hidden, [{ kind: "email", sample: "jane@sample.example" }, { value: "Team" }]);
     assert.match(read(files.markdown), /> jane@sample\.example/);
   });
@@ -87,7 +93,10 @@ test("the Demos pages", async (t) => {
     await shows("your edits cannot be saved");
     await button("Save and render").click();
     await shows("so nothing was saved");
-    assert.deepEqual((await recording()).steps.map(({ step }) => step), [1, 2, 3, 4]);
+    assert.deepEqual(
+      (await recording()).steps.map(({ step }) => step),
+      [1, 2, 3, 4],
+    );
     page.once("dialog", (dialog) => dialog.accept());
     await Promise.all([page.waitForEvent("framenavigated"), link("load it as it is now").click()]);
   });
@@ -101,7 +110,10 @@ test("the Demos pages", async (t) => {
     await button("Keep them and go on").click();
     await shows("Shot again. Pictures that changed");
     await inner.locator(`.canvas img[src="${old}"]`).waitFor({ state: "detached" });
-    await inner.locator(".canvas img").first().evaluate((image) => Object.assign(image, { loading: "eager" }).decode());
+    await inner
+      .locator(".canvas img")
+      .first()
+      .evaluate((image) => Object.assign(image, { loading: "eager" }).decode());
     assert.deepEqual([team.invited.at(-1), await sentence(3).inputValue()], ["other@example.com", "Send it now"]);
     await audit(page, "demo-reshot");
   });
@@ -130,13 +142,17 @@ test("the Demos pages", async (t) => {
       ["Guide as Markdown", /^(images\/\S+ )+guide\.md$/],
     ]) {
       const [download] = await Promise.all([page.waitForEvent("download"), link(name).click()]);
-      const script = "import sys, zipfile; it = zipfile.ZipFile(sys.argv[1]); assert not it.testzip(); print(*it.namelist())";
+      const script =
+        "import sys, zipfile; it = zipfile.ZipFile(sys.argv[1]); assert not it.testzip(); print(*it.namelist())";
       assert.match((await run("python3", ["-c", script, await download.path()])).stdout.trim(), holds);
     }
     const [shareUrl, embed] = await inner.locator(".copy code").allTextContents();
     assert.match(embed, /^<iframe src="http:\S+\/demo\.html" title="Invite &lt;b&gt;someone/);
     const links = await inner.locator("#state a").evaluateAll((all) => all.map(({ href }) => href));
-    assert.deepEqual([...links, embed].filter((it) => !it.includes(shareUrl) || it.includes("~")), []);
+    assert.deepEqual(
+      [...links, embed].filter((it) => !it.includes(shareUrl) || it.includes("~")),
+      [],
+    );
 
     const stranger = await browser.newPage();
     t.after(() => stranger.close());
@@ -150,7 +166,12 @@ test("the Demos pages", async (t) => {
     const [{ id: toolId }] = await host.call("clikta_list_tools");
     const planned = ["Invite", "Remove"].map((title) => ({ title, objective: `${title} someone.` }));
     const { moduleId, chapters } = await host.call("clikta_create_module", { toolId, name: NAME, chapters: planned });
-    await host.call("clikta_start_recording", { name: "Look", toolUrl: team.url, moduleId, chapterId: chapters[0].chapterId });
+    await host.call("clikta_start_recording", {
+      name: "Look",
+      toolUrl: team.url,
+      moduleId,
+      chapterId: chapters[0].chapterId,
+    });
     const { recordingId } = await host.call("clikta_finish_recording");
     await link("Courses").click();
     await shows("Not recorded yet");

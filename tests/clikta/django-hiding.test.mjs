@@ -15,14 +15,33 @@ const TRACES = /marguer|guerite|wexford/i;
 /** The frames of a film that differ from the one before, sampled four times a second. */
 async function framesOf(film, folder, name) {
   const filters = "fps=4,mpdecimate=hi=50000:lo=1200:frac=0.01";
-  await run("ffmpeg", ["-v", "error", "-i", film, "-vf", filters, "-vsync", "vfr", "-q:v", "2", join(folder, `${name}-%03d.jpg`)]);
+  await run("ffmpeg", [
+    "-v",
+    "error",
+    "-i",
+    film,
+    "-vf",
+    filters,
+    "-vsync",
+    "vfr",
+    "-q:v",
+    "2",
+    join(folder, `${name}-%03d.jpg`),
+  ]);
 }
 
 test("an email that is hidden is nowhere after a reshoot on another layout", async (t) => {
-  const [old, today, host] = await Promise.all([startDjango(t, { version: DJANGO.old }), startDjango(t), startClikta(t)]);
+  const [old, today, host] = await Promise.all([
+    startDjango(t, { version: DJANGO.old }),
+    startDjango(t),
+    startClikta(t),
+  ]);
   // The changed app also has the user in another row.
   const columns = "username, password, is_superuser, last_name, email, is_staff, is_active, date_joined, first_name";
-  for (const [django, names] of [[old, [EMAIL]], [today, ["bookkeeper", EMAIL]]])
+  for (const [django, names] of [
+    [old, [EMAIL]],
+    [today, ["bookkeeper", EMAIL]],
+  ])
     for (const name of names)
       await django.query(`insert into auth_user (${columns}) values (?, '', 0, '', '', 0, 1, datetime(), '')`, name);
 
@@ -39,13 +58,25 @@ test("an email that is hidden is nowhere after a reshoot on another layout", asy
   const site = dirname(files.demo);
   assert.match((await ocr([shot.file]))[0], TRACES);
   assert.notDeepEqual(filesHolding(site, "wexford"), []);
-  await host.call("clikta_edit_recording", { recordingId, hide: [{ value: EMAIL }], steps: [{ step: 1, through: 4, hidden: true }] });
+  await host.call("clikta_edit_recording", {
+    recordingId,
+    hide: [{ value: EMAIL }],
+    steps: [{ step: 1, through: 4, hidden: true }],
+  });
   await host.stop();
 
   const filming = await startClikta(t, { home: host.home, env: { ...WITH_VIDEO, BACKLOT_SPEECH: "none" } });
-  await filming.call("clikta_reshoot", { recordingId, baseUrl: today.url, parameters: { login_password: today.password } });
+  await filming.call("clikta_reshoot", {
+    recordingId,
+    baseUrl: today.url,
+    parameters: { login_password: today.password },
+  });
   const { reshoot, video, files: made } = await settled(filming, recordingId);
-  assert.deepEqual([reshoot.status, reshoot.changed, video.status], ["done", [5, 6, 7, 8], "ready"], JSON.stringify(reshoot));
+  assert.deepEqual(
+    [reshoot.status, reshoot.changed, video.status],
+    ["done", [5, 6, 7, 8], "ready"],
+    JSON.stringify(reshoot),
+  );
   assert.equal((await today.query("select email from auth_user where username = ?", EMAIL))[0].email, EMAIL);
 
   const { file: pdf } = await filming.call("clikta_export", { recordingId, format: "pdf" });
@@ -60,8 +91,14 @@ test("an email that is hidden is nowhere after a reshoot on another layout", asy
   await Promise.all([framesOf(made.video, seen, "video"), framesOf(made.gif, seen, "gif")]);
   const pictures = [...filesIn(seen, ".jpg"), ...filesIn(join(site, "images"), ".jpg"), shot.file];
   const texts = await ocr(pictures);
-  assert.deepEqual(pictures.filter((_, index) => TRACES.test(texts[index])), []);
+  assert.deepEqual(
+    pictures.filter((_, index) => TRACES.test(texts[index])),
+    [],
+  );
   // The same reading finds what is not hidden, in each kind of picture.
   for (const kind of ["demo-", "pdf-", "video-", "images/"])
-    assert.ok(texts.some((text, index) => pictures[index].includes(kind) && text.includes("bookkeeper")), kind);
+    assert.ok(
+      texts.some((text, index) => pictures[index].includes(kind) && text.includes("bookkeeper")),
+      kind,
+    );
 });

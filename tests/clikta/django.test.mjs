@@ -52,7 +52,10 @@ test("adding a user in the Django admin becomes a guide and a clickable demo", a
     assert.deepEqual(read(files.markdown).match(/(?<=^## \d\. ).*/gm), SENTENCES);
 
     const { target } = (await host.call("clikta_get_recording", { recordingId })).steps[8];
-    const ring = await pixels(imagesOf(files.markdown)[8], dense({ x: target.x + 20, y: target.y - 6, width: 1, height: 1 }));
+    const ring = await pixels(
+      imagesOf(files.markdown)[8],
+      dense({ x: target.x + 20, y: target.y - 6, width: 1, height: 1 }),
+    );
     assert.ok(
       [0x5b, 0x4b, 0xe8].every((channel, index) => Math.abs(ring[index] - channel) < 40),
       `The ring is ${[...ring]}`,

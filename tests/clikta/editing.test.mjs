@@ -5,7 +5,18 @@ import { text } from "node:stream/consumers";
 import test from "node:test";
 
 import { filesHolding, serve, tempDir } from "../support/backlot.mjs";
-import { dense, folderOf, openPage, read, recordInviting, run, serveFolder, serveTeam, sharpness, startClikta } from "./support.mjs";
+import {
+  dense,
+  folderOf,
+  openPage,
+  read,
+  recordInviting,
+  run,
+  serveFolder,
+  serveTeam,
+  sharpness,
+  startClikta,
+} from "./support.mjs";
 
 const MARKUP = `</script><img src=x onerror="document.title='taken'"> & "q" [a](b) {{ 7 * 7 }} <embed-picture x>`;
 const headings = (files) => read(files.markdown).match(/(?<=^#+ ).*/gm);
@@ -117,25 +128,31 @@ test("a finished recording", async (t) => {
     await page.frameLocator("iframe").getByRole("button", { name: "Start again" }).waitFor();
   });
 
-  await t.test("can be started and read in a low frame on a phone, and ends on a picture without its ending", async (t) => {
-    await edit({ objective: "A long introduction. ".repeat(8), steps: [{ step: 4, hidden: true }] });
-    const frame = `<iframe src="${shareUrl}demo.html" style="width: 100%; aspect-ratio: 1.43; border: 0"></iframe>`;
-    const blog = await serve(t, { "/": `<meta name="viewport" content="width=device-width">${frame}` });
-    const phone = await openPage(t, { viewport: { width: 390, height: 780 }, reducedMotion: "reduce" });
-    await phone.goto(blog.url);
-    const [demo, whole] = [phone.frameLocator("iframe"), await phone.locator("iframe").boundingBox()];
-    assert.equal(await demo.locator(".hint").textContent(), "Use “Next”, or the arrow keys");
-    for (const button of ["#start", "#next", "#hotspot", "#hotspot"]) {
-      const { y, height } = await demo.locator(button).boundingBox();
-      assert.ok(y >= whole.y && y + height <= whole.y + whole.height, `${button} is cut off`);
-      await demo.locator(button).click();
-      const [stage, picture] = await Promise.all(["#stage", ".shot:not([hidden]) img >> nth=0"].map((it) => demo.locator(it).boundingBox()));
-      assert.ok(stage.height > 160 && picture.width > 0.6 * 1424, `${stage.height} high, ${picture.width} wide`);
-      if (process.env.SCREENSHOTS) await phone.screenshot({ path: join(process.env.SCREENSHOTS, `low-${Date.now()}.png`), clip: whole });
-    }
-    await demo.getByRole("button", { name: "Start again" }).waitFor();
-    await edit({ steps: [{ step: 4, hidden: false }] });
-  });
+  await t.test(
+    "can be started and read in a low frame on a phone, and ends on a picture without its ending",
+    async (t) => {
+      await edit({ objective: "A long introduction. ".repeat(8), steps: [{ step: 4, hidden: true }] });
+      const frame = `<iframe src="${shareUrl}demo.html" style="width: 100%; aspect-ratio: 1.43; border: 0"></iframe>`;
+      const blog = await serve(t, { "/": `<meta name="viewport" content="width=device-width">${frame}` });
+      const phone = await openPage(t, { viewport: { width: 390, height: 780 }, reducedMotion: "reduce" });
+      await phone.goto(blog.url);
+      const [demo, whole] = [phone.frameLocator("iframe"), await phone.locator("iframe").boundingBox()];
+      assert.equal(await demo.locator(".hint").textContent(), "Use “Next”, or the arrow keys");
+      for (const button of ["#start", "#next", "#hotspot", "#hotspot"]) {
+        const { y, height } = await demo.locator(button).boundingBox();
+        assert.ok(y >= whole.y && y + height <= whole.y + whole.height, `${button} is cut off`);
+        await demo.locator(button).click();
+        const [stage, picture] = await Promise.all(
+          ["#stage", ".shot:not([hidden]) img >> nth=0"].map((it) => demo.locator(it).boundingBox()),
+        );
+        assert.ok(stage.height > 160 && picture.width > 0.6 * 1424, `${stage.height} high, ${picture.width} wide`);
+        if (process.env.SCREENSHOTS)
+          await phone.screenshot({ path: join(process.env.SCREENSHOTS, `low-${Date.now()}.png`), clip: whole });
+      }
+      await demo.getByRole("button", { name: "Start again" }).waitFor();
+      await edit({ steps: [{ step: 4, hidden: false }] });
+    },
+  );
 
   await t.test("is printed as a PDF", async () => {
     const { file } = await host.call("clikta_export", { recordingId, format: "pdf" });

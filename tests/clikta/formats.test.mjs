@@ -74,3 +74,47 @@ test("version 2 of a recording keeps its writes in the playbook that it becomes"
   const { version, steps } = JSON.parse(content);
   assert.deepEqual([version, steps.map(({ writes }) => writes)], [2, recording.steps.map(({ step }) => step.writes)]);
 });
+
+test("version 3 of a recording opens with its legends, its outbox and its course", async (t) => {
+  const [home, recording, course] = [tempDir(), sample("recording", 3), sample("course")];
+  const put = (path, content) => {
+    const file = join(home, "stores/clikta", path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content));
+    return file;
+  };
+  const folder = `recordings/${recording.id}`;
+  put(`${folder}/recording.json`, recording);
+  put(`${folder}/outbox.json`, sample("outbox", 2));
+  put(`${folder}/published.json`, sample("published"));
+  put(`courses/${course.id}/course.json`, course);
+  put(`course-shares/${course.share_id}`, course.id);
+  for (const name of new Set(JSON.stringify(recording).match(/\w+\.jpg/g))) {
+    put(`${folder}/legends/${name}.json`, sample("legend"));
+    await run("ffmpeg", [
+      "-v",
+      "error",
+      "-y",
+      "-f",
+      "lavfi",
+      "-i",
+      "color=white:1424x894",
+      "-frames:v",
+      "1",
+      put(`${folder}/pictures/${name}`, ""),
+    ]);
+  }
+
+  const host = await startClikta(t, { home });
+  const { hidden, workspace, steps } = await host.call("clikta_get_recording", { recordingId: "rec_1" });
+  assert.deepEqual(hidden, [{ kind: "email", sample: "jane@sample.example" }, { value: "Team" }]);
+  assert.deepEqual([workspace.shareUrl, steps[0].blurs], [sample("outbox", 2).closing.share_url, 1]);
+  const { chapters, shareUrl } = await host.call("clikta_get_module", { moduleId: "mod_1" });
+  assert.deepEqual(
+    chapters.map(({ status }) => status),
+    ["pending", "recorded"],
+  );
+  assert.match(await (await fetch(shareUrl)).text(), /They get a link\..*jane@sample\.example/s);
+  const edited = await host.call("clikta_edit_recording", { recordingId: "rec_1", hide: [{ selector: "button" }] });
+  assert.deepEqual([edited.hidden.at(-1), edited.notFollowed], ["Send invitation", undefined]);
+});

@@ -58,7 +58,12 @@ test("hiding", async (t) => {
     const { recordingId, files } = await finish();
     assert.equal((await readPictures(files)).match(/Okonkwo/g).length, 2);
     const [whole, filtered] = [90, 32].map((height) => [{ x: 20, y: 140, width: 300, height }]);
-    await edit(recordingId, { steps: [{ step: 1, blur: whole }, { step: 2, through: 3, blur: filtered }] });
+    await edit(recordingId, {
+      steps: [
+        { step: 1, blur: whole },
+        { step: 2, through: 3, blur: filtered },
+      ],
+    });
     const text = await readPictures(files);
     assert.doesNotMatch(text, /Ashdown|Pemberton|Okonkwo/);
     assert.equal(text.match(/People/g).length, 4);
@@ -86,23 +91,26 @@ test("hiding", async (t) => {
     await host.call("clikta_delete_recording", { recordingId });
   });
 
-  await t.test("kinds and elements that are named beforehand are blurred or replaced, wherever they stand", async () => {
-    const hide = [{ kind: "email", sample: "jane@sample.example" }, { kind: "phone" }, { selector: "p.holder" }];
-    const { watchUrl } = await start("/card", { hide, objective: "Meet Rosalind Pemberton." });
-    assert.doesNotMatch(await (await fetch(watchUrl)).text(), /Pemberton/);
-    const { recordingId, files } = await finish();
-    const text = await readPictures(files);
-    assert.doesNotMatch(text, /wex|marguerite|9988|Pemberton/i);
-    assert.match(text, /Call.*write to jane@sample.example.*today.*Invited.*2031-01-31/s);
-    assertNotInWords(files, "Pemberton");
-    for (const [rule, why] of [
-      [{ selector: "li:nth-child(2)" }, /cannot be followed/],
-      [{ value: "…" }, /no letter or digit/],
-      [{ value: "a", kind: "email" }, /one thing to hide at a time/],
-    ])
-      assert.match(await host.fail("clikta_edit_recording", { recordingId, hide: [rule] }), why);
-    await host.call("clikta_delete_recording", { recordingId });
-  });
+  await t.test(
+    "kinds and elements that are named beforehand are blurred or replaced, wherever they stand",
+    async () => {
+      const hide = [{ kind: "email", sample: "jane@sample.example" }, { kind: "phone" }, { selector: "p.holder" }];
+      const { watchUrl } = await start("/card", { hide, objective: "Meet Rosalind Pemberton." });
+      assert.doesNotMatch(await (await fetch(watchUrl)).text(), /Pemberton/);
+      const { recordingId, files } = await finish();
+      const text = await readPictures(files);
+      assert.doesNotMatch(text, /wex|marguerite|9988|Pemberton/i);
+      assert.match(text, /Call.*write to jane@sample.example.*today.*Invited.*2031-01-31/s);
+      assertNotInWords(files, "Pemberton");
+      for (const [rule, why] of [
+        [{ selector: "li:nth-child(2)" }, /cannot be followed/],
+        [{ value: "…" }, /no letter or digit/],
+        [{ value: "a", kind: "email" }, /one thing to hide at a time/],
+      ])
+        assert.match(await host.fail("clikta_edit_recording", { recordingId, hide: [rule] }), why);
+      await host.call("clikta_delete_recording", { recordingId });
+    },
+  );
 
   await start("/account");
   const { recordingId, files, shareUrl } = await finish();

@@ -60,7 +60,11 @@ test("CLIKTA_MCP_HEADLESS is a wish, which BACKLOT_HEADLESS outranks", async (t)
 
 test("a recording is watched as it grows, and outlives its host", async (t) => {
   const [team, first] = await Promise.all([serveTeam(t), startClikta(t)]);
-  const { recordingId, watchUrl } = await first.call("clikta_start_recording", { name: "Invite", objective: "A long introduction. ".repeat(30), toolUrl: team.url });
+  const { recordingId, watchUrl } = await first.call("clikta_start_recording", {
+    name: "Invite",
+    objective: "A long introduction. ".repeat(30),
+    toolUrl: team.url,
+  });
   const page = await openPage(t);
   await page.goto(watchUrl);
   await page.getByRole("heading", { name: "Open the “Team” page" }).waitFor();
@@ -75,7 +79,10 @@ test("a recording is watched as it grows, and outlives its host", async (t) => {
   );
   await first.call("clikta_note", { text: "This note waits." });
   await first.stop();
-  assert.match(await (await fetch((await second.call("clikta_get_recording", { recordingId })).watchUrl)).text(), /Paused · 2 steps/);
+  assert.match(
+    await (await fetch((await second.call("clikta_get_recording", { recordingId })).watchUrl)).text(),
+    /Paused · 2 steps/,
+  );
   assert.match(
     await second.fail("clikta_click", { role: "button" }),
     /keeps its 2 steps.*What was entered in the page is gone/,

@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import test from "node:test";
 
-import { runBacklot } from "../support/backlot.mjs";
-import { NO_VIDEO, folderOf, read, recordInviting, serveTeam, settled, startClikta } from "./support.mjs";
+import { runBacklot, serve } from "../support/backlot.mjs";
+import { NEW_PASSWORD, NO_VIDEO, folderOf, read, recordInviting, serveTeam, settled, startClikta } from "./support.mjs";
 
 /** A digest of each published file and each picture. */
 function digests(files) {
@@ -59,8 +60,28 @@ test("shooting again", async (t) => {
     const [before, { status, stderr }] = [digests(files), await command()];
     assert.match(stderr, /Step 2 .* is lost.*The published demo is unchanged/);
     assert.deepEqual([status, digests(files)], [1, before]);
-    assert.equal((await settled(host, recordingId)).reshoot.status, "failed");
+    const { reshoot } = await settled(host, recordingId);
+    assert.deepEqual([reshoot.status, reshoot.outOfDate], ["failed", true]);
   });
+});
+
+test("a mistyped password does not mark a demo as out of date", async (t) => {
+  const login = `<form method="post"><label>Name <input name="user"></label>
+    <label>Password <input name="key" type="password"></label><button>Sign in</button></form>`;
+  const site = await serve(t, async (request, response) => {
+    const isIn = (await text(request)).includes(NEW_PASSWORD);
+    response.setHeader("content-type", "text/html").end(isIn ? "<h1>Home</h1><button>Reports</button>" : login);
+  });
+  const host = await startClikta(t);
+  const { recordingId } = await host.call("clikta_start_recording", { name: "Reports", toolUrl: site.url });
+  await host.call("clikta_type", { name: "Name", value: "someone" });
+  await host.call("clikta_type", { name: "Password", value: NEW_PASSWORD });
+  for (const name of ["Sign in", "Reports"]) await host.call("clikta_click", { name });
+  await host.call("clikta_finish_recording");
+  await host.result("clikta_reshoot", { recordingId, parameters: { login_password: "Harbour-violet-0000" } });
+  const { reshoot } = await settled(host, recordingId);
+  assert.deepEqual([reshoot.status, reshoot.outOfDate], ["failed", false]);
+  assert.match(reshoot.error, /login/);
 });
 
 test("a demo becomes a playbook, and a playbook a demo", async (t) => {

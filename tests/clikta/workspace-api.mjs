@@ -16,11 +16,23 @@ const oneOf =
 const viewport = { "viewportWidth?": oneOf(1424), "viewportHeight?": oneOf(893) };
 
 const PLAN = { objective: string, "toolId?": string, "toolUrl?": string };
-export const INTELLIGENCE = { tool: { id: "tool_1" }, hasLoginSession: true, modules: [], recordings: [], knownPages: [] };
+export const INTELLIGENCE = {
+  tool: { id: "tool_1" },
+  hasLoginSession: true,
+  modules: [],
+  recordings: [],
+  knownPages: [],
+};
 const MODULE = {
   ...{ id: "mod_1", name: "Basics", description: "All" },
   chapters: [
-    { id: "ch_1", order: 10, title: "Look", description: "What", recording: { id: "rec_0", name: "Look", stepsCount: 3, published: true } },
+    {
+      id: "ch_1",
+      order: 10,
+      title: "Look",
+      description: "What",
+      recording: { id: "rec_0", name: "Look", stepsCount: 3, published: true },
+    },
     { id: "ch_2", order: 20, title: "Join", description: "Why", recording: null },
   ],
 };
@@ -55,14 +67,19 @@ const API = {
   "GET /api/recordings": { reply: () => [{ id: "rec_1", name: "Theirs", status: "done", published: true, more: 1 }] },
   "POST /api/tools": { fields: { name: string, "url?": string }, reply: (body) => ({ id: "tool_2", ...body }) },
   "GET /api/tools/tool_1/intelligence": { reply: () => INTELLIGENCE },
-  "POST /api/demo-plan": { fields: PLAN, reply: () => ({ title: "Join", steps: [{ title: "Open", description: "It" }] }) },
+  "POST /api/demo-plan": {
+    fields: PLAN,
+    reply: () => ({ title: "Join", steps: [{ title: "Open", description: "It" }] }),
+  },
   "POST /api/module-plan": {
     fields: PLAN,
     reply: () => ({ moduleName: "Basics", moduleDescription: "All", chapters: [{ title: "Join", objective: "Why" }] }),
   },
   "POST /api/tools/tool_1/modules": { fields: { name: string }, reply: ({ name }) => ({ id: "mod_1", name }) },
   "GET /api/tools/tool_1/modules": {
-    reply: () => [{ id: "mod_1", name: "Basics", description: "All", published: false, _count: { chapters: 2 }, more: 1 }],
+    reply: () => [
+      { id: "mod_1", name: "Basics", description: "All", published: false, _count: { chapters: 2 }, more: 1 },
+    ],
   },
   "PATCH /api/modules/mod_1": { fields: { description: string }, reply: () => ({ id: "mod_1" }) },
   "POST /api/modules/mod_1/chapters": {
@@ -70,7 +87,10 @@ const API = {
     reply: (_, earlier) => ({ id: `ch_${earlier + 1}`, order: 10 * (earlier + 1) }),
   },
   "GET /api/modules/mod_1/chapters": { reply: () => MODULE },
-  "PATCH /api/modules/mod_1/chapters/ch_2/link": { fields: { recordingId: oneOf("rec_1") }, reply: () => ({ ok: true }) },
+  "PATCH /api/modules/mod_1/chapters/ch_2/link": {
+    fields: { recordingId: oneOf("rec_1") },
+    reply: () => ({ ok: true }),
+  },
   "GET /api/tools": { reply: () => [{ id: "tool_1", name: "Acme", url: "https://acme.example", more: 1 }] },
 };
 

@@ -137,26 +137,56 @@ test("the other seven tools speak it too, and what is hidden beforehand is never
   assert.equal((await call("plan_demo", { objective: "Join", toolId })).steps[0].title, "Open");
   const { moduleName: name, moduleDescription: description, message } = await call("plan_module", { objective: "All" });
   assert.match(message, /clikta_create_module/);
-  assert.deepEqual(await call("list_modules", { toolId }), [{ id: moduleId, name, description, published: false, _count: { chapters: 2 } }]);
+  assert.deepEqual(await call("list_modules", { toolId }), [
+    { id: moduleId, name, description, published: false, _count: { chapters: 2 } },
+  ]);
   const { chapters } = await call("get_module", { moduleId });
-  assert.deepEqual(chapters.map((it) => it.status), ["recorded", "pending"]);
-  assert.deepEqual(chapters[1], { chapterId: "ch_2", order: 20, title: "Join", objective: "Why", status: "pending", recording: null });
+  assert.deepEqual(
+    chapters.map((it) => it.status),
+    ["recorded", "pending"],
+  );
+  assert.deepEqual(chapters[1], {
+    chapterId: "ch_2",
+    order: 20,
+    title: "Join",
+    objective: "Why",
+    status: "pending",
+    recording: null,
+  });
   const planned = chapters.map(({ title, objective }) => ({ title, objective }));
   const made = await call("create_module", { toolId, name, description, chapters: planned });
   assert.deepEqual([made.moduleId, made.chapters[1]], [moduleId, { chapterId: "ch_2", ...planned[1] }]);
-  assert.deepEqual(workspace.seen.flatMap(({ body }) => body?.insertAfterOrder ?? []), [0, 10]);
+  assert.deepEqual(
+    workspace.seen.flatMap(({ body }) => body?.insertAfterOrder ?? []),
+    [0, 10],
+  );
   assert.equal((await call("screenshot", { url: site.url })).screenshotId, "shot_1");
   assert.equal(workspace.seen.at(-1).body.title, "Join");
 
   workspace.seen.length = 0;
-  await call("start_recording", { name: "Join", toolUrl: site.url, moduleId, chapterId: "ch_2", hide: [{ value: "Marguerite", sample: "Jane" }] });
+  await call("start_recording", {
+    name: "Join",
+    toolUrl: site.url,
+    moduleId,
+    chapterId: "ch_2",
+    hide: [{ value: "Marguerite", sample: "Jane" }],
+  });
   await call("type", { text: "Name", value: "Marguerite", note: "Here, Marguerite." });
   assert.match((await call("undo")).workspaceWarning, /has the step already/);
   const link = "PATCH /api/modules/mod_1/chapters/ch_2/link";
-  assert.deepEqual(routes(workspace.seen), ["POST /api/recordings", link, "POST …/events", "POST …/events", "POST …/transcript"]);
+  assert.deepEqual(routes(workspace.seen), [
+    "POST /api/recordings",
+    link,
+    "POST …/events",
+    "POST …/events",
+    "POST …/transcript",
+  ]);
   assert.deepEqual([workspace.seen[3].body.inputValue, workspace.seen[4].body.text], ["Jane", "Here, Jane."]);
   await call("finish_recording");
-  assert.match(await (await fetch((await call("get_module", { moduleId })).shareUrl)).text(), /Coming soon.*Look.*Join/s);
+  assert.match(
+    await (await fetch((await call("get_module", { moduleId })).shareUrl)).text(),
+    /Coming soon.*Look.*Join/s,
+  );
 });
 
 test("generating outlasts its call and its host, and is never asked for twice", async (t) => {
@@ -169,7 +199,9 @@ test("generating outlasts its call and its host, and is never asked for twice", 
     const host = await startClikta(t, options);
     let answer;
     workspace.before[GENERATE] = () => new Promise((resolve) => (answer = resolve));
-    await until(async () => !(await host.result("clikta_start_recording", { name: "Join", toolUrl: site.url })).isError);
+    await until(
+      async () => !(await host.result("clikta_start_recording", { name: "Join", toolUrl: site.url })).isError,
+    );
     for (const _ of [1, 2]) assert.match((await host.call("clikta_finish_recording")).workspace, /still generating/);
     await host.stop();
     (await until(() => answer))();

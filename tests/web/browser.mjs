@@ -24,6 +24,8 @@ export async function openDashboard(t, options) {
   return { up, browser, context, page, menu, errors, inner: page.frameLocator("iframe#content") };
 }
 
+const loadedFrames = (page) => page.frames().filter((frame) => frame.url().startsWith("http"));
+
 /**
  * Fails on whatever axe-core calls serious or critical, in the page and its frame, in light and in dark, and on a
  * page that is wider than a phone.
@@ -34,7 +36,7 @@ export async function audit(page, name) {
     process.env.SCREENSHOTS && page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}-${look}.png`) });
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
-    for (const frame of page.frames()) {
+    for (const frame of loadedFrames(page)) {
       await frame.waitForFunction((scheme) => matchMedia(`(prefers-color-scheme: ${scheme})`).matches, colorScheme);
       await frame.waitForLoadState();
       if (!(await frame.evaluate(() => "axe" in window))) await frame.evaluate(axe.source);
@@ -51,7 +53,7 @@ export async function audit(page, name) {
   }
   const usual = page.viewportSize();
   await page.setViewportSize(PHONE);
-  for (const frame of page.frames()) {
+  for (const frame of loadedFrames(page)) {
     await frame.waitForFunction((width) => innerWidth <= width, PHONE.width);
     assert.equal(
       await frame.evaluate(() => Math.max(document.documentElement.scrollWidth - innerWidth, 0)),

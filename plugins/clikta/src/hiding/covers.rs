@@ -74,8 +74,8 @@ fn taken(contents: &Contents, test: impl Fn(&Word, Rect) -> bool) -> Taken<'_> {
 }
 
 /// Among hidden words, the values that are worth hiding everywhere: all of them if they are one text, and else the
-/// emails, the phone numbers and what was `typed`. The rest of a table or a form is as likely to be its headings.
-fn values(taken: &Taken, typed: &[String]) -> Vec<String> {
+/// emails, the phone numbers, what was `typed`, and the entries. The rest is as likely to be headings and buttons.
+fn values(contents: &Contents, taken: &Taken, typed: &[String]) -> Vec<String> {
     let kinds = Kind::ALL.map(|kind| Rule { kind: Some(kind), ..Rule::default() });
     let typed: Vec<_> = typed.iter().map(|value| Rule::value(value, None)).collect();
     let (censor, mut values) = (Censor::of(kinds.iter().chain(&typed)), Vec::new());
@@ -88,8 +88,27 @@ fn values(taken: &Taken, typed: &[String]) -> Vec<String> {
     if let ([(only, _)], true) = (&taken[..], values.is_empty()) {
         values.push(joined(only.iter().copied()).trim().into());
     }
+    let texts: Vec<_> = taken.iter().map(|(hidden, _)| joined(hidden.iter().copied()).trim().to_owned()).collect();
+    let is_unique = |text: &String| texts.iter().filter(|other| *other == text).count() == 1;
+    let entries = taken.iter().zip(&texts).filter(|((hidden, _), text)| is_entry(contents, hidden) && is_unique(text));
+    values.extend(entries.map(|(_, text)| text.clone()));
     values.retain(|value| is_learnable(value));
     values
+}
+
+/// Whether these are several words in a cell or an item, as a name is, and not its heading or its button.
+fn is_entry(contents: &Contents, words: &[&Word]) -> bool {
+    let is_data = |place: usize| {
+        let element = &contents.elements[place];
+        match element.attributes.get("role").unwrap_or(&element.tag).as_str() {
+            "td" | "dd" | "li" | "cell" | "gridcell" | "listitem" | "option" | "rowheader" => Some(true),
+            "thead" | "columnheader" | "button" | "label" | "nav" | "navigation" | "menuitem" | "tab" => Some(false),
+            _ => (element.tag == "tr").then_some(true),
+        }
+    };
+    let parts: Vec<_> = outwards(contents, words[0].element).filter_map(is_data).collect();
+    let is_several = words.iter().filter(|word| word.text.contains(char::is_alphanumeric)).count() > 1;
+    is_several && !parts.is_empty() && !parts.contains(&false)
 }
 
 pub fn is_learnable(value: &str) -> bool {
@@ -97,7 +116,7 @@ pub fn is_learnable(value: &str) -> bool {
 }
 
 pub fn values_under(contents: &Contents, area: Rect, typed: &[String]) -> Vec<String> {
-    values(&taken(contents, |word, bounds| anchors::covers(contents, area, word.element, bounds)), typed)
+    values(contents, &taken(contents, |word, bounds| anchors::covers(contents, area, word.element, bounds)), typed)
 }
 
 /// What a rule with a selector covers, and the values in that.
@@ -108,7 +127,7 @@ pub fn of_elements(contents: &Contents, rule: &Rule, typed: &[String]) -> Result
     {
         let is_within = |inner: usize| outwards(contents, inner).any(|place| place == element);
         let taken = taken(contents, |word, _| is_within(word.element));
-        found.extend(values(&taken, typed));
+        found.extend(values(contents, &taken, typed));
         let inner =
             || (element..contents.elements.len()).filter(|place| is_within(*place)).map(|it| &contents.elements[it]);
         match (&taken[..], &rule.sample) {
@@ -152,7 +171,9 @@ mod tests {
     #[test]
     fn one_text_is_a_value_and_of_a_table_only_what_is_plainly_data() {
         assert_eq!(values_under(&page(&[(None, "b", "Ada Byron")]), ALL, &[]), ["Ada Byron"]);
-        let table = page(&[(None, "th", "Email"), (None, "td", "To ada@x.example"), (None, "td", "Newcomer")]);
-        assert_eq!(values_under(&table, ALL, &["newcomer".into()]), ["ada@x.example", "Newcomer"]);
+        let cell = |text| (None, "td", text);
+        let head = [(None, "thead", ""), (Some(0), "td", "Full name"), (None, "p", "To ada@x.example")];
+        let table = page(&[&head[..], &["Newcomer", "Bo Lind", "Active", "Sign off", "Sign off"].map(cell)].concat());
+        assert_eq!(values_under(&table, ALL, &["newcomer".into()]), ["ada@x.example", "Newcomer", "Bo Lind"]);
     }
 }
