@@ -8,12 +8,14 @@ import test from "node:test";
 import { processesOf, serve, until } from "../support/backlot.mjs";
 import { WITH_VIDEO, ocr, pixels, read, recordInviting, serveTeam, settled, startClikta } from "./support.mjs";
 
-const NOTES = `<!doctype html><title>Notes</title><style>:root { color-scheme: light dark; font: 18px sans-serif }</style>
+const NOTES = `<!doctype html><title>Notes</title>
+  <style>:root { color-scheme: light dark; font: 18px sans-serif }</style>
   <nav><a href="/help">Help</a></nav><label>Title <input id="title" value="Draft"></label>
   <button onclick="fetch('/star', { method: 'POST' })">Star</button>
   <button onclick="fetch('/add', { method: 'POST', body: document.getElementById('title').value });
     list.innerHTML = '<li>Added <button>Share</button>'">Add</button>
-  <button onclick="confirm('Archive all of these notes?') && list.replaceChildren()">Archive</button><ul id="list"></ul>`;
+  <button onclick="confirm('Archive all of these notes?') && list.replaceChildren()">Archive</button>
+  <ul id="list"></ul>`;
 const HELP = `<title>Help</title><nav><a href="/help">Help</a></nav><h1>Topics</h1><a href="/help?more">More</a>`;
 const ROWS = `<table><tr><td id="who">Ada<td><button onclick="document.title = who.textContent">Open</button></table>
   <button onclick="who.textContent = 'Bo'">Turn</button>`;

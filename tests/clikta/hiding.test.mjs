@@ -12,9 +12,14 @@ const EMAIL = "marguerite@wexford.example";
 const PEOPLE = ["Quentin Ashdown", "Rosalind Pemberton", "Thaddeus Okonkwo"];
 const SMALL = { viewport: "800x500" };
 
+const payRow = (
+  name,
+) => `<tr><td class="who"><b>${name}</b><br>Clinic<td style="padding-left: 200px">${name.length}4,317
+  <td style="padding-left: 100px"><button onclick="this.after('Opened')">Open</button>`;
+
 /** A directory. `design` may be changed while it is served. */
 async function serveDirectory(t) {
-  const design = { banner: "", owner: `<p>Owner</p><p>${EMAIL}</p><p>Since May</p>` };
+  const design = { banner: "", staff: ["Ashdown", "Pemberton"], owner: `<p>Owner</p><p>${EMAIL}</p><p>Since May</p>` };
   const bodies = {
     "/": () => `<h1>People</h1><label>Search <input oninput="for (const it of people.children)
       it.hidden = !it.textContent.includes(value)"></label>
@@ -23,9 +28,12 @@ async function serveDirectory(t) {
       <button>Send</button></form>`,
     "/sent": () => `<h1>Invited</h1><a href="/people/${encodeURIComponent(EMAIL)}">${EMAIL}</a>`,
     "/account": () => `<h1>Account</h1>${design.owner}<button>Renew</button>`,
+    "/pay": () => `<h1>Pay</h1><table>${design.staff.map(payRow).join("")}</table>
+      <p>Thaddeus<br>Okonkwo</p><p>Løvgard, Søren</p><img src="data:," alt="Soren Lovgard">`,
     "/card": () => `<h1>Card</h1><p>Call +1 (555) 010-9988 or write to <b>marguerite</b>@wexford.example today.
       <p style="width: 190px; overflow: hidden; text-overflow: ellipsis">${EMAIL}</p>
-      <p class="holder">Rosalind Pemberton</p><iframe src="/sent" width="500" height="130"></iframe><div id="shade"></div>
+      <p class="holder">Rosalind Pemberton</p><iframe src="/sent" width="500" height="130"></iframe>
+      <div id="shade"></div>
       <script>shade.attachShadow({ mode: "open" }).innerHTML = "Due 2031-01-31 to ${EMAIL.toUpperCase()}"</script>`,
   };
   const site = await serve(t, (request, response) => {
@@ -112,6 +120,26 @@ test("hiding", async (t) => {
     },
   );
 
+  await t.test("a column is followed to other steps and new rows, and a name however it is written", async () => {
+    await start("/pay", { viewport: "800x600" });
+    await host.call("clikta_click", { selector: "tr:first-child button" });
+    const { recordingId, files } = await finish();
+    const hide = ["Thaddeus Okonkwo", "Soren Lovgard", "Nobody Here"].map((value) => ({ value }));
+    const { inNoPicture } = await edit(recordingId, {
+      hide: [...hide, { selector: ".who" }],
+      steps: [{ step: 1, blur: [{ x: 260, y: 90, width: 150, height: 115 }] }],
+    });
+    assert.deepEqual(inNoPicture, ["Nobody Here"]);
+    assert.match(read(files.markdown), /1\. Open the “Directory” page.*2\. Click “Open”\n/s);
+    site.design.staff.push("Wrenfield-Lee");
+    await host.call("clikta_reshoot", { recordingId });
+    assert.equal((await settled(host, recordingId)).reshoot.status, "done");
+    const text = await readPictures(files);
+    assert.doesNotMatch(text, /317|Ashdown|Wrenfield|Thaddeus|Okonkwo|gard/);
+    assert.equal(text.match(/Pay/g).length, 3);
+    await host.call("clikta_delete_recording", { recordingId });
+  });
+
   await start("/account");
   const { recordingId, files, shareUrl } = await finish();
   const reshoot = async (args) => {
@@ -153,6 +181,6 @@ test("hiding", async (t) => {
   await t.test("so does an element that is no longer there", async () => {
     await edit(recordingId, { hide: [{ selector: "body > button" }] });
     site.design.owner = "<div>";
-    assert.match((await reshoot()).held.steps[0].reason, /Nothing matches body > button/);
+    assert.match((await reshoot()).held.steps[0].reason, /body > button no longer matches/);
   });
 });

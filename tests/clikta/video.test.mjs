@@ -117,7 +117,8 @@ test("without its programs, a recording says what it lacks and keeps the rest", 
 
   await t.test("with no voice, the video has captions and says why it is silent, and a dark logo shows", async () => {
     const black = ["-v", "error", "-f", "lavfi", "-i", "color=black:40x40", "-frames:v", "1", "-f", "apng", "-"];
-    const logo = `data:image/png;base64,${(await run("ffmpeg", black, { encoding: "buffer" })).stdout.toString("base64")}`;
+    const { stdout: picture } = await run("ffmpeg", black, { encoding: "buffer" });
+    const logo = `data:image/png;base64,${picture.toString("base64")}`;
     const { files, video } = await renderWith(WITH_VIDEO, { logo, steps: [{ step: 1, through: 2, hidden: true }] });
     const band = await pixels(files.video, { x: 760, y: 170, width: 400, height: 2 }, 0.5);
     assert.ok(band[0] > 230 && band[600] < 40, "The dark logo is not on a light ground");

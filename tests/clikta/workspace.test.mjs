@@ -202,7 +202,8 @@ test("generating outlasts its call and its host, and is never asked for twice", 
     await until(
       async () => !(await host.result("clikta_start_recording", { name: "Join", toolUrl: site.url })).isError,
     );
-    for (const _ of [1, 2]) assert.match((await host.call("clikta_finish_recording")).workspace, /still generating/);
+    for (let call = 0; call < 2; call++)
+      assert.match((await host.call("clikta_finish_recording")).workspace, /still generating/);
     await host.stop();
     (await until(() => answer))();
     const later = await startClikta(t, { home: host.home, env: workspace.env, policy: "" });

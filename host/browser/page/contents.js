@@ -61,12 +61,28 @@ function panelOver(element, at) {
 const fieldText = (element) =>
   WITHOUT_TEXT.test(inputType(element)) ? "" : rawValue(element) || (element.getAttribute("placeholder") ?? "");
 
-/** The box within an element's border and padding. @type {(element: Element) => Box} */
+/** Where a field's text may stand. One line is at the middle height. @type {(element: Element) => Box} */
 function innerBox(element) {
   const [{ x, y, width, height }, style] = [boxOf(element), styleOf(element)];
-  const left = element.clientLeft + (parseFloat(style.paddingLeft) || 0);
+  const [left, top, bottom] = [style.paddingLeft, style.paddingTop, style.paddingBottom].map(
+    (it) => parseFloat(it) || 0,
+  );
   const [across, down] = [element.clientLeft + 1, element.clientTop + 1];
-  return { x: x + left, y: y + down, width: width - left - across, height: height - 2 * down };
+  const within = {
+    x: x + across - 1 + left,
+    y: y + down,
+    width: width - left - 2 * across + 1,
+    height: height - 2 * down,
+  };
+  const line = 1.5 * parseFloat(style.fontSize);
+  if (!element.matches("input, select") || line >= within.height) return within;
+  return { ...within, y: y + (height + top - bottom - line) / 2, height: line };
+}
+
+/** What is written in an element without being its text. @type {(element: Element) => string} */
+function writtenIn(element) {
+  if (element instanceof HTMLImageElement) return element.naturalWidth ? "" : element.alt;
+  return element instanceof HTMLOptGroupElement ? element.label : "";
 }
 
 class Survey {
@@ -76,6 +92,10 @@ class Survey {
   texts = [];
   /** @type {Word[]} */
   block = [];
+  /** @type {Place[]} */
+  inView = [];
+  /** @type {Set<Box>} */
+  panels = new Set();
   endsInSpace = false;
   size = 0;
   range = new Range();
@@ -106,10 +126,26 @@ class Survey {
     this.block = [];
   }
 
+  /** @param {Element} element @param {Box} bounds */
+  isUnderPanel(element, bounds) {
+    const panel = panelOver(element, bounds);
+    return panel !== undefined && encloses(panel, bounds);
+  }
+
+  /** Takes the elements out of view that lie wholly under one of the panels that were found over a text. */
+  dropCovered() {
+    for (const { element, index = 0 } of this.panels.size ? this.inView : []) {
+      const bounds = /** @type {Box} */ (this.elements[index].bounds);
+      if ([...this.panels].some((panel) => encloses(panel, bounds)) && this.isUnderPanel(element, bounds))
+        this.elements[index].bounds = undefined;
+    }
+  }
+
   /** @param {Place} place @param {string} text @param {Box} box */
   addAlone(place, text, box) {
     this.endBlock();
-    if (text.trim()) this.addWord(place, text.slice(0, 10_000), clipped(box, place.clip));
+    const bounds = text.trim() ? clipped(box, place.clip) : undefined;
+    if (bounds && !this.isUnderPanel(place.element, bounds)) this.addWord(place, text.slice(0, 10_000), bounds);
     this.endBlock();
   }
 
@@ -124,6 +160,7 @@ class Survey {
     };
     const whole = words.length ? boxOfWords(0, words.length) : undefined;
     const panel = whole && panelOver(place.element, whole);
+    if (panel) this.panels.add(panel);
     /** @type {(Box | undefined)[]} */
     const boxes = [];
     // Halving passes quickly over the part of a long text that is out of view.
@@ -155,6 +192,8 @@ class Survey {
     if (bounds && isVisible) {
       const isFigure = element.matches(FIGURES) || (style.backgroundImage.includes("url(") && !element.textContent);
       Object.assign(this.elements[this.indexOf(place)], { bounds, is_figure: isFigure });
+      this.inView.push(place);
+      if (isReadable && writtenIn(element)) this.addAlone(place, writtenIn(element), bounds);
     }
     if (element.matches("input, textarea, option, select:not([multiple], [size])")) {
       const text = element instanceof HTMLOptionElement ? element.label : fieldText(element);
@@ -178,5 +217,6 @@ export function contents() {
   const survey = new Survey();
   if (document.documentElement) survey.add(document.documentElement);
   survey.endBlock();
+  survey.dropCovered();
   return survey.size > LIMIT ? null : { elements: survey.elements, texts: survey.texts };
 }

@@ -71,7 +71,8 @@ function arrange() {
   const closest = aim ? Math.min((width - 2 * EDGE) / aim.width, (height - 2 * EDGE) / aim.height) : 0;
   const scale = compact ? clamp(closest, Math.max(least, LEGIBLE), Math.max(least, ring ? 0.9 : 0.7)) : fit;
 
-  /** What is too long to stand in the middle is seen from its start. @type {(room: number, start?: number, length?: number) => number} */
+  // What is too long to stand in the middle is seen from its start.
+  /** @type {(room: number, start?: number, length?: number) => number} */
   const centring = (room, start = 0, length = Infinity) =>
     Math.max(room / 2 - (start + length / 2) * scale, EDGE - start * scale);
   /** @type {(room: number, whole: number, wanted: number, moved?: number) => number} */

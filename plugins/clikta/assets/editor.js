@@ -135,7 +135,8 @@ async function settle() {
 
 document.addEventListener("sending", (event) => {
   const [request, sender] = [/** @type {CustomEvent} */ (event).detail, /** @type {Element} */ (event.target)];
-  if (sender === form) Object.assign(request, { body: body(), next: awaitsSave ? "" : request.next });
+  if (sender === form)
+    Object.assign(request, { body: body(), next: awaitsSave ? "" : `${request.next}?saved=${Date.now()}` });
   else if (sender.matches("[data-keeps-edits]")) request.next = "";
   else if (!sender.matches("[data-drops-edits]")) request.allowed = settle();
 });
@@ -162,6 +163,8 @@ document.addEventListener("live", () => {
   else if (!find("output.failed").length) location.reload();
 });
 
+if (location.search.startsWith("?saved")) find(".saving output")[0].value = "Saved.";
+form.addEventListener("input", () => (find(".saving output")[0].value = ""));
 find("#add-rule")[0].addEventListener("click", addRule);
 what.addEventListener("change", () => (named.disabled = what.value === "email" || what.value === "phone"));
 find("#hiding .fields")[0].addEventListener("keydown", (event) => {

@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::config::{Config, address};
 use crate::dialogs;
-use crate::hiding::{Blur, Hiding};
+use crate::hiding::{Blur, Covered, Hiding};
 use crate::screen::Screen;
 
 /// The newest version of the plugin's other files that this code reads, and the one that it writes.
@@ -123,7 +123,13 @@ pub struct Scene {
 impl Scene {
     /// Whether its target is blurred, so that no words may name it.
     pub fn is_concealed(&self) -> bool {
-        self.view.is_target_hidden || self.blurs.iter().any(|blur| blur.on_target)
+        self.covered().target || self.blurs.iter().any(|blur| blur.on_target)
+    }
+
+    /// A blur of the first release may cover any text of its page's.
+    pub fn covered(&self) -> Covered {
+        let has_blurs = !self.blurs.is_empty();
+        self.view.covered.unwrap_or(Covered { target: false, row: has_blurs, page: has_blurs })
     }
 }
 
@@ -146,7 +152,7 @@ pub struct View {
     #[serde(skip_serializing_if = "is_default")]
     pub frame: Option<Rect>,
     #[serde(skip_serializing_if = "is_default")]
-    pub is_target_hidden: bool,
+    pub covered: Option<Covered>,
 }
 
 /// Who is recording, and in which tabs.

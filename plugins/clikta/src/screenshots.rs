@@ -45,7 +45,7 @@ impl Screenshot {
     }
 
     fn write(&mut self, bytes: Vec<u8>, mut legend: Legend, hiding: &Hiding) -> Result<bool> {
-        let covers = legend.contents.as_ref().map(|contents| hiding::covers(hiding, contents)).transpose()?;
+        let covers = legend.contents.as_ref().map(|contents| hiding::covers_of_rules(hiding, contents)).transpose()?;
         let covered = legend.cover(|| Ok(bytes.clone()), self.size, covers.as_deref().unwrap_or_default())?;
         store::write(Self::picture(&self.id)?, covered.unwrap_or(bytes))?;
         legend.write(&screenshot_file(&self.id, "legend")?)?;

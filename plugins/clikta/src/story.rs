@@ -93,7 +93,7 @@ impl StoryStep {
         let [target, drop] = [view.target, view.drop].map(|area| area?.intersection(view.whole()));
         // Pictures never change under their names, so an image that exists is up to date.
         let image = view.still().map(|name| format!("images/{}-{}.jpg", name.trim_end_matches(".jpg"), &color[1..]));
-        let address = if scene.blurs.is_empty() { censor.address(&address(&view.url)) } else { String::new() };
+        let address = if scene.covered().page { String::new() } else { censor.address(&address(&view.url)) };
         Self {
             label: String::new(),
             text,

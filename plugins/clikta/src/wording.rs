@@ -83,14 +83,14 @@ impl Phrases {
         match &step.action {
             StepAction::Navigate { .. } => {
                 match shortened(&censor.name(title_parts(&scene.view.title).next().unwrap_or(""))) {
-                    title if title.is_empty() || !scene.blurs.is_empty() => self.say("open_page", &[]),
+                    title if title.is_empty() || scene.covered().page => self.say("open_page", &[]),
                     title => self.say("open", &[&title]),
                 }
             }
             StepAction::Click { double: true, .. } => named("double_click", ""),
             StepAction::Click { button: Button::Right, .. } => named("right_click", ""),
             StepAction::Click { .. } => match element.and_then(row).map(|row| shortened(&censor.name(row))) {
-                Some(row) if !row.is_empty() && scene.blurs.is_empty() => named("click_row", &row),
+                Some(row) if !row.is_empty() && !scene.covered().row => named("click_row", &row),
                 _ => named("click", ""),
             },
             StepAction::Hover {} => named("hover", ""),
@@ -152,7 +152,7 @@ fn whole_label(element: &Element) -> String {
 }
 
 /// What tells an element from others of its name.
-fn row(element: &Element) -> Option<&String> {
+pub fn row(element: &Element) -> Option<&String> {
     let texts = element.containers.iter().find_map(|container| container.texts.first());
     texts.filter(|_| element.place.twins > 0)
 }

@@ -21,7 +21,7 @@ pub struct Edit {
     /// As pt-BR.
     language: Option<String>,
     /// Each a value, a kind or a CSS selector: blurred, or replaced by sample, in all pictures and words, for good.
-    hide: Option<Vec<Rule>>,
+    pub hide: Option<Vec<Rule>>,
     /// Stops hiding these.
     unhide: Option<Vec<String>>,
     pub steps: Option<Vec<StepEdit>>,

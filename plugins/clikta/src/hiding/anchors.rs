@@ -11,7 +11,8 @@ use super::rules::Rule;
 use crate::layout::{bounding, is_field, joined, lines_of, share};
 
 /// How many ways there are to name an element. See [`key`].
-const KEYS: usize = 3;
+const KEYS: usize = 4;
+const BY_PLACE: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Anchor {
@@ -71,15 +72,21 @@ pub fn outwards(contents: &Contents, element: usize) -> impl Iterator<Item = usi
     std::iter::successors(Some(element), |place| contents.elements[*place].parent)
 }
 
-/// An element's name: by its path from the nearest id, by its own classes, or by that path without classes.
+/// An element's name: by its path from the nearest id, by its own classes, by that path without classes, or by
+/// that and its place among its siblings, as the cells of a column have it.
 fn key(contents: &Contents, element: usize, way: usize) -> String {
     let mut key = way.to_string();
+    if way == BY_PLACE {
+        let parent = contents.elements[element].parent;
+        let siblings = contents.elements[parent.unwrap_or(element)..element].iter().filter(|it| it.parent == parent);
+        key += &format!(":{}", siblings.count());
+    }
     for place in outwards(contents, element) {
         let ShownElement { tag, attributes, .. } = &contents.elements[place];
         let mut classes: Vec<_> =
             attributes.get("class").filter(|_| way < 2).into_iter().flat_map(|it| it.split_whitespace()).collect();
         classes.sort_unstable();
-        let id = attributes.get("id").filter(|_| way != 1);
+        let id = attributes.get("id").filter(|_| way != 1 && way != BY_PLACE);
         key += &format!(" {tag}");
         key.extend(id.map(|id| format!("#{id}")));
         key.extend(classes.into_iter().chain(attributes.get("name").map(String::as_str)).map(|it| format!(".{it}")));
@@ -88,6 +95,11 @@ fn key(contents: &Contents, element: usize, way: usize) -> String {
         }
     }
     key
+}
+
+/// Whether more elements with a key would be more of the same data, as rows are.
+fn may_repeat(key: &str) -> bool {
+    key.split(' ').nth(1).is_some_and(|own| own.contains('.') || ["td", "tr", "li", "dd"].contains(&own))
 }
 
 /// A picture's contents, ready to be searched.
@@ -146,7 +158,11 @@ impl<'a> Index<'a> {
             let is_free = |key: &String| {
                 self.named[key].iter().all(|place| self.ink[*place].is_none() || elements.contains(place))
             };
-            let keys: Vec<_> = (0..KEYS).map(|way| key(contents, first, way)).filter(is_free).collect();
+            // A place among siblings names a column. It does not name one entry of a list, which may move.
+            let is_cell = contents.elements[first].parent.is_some_and(|parent| contents.elements[parent].tag == "tr");
+            let is_column = is_cell || self.named[&key(contents, first, BY_PLACE)].len() > 1;
+            let ways = (0..KEYS).filter(|way| *way != BY_PLACE || is_column);
+            let keys: Vec<_> = ways.map(|way| key(contents, first, way)).filter(is_free).collect();
             let group = keys.first().map_or(vec![first], |key| self.named[key].clone());
             elements.retain(|place| !group.contains(place));
             pieces.push(self.piece(&group, keys));
@@ -184,13 +200,18 @@ impl<'a> Index<'a> {
         found.filter(|found| !found.is_empty()).map(|found| found.concat())
     }
 
+    fn has_some_texts(&self, piece: &Piece, is_within: impl Fn(&Rect) -> bool) -> bool {
+        let alone = |text: &String| Piece { texts: vec![text.clone()], ..piece.clone() };
+        piece.texts.iter().any(|text| self.by_text(&alone(text)).is_some_and(|found| found.iter().any(&is_within)))
+    }
+
     fn find(&self, piece: &Piece) -> Placement {
         let by_key = piece.keys.iter().find_map(|key| Some((key, self.named.get(key)?)));
         let shown: Vec<_> =
             by_key.iter().flat_map(|(_, places)| *places).filter_map(|place| self.ink[*place]).collect();
         let holds = |outer: &Rect, inner: &Rect| share(*inner, *outer) > 0.5;
         match (by_key, self.by_text(piece)) {
-            (Some(_), Some(texts)) if piece.bounds.len() == 1 => {
+            (Some((key, _)), Some(texts)) if piece.bounds.len() == 1 && !may_repeat(key) => {
                 // Its key may have come to name something else as well, or instead.
                 let same: Vec<_> = shown.into_iter().filter(|it| texts.iter().any(|text| holds(it, text))).collect();
                 let is_sure = !same.is_empty() || !piece.has_figure;
@@ -198,9 +219,14 @@ impl<'a> Index<'a> {
                 Placement { areas: [same, outside].concat(), is_sure }
             }
             (Some((key, _)), texts) => {
-                let is_only = shown.len() <= 1 || piece.bounds.len() > 1;
-                let is_sure = is_only && (texts.is_some() || key.contains(['#', '.']));
-                let outside = texts.into_iter().flatten().filter(|text| !shown.iter().any(|it| holds(it, text)));
+                let is_within = |text: &Rect| shown.iter().any(|it| holds(it, text));
+                let is_known = match &texts {
+                    Some(texts) => texts.iter().any(is_within),
+                    None => key.contains(['#', '.']) || self.has_some_texts(piece, is_within),
+                };
+                let is_sure = is_known && (shown.len() <= 1 || piece.bounds.len() > 1 || may_repeat(key));
+                // Where the key is right, the same words elsewhere are something else.
+                let outside = texts.into_iter().flatten().filter(|_| !is_known);
                 Placement { areas: shown.iter().copied().chain(outside).collect(), is_sure }
             }
             (None, texts) => {
@@ -258,6 +284,30 @@ mod tests {
     fn other_data_is_covered_for_sure_only_in_an_element_with_a_name() {
         let with = |name| carried(&[BODY, (Some(0), name, "Ada")], 1..2, &[BODY, (Some(0), name, "Bo")]);
         assert_eq!([with("p.owner"), with("p")], [(vec![(20.0, 40.0)], true), (vec![(20.0, 40.0)], false)]);
+    }
+
+    #[test]
+    fn a_column_without_a_class_takes_in_a_new_row() {
+        let table = |rows: &[[&str; 2]]| {
+            let row = |(index, [name, pay]): (usize, &[&'_ str; 2])| {
+                let place = Some(1 + 3 * index);
+                [(Some(0), "tr", String::new()), (place, "td", name.to_string()), (place, "td", pay.to_string())]
+            };
+            let cells: Vec<_> = rows.iter().enumerate().flat_map(row).collect();
+            let all: Vec<_> =
+                [BODY].into_iter().chain(cells.iter().map(|(at, tag, text)| (*at, *tag, text.as_str()))).collect();
+            let mut contents = page(&all);
+            let pays = contents.texts.iter_mut().skip(2).step_by(2).flatten();
+            pays.for_each(|word| word.bounds = word.bounds.map(|it| Rect { x: 500.0, ..it }));
+            contents
+        };
+        let column = Rect { x: 490.0, y: 20.0, width: 100.0, height: 900.0 };
+        let anchor = Index::new(&table(&[["Ada", "100"], ["Bo", "200"]])).anchor(column);
+        let placed = Index::new(&table(&[["Cy", "300"], ["Ada", "100"], ["Bo", "250"]])).place(&anchor);
+        assert_eq!(
+            (placed.areas.iter().filter(|it| it.x > 400.0).count(), placed.areas.len(), placed.is_sure),
+            (3, 3, true)
+        );
     }
 
     #[test]

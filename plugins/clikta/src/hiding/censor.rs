@@ -11,6 +11,7 @@ use super::values::Letters;
 
 enum Pattern {
     Value(Letters),
+    SurnameFirst(Letters),
     Kind(Kind),
 }
 
@@ -24,13 +25,28 @@ pub struct Hit<'a> {
     pub sample: Option<&'a str>,
 }
 
+fn may_be_name(text: &str) -> bool {
+    text.chars().all(|c| c.is_alphabetic() || c.is_whitespace() || "-'’.,".contains(c))
+}
+
+/// A value that may be a person's name, as a sorted list has it.
+fn surname_first(value: &str) -> Option<String> {
+    let (given, surname) = value.rsplit_once(' ')?;
+    (given.split(' ').count() <= 2 && may_be_name(value)).then(|| format!("{surname} {given}"))
+}
+
 impl Censor {
     pub fn of<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> Self {
-        let pattern = |rule: &Rule| {
-            let pattern = rule.value.as_deref().map(|value| Pattern::Value(Letters::of(value)));
-            Some((pattern.or(rule.kind.map(Pattern::Kind))?, rule.sample.clone()))
+        let patterns = |rule: &'a Rule| {
+            let value = rule.value.as_deref();
+            let patterns = [
+                value.map(|it| Pattern::Value(Letters::of(it))),
+                value.and_then(surname_first).map(|it| Pattern::SurnameFirst(Letters::of(&it))),
+                rule.kind.map(Pattern::Kind),
+            ];
+            patterns.into_iter().flatten().map(|pattern| (pattern, rule.sample.clone()))
         };
-        Self(rules.into_iter().filter_map(pattern).collect())
+        Self(rules.into_iter().flat_map(patterns).collect())
     }
 
     /// In order, and none overlaps another. Where rules meet, the one that covers more gives the sample, and else the
@@ -43,6 +59,9 @@ impl Censor {
         for (pattern, sample) in self.0.iter().rev() {
             let found = match pattern {
                 Pattern::Value(value) => value.find(text, &letters),
+                Pattern::SurnameFirst(name) => {
+                    name.find(text, &letters).into_iter().filter(|at| may_be_name(&text[at.clone()])).collect()
+                }
                 Pattern::Kind(kind) => kind.find(text),
             };
             hits.extend(found.into_iter().map(|at| Hit { at, sample: sample.as_deref() }));
@@ -97,6 +116,7 @@ mod tests {
     fn the_wider_of_two_rules_decides() {
         assert_eq!(censor().text("Ada, Ada Byron <ada@x.example>"), "Kim, •••••• <me@example.com>");
         assert_eq!([censor().name("“Ada Byron”"), censor().name("→")], ["", "→"]);
+        assert_eq!(censor().text("Byron, Ada"), "••••••");
     }
 
     #[test]

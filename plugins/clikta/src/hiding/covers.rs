@@ -5,12 +5,12 @@ use backlot_sdk::prelude::*;
 
 use super::anchors::{self, outwards};
 use super::censor::Censor;
-use super::kinds::Kind;
+use super::kinds::{Kind, TEXT_BREAK};
 use super::rules::Rule;
 use super::selectors;
 use super::values::Letters;
 use crate::layout::{joined, lines_of};
-use crate::pictures::{Cover, Lettering, can_write};
+use crate::pictures::{Cover, Lettering};
 
 /// Fewer letters and digits are too common to be hidden everywhere unasked.
 const SHORTEST_LEARNED: usize = 3;
@@ -43,7 +43,9 @@ pub fn runs<'a>(words: &'a [Word], censor: &Censor) -> Vec<Run<'a>> {
 fn over(contents: &Contents, words: &[&Word], text: Option<String>) -> Vec<Cover> {
     let element = words.iter().find(|word| word.bounds.is_some()).map(|word| &contents.elements[word.element]);
     let size = element.filter(|element| element.tag != "textarea").map(|element| element.font_size);
-    let lettering = text.filter(|text| can_write(text)).zip(size).map(|(text, size)| Lettering { text, size });
+    let lines = lines_of(words.iter().copied());
+    let lettering = text.zip(size).map(|(text, size)| Lettering { text, size });
+    let lettering = lettering.filter(|it| lines.first().is_some_and(|line| it.can_be_read_in(line.width)));
     let cover = |(line, area): (usize, Rect)| match &lettering {
         Some(it) => Cover {
             area,
@@ -51,7 +53,7 @@ fn over(contents: &Contents, words: &[&Word], text: Option<String>) -> Vec<Cover
         },
         None => Cover::blur(Rect { x: area.x - 1.0, width: area.width + 2.0, ..area }),
     };
-    lines_of(words.iter().copied()).into_iter().enumerate().map(cover).collect()
+    lines.into_iter().enumerate().map(cover).collect()
 }
 
 pub fn of_values(contents: &Contents, censor: &Censor) -> Vec<Cover> {
@@ -59,7 +61,13 @@ pub fn of_values(contents: &Contents, censor: &Censor) -> Vec<Cover> {
         let text = run.has_samples.then(|| censor.text(joined(run.words).trim()));
         over(contents, &run.words.iter().collect::<Vec<_>>(), text)
     };
-    contents.texts.iter().flat_map(|words| runs(words, censor)).flat_map(cover).collect()
+    // A name may stand in two cells, or on two lines.
+    let mut all = Vec::new();
+    for words in &contents.texts {
+        all.push(Word { text: TEXT_BREAK.into(), ..Word::default() });
+        all.extend_from_slice(words);
+    }
+    runs(&all, censor).into_iter().flat_map(cover).collect()
 }
 
 /// The words of each text that pass a test, with all of that text.
@@ -86,7 +94,9 @@ fn values(contents: &Contents, taken: &Taken, typed: &[String]) -> Vec<String> {
         }
     }
     if let ([(only, _)], true) = (&taken[..], values.is_empty()) {
-        values.push(joined(only.iter().copied()).trim().into());
+        let text = joined(only.iter().copied()).trim().to_owned();
+        // One word in a list to choose from is the app's, as "None" is.
+        values.extend((contents.elements[only[0].element].tag != "select" || text.contains(' ')).then_some(text));
     }
     let texts: Vec<_> = taken.iter().map(|(hidden, _)| joined(hidden.iter().copied()).trim().to_owned()).collect();
     let is_unique = |text: &String| texts.iter().filter(|other| *other == text).count() == 1;
@@ -115,8 +125,16 @@ pub fn is_learnable(value: &str) -> bool {
     (SHORTEST_LEARNED..=LONGEST_LEARNED).contains(&Letters::of(value).len())
 }
 
-pub fn values_under(contents: &Contents, area: Rect, typed: &[String]) -> Vec<String> {
-    values(contents, &taken(contents, |word, bounds| anchors::covers(contents, area, word.element, bounds)), typed)
+fn under<'a>(contents: &'a Contents, areas: &[Rect]) -> Taken<'a> {
+    taken(contents, |word, bounds| areas.iter().any(|area| anchors::covers(contents, *area, word.element, bounds)))
+}
+
+pub fn values_under(contents: &Contents, areas: &[Rect], typed: &[String]) -> Vec<String> {
+    values(contents, &under(contents, areas), typed)
+}
+
+pub fn texts_under(contents: &Contents, areas: &[Rect]) -> Vec<String> {
+    under(contents, areas).into_iter().map(|(words, _)| joined(words)).filter(|text| is_learnable(text)).collect()
 }
 
 /// What a rule with a selector covers, and the values in that.
@@ -170,10 +188,10 @@ mod tests {
 
     #[test]
     fn one_text_is_a_value_and_of_a_table_only_what_is_plainly_data() {
-        assert_eq!(values_under(&page(&[(None, "b", "Ada Byron")]), ALL, &[]), ["Ada Byron"]);
+        assert_eq!(values_under(&page(&[(None, "b", "Ada Byron")]), &[ALL], &[]), ["Ada Byron"]);
         let cell = |text| (None, "td", text);
         let head = [(None, "thead", ""), (Some(0), "td", "Full name"), (None, "p", "To ada@x.example")];
         let table = page(&[&head[..], &["Newcomer", "Bo Lind", "Active", "Sign off", "Sign off"].map(cell)].concat());
-        assert_eq!(values_under(&table, ALL, &["newcomer".into()]), ["ada@x.example", "Newcomer", "Bo Lind"]);
+        assert_eq!(values_under(&table, &[ALL], &["newcomer".into()]), ["ada@x.example", "Newcomer", "Bo Lind"]);
     }
 }

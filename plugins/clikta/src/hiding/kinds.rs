@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use backlot_sdk::prelude::*;
 
+/// Parts one text from the next where they are searched together. No email or phone number goes across it.
+pub const TEXT_BREAK: char = '\u{2029}';
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -16,7 +19,10 @@ impl Kind {
 
     pub fn find(self, text: &str) -> Vec<Range<usize>> {
         match self {
-            Self::Email => text.match_indices('@').filter_map(|(at, _)| email_around(text, at)).collect(),
+            Self::Email => {
+                let signs = text.match_indices('@').chain(text.match_indices("%40"));
+                signs.filter_map(|(at, sign)| email_around(text, at, sign.len())).collect()
+            }
             Self::Phone => phones(text),
         }
     }
@@ -27,8 +33,8 @@ pub fn begins_with_ellipsis(rest: &str) -> bool {
     rest.starts_with('…') || rest.starts_with("...")
 }
 
-fn email_around(text: &str, at: usize) -> Option<Range<usize>> {
-    let (before, after) = (&text[..at], &text[at + 1..]);
+fn email_around(text: &str, at: usize, sign: usize) -> Option<Range<usize>> {
+    let (before, after) = (&text[..at], &text[at + sign..]);
     let name = &before[before.trim_end_matches(|c: char| c.is_alphanumeric() || "._%+-'".contains(c)).len()..];
     let name = name.trim_start_matches(['.', '\'']);
     let domain =
@@ -37,7 +43,7 @@ fn email_around(text: &str, at: usize) -> Option<Range<usize>> {
     // A package's version follows an @ too.
     let has_ending = domain.rsplit_once('.').is_some_and(|(_, ending)| ending.starts_with(char::is_alphabetic));
     let is_domain = has_ending || domain == "localhost" || begins_with_ellipsis(&after[domain.len()..]);
-    (!name.is_empty() && is_domain).then(|| at - name.len()..at + 1 + domain.len())
+    (!name.is_empty() && is_domain).then(|| at - name.len()..at + sign + domain.len())
 }
 
 /// Digits, with what stands between them and the digits before.
@@ -59,7 +65,9 @@ fn groups(text: &str) -> Vec<Group<'_>> {
 }
 
 fn phones(text: &str) -> Vec<Range<usize>> {
-    let joins = |gap: &str| gap.chars().count() <= 3 && gap.chars().all(|c| c.is_whitespace() || "-‑–./()".contains(c));
+    let joins = |gap: &str| {
+        gap.chars().count() <= 3 && gap.chars().all(|c| c.is_whitespace() && c != TEXT_BREAK || "-‑–./()".contains(c))
+    };
     let (all, mut found) = (groups(text), Vec::new());
     for mut run in all.chunk_by(|_, next| joins(next.gap)) {
         while let Some(first) = run.first() {
@@ -68,19 +76,28 @@ fn phones(text: &str) -> Vec<Range<usize>> {
             let is_whole = |count: &usize| {
                 let last = &run[count - 1];
                 let (start, end) = (first.start - lead, last.start + last.digits.len());
-                let goes_on = run.get(*count).is_some_and(|next| !next.gap.contains(char::is_whitespace));
-                let is_in_word =
-                    text[..start].ends_with(char::is_alphabetic) || text[end..].starts_with(char::is_alphabetic);
+                let goes_on = run.get(*count).is_some_and(is_attached);
+                // An extension may follow, as x12.
+                let rest = text[end..].trim_start_matches("ext").trim_start_matches('x');
+                let is_in_word = text[..start].ends_with(char::is_alphabetic) || rest.starts_with(char::is_alphabetic);
                 !goes_on && !is_in_word && is_phone(&run[..*count], is_international)
             };
-            let count =
-                if begins_with_date(run) && !is_international { None } else { (1..=run.len().min(8)).rfind(is_whole) };
+            if begins_with_date(run) && !is_international {
+                run = &run[3..];
+                continue;
+            }
+            let count = (1..=run.len().min(8)).rfind(is_whole);
             found.extend(count.map(|count| first.start - lead..run[count - 1].start + run[count - 1].digits.len()));
-            let word = 1 + run[1..].iter().take_while(|group| !group.gap.contains(char::is_whitespace)).count();
+            let word = 1 + run[1..].iter().take_while(|group| is_attached(group)).count();
             run = &run[count.unwrap_or(word)..];
         }
     }
     found
+}
+
+/// Whether a number cannot end before this group.
+fn is_attached(group: &Group) -> bool {
+    !group.gap.contains(|c: char| c.is_whitespace() || c == '/')
 }
 
 fn is_year(group: &Group) -> bool {
@@ -123,8 +140,11 @@ mod tests {
 
     #[test]
     fn emails_are_found_within_sentences_and_when_cut_short() {
-        let text = "Mail 'a.b+c@x-y.example'. Or josé@correio.example, ada@exa… but not @ada, react@19.1 or 3 @ 4.";
-        assert_eq!(found(Kind::Email, text), ["a.b+c@x-y.example", "josé@correio.example", "ada@exa"]);
+        let text = "Mail 'a.b+c@x-y.example'. Or josé@correio.example, ada@exa…, bo%40x.example but not @ada, react@19.1 or 3 @ 4.";
+        assert_eq!(
+            found(Kind::Email, text),
+            ["a.b+c@x-y.example", "josé@correio.example", "ada@exa", "bo%40x.example"]
+        );
     }
 
     #[test]
@@ -147,6 +167,10 @@ mod tests {
             assert_eq!(found(Kind::Phone, &format!("Call {phone}, or write.")), [phone]);
         }
         assert_eq!(found(Kind::Phone, "2031-01-31 555-010-9999 555-010-8888"), ["555-010-9999", "555-010-8888"]);
+        assert_eq!(
+            found(Kind::Phone, "555-010-9999/555-010-8888 Tel:5550107777x12"),
+            ["555-010-9999", "555-010-8888", "5550107777"]
+        );
     }
 
     #[test]

@@ -35,7 +35,11 @@ impl Rule {
     /// Its value, its kind or its selector.
     pub fn name(&self) -> String {
         let kind = self.kind.and_then(|kind| json!(kind).as_str().map(String::from));
-        self.value.clone().or(self.selector.clone()).or(kind).unwrap_or_default()
+        [self.value.clone(), self.selector.clone(), kind]
+            .into_iter()
+            .flatten()
+            .find(|it| !it.trim().is_empty())
+            .unwrap_or_default()
     }
 
     fn checked(self) -> Result<Self> {

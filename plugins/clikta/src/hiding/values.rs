@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use deunicode::deunicode_char;
 use icu_normalizer::DecomposingNormalizerBorrowed;
 
 use super::kinds::begins_with_ellipsis;
@@ -10,6 +11,9 @@ use super::kinds::begins_with_ellipsis;
 const DISTINCTIVE: usize = 6;
 /// How many signs may stand where a value has any.
 const WIDEST_GAP: usize = 3;
+const AFTER_LATIN: char = '\u{250}';
+/// These are not seen, and part no words.
+const UNSEEN: [char; 4] = ['\u{ad}', '\u{200b}', '\u{200d}', '\u{2060}'];
 /// From here on, scripts have no spaces between their words.
 const UNSPACED: char = '\u{2e80}';
 
@@ -31,7 +35,10 @@ impl Letters {
         let (mut letters, mut gap) = (Vec::<Letter>::new(), usize::MAX);
         for (start, character) in text.char_indices() {
             let at = start..start + character.len_utf8();
-            let parts = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(character.to_lowercase());
+            // Some Latin letters, as ø and ß, are no other letter with an accent.
+            let latin = deunicode_char(character).filter(|_| character < AFTER_LATIN && character.is_alphabetic());
+            let lowered = latin.map_or_else(|| character.to_lowercase().collect(), str::to_lowercase);
+            let parts = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(lowered.chars());
             let count = letters.len();
             for plain in parts.filter(|part| part.is_alphanumeric()) {
                 letters.push(Letter { plain, at: at.clone(), gap: std::mem::take(&mut gap) });
@@ -39,7 +46,7 @@ impl Letters {
             let is_letter = letters.len() > count;
             match letters.last_mut() {
                 Some(last) if ('\u{300}'..='\u{36f}').contains(&character) => last.at.end = at.end,
-                _ if !is_letter => gap = gap.saturating_add(1),
+                _ if !is_letter && !UNSEEN.contains(&character) => gap = gap.saturating_add(1),
                 _ => {}
             }
         }
@@ -88,6 +95,7 @@ mod tests {
             ["JOSÉ SILVA", "jose-silva", "Jose\u{301}  Silva", "josesilva", "José Sil"]
         );
         assert_eq!(found("5550109999", "(555) 010-9999"), ["555) 010-9999"]);
+        assert_eq!(found("Soren WEISS", "Sø\u{ad}ren Weiß"), ["Sø\u{ad}ren Weiß"]);
         assert_eq!(found("山田", "担当は山田です"), ["山田"]);
     }
 

@@ -8,7 +8,7 @@ use backlot_sdk::shapes::is_default;
 use image::RgbImage;
 use image::imageops::{self, FilterType};
 
-use super::letters::Pen;
+use super::letters::{Pen, can_write};
 
 /// The side of the squares that a blur averages. Ordinary text is smaller, so none can be worked back.
 const BLUR_CELL: f64 = 28.0;
@@ -26,6 +26,13 @@ pub struct Cover {
 pub struct Lettering {
     pub text: String,
     pub size: f64,
+}
+
+impl Lettering {
+    /// Whether the font has its letters, and it keeps half of its size in a width.
+    pub fn can_be_read_in(&self, width: f64) -> bool {
+        can_write(&self.text) && Pen { size: self.size, color: [0; 3] }.width_of(&self.text) <= 2.5 * width
+    }
 }
 
 impl Cover {

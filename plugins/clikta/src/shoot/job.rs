@@ -83,9 +83,8 @@ fn developed(old: &Recording, part: &Part, take: Take) -> Result<(Recording, Rep
     let scenes: Vec<_> = new.scenes().cloned().collect();
     for (((was, now), carried), number) in old.scenes().zip(&scenes).zip(carried).zip(1..) {
         let has_changed = was.view.picture != now.view.picture && looks_different(old, was, now)?;
-        let matched = hiding::matched_selectors(&new, now)?;
-        let lost = hiding::matched_selectors(old, was)?.into_iter().filter(|selector| !matched.contains(selector));
-        let mut reasons: Vec<_> = lost.map(|selector| format!("Nothing matches {selector} any more.")).collect();
+        let lost = hiding::lost_selectors(old, was, now)?;
+        let mut reasons: Vec<_> = lost.iter().map(|it| format!("{it} no longer matches what it did.")).collect();
         reasons.extend(carried.is_lost.then(|| "What a blur covered was not found for sure.".into()));
         reasons.extend(
             (carried.has_fixed && has_changed)

@@ -58,7 +58,7 @@ pub fn preview(edit: Edit) -> Result<Response> {
         let Some(contents) = pictures::contents(&recording, name)? else { continue };
         areas.insert(
             name,
-            hiding::covers(&recording.hiding, &contents)?.into_iter().map(|it| it.area).collect::<Vec<_>>(),
+            hiding::covers_of_rules(&recording.hiding, &contents)?.into_iter().map(|it| it.area).collect::<Vec<_>>(),
         );
     }
     Ok(Response::json(&areas))
