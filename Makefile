@@ -8,8 +8,8 @@ PRETTIER := $(BIN)/prettier --config tests/setup/prettier.json --ignore-path .gi
 	'**/*.{js,mjs,cjs,jsx,ts,cts,css}' '!tests/{compatibility,formats}/**' '!**/bundles/**'
 
 # The longest files start first, so that none is left to run alone at the end.
-LONGEST := playbook/cases playbook/batches-django playbook/office playbook/office-widgets playbook/gitea-controls \
-	browser/accessibility playbook/links playbook/apps playbook/mutation kit/javascript kit/rust \
+LONGEST := playbook/cases playbook/batches-django clikta/course playbook/office playbook/office-widgets \
+	playbook/gitea-controls browser/accessibility playbook/links playbook/apps playbook/mutation kit/javascript kit/rust \
 	kit/python clikta/django playbook/runs playbook/writes playbook/gitea instruckt/widget clikta/recording playbook/gemini web/pages \
 	web/editor web/runs
 FIRST := $(LONGEST:%=tests/%.test.mjs)

@@ -183,4 +183,13 @@ test("hiding", async (t) => {
     site.design.owner = "<div>";
     assert.match((await reshoot()).held.steps[0].reason, /body > button no longer matches/);
   });
+
+  await t.test("and a column that has lost its class, though another has kept it", async () => {
+    const table = (pay) => `<table><tr><td class="private">Ashdown<td class="${pay}">74,317</table>`;
+    site.design.owner = table("private");
+    await reshoot();
+    await edit(recordingId, { hide: [{ selector: ".private" }], reviewed: true });
+    site.design.owner = table("pay");
+    assert.match((await reshoot()).held.steps[0].reason, /private no longer matches/);
+  });
 });

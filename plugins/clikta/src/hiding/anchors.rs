@@ -72,14 +72,23 @@ pub fn outwards(contents: &Contents, element: usize) -> impl Iterator<Item = usi
     std::iter::successors(Some(element), |place| contents.elements[*place].parent)
 }
 
+fn place_among_siblings(contents: &Contents, element: usize) -> usize {
+    let parent = contents.elements[element].parent;
+    contents.elements[parent.unwrap_or(element)..element].iter().filter(|it| it.parent == parent).count()
+}
+
+/// The column of an element that is a table's cell.
+pub fn column(contents: &Contents, element: usize) -> Option<usize> {
+    let is_cell = contents.elements[contents.elements[element].parent?].tag == "tr";
+    is_cell.then(|| place_among_siblings(contents, element))
+}
+
 /// An element's name: by its path from the nearest id, by its own classes, by that path without classes, or by
 /// that and its place among its siblings, as the cells of a column have it.
 fn key(contents: &Contents, element: usize, way: usize) -> String {
     let mut key = way.to_string();
     if way == BY_PLACE {
-        let parent = contents.elements[element].parent;
-        let siblings = contents.elements[parent.unwrap_or(element)..element].iter().filter(|it| it.parent == parent);
-        key += &format!(":{}", siblings.count());
+        key += &format!(":{}", place_among_siblings(contents, element));
     }
     for place in outwards(contents, element) {
         let ShownElement { tag, attributes, .. } = &contents.elements[place];
@@ -159,8 +168,7 @@ impl<'a> Index<'a> {
                 self.named[key].iter().all(|place| self.ink[*place].is_none() || elements.contains(place))
             };
             // A place among siblings names a column. It does not name one entry of a list, which may move.
-            let is_cell = contents.elements[first].parent.is_some_and(|parent| contents.elements[parent].tag == "tr");
-            let is_column = is_cell || self.named[&key(contents, first, BY_PLACE)].len() > 1;
+            let is_column = column(contents, first).is_some() || self.named[&key(contents, first, BY_PLACE)].len() > 1;
             let ways = (0..KEYS).filter(|way| *way != BY_PLACE || is_column);
             let keys: Vec<_> = ways.map(|way| key(contents, first, way)).filter(is_free).collect();
             let group = keys.first().map_or(vec![first], |key| self.named[key].clone());

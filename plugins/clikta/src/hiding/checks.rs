@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use backlot_sdk::prelude::*;
 
-use super::anchors::outwards;
+use super::anchors::{column, outwards};
 use super::{Hiding, Rule, selectors};
 use crate::pictures;
 use crate::recording::{Recording, Scene};
@@ -37,15 +37,16 @@ pub fn unmatched(recording: &Recording, mut rules: Vec<Rule>) -> Result<Vec<Rule
     Ok(rules)
 }
 
-/// How many elements a selector matches in a step's pictures, by the tags that lead to them.
-fn matches(recording: &Recording, scene: &Scene, selector: &str) -> Result<BTreeMap<String, usize>> {
+type Path = Vec<(String, Option<usize>)>;
+
+/// How many elements a selector matches in a step's pictures, by the tags and the columns that lead to them.
+fn matches(recording: &Recording, scene: &Scene, selector: &str) -> Result<BTreeMap<Path, usize>> {
     let mut counts = BTreeMap::new();
     for name in scene.view.pictures() {
         let Some(contents) = pictures::contents(recording, name)? else { continue };
         for element in selectors::matching(&contents, selector)? {
-            let tags: Vec<_> =
-                outwards(&contents, element).map(|place| contents.elements[place].tag.as_str()).collect();
-            *counts.entry(tags.join(" ")).or_default() += 1;
+            let step = |place: usize| (contents.elements[place].tag.clone(), column(&contents, place));
+            *counts.entry(outwards(&contents, element).map(step).collect()).or_default() += 1;
         }
     }
     Ok(counts)
