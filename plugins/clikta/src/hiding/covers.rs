@@ -106,7 +106,7 @@ fn values(contents: &Contents, taken: &Taken, typed: &[String]) -> Vec<String> {
     values
 }
 
-/// Whether these are several words in a cell or an item, as a name is, and not its heading or its button.
+/// Whether these are several words or a long number in a cell or an item, and not its heading or its button.
 fn is_entry(contents: &Contents, words: &[&Word]) -> bool {
     let is_data = |place: usize| {
         let element = &contents.elements[place];
@@ -118,7 +118,8 @@ fn is_entry(contents: &Contents, words: &[&Word]) -> bool {
     };
     let parts: Vec<_> = outwards(contents, words[0].element).filter_map(is_data).collect();
     let is_several = words.iter().filter(|word| word.text.contains(char::is_alphanumeric)).count() > 1;
-    is_several && !parts.is_empty() && !parts.contains(&false)
+    let has_more_digits_than_a_year = words.iter().flat_map(|word| word.text.matches(char::is_numeric)).count() > 4;
+    (is_several || has_more_digits_than_a_year) && !parts.is_empty() && !parts.contains(&false)
 }
 
 pub fn is_learnable(value: &str) -> bool {
@@ -193,5 +194,6 @@ mod tests {
         let head = [(None, "thead", ""), (Some(0), "td", "Full name"), (None, "p", "To ada@x.example")];
         let table = page(&[&head[..], &["Newcomer", "Bo Lind", "Active", "Sign off", "Sign off"].map(cell)].concat());
         assert_eq!(values_under(&table, &[ALL], &["newcomer".into()]), ["ada@x.example", "Newcomer", "Bo Lind"]);
+        assert_eq!(values_under(&page(&["72,461", "2031"].map(cell)), &[ALL], &[]), ["72,461"]);
     }
 }
