@@ -5,6 +5,7 @@ import test from "node:test";
 
 import { sunday, thursday } from "../playbook/office/dates.mjs";
 import { startOffice } from "../playbook/office/server.mjs";
+import { serve } from "../support/backlot.mjs";
 import { read, startClikta } from "./support.mjs";
 
 test("lists, a calendar and segments each take one step", async (t) => {
@@ -38,4 +39,17 @@ test("lists, a calendar and segments each take one step", async (t) => {
   const { files, stepsCount } = await host.call("clikta_finish_recording");
   assert.equal(stepsCount, 11);
   assert.match(read(files.markdown), /Guinea.*Country/);
+});
+
+test("a calendar that is slow to open is not taken for a list", async (t) => {
+  const days = Array.from({ length: 31 }, (_, index) => `<button onclick="pick(this)">${index + 1}</button>`);
+  const page = `<!doctype html><title>Trip</title>
+    <label>Leaving <input id="day" readonly onclick="setTimeout(() => (popup.hidden = false), 1400)"></label>
+    <div id="popup" hidden style="position: absolute">March 2032
+      <div style="display: grid; grid-template-columns: repeat(7, 36px)">${days.join("")}</div></div>
+    <script>const pick = (it) => ((day.value = "2032-03-" + it.textContent), (popup.hidden = true))</script>`;
+  const [site, host] = await Promise.all([serve(t, { "/": page }), startClikta(t)]);
+  await host.call("clikta_start_recording", { name: "Plan a trip", toolUrl: site.url });
+  await host.call("clikta_act", { action: "choose", name: "Leaving", value: "2032-03-18" });
+  assert.match(JSON.stringify(await host.call("clikta_snapshot")), /Leaving.*2032-03-18/);
 });

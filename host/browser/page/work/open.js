@@ -55,10 +55,14 @@ export async function* open(control, find, stock, mayType = false) {
     // The first click may have closed what was open, or the field opens only as it gets the keyboard.
     () => !(mayType && isTypable(control)) && isField(control) && clickAfresh(control),
   ];
+  const isOpen = () => find() || hasOpened();
   for (const way of ways) {
-    if (find() || hasOpened()) break;
+    if (isOpen()) break;
     const move = way();
-    if (move && (yield move)) await until(() => find() || hasOpened(), mayType && isTypable(control) ? 100 : OPENING);
+    if (move && (yield move)) await until(isOpen, mayType && isTypable(control) ? 100 : OPENING);
   }
+  // It may be slow to open, and the ways that were tried meanwhile may have closed it again.
+  const again = !mayType && !(await until(isOpen, 3 * OPENING)) && ways[0]();
+  if (again && (yield again)) await until(isOpen, 3 * OPENING);
   return until(find, mayType || !hasOpened() ? 100 : 3 * OPENING);
 }
