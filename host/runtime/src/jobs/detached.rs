@@ -10,8 +10,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::time::timeout;
 
-use super::LOOK_EVERY;
-use super::files::JobFiles;
+use super::files::{JobFiles, LOOK_EVERY};
 use crate::call::Call;
 
 /// What the process reads on its standard input, as one line. That input ends when the host does.

@@ -9,6 +9,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use backlot_shapes::{Error, JobState, JobStatus, OrError, Result};
 use backlot_store::{Document, replace_privately};
 
+/// How soon what another host does to a job is seen.
+pub const LOOK_EVERY: Duration = Duration::from_millis(50);
 const KEEP_ENDED: Duration = Duration::from_secs(7 * 24 * 3600);
 const HOST_LOCK: &str = "alive";
 const DETACHED_LOCK: &str = "detached";

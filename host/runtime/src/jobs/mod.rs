@@ -20,7 +20,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 pub use self::detached::Handover;
-use self::files::JobFiles;
+use self::files::{JobFiles, LOOK_EVERY};
 use self::queue::{QUEUED_LIMIT, Queue, RUNNING_LIMIT, Ticket};
 use crate::call::{Call, ProgressSink};
 
@@ -28,8 +28,6 @@ use crate::call::{Call, ProgressSink};
 const OPEN_FILES: u64 = 8192;
 /// For each plugin, in one host.
 const STARTS_A_MINUTE: u32 = 2000;
-/// How soon what another host does to a job is seen.
-const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// There may be many queued jobs, and none is in a hurry.
 const LOOK_WHILE_QUEUED: Duration = Duration::from_secs(1);
 
