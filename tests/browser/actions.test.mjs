@@ -173,3 +173,13 @@ test("cross-origin frames and open shadow roots are part of the page", async (t)
   await page.click(button("Inside"));
   assert.match(await page.outline(), /Applied FALL[^]*button "2"/);
 });
+
+test("a cross-origin frame keeps its own frames when it loads while the page is busy", async (t) => {
+  const other = await serve(t, { "/": `<iframe src="/inner"></iframe>`, "/inner": "<button>Deep</button>" });
+  const page = await driver.show(
+    t,
+    `<iframe src="http://localhost:${other.port}/"></iframe>
+    <script>setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); })</script>`,
+  );
+  assert.equal((await page.click(button("Deep"))).element.frames.length, 2);
+});

@@ -104,8 +104,9 @@ pub fn event(state: &mut State, event: &str, params: &Value) {
             state.epoch += 1;
             state.frame_mut(id).parent = Some(params.text("parentFrameId").into());
         }
-        // A frame that is swapped goes on in another process.
-        "frameDetached" if params.text("reason") == "swap" => state.remove_children(id),
+        // A frame that is swapped goes on in another process, which may have told of its new frames already. Its old
+        // ones go when that process commits.
+        "frameDetached" if params.text("reason") == "swap" => {}
         "frameDetached" => state.remove_frame(id),
         "windowOpen" => state.expected_tab = expect_tab(matches!(params.text("url"), "" | "about:blank"), true),
         "frameRequestedNavigation" => match params.text("disposition") {
