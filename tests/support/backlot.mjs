@@ -209,11 +209,17 @@ export async function until(look, what = look.toString(), limit = 60_000) {
   assert.fail(`Never happened: ${what}`);
 }
 
-/** The paths of the files under a folder that hold this text. */
+/** The paths of the files under a folder that hold this text. It looks again if a host removes one meanwhile. */
 export function filesHolding(folder, text) {
-  const entries = fs.readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const files = entries.map((entry) => path.join(entry.parentPath, entry.name));
-  return files.filter((file) => fs.existsSync(file) && fs.readFileSync(file).includes(text));
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const entries = fs.readdirSync(folder, { recursive: true, withFileTypes: true });
+      const files = entries.filter((entry) => entry.isFile()).map((entry) => path.join(entry.parentPath, entry.name));
+      return files.filter((file) => fs.readFileSync(file).includes(text));
+    } catch (error) {
+      if (error.code !== "ENOENT" || attempt === 100) throw error;
+    }
+  }
 }
 
 /** The processes whose command line holds this text, as `{pid, command}`. */
