@@ -1,6 +1,6 @@
 //! What can be worked out from where a picture's texts stand: its lines, a ring that cuts none, and its subject.
 
-use backlot_sdk::browser::{Contents, Rect, Word};
+use backlot_sdk::browser::{Contents, Rect, ShownElement, Word};
 
 /// How far a ring's outer edge stands from its target, where there is room.
 pub const RING_REACH: f64 = 8.0;
@@ -34,6 +34,17 @@ pub fn lines_of<'a>(words: impl IntoIterator<Item = &'a Word>) -> Vec<Rect> {
         }
     }
     lines
+}
+
+/// An element, and those that hold it.
+pub fn outwards(contents: &Contents, element: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(element), |place| contents.elements[*place].parent)
+}
+
+/// The element of a text's first word in view, and those that hold it.
+fn around<'a>(contents: &'a Contents, words: &[Word]) -> impl Iterator<Item = &'a ShownElement> + use<'a> {
+    let first = words.iter().find(|word| word.bounds.is_some()).map(|word| word.element);
+    first.into_iter().flat_map(|element| outwards(contents, element)).map(|place| &contents.elements[place])
 }
 
 pub fn is_field(tag: &str) -> bool {
@@ -78,16 +89,13 @@ pub fn ring(target: Rect, things: &[Rect]) -> Rect {
 /// wide as the panel that this heads, as that of a login.
 pub fn subject(contents: &Contents) -> Option<Rect> {
     let weight = |words: &&Vec<Word>| {
-        let place = words.iter().find(|word| word.bounds.is_some()).map(|word| word.element);
-        let outwards =
-            || std::iter::successors(place, |place| contents.elements[*place].parent).map(|it| &contents.elements[it]);
         let has_role = |roles: &[&str]| {
-            outwards().any(|it| {
+            around(contents, words).any(|it| {
                 roles.contains(&it.tag.as_str())
                     || it.attributes.get("role").is_some_and(|role| roles.contains(&role.as_str()))
             })
         };
-        let size = outwards().next().map_or(0, |element| element.font_size as u32);
+        let size = around(contents, words).next().map_or(0, |element| element.font_size as u32);
         (
             has_role(&["alert", "status", "dialog"]),
             !has_role(&["header", "banner", "nav", "navigation", "footer"]),
@@ -98,17 +106,12 @@ pub fn subject(contents: &Contents) -> Option<Rect> {
         contents.texts.iter().filter(|words| joined(*words).chars().filter(|c| c.is_alphabetic()).count() > 2);
     let words = sayings.rev().max_by_key(weight)?;
     let text = bounding(lines_of(words))?;
-    let outwards = std::iter::successors(words.iter().find(|it| it.bounds.is_some()).map(|it| it.element), |at| {
-        contents.elements[*at].parent
-    });
-    let panel = outwards.filter_map(|at| contents.elements[at].bounds).take_while(|it| it.width <= WIDEST_PANEL).last();
+    let panel = around(contents, words).filter_map(|it| it.bounds).take_while(|it| it.width <= WIDEST_PANEL).last();
     Some(panel.map_or(text, |panel| Rect { x: panel.x, width: panel.width, ..text }))
 }
 
 #[cfg(test)]
 pub mod tests {
-    use backlot_sdk::browser::ShownElement;
-
     use super::*;
 
     /// Elements by their parent, `tag#id` or `tag.class`, and text. Each text has a line of its own, 20 pixels high, and

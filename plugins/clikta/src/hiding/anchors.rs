@@ -8,7 +8,7 @@ use backlot_sdk::prelude::*;
 use super::censor::Censor;
 use super::covers::runs;
 use super::rules::Rule;
-use crate::layout::{bounding, is_field, joined, lines_of, share};
+use crate::layout::{bounding, is_field, joined, lines_of, outwards, share};
 
 /// How many ways there are to name an element. See [`key`].
 const KEYS: usize = 4;
@@ -65,11 +65,6 @@ pub fn covers(contents: &Contents, area: Rect, element: usize, bounds: Rect) -> 
         }
         false => share(bounds, area) >= 0.3,
     }
-}
-
-/// An element, and those that hold it.
-pub fn outwards(contents: &Contents, element: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(element), |place| contents.elements[*place].parent)
 }
 
 fn place_among_siblings(contents: &Contents, element: usize) -> usize {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use backlot_sdk::prelude::*;
 
-use super::anchors::{column, outwards};
+use super::anchors::column;
 use super::{Hiding, Rule, selectors};
+use crate::layout::outwards;
 use crate::pictures;
 use crate::recording::{Recording, Scene};
 

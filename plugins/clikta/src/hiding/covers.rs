@@ -3,13 +3,13 @@
 use backlot_sdk::browser::{Contents, Rect, Word};
 use backlot_sdk::prelude::*;
 
-use super::anchors::{self, outwards};
+use super::anchors;
 use super::censor::Censor;
 use super::kinds::{Kind, TEXT_BREAK};
 use super::rules::Rule;
 use super::selectors;
 use super::values::Letters;
-use crate::layout::{joined, lines_of};
+use crate::layout::{joined, lines_of, outwards};
 use crate::pictures::{Cover, Lettering};
 
 /// Fewer letters and digits are too common to be hidden everywhere unasked.

@@ -86,8 +86,13 @@ impl Hiding {
         self.rules.is_empty() && self.learned.is_empty()
     }
 
+    /// The user's own rules come last, so that their samples win.
+    pub fn all(&self) -> impl Iterator<Item = &Rule> {
+        self.learned.iter().chain(&self.rules)
+    }
+
     pub fn censor(&self) -> Censor {
-        Censor::of(self.learned.iter().chain(&self.rules))
+        Censor::of(self.all())
     }
 
     /// A rule for what is hidden already takes the old one's place.
@@ -114,7 +119,7 @@ impl Hiding {
 
     pub fn learn(&mut self, value: &str, sample: Option<&str>) -> Result<()> {
         let rule = Rule::value(value, sample);
-        if self.learned.iter().chain(&self.rules).chain(&self.shown).all(|known| !known.names_the_same(&rule)) {
+        if self.all().chain(&self.shown).all(|known| !known.names_the_same(&rule)) {
             self.learned.push(rule);
         }
         if self.learned.len() > MAX_LEARNED {

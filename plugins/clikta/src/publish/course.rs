@@ -25,8 +25,7 @@ pub fn recording_in(course: &Course, folder: &str) -> Option<Recording> {
 /// A page that `is_live` is served by Backlot, and so can tell of the videos that are still being made.
 pub fn index(course: &Course, is_live: bool) -> Result<String> {
     let recordings: Vec<_> = published(course).collect();
-    let censor =
-        Censor::of(recordings.iter().flatten().flat_map(|it| it.hiding.learned.iter().chain(&it.hiding.rules)));
+    let censor = Censor::of(recordings.iter().flatten().flat_map(|it| it.hiding.all()));
     let mut chapters = Vec::new();
     for ((chapter, recording), number) in course.chapters.iter().zip(&recordings).zip(1..) {
         chapters.push(json!({

@@ -89,7 +89,7 @@ fn alone(args: &Capture, url: Option<String>) -> Result<(Screenshot, Value)> {
     for recording in
         recordings.iter().filter(|it| product.as_ref().is_some_and(|product| it.tool_id.as_ref() == Some(&product.id)))
     {
-        hiding.rules.extend(recording.hiding.learned.iter().chain(&recording.hiding.rules).cloned());
+        hiding.rules.extend(recording.hiding.all().cloned());
     }
     let (shot, warning) = take(&open(Screen::usual()?, url.as_deref())?, args, None, &hiding)?;
     let sent = Workspace::configured()?.map(|workspace| workspace.send_screenshot(&shot.id, None)).transpose();
