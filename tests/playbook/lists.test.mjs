@@ -42,6 +42,20 @@ const clicked = (count, buttons, code) =>
     count,
     `let at = 0; const show = (from, to) => (rows.innerHTML = all.slice(from, to).map(tr).join("")); ${code}`,
   );
+
+/** Asks for 30 more cards whenever their end comes into view, unless it is asking already. */
+const endless = (count, code = "") =>
+  `<div id="rows"></div><div id="end" style="height: 9px"></div>` +
+  script(
+    count,
+    `let asking;
+    const more = () => rows.insertAdjacentHTML("beforeend", all.splice(0, 30)
+      .map((one) => '<div class="card" style="height: 60px">' + card(one) + "</div>").join(""));
+    const ask = () => fetch("/slow").then(() => { asking = null; more(); });
+    more();
+    new IntersectionObserver((seen) => seen.at(-1).isIntersecting && (asking ||= ask())).observe(end);
+    ${code}`,
+  );
 const NEXT = { next: { role: "button", name: "Next" } };
 
 /** Each has a page, how many rows it has, and more fields of the step. */
@@ -66,16 +80,14 @@ const LISTS = {
     150,
     { target: { selector: "#rows" } },
   ],
-  "cards that load more at their end": [
-    `<div id="rows"></div><div id="end" style="height: 9px"></div>` +
-      script(
-        130,
-        `const more = () => rows.insertAdjacentHTML("beforeend", all.splice(0, 30)
-          .map((one) => '<div class="card" style="height: 60px">' + card(one) + "</div>").join(""));
-        more();
-        new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && fetch("/slow").then(more)).observe(end);`,
-      ),
-    130,
+  "cards that load more at their end, at a pace that a poll might have": [
+    endless(250),
+    250,
+    { target: { selector: "#rows" } },
+  ],
+  "such cards on a page that draws slowly": [
+    endless(70, "onscroll = () => { for (const end = Date.now() + 250; Date.now() < end; ); };"),
+    70,
     { target: { selector: "#rows" } },
   ],
   "pages that come late, with a Next that is disabled at the end": [

@@ -75,6 +75,16 @@ export function nextFrame() {
   return Promise.race([new Promise(requestAnimationFrame).then(forget), pause(100)]);
 }
 
+/** Waits until the page has been told what is in view now, however slowly it draws, and has had a frame to answer. */
+export async function untilSeen() {
+  const told = new Promise((resolve) => {
+    const watcher = new IntersectionObserver(() => resolve(watcher.disconnect()));
+    watcher.observe(document.documentElement);
+  });
+  await Promise.race([told, pause(document.hidden ? 100 : 3000)]);
+  await nextFrame();
+}
+
 /** @type {(request: {since: string, timeout: number}) => Promise<void>} */
 export function nextChange({ since, timeout }) {
   return new Promise((resolve) => {

@@ -1,6 +1,6 @@
 // Goes through the rows of a list, which may draw only those in view, or load more at its end.
 
-import { nextChange, nextFrame, revision, scheduledByPage } from "../changes.js";
+import { nextChange, revision, scheduledByPage, untilSeen } from "../changes.js";
 import { boxOf, closest, forget, styleOf } from "../dom.js";
 import { showsProgress } from "../messages.js";
 import { listAt } from "./lists.js";
@@ -52,8 +52,7 @@ async function scroll(port, place) {
   const before = [port.scrollLeft, port.scrollTop].join();
   port.scrollTo({ ...place, behavior: "instant" });
   if (before === [port.scrollLeft, port.scrollTop].join()) return false;
-  await nextFrame();
-  await nextFrame();
+  await untilSeen();
   return true;
 }
 
@@ -163,11 +162,8 @@ export async function readRows(root, item, from) {
       rows.push(...ready.map(({ row }) => row));
       if (start + elements.length < now.rows.length) continue;
     }
-    if (now.rows.length > (progress.drawn ?? Infinity) && now.total === undefined) {
-      // A page that watches its end asks for more only if it has seen that leave the view.
-      await nextFrame();
-      await nextFrame();
-    }
+    // A page that watches its end asks for more only if it has seen that leave the view.
+    if (now.rows.length > (progress.drawn ?? Infinity) && now.total === undefined) await untilSeen();
     progress.drawn = Math.max(progress.drawn ?? 0, now.rows.length);
     // The last row stays in view, so that none can pass unseen. Then comes whatever follows the list.
     const top = ready.length
@@ -193,6 +189,8 @@ export async function readRows(root, item, from) {
       await awaitMore(timers, hasCome);
       return answer({ has_more: true, has_scrolled: true });
     }
+    // An answer that has just come may not be drawn yet.
+    if (progress.scrolled && (await untilSeen().then(hasCome))) continue;
     const hasNextPage = nextPageOf(now) !== undefined;
     // A later step looks for its row from the top.
     if (progress.scrolled) port.scrollTo({ top: 0, behavior: "instant" });

@@ -33,6 +33,8 @@ pub async fn read(tab: &Arc<Tab>, request: &Read) -> Result<Reading> {
     let stale = || Error::new(failure::STALE, "What was to be read is no longer on the page. Describe it again.");
     let _turn = tab.input.reserve().await;
     let (began, views) = (Instant::now(), View::all(tab).await?);
+    // Scrolling is input: the loads that it sets off come at a pace, and are yet no poll of the page's own.
+    tab.update(|state| state.traffic.input());
     let replies = match ask_all::<Option<Answer>>(&views, "read", |_| json!(request)).await {
         Err(error) if error.kind == REPLACED => return Err(stale()),
         replies => replies?,
@@ -46,11 +48,14 @@ pub async fn read(tab: &Arc<Tab>, request: &Read) -> Result<Reading> {
         return Err(Error::limit(format!("A text that is read may have {LONGEST_TEXT} characters at most.")));
     }
     drop(cells);
+    let (since, scrolled) = tab.update(|state| {
+        let since = state.list_began.filter(|_| answer.reading.continues).unwrap_or(began);
+        state.list_began = Some(since);
+        (since, std::mem::replace(&mut state.scrolled, answer.has_scrolled.then(Instant::now)))
+    });
     // The request that the last scrolling set off may have been heard of only since.
-    let scrolled = tab.update(|state| std::mem::replace(&mut state.scrolled, answer.has_scrolled.then(Instant::now)));
     let is_last = !answer.reading.has_more && answer.reading.continues;
-    let awaited = scrolled.filter(|since| is_last && tab.state().traffic.has_begun_since(*since));
-    if let Some(since) = awaited.or(answer.has_scrolled.then_some(began)) {
+    if answer.has_scrolled || scrolled.is_some_and(|time| is_last && tab.state().traffic.has_begun_since(time)) {
         tab.until_loaded(Some(since), Instant::now() + LOADING_TIME).await;
         answer.reading.has_more = true;
     }

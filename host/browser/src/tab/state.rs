@@ -153,6 +153,8 @@ pub struct State {
     /// Rises whenever an address, a document or the set of frames changes.
     pub epoch: u64,
     pub traffic: Traffic,
+    /// When the list that was read last was begun.
+    pub list_began: Option<Instant>,
     /// When the last reading of a list ended, if that was by scrolling for more.
     pub scrolled: Option<Instant>,
     pub acting: Option<Acting>,
