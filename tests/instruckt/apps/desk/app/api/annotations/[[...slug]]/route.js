@@ -1,0 +1,3 @@
+import { createHandlers } from "backlot-instruckt/nextjs";
+
+export const { GET, POST, PATCH } = createHandlers();
