@@ -1,15 +1,13 @@
 // A course on Gitea: recorded over MCP, exported, and taken in two browsers from a static host.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import test from "node:test";
 
-import puppeteer from "puppeteer-core";
-
 import { GITEA, startGitea } from "../playbook/gitea.mjs";
 import { ADMIN } from "../support/apps.mjs";
-import { browserPath, filesHolding, tempDir } from "../support/backlot.mjs";
+import { filesHolding, tempDir } from "../support/backlot.mjs";
+import { launchNamed } from "../support/browser.mjs";
 import { WITH_VIDEO, read, serveFolder, settled, startClikta } from "./support.mjs";
 
 const CHAPTERS = [
@@ -60,18 +58,6 @@ async function record(host, gitea, moduleId, chapters) {
     finished.push(await host.call("clikta_finish_recording"));
   }
   return finished;
-}
-
-async function launch(t, name) {
-  const firefox = () =>
-    execFileSync("sh", ["-c", "command -v firefox-esr || command -v firefox"], { encoding: "utf8" }).trim();
-  const browser = await puppeteer.launch(
-    name === "firefox"
-      ? { browser: name, executablePath: firefox() }
-      : { executablePath: await browserPath(), args: process.getuid?.() === 0 ? ["--no-sandbox"] : [] },
-  );
-  t.after(() => browser.close());
-  return browser;
 }
 
 /** Goes through each chapter's demo by its hotspots, as a reader would. */
@@ -170,7 +156,7 @@ test("a course on Gitea", async (t) => {
   const site = await serveFolder(t, folder);
   for (const name of ["chromium", "firefox"])
     await t.test(`it is taken in ${name}`, async (t) => {
-      const [page, errors] = [await (await launch(t, name)).newPage(), []];
+      const [page, errors] = [await (await launchNamed(t, name)).newPage(), []];
       page.on("pageerror", (error) => errors.push(error.message));
       for (const [size, viewport] of Object.entries(SIZES)) {
         await page.setViewport(viewport);

@@ -84,3 +84,12 @@ export const viteCommand = (port) => [
   port,
   "--strictPort",
 ];
+
+export const nextCommand = (port) => [
+  "node_modules/next/dist/bin/next",
+  "dev",
+  "--hostname",
+  "127.0.0.1",
+  "--port",
+  port,
+];

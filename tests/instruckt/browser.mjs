@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
+import { until } from "../support/backlot.mjs";
 import { dataUrl } from "./support.mjs";
 
 /** The shop's page, with the widget's script tag if there is a route. */
@@ -47,4 +48,15 @@ export function shareOf(page, { bytes, mimeType }, colour) {
     return same / (image.width * image.height);
   };
   return page.evaluate(count, [dataUrl(bytes, mimeType), colour]);
+}
+
+/** Waits for the only marker to stand at an element's top right corner. */
+export function markerStandsAt(page, locator) {
+  return until(async () => {
+    const [pins, box] = [
+      await markers(page).evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON())),
+      await locator.boundingBox(),
+    ];
+    return pins.length === 1 && Math.abs(pins[0].x - box.x - box.width) < 14 && Math.abs(pins[0].bottom - box.y) < 14;
+  });
 }

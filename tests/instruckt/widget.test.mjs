@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 
 import { serve, until } from "../support/backlot.mjs";
 import { launch } from "../support/browser.mjs";
-import { button, clickOn, markers, pin, shareOf, shopPage, write } from "./browser.mjs";
+import { button, clickOn, markers, markerStandsAt, pin, shareOf, shopPage, write } from "./browser.mjs";
 import { pending, readNotes, result, startNotes, storedNote, writeNotes } from "./support.mjs";
 
 const { host, route } = await startNotes({ after });
@@ -27,17 +27,6 @@ async function openShop(t, notes = []) {
 const arrived = (comment) => until(async () => (await pending(host)).find((note) => note.comment === comment));
 const pictureOf = async ({ id }) => (await result(host, "get_screenshot", { id })).pictures[0];
 const heard = (page) => page.evaluate(() => window.heard.splice(0));
-
-/** Waits for the only marker to stand at an element's top right corner. */
-function markerStandsAt(page, locator) {
-  return until(async () => {
-    const [pins, box] = [
-      await markers(page).evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON())),
-      await locator.boundingBox(),
-    ];
-    return pins.length === 1 && Math.abs(pins[0].x - box.x - box.width) < 14 && Math.abs(pins[0].bottom - box.y) < 14;
-  });
-}
 
 test("a note carries its element, styles, errors and picture, and the app hears nothing of it", async (t) => {
   const page = await openShop(t);
@@ -188,8 +177,12 @@ test("the agent asks, the person answers, edits and dismisses, and markup stays 
   await arrived("Edited");
   await markers(page).click();
   await button(page, "Dismiss").click();
-  await until(async () => (await markers(page).count()) === 0);
-  assert.deepEqual(await readNotes(host.project), []);
+  assert.equal(await markers(page).count(), 0);
+  await button(page, "Undo").click();
+  await markers(page).click();
+  await button(page, "Dismiss").click();
+  await page.reload();
+  await until(async () => (await readNotes(host.project)).length === 0);
 });
 
 test("an answer to a note that the agent resolves meanwhile reopens it", async (t) => {

@@ -16,7 +16,7 @@ const BUNDLES = {
   "host/browser/page/bundles/asks.js": { source: "host/browser/page/asks.js" },
   "host/browser/page/bundles/injected.js": { source: "host/browser/page/injected.js", entry: "startInjected" },
   "plugins/instruckt/bundles/widget.js": { source: "plugins/instruckt/widget/widget.js", entry: "startWidget" },
-  "plugins/instruckt/bundles/proof.js": { source: "plugins/instruckt/widget/proof.js", entry: "inspectForProof" },
+  "plugins/instruckt/bundles/proof.js": { source: "plugins/instruckt/widget/proof.js", entry: "proof" },
   "plugins/instruckt/bundles/dashboard.js": {
     source: "plugins/instruckt/dashboard/dashboard.js",
     entry: "startDashboard",

@@ -1,6 +1,6 @@
 // A browser in which a test plays the person.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
@@ -10,6 +10,25 @@ import { browserPath, kill, tempDir, until } from "./backlot.mjs";
 
 export async function launch(t) {
   const browser = await chromium.launch({ executablePath: await browserPath() });
+  t.after(() => browser.close());
+  return browser;
+}
+
+const WITH_A_MOUSE = "--blink-settings=primaryHoverType=2,availableHoverTypes=2";
+
+/** Starts "chromium" or "firefox" under Puppeteer, which can drive a stock Firefox. */
+export async function launchNamed(t, name) {
+  const firefox = () =>
+    execFileSync("sh", ["-c", "command -v firefox-esr || command -v firefox"], { encoding: "utf8" }).trim();
+  const { default: puppeteer } = await import("puppeteer-core");
+  const browser = await puppeteer.launch(
+    name === "firefox"
+      ? { browser: name, executablePath: firefox() }
+      : {
+          executablePath: await browserPath(),
+          args: [WITH_A_MOUSE, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+        },
+  );
   t.after(() => browser.close());
   return browser;
 }

@@ -138,6 +138,7 @@ export async function isStill(element) {
   if (!animations.length && performance.now() - changes.restyledAt >= 50) return true;
   const first = boxOf(element);
   const willEnd = !animations.every(isEndless);
+  const clock = document.timeline.currentTime;
   const leeway = animations.length && !willEnd ? Math.min(first.width, first.height) / 8 : 0.01;
   // An animation shows its first position in two frames running.
   for (let frames = 0; frames < 2; frames++) {
@@ -146,5 +147,7 @@ export async function isStill(element) {
     const drift = Math.hypot(x - first.x + (width - first.width) / 2, y - first.y + (height - first.height) / 2);
     if (drift > leeway || (willEnd && (width !== first.width || height !== first.height))) return false;
   }
-  return true;
+  // A busy browser may have drawn no frame at all meanwhile, and an animation may only just have begun.
+  const hasStalled = willEnd && document.timeline.currentTime === clock;
+  return !hasStalled && !animationsThatMayMove(element).some(({ pending }) => pending);
 }

@@ -1,8 +1,9 @@
 // One note on the Annotations page.
-import { agentSpokeLast, ago, capitalize, h, threadOf } from "../widget/dom.js";
+import { agentSpokeLast, ago, capitalize, h, stepText, threadOf } from "../widget/dom.js";
+import { keep, kept } from "./memory.js";
 
 /** @typedef {import("../widget/types.js").Note} Note */
-/** @typedef {(method: string, path: string, body: object) => Promise<boolean>} Send Gives whether it worked. */
+/** @typedef {(method: string, path: string, body: object) => Promise<unknown>} Request */
 
 const SEVERITY_TONES = new Map([
   ["blocking", "bad"],
@@ -10,12 +11,32 @@ const SEVERITY_TONES = new Map([
 ]);
 
 /**
+ * An address as a browser shows it: `/größe`.
+ * @param {unknown} address
+ */
+export function readable(address) {
+  try {
+    return decodeURI(String(address ?? ""));
+  } catch {
+    return String(address);
+  }
+}
+
+/**
+ * The answer to a note that is begun and not sent.
+ * @param {string} id
+ */
+export const draftFor = (id) => kept(`reply ${id}`) ?? "";
+
+/**
  * @param {string} label
  * @param {() => unknown} action
  * @param {Parameters<typeof h>[1]} [attributes]
  */
 export function actionButton(label, action, attributes = {}) {
-  return Object.assign(h("button", { type: "button", ...attributes }, label), { onclick: action });
+  // The first click of two may change this button, or bring another note's under the pointer.
+  const onclick = (/** @type {MouseEvent} */ event) => void (event.detail < 2 && action());
+  return Object.assign(h("button", { type: "button", ...attributes }, label), { onclick });
 }
 
 /**
@@ -58,12 +79,14 @@ function conversation(note) {
 /** @param {Note} note */
 function whereabouts(note) {
   const { component, source_file: file, source_line: line } = note.framework ?? {};
-  const errors = note.context?.console_errors;
+  const { console_errors: errors, failed_requests: requests, steps } = note.context ?? {};
   const facts = [
-    ["Page", note.url],
+    ["Page", readable(note.url)],
     ["Element", note.element_path],
     ["Component", component],
     ["Source", file && (line ? `${file}:${line}` : file)],
+    ["Steps", Array.isArray(steps) && steps.map(stepText).join("\n")],
+    ["Failed", Array.isArray(requests) && requests.join("\n")],
     ["Console", Array.isArray(errors) && errors.join("\n")],
     ["Id", note.id],
   ];
@@ -75,42 +98,57 @@ function whereabouts(note) {
 
 /**
  * @param {Note} note
- * @param {Send} send
+ * @param {Request} request
  */
-function controls(note, send) {
+function controls(note, request) {
   const path = `/annotations/${encodeURIComponent(note.id)}`;
+  const problem = h("p", { class: "problem", role: "alert" });
+  /** @type {Request} Gives whether it worked. */
+  const send = (...parts) => {
+    problem.textContent = "";
+    return request(...parts).then(
+      () => true,
+      (error) => void (problem.textContent = error.message),
+    );
+  };
   const pending = note.status === "pending";
   const text = h("input", {
     type: "text",
     "aria-label": "Reply",
     placeholder: pending ? "Reply to the agent…" : "Reply, which reopens it…",
   });
+  text.value = draftFor(note.id);
+  const setDraft = (/** @type {string} */ value) => keep(`reply ${note.id}`, (text.value = value));
+  text.oninput = () => keep(`reply ${note.id}`, text.value);
   const reply = async () => {
     const written = text.value;
     if (!written.trim()) return;
-    text.value = "";
-    if (!(await send("POST", `${path}/replies`, { text: written }))) text.value = written;
+    setDraft("");
+    if (!(await send("POST", `${path}/replies`, { text: written }))) setDraft(written + text.value);
   };
   text.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && reply());
 
   const dismiss = actionButton("Dismiss", () => {
-    if (dismiss.classList.contains("danger")) return send("PATCH", path, { status: "dismissed" });
+    if (dismiss.classList.contains("danger")) {
+      setDraft("");
+      return send("PATCH", path, { status: "dismissed" });
+    }
     Object.assign(dismiss, { className: "danger", textContent: "Delete for good" });
   });
   dismiss.onblur = () => Object.assign(dismiss, { className: "", textContent: "Dismiss" });
   const toggle = actionButton(pending ? "Resolve" : "Reopen", () =>
     send("PATCH", path, { status: pending ? "resolved" : "pending" }),
   );
-  return h("div", { class: "controls" }, text, actionButton("Reply", reply), toggle, dismiss);
+  return h("div", { class: "controls" }, text, actionButton("Reply", reply), toggle, dismiss, problem);
 }
 
 /**
  * @param {Note} note
  * @param {string} page
  * @param {string} base
- * @param {Send} send
+ * @param {Request} request
  */
-export function noteCard(note, page, base, send) {
+export function noteCard(note, page, base, request) {
   const badge = (/** @type {unknown} */ text, tone = "") =>
     text ? h("span", { class: `badge ${tone}` }, capitalize(text)) : null;
   const head = h(
@@ -119,7 +157,11 @@ export function noteCard(note, page, base, send) {
     note.status === "resolved" ? badge("resolved", "ok") : badge(note.severity, SEVERITY_TONES.get(note.severity)),
     badge(note.intent),
     note.status === "pending" && agentSpokeLast(note) && badge("the agent answered", "answered"),
-    h("span", { class: "muted where" }, [page, note.framework?.component ?? note.element].filter(Boolean).join(" · ")),
+    h(
+      "span",
+      { class: "muted where" },
+      [readable(page), note.framework?.component ?? note.element].filter(Boolean).join(" · "),
+    ),
     h("span", { class: "muted" }, ago(note.created_at)),
   );
   return h(
@@ -131,6 +173,6 @@ export function noteCard(note, page, base, send) {
     pictures(note, base),
     conversation(note),
     whereabouts(note),
-    controls(note, send),
+    controls(note, request),
   );
 }

@@ -1,6 +1,7 @@
 // The Annotations page: its filters, and keeping it live.
 import { h } from "../widget/dom.js";
-import { actionButton, noteCard } from "./card.js";
+import { actionButton, draftFor, noteCard, readable } from "./card.js";
+import { keep, kept } from "./memory.js";
 
 /**
  * @typedef {object} Overview
@@ -32,7 +33,7 @@ class Dashboard {
   base = document.body.dataset.base ?? "";
   view = { status: "pending", page: "", limit: PAGE_SIZE };
   watching = new AbortController();
-  /** @type {Map<string, { json: string, element: HTMLElement }>} */
+  /** @type {Map<string, { entry: Overview["notes"][0], element: HTMLElement }>} */
   cards = new Map();
 
   /**
@@ -41,6 +42,7 @@ class Dashboard {
    */
   async show(change) {
     this.view = { ...this.view, limit: PAGE_SIZE, ...change };
+    keep("filter", JSON.stringify({ status: this.view.status, page: this.view.page }));
     this.watching.abort();
     const { signal } = (this.watching = new AbortController());
     const query = new URLSearchParams({ ...this.view, limit: String(this.view.limit) });
@@ -49,6 +51,9 @@ class Dashboard {
         /** @type {Overview} */
         const overview = await this.request(`/overview?${query}`, { signal });
         if (overview.version !== query.get("seen")) part("problem").textContent = "";
+        const shown = query.has("seen") ? await this.withThoseBeingAnswered(overview.notes) : overview.notes;
+        if (signal.aborted) return;
+        this.drawCards(shown);
         this.draw(overview);
         query.set("seen", overview.version);
       } catch (error) {
@@ -73,16 +78,23 @@ class Dashboard {
     return body;
   }
 
-  /** @type {import("./card.js").Send} */
-  send = async (method, path, body) => {
-    try {
-      await this.request(path, { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
-      return true;
-    } catch (error) {
-      part("problem").textContent = /** @type {Error} */ (error).message;
-      return false;
+  /** @type {import("./card.js").Request} */
+  send = (method, path, body) =>
+    this.request(path, { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+
+  /**
+   * Keeps in their places the notes that have left the view while an answer to them is being written.
+   * @param {Overview["notes"]} notes
+   */
+  async withThoseBeingAnswered(notes) {
+    const all = [...notes];
+    for (const [index, [id, { entry }]] of [...this.cards].entries()) {
+      if (!draftFor(id) || notes.some(({ note }) => note.id === id)) continue;
+      const note = await this.request(`/annotations/${encodeURIComponent(id)}`, {}).catch(() => entry.note);
+      all.splice(index, 0, { ...entry, note });
     }
-  };
+    return all;
+  }
 
   /** @param {Overview} overview */
   draw(overview) {
@@ -91,15 +103,14 @@ class Dashboard {
     part("content").hidden = part("statuses").hidden = none;
     part("snippet").textContent = `<script src="${overview.script}"></script>`;
     this.drawFilters(overview.pages);
-    this.drawCards(overview.notes);
 
     const { status, page, limit } = this.view;
     const left = overview.matching - overview.notes.length;
     const nothing = status === "pending" ? "Nothing is pending" : `No ${status} annotations`;
-    const more = actionButton("Show more", () => this.show({ limit: limit + PAGE_SIZE }));
+    const more = actionButton("Show more", () => this.show({ limit: 2 * limit }));
     part("rest").replaceChildren(
-      overview.matching ? "" : h("p", { class: "empty" }, `${nothing}${page ? ` on ${page}` : ""}.`),
-      left ? h("p", {}, `${left} older ones are not shown. `, overview.notes.length === limit && more) : "",
+      this.cards.size ? "" : h("p", { class: "empty" }, `${nothing}${page ? ` on ${readable(page)}` : ""}.`),
+      left ? h("p", {}, `${left} older ones are not shown. `, more) : "",
     );
   }
 
@@ -133,31 +144,26 @@ class Dashboard {
     );
     replaceButtons(
       part("pages"),
-      ["", ...Object.keys(pages)].map((page) => filter(page || "All pages", "page", page)),
+      ["", ...Object.keys(pages)].map((page) => filter(readable(page) || "All pages", "page", page)),
     );
   }
 
   /**
-   * Leaves alone the cards that have not changed, and what is being typed in those that have.
+   * Leaves alone the cards that have not changed.
    * @param {Overview["notes"]} notes
    */
   drawCards(notes) {
     const earlier = this.cards;
     this.cards = new Map();
-    for (const { page, note } of notes) {
-      const json = JSON.stringify(note);
-      const old = earlier.get(note.id);
-      if (old?.json === json) {
-        this.cards.set(note.id, old);
-        continue;
-      }
-      const element = noteCard(note, page, this.base, this.send);
-      this.cards.set(note.id, { json, element });
-      const [from, to] = [old?.element, element].map((card) => card?.querySelector("input"));
+    for (const entry of notes) {
+      const old = earlier.get(entry.note.id);
+      const isSame = old && JSON.stringify(old.entry) === JSON.stringify(entry);
+      const element = isSame ? old.element : noteCard(entry.note, entry.page, this.base, this.send);
+      this.cards.set(entry.note.id, { entry, element });
+      if (isSame) continue;
       const focused = old?.element.contains(document.activeElement);
       old?.element.replaceWith(element);
-      if (from && to) to.value = from.value;
-      if (focused) to?.focus();
+      if (focused) element.querySelector("input")?.focus();
     }
     const list = part("notes");
     for (const [id, { element }] of earlier) if (!this.cards.has(id)) element.remove();
@@ -168,5 +174,5 @@ class Dashboard {
 }
 
 export function startDashboard() {
-  new Dashboard().show({});
+  new Dashboard().show(JSON.parse(kept("filter") ?? "{}"));
 }

@@ -6,12 +6,13 @@ use std::time::Duration;
 use backlot_sdk::context;
 use backlot_sdk::prelude::*;
 use backlot_sdk::web::{Request, Response};
+use serde_json::value::RawValue;
 
 use crate::note::Status;
 use crate::{api, notebook, routes, scripts};
 
-/// The most notes that the page shows at once.
-const MOST_SHOWN: usize = 500;
+/// How many notes the overview holds, unless it is asked for another number.
+const USUALLY_SHOWN: usize = 500;
 
 pub fn handle(request: &Request, path: &[&str]) -> Result<Response> {
     let response = match path {
@@ -36,10 +37,20 @@ struct Counts {
     resolved: usize,
 }
 
+/// `Overview` in `dashboard.js`.
+#[derive(Serialize)]
+struct Overview {
+    version: String,
+    script: String,
+    pages: BTreeMap<String, Counts>,
+    matching: usize,
+    notes: Vec<Box<RawValue>>,
+}
+
 /// Counts by page, and the newest notes that fit the query. With `seen`, it first waits for a change.
-fn overview(request: &Request) -> Result<Value> {
+fn overview(request: &Request) -> Result<Overview> {
     let (filter, status) = api::query(request)?;
-    let limit = request.parameter("limit").and_then(|limit| limit.parse().ok()).unwrap_or(MOST_SHOWN).min(MOST_SHOWN);
+    let limit = request.parameter("limit").and_then(|limit| limit.parse().ok()).unwrap_or(USUALLY_SHOWN);
     let version = match request.parameter("seen") {
         Some(seen) => notebook::wait(&seen, Duration::from_secs(20).min(system::remaining() / 2))?,
         None => notebook::version()?,
@@ -58,7 +69,10 @@ fn overview(request: &Request) -> Result<Value> {
             if wanted(&outline) {
                 matching += 1;
                 if notes.len() < limit {
-                    notes.push(json!({ "page": page, "note": entry.note()?.with_status() }));
+                    // As text, a note takes a tenth of the memory.
+                    let mut note = format!(r#"{{"page":{},"note":"#, json!(page));
+                    entry.write_with_status(&outline, &mut note)?;
+                    notes.push(RawValue::from_string(note + "}")?);
                 }
             }
             let counts = pages.entry(page).or_default();
@@ -67,6 +81,6 @@ fn overview(request: &Request) -> Result<Value> {
                 Status::Resolved => counts.resolved += 1,
             }
         }
-        Ok(json!({ "version": version, "script": script, "pages": pages, "matching": matching, "notes": notes }))
+        Ok(Overview { version, script, pages, matching, notes })
     })
 }

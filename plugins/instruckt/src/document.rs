@@ -32,6 +32,7 @@ pub struct Outline<'a> {
     pub comment: Field<'a>,
     pub thread: Field<'a>,
     pub reopened_at: Field<'a>,
+    pub edited_at: Field<'a>,
     resolved: Field<'a>,
     status: Field<'a>,
 }

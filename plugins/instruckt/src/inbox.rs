@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use backlot_sdk::prelude::*;
 
-use crate::document::{Document, Outline};
+use crate::document::{Document, Field, Outline};
 use crate::note::Status;
 use crate::notebook;
 
@@ -55,6 +55,18 @@ impl Inbox {
         self.read.insert(mark(note));
     }
 
+    /// Gives what the person has added to a note since it was last read, and marks that as read.
+    pub fn take_unread(&mut self, note: &Outline) -> Vec<Value> {
+        let answers = answers(note);
+        let read = (0..=answers.len()).rev().find(|count| self.read.contains(&mark_with(note, *count)));
+        let edit = note.edited_at.read::<Value>().filter(|_| read.is_none()).map(|time| {
+            let [comment, intent, severity] = [&note.comment, &note.intent, &note.severity].map(Field::read::<Value>);
+            json!({ "edited_at": time, "comment": comment, "intent": intent, "severity": severity })
+        });
+        self.mark_read(note);
+        edit.into_iter().chain(answers.into_iter().skip(read.unwrap_or(0))).collect()
+    }
+
     /// Drops the marks that fit no pending note, once they are most of the marks.
     pub fn prune(&mut self, document: &Document, pending: usize) {
         if self.read.len() > 2 * pending + 100 {
@@ -67,8 +79,17 @@ impl Inbox {
 
 /// Changes when the person edits, answers or reopens a note, and not when the agent does something.
 fn mark(note: &Outline) -> u64 {
+    mark_with(note, answers(note).len())
+}
+
+fn answers(note: &Outline) -> Vec<Value> {
     let thread: Vec<Value> = note.thread.read().unwrap_or_default();
-    let answers = thread.iter().filter(|message| message["author"] != "agent").count().to_string();
+    thread.into_iter().filter(|message| message["author"] != "agent").collect()
+}
+
+/// The mark that a note had when it had so many answers.
+fn mark_with(note: &Outline, answers: usize) -> u64 {
+    let answers = answers.to_string();
     let fields = [&note.id, &note.comment, &note.intent, &note.severity, &note.reopened_at];
     hash(fields.iter().map(|field| field.raw()).chain([answers.as_str()]))
 }

@@ -13,7 +13,7 @@ const NOTE_LIMIT: usize = 1 << 20;
 /// The most characters of a message or a summary.
 const MESSAGE_LIMIT: usize = 10_000;
 /// Fields that only we write. A new note's are dropped.
-const OURS: [&str; 11] = [
+const OURS: [&str; 12] = [
     "id",
     "resolved",
     "status",
@@ -21,6 +21,7 @@ const OURS: [&str; 11] = [
     "resolved_at",
     "resolved_by",
     "reopened_at",
+    "edited_at",
     "summary",
     "thread",
     "after_screenshot",
@@ -180,8 +181,9 @@ impl Edit {
     pub fn apply(&self, note: &mut Note, now: &str) {
         let Patch { comment, intent, severity, resolved, status, .. } = &self.patch;
         for (field, value) in [("comment", json!(comment)), ("intent", json!(intent)), ("severity", json!(severity))] {
-            if !value.is_null() {
+            if !value.is_null() && value != *note.get(field) {
                 note.set(field, value);
+                note.set("edited_at", now);
             }
         }
         match status.map(|status| status == Wanted::Resolved).or(*resolved) {

@@ -16,6 +16,7 @@ mod picture;
 mod proof;
 mod routes;
 mod scripts;
+mod steps;
 mod tools;
 mod window;
 

@@ -114,6 +114,10 @@ impl Note {
         Status::of(self.get("resolved").as_bool(), self.get("status").as_str())
     }
 
+    pub fn has_redrawn_picture(&self) -> bool {
+        self.get("context")["picture_redrawn"] == true
+    }
+
     /// The note as the routes give it.
     pub fn with_status(mut self) -> Self {
         self.set("status", self.status());

@@ -1,18 +1,25 @@
 //! `compare_annotation`: the annotated element, before and now.
 
+use std::time::Duration;
+
 use backlot_sdk::browser::{Format, Open, Page, PictureOptions, Rect, Size};
 use backlot_sdk::prelude::*;
 use serde_json::Map;
 use url::Url;
 
 use crate::filter::page_of;
-use crate::listing::PAGE_TEXT_IS_DATA;
+use crate::listing::{PAGE_TEXT_IS_DATA, REDRAWN};
 use crate::note::{Id, Note};
 use crate::picture::Png;
-use crate::{notebook, scripts, window};
+use crate::{notebook, scripts, steps, window};
 
 /// How long a freshly loaded app may take to draw the element.
 const PATIENCE_MS: u32 = 4000;
+/// What loading the page once more and looking at it may take.
+const TIME_TO_RELOAD: Duration = Duration::from_secs(10);
+const CANNOT_TELL: &str = "No element of the freshly loaded page can be told to be the annotated one, so nothing is \
+    compared and `now` is the whole viewport. Either the fix removed it or changed all that it was known by, or it takes \
+    other steps to reach: then call annotate, have the person bring it up there, and compare again.";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Compare {
@@ -29,6 +36,8 @@ struct Found {
     text: String,
     bounding_box: Value,
     styles: Map<String, Value>,
+    /// How many of the note's other elements were not found.
+    others_missing: usize,
 }
 
 struct Look {
@@ -40,11 +49,12 @@ struct Look {
 pub fn compare_annotation(args: Compare) -> Result<Reply> {
     let id = Id::parse(&args.id)?;
     let note = notebook::get(&id)?;
+    let is_moved = args.url.is_some();
     let url = match args.url {
         Some(url) => window::address(&url)?,
         None => address_of(&note)?,
     };
-    let look = look_again(&note, &url)?;
+    let (look, repeated) = look_again(&note, &url, is_moved)?;
     if look.found.is_some() {
         notebook::update(&id, |note| {
             note.set("after_screenshot", id.after_picture());
@@ -54,14 +64,23 @@ pub fn compare_annotation(args: Compare) -> Result<Reply> {
     }
 
     let before = notebook::read_picture(&id.picture())?;
-    let mut reply = Reply::json(&json!({
+    let redrawn =
+        if before.is_some() && note.has_redrawn_picture() { format!(" `before`: {REDRAWN}") } else { "".into() };
+    let mut report = json!({
         "id": id.as_str(),
         "url": url,
         "found": look.found.is_some(),
         "changes": look.found.as_ref().map(|found| changes(&note, found)),
         "pictures": if before.is_some() { &["before", "now"][..] } else { &["now"] },
-        "message": format!("{} {PAGE_TEXT_IS_DATA}", look.remark),
-    }))?;
+        "message": format!("{}{redrawn} {PAGE_TEXT_IS_DATA}", look.remark),
+    });
+    if repeated.count + repeated.skipped.len() > 0 {
+        report["steps"] = json!({ "repeated": repeated.count, "skipped": repeated.skipped });
+    }
+    if let Some(found) = look.found.as_ref().filter(|found| found.others_missing > 0) {
+        report["other_elements_not_found"] = found.others_missing.into();
+    }
+    let mut reply = Reply::json(&report)?;
     if let Some((bytes, media_type)) = before {
         reply = reply.and(Reply::image(&bytes, media_type));
     }
@@ -75,46 +94,63 @@ fn address_of(note: &Note) -> Result<Url> {
     })
 }
 
-/// Loads the page afresh, so that the fix is in it. What only clicks bring about is sought in the person's own tab.
-fn look_again(note: &Note, url: &Url) -> Result<Look> {
+/// Loads the page afresh, so that the fix is in it, and repeats the note's steps. What those do not bring about is
+/// sought in the person's own tab.
+fn look_again(note: &Note, url: &Url, is_moved: bool) -> Result<(Look, steps::Repeated)> {
     let tabs = window::tabs()?;
     let context = note.get("context");
     let viewport = serde_json::from_value::<Size>(context["viewport"].clone()).ok();
     let viewport = viewport.filter(|size| [size.width, size.height].iter().all(|side| (100..=4000).contains(side)));
     let options = Open { viewport, ..Open::default() };
-    let fresh = if context["window"] == true || !tabs.is_empty() {
-        Page::open_in(window::PROFILE, &options)?
-    } else {
-        Page::open(&Open { headless: Some(true), ..options })?
+    let is_shared = context["window"] == true || !tabs.is_empty();
+    let load = || {
+        let page = match is_shared {
+            true => Page::open_in(window::PROFILE, &options)?,
+            false => Page::open(&Open { headless: Some(true), ..options.clone() })?,
+        };
+        let loaded = page.goto(url.as_str());
+        loaded.map(|_| page).map_err(|error| error.during("Loading the annotated page (is the app running?)"))
     };
-    fresh.goto(url.as_str()).map_err(|error| error.during("Loading the annotated page (is the app running?)"))?;
+    let look_at = |page: &Page, patience_ms: u32, remark| look(page, &json!([note, patience_ms, is_moved]), remark);
 
-    let look = look(&fresh, note, PATIENCE_MS, "The page was loaded afresh.")?;
+    let fresh = load()?;
+    let repeated = steps::repeat(&fresh, note, is_shared)?;
+    let look = look_at(&fresh, PATIENCE_MS, "The page was loaded afresh.")?;
     if look.found.is_some() {
-        return Ok(look);
+        return Ok((look, repeated));
     }
-    let remark = if fresh.facts()?.asks_for_login {
-        "The page asks for a login. Call annotate, have the person sign in there, and compare again."
-    } else {
-        "The element is not on the freshly loaded page, so `now` is the whole viewport. Either the fix removed it, or \
-         it takes clicks to reach: then call annotate, have the person bring it up there, and compare again."
+    let remark = match fresh.facts()?.asks_for_login {
+        true => "The page asks for a login. Call annotate, have the person sign in there, and compare again.",
+        false => CANNOT_TELL,
     };
     fresh.close()?;
-    if let Some(tab) = tabs.iter().rev().find(|tab| page_of(&tab.url) == page_of(url.as_str())) {
-        let remark = "The element is only in the person's open tab, which shows the fix only if it has reloaded.";
-        let theirs = self::look(&Page::from_id(&tab.id), note, 0, remark)?;
-        if theirs.found.is_some() {
-            return Ok(theirs);
+    // Some of the steps may lead elsewhere than all of them did.
+    if repeated.count > 0 && system::remaining() > TIME_TO_RELOAD {
+        let plain =
+            look_at(&load()?, PATIENCE_MS, "The element is on the freshly loaded page, but not after the steps.")?;
+        if plain.found.is_some() {
+            return Ok((plain, repeated));
         }
     }
-    Ok(Look { remark, ..look })
+    if let Some(tab) = tabs.iter().rev().find(|tab| page_of(&tab.url) == page_of(url.as_str())) {
+        let remark = "The element is only in the person's open tab, which shows the fix only if it has reloaded.";
+        let theirs = look_at(&Page::from_id(&tab.id), 0, remark)?;
+        if theirs.found.is_some() {
+            return Ok((theirs, repeated));
+        }
+    }
+    Ok((Look { remark, ..look }, repeated))
 }
 
-fn look(page: &Page, note: &Note, patience_ms: u32, remark: &'static str) -> Result<Look> {
-    let found: Option<Found> = page.evaluate(&scripts::proof(&json!(note), patience_ms))?;
-    let area = found.as_ref().map(|found| found.area);
-    let picture = page.picture(&PictureOptions { format: Format::Png, area, ..PictureOptions::default() })?;
-    Ok(Look { found, picture: Png::from_bytes(picture.bytes()?)?, remark })
+/// The `arguments` are those of `inspect` in `proof.js`.
+fn look(page: &Page, arguments: &Value, remark: &'static str) -> Result<Look> {
+    let seen = page.evaluate::<Option<Found>>(&scripts::proof("inspect", arguments)).and_then(|found| {
+        let area = found.as_ref().map(|found| found.area);
+        let picture = page.picture(&PictureOptions { format: Format::Png, area, ..PictureOptions::default() })?;
+        Ok(Look { found, picture: Png::from_bytes(picture.bytes()?)?, remark })
+    });
+    let undone = page.evaluate::<Value>(&scripts::proof("undo", &json!([])));
+    seen.and_then(|look| undone.map(|_| look))
 }
 
 /// What differs, of the things that the note recorded.

@@ -20,9 +20,9 @@ pub fn injected_widget() -> String {
     format!("{WIDGET}({}, backlot)", styles())
 }
 
-/// An expression that finds a note's element and describes it.
-pub fn proof(note: &Value, patience_ms: u32) -> String {
-    format!("{PROOF}({note}, {patience_ms})")
+/// An expression that calls a function of `proof.js` with a list of arguments.
+pub fn proof(function: &str, arguments: &Value) -> String {
+    format!("{PROOF}.{function}(...{arguments})")
 }
 
 pub fn dashboard() -> String {

@@ -7,7 +7,7 @@ use backlot_sdk::prelude::*;
 use crate::document::{Document, Outline};
 use crate::filter::Filter;
 use crate::inbox::Inbox;
-use crate::listing::{Listing, PAGE_TEXT_IS_DATA};
+use crate::listing::{Listing, PAGE_TEXT_IS_DATA, REDRAWN};
 use crate::note::{Author, Id, Status};
 use crate::{input, notebook};
 
@@ -126,7 +126,11 @@ pub struct Which {
 pub fn get_screenshot(args: Which) -> Result<Reply> {
     let id = Id::parse(&args.id)?;
     if let Some((bytes, media_type)) = notebook::read_picture(&id.picture())? {
-        return Ok(Reply::image(&bytes, media_type));
+        let picture = Reply::image(&bytes, media_type);
+        return Ok(match notebook::get(&id).is_ok_and(|note| note.has_redrawn_picture()) {
+            true => picture.and(Reply::text(json!({ "redrawn": true, "message": REDRAWN }).to_string())),
+            false => picture,
+        });
     }
     notebook::get(&id)?;
     Err(Error::not_found(format!("Annotation {} has no screenshot. compare_annotation takes one now.", id.as_str())))
@@ -148,7 +152,18 @@ pub fn resolve(args: Resolve) -> Result<Reply> {
         note.resolve(Author::Agent, summary, &notebook::now());
         Ok(())
     })?;
-    Reply::json(&json!({ "id": id.as_str(), "status": Status::Resolved }))
+    let unread = Inbox::open(|inbox| {
+        notebook::read(|document| {
+            let Some((index, _)) = document.find("id", id.as_str()) else { return Ok(Vec::new()) };
+            Ok(inbox.take_unread(&document.entries()[index].outline()?))
+        })
+    })?;
+    let mut result = json!({ "id": id.as_str(), "status": Status::Resolved });
+    if !unread.is_empty() {
+        result["unread"] = unread.into();
+        result["message"] = "The person wrote `unread` while you worked. Do what it asks, and resolve again.".into();
+    }
+    Reply::json(&result)
 }
 
 #[derive(Deserialize, JsonSchema)]

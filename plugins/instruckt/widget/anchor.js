@@ -1,14 +1,17 @@
-// Names an element, measures it and finds it again, through open shadow roots and same-origin frames.
+// Names an element and measures it, through open shadow roots and same-origin frames.
 import { shorten } from "./dom.js";
 
 /** @typedef {import("./types.js").Box} Box */
 
 /** The widget's own element. */
 export const HOST_TAG = "backlot-notes";
+export const CONTROL =
+  "a[href], button, input, select, textarea, label, summary, [role=button], [role^=menuitem], [role=tab]";
 
 const NAMING_ATTRIBUTES = ["data-testid", "data-test", "data-cy", "name", "aria-label"];
 /** Ids and classes that a build or a state makes up, and that will not be there next time. */
-const UNSTABLE_NAME = /\d{3}|[:«[/]|^_r_|^(css|sc|svelte|jsx|is|has)-|^ember\d|^(active|open|selected|focus|hover)/;
+export const UNSTABLE_NAME =
+  /\d{3}|[:«[/]|^_r_|^(css|sc|svelte|jsx|is|has)-|^ember\d|^(active|open|selected|focus|hover)/;
 const KEY_STYLES = [
   "display",
   "position",
@@ -65,7 +68,7 @@ export function ancestorsOf(element) {
 
 /**
  * @param {Element} element
- * @returns {ParentNode | null}
+ * @returns {Document | ShadowRoot | null}
  */
 export function insideOf(element) {
   return element.shadowRoot ?? /** @type {HTMLIFrameElement} */ (element).contentDocument ?? null;
@@ -158,49 +161,19 @@ export function nearbyTextOf(element) {
 }
 
 /**
- * Finds a note's element: by its selector, unless its text shows that it has moved, as in a list that was sorted.
- * @param {import("./types.js").Place} note
- * @returns {Element | null}
+ * The document or shadow root in which the last of some selectors holds.
+ * @param {string[]} selectors
+ * @returns {Document | ShadowRoot | null}
  */
-export function findElement(note) {
-  const selectors = note.context?.selectors ?? [note.element_path];
-  try {
-    /** @type {ParentNode | null} */
-    let root = document;
-    for (const selector of selectors.slice(0, -1)) {
-      /** @type {Element | null | undefined} */
-      const host = root?.querySelector(selector);
-      root = host ? insideOf(host) : null;
-    }
-    if (!root) return null;
-    const selected = nearest([...root.querySelectorAll(selectors.at(-1) ?? "")], note.bounding_box);
-    const text = note.context?.text;
-    if (text === undefined) return selected;
-
-    const fits = (/** @type {Element} */ element) => nearbyTextOf(element) === (note.nearby_text ?? "");
-    if (selected && textOf(selected) === text && fits(selected)) return selected;
-    const sameText = [...root.querySelectorAll(CSS.escape(note.element))].filter((other) => textOf(other) === text);
-    const moved = sameText.filter(fits);
-    if (moved.length === 1) return moved[0];
-    return selected ?? (text && sameText.length === 1 ? sameText[0] : null);
-  } catch {
-    // Another program's note may hold anything for a selector.
-    return null;
+export function rootAt(selectors) {
+  /** @type {Document | ShadowRoot | null} */
+  let root = document;
+  for (const selector of selectors.slice(0, -1)) {
+    /** @type {Element | null | undefined} */
+    const host = root?.querySelector(selector);
+    root = host ? insideOf(host) : null;
   }
-}
-
-/**
- * The published widget's selectors can match many elements.
- * @param {Element[]} elements
- * @param {Box | null | undefined} box
- * @returns {Element | null}
- */
-function nearest(elements, box) {
-  const distance = (/** @type {Element} */ element) => {
-    const { x, y } = pageBoxOf(element);
-    return box ? Math.hypot(x - box.x, y - box.y) : 0;
-  };
-  return elements.length ? elements.reduce((best, next) => (distance(next) < distance(best) ? next : best)) : null;
+  return root;
 }
 
 /**
@@ -241,6 +214,27 @@ export function overlap(one, other) {
   const width = Math.min(one.x + one.width, other.x + other.width) - x;
   const height = Math.min(one.y + one.height, other.y + other.height) - y;
   return width >= 0 && height >= 0 ? { x, y, width, height } : null;
+}
+
+/**
+ * The smallest box around some.
+ * @param {Box[]} boxes
+ * @returns {Box}
+ */
+export function span(boxes) {
+  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
+  const width = Math.max(...boxes.map((box) => box.x + box.width)) - x;
+  return { x, y, width, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
+}
+
+/**
+ * A box that is given from the corner of another.
+ * @param {Box} box
+ * @param {{ x: number, y: number }} corner
+ * @returns {Box}
+ */
+export function moved(box, corner) {
+  return { ...box, x: box.x + corner.x, y: box.y + corner.y };
 }
 
 /**

@@ -1,8 +1,12 @@
 // What a note says about its element.
 import { keyStylesOf, nearbyTextOf, pageBoxOf, selectorsOf, stableClasses, textOf } from "./anchor.js";
 import { shorten } from "./dom.js";
-import { frameworkOf } from "./framework.js";
+import { identify } from "./identity/identify.js";
 import { withoutSecrets } from "./secrets.js";
+import { frameworkOf } from "./source/components.js";
+import { rulesOf } from "./source/rules.js";
+
+/** @typedef {import("./types.js").Place} Place */
 
 /**
  * A short name, as in `button.primary`.
@@ -14,15 +18,20 @@ export function labelOf(element) {
 }
 
 /**
- * @param {Element} element
- * @param {string} selection The selected text, if that is what the note is about.
+ * All that can be said at once.
+ * @param {import("./types.js").Choice} choice
  * @param {import("./types.js").Context} context What is known of the page.
- * @returns {import("./types.js").Place}
+ * @returns {Place}
  */
-export function describePlace(element, selection, context) {
+export function describePlace({ elements: [element, ...others], selection = "", area }, context) {
   const box = pageBoxOf(element);
   const selectors = selectorsOf(element);
   const masked = withoutSecrets(element.ownerDocument);
+  const elements = others.map((other) => ({
+    element_path: selectorsOf(other).join(" >>> "),
+    text: shorten(masked(textOf(other)), 80),
+    identity: identify(other),
+  }));
   return {
     url: location.href.replace(/^(\w+:\/\/)[^/?#]*@/, "$1"),
     x: Math.round(((box.x - scrollX + box.width / 2) / innerWidth) * 10_000) / 100,
@@ -33,14 +42,28 @@ export function describePlace(element, selection, context) {
     bounding_box: box,
     selected_text: shorten(masked(selection), 2000) || null,
     nearby_text: masked(nearbyTextOf(element)) || null,
-    framework: frameworkOf(element),
     context: {
       title: document.title,
       viewport: { width: innerWidth, height: innerHeight },
       selectors,
       text: masked(textOf(element)),
       styles: keyStylesOf(element),
+      identity: identify(element),
+      elements: elements.length ? elements : undefined,
+      area,
       ...context,
     },
   };
+}
+
+/**
+ * Adds to a place the files that its elements come from, which takes source maps.
+ * @param {Place} place
+ * @param {Element[]} elements
+ */
+export async function addSources(place, elements) {
+  const [rules, framework, ...others] = await Promise.all([rulesOf(elements[0]), ...elements.map(frameworkOf)]);
+  const { context = {} } = Object.assign(place, { framework });
+  if (rules.length) context.css_rules = rules;
+  context.elements?.forEach((other, index) => (other.framework = others[index]));
 }

@@ -67,3 +67,9 @@ export function threadOf(note) {
 export function agentSpokeLast(note) {
   return threadOf(note).at(-1)?.author === "agent";
 }
+
+/** @param {import("./types.js").Step} step */
+export function stepText({ action, name, value, secret }) {
+  const content = secret ? " a secret in" : value === undefined ? "" : ` ${JSON.stringify(value)} in`;
+  return `${String(action).replace("_", "-")}${content} ${name}`;
+}

@@ -2,8 +2,9 @@
 //
 // It is a popover, so that it is in the top layer. A modal dialog makes all else inert, and a click outside an open
 // popover closes that, so while there is one of those the widget moves inside it.
-import { HOST_TAG, ancestorsOf } from "./anchor.js";
+import { HOST_TAG, ancestorsOf, styleOf } from "./anchor.js";
 import { h } from "./dom.js";
+import { POPUP } from "./identity/survey.js";
 
 /**
  * The focused element, inside any shadow root or same-origin frame.
@@ -23,6 +24,14 @@ function topModal() {
   let hit = document.elementFromPoint(0, 0);
   for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(0, 0)) && inner !== hit;) hit = inner;
   return hit && [hit, ...ancestorsOf(hit)].find((element) => element.matches("dialog:modal"));
+}
+
+/** @param {Element} element An absolute one of a lesser size is mostly a part of what it lies on, as a label is. */
+function floats(element) {
+  const { position } = styleOf(element);
+  const { width, height } = element.getBoundingClientRect();
+  const fills = width >= document.documentElement.clientWidth && height >= innerHeight;
+  return /fixed|sticky/.test(position) || (position === "absolute" && fills) || element.matches(POPUP);
 }
 
 export class Layer {
@@ -61,6 +70,23 @@ export class Layer {
    */
   isBehindModal(element) {
     return Boolean(this.modal) && ![element, ...ancestorsOf(element)].some((around) => around === this.modal);
+  }
+
+  /**
+   * Whether something floats over an element, such as a dialog's backdrop or a menu.
+   * @param {Element} element
+   * @param {import("./types.js").Box} box Its part in the viewport.
+   */
+  isCovered(element, { x, y, width, height }) {
+    const line = [element, ...ancestorsOf(element)];
+    /** @type {(x: number, y: number) => boolean} */
+    const isCoveredAt = (x, y) => {
+      const hit = document.elementsFromPoint(x, y).find((it) => it !== this.host);
+      const over = hit ? [hit, ...ancestorsOf(hit)].filter((it) => !line.includes(it)) : [];
+      return !element.contains(hit ?? null) && over.some(floats);
+    };
+    const corner = isCoveredAt(x + width - Math.min(2, width), y + Math.min(2, height));
+    return this.isBehindModal(element) || (corner && isCoveredAt(x + width / 2, y + height / 2));
   }
 
   /**

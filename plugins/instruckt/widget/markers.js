@@ -1,7 +1,8 @@
 // The numbered pins, each following its element.
-import { findElement, shownBoxOf } from "./anchor.js";
+import { boxOf, moved, shownBoxOf } from "./anchor.js";
 import { agentSpokeLast, h, shorten } from "./dom.js";
 import { on } from "./events.js";
+import { findElements } from "./identity/find.js";
 import { moveTo } from "./layer.js";
 import { keyOf } from "./notes.js";
 
@@ -21,7 +22,8 @@ export class Markers {
   constructor(layer, open) {
     this.layer = layer;
     this.open = open;
-    layer.root.append(this.container);
+    // A press on a pin must leave the app's focus alone.
+    layer.root.append(on(this.container, "mousedown", (event) => event.preventDefault()));
   }
 
   /** @param {Note[]} notes */
@@ -41,8 +43,6 @@ export class Markers {
       Object.assign(marker.pin, { textContent: index + 1, title: label, ariaLabel: label });
       decoratePin(marker.pin, note);
     });
-    this.seek();
-    this.place();
   }
 
   /** @param {string} key */
@@ -56,16 +56,22 @@ export class Markers {
     return element?.isConnected && element.ownerDocument.defaultView ? element : null;
   }
 
-  /** Looks for the elements that the app has replaced or not yet drawn. */
-  seek() {
-    for (const [key, marker] of this.byKey) marker.element = this.elementOf(key) ?? findElement(marker.note);
+  /**
+   * Finds every element again, also those that are still there: an app may fill one with another row.
+   * @param {import("./identity/survey.js").Survey} survey
+   */
+  seek(survey) {
+    for (const marker of this.byKey.values()) [marker.element] = findElements(marker.note, survey);
   }
 
   place() {
+    if (!this.byKey.size) return;
     const taken = new Set();
-    const boxes = [...this.byKey.keys()].map((key) => {
+    const boxes = [...this.byKey].map(([key, { note }]) => {
       const element = this.elementOf(key);
-      return element && !this.layer.isBehindModal(element) ? shownBoxOf(element) : null;
+      const box = element && shownBoxOf(element);
+      if (!box || this.layer.isCovered(element, box)) return null;
+      return note.context?.area ? moved(note.context.area, boxOf(element)) : box;
     });
     const rightmost = document.documentElement.clientWidth - PIN_SIZE - 2;
     [...this.byKey.values()].forEach(({ pin }, index) => {

@@ -1,5 +1,6 @@
 // The pending notes of the current page, kept in step with the plugin.
 import { agentSpokeLast, threadOf } from "./dom.js";
+import { pageOf } from "./identity/address.js";
 import { Outbox } from "./outbox.js";
 
 /** @typedef {import("./types.js").Note} Note */
@@ -7,15 +8,8 @@ import { Outbox } from "./outbox.js";
 const POLL = { busy: 1500, failing: 4000, idle: 15_000 };
 /** The statuses of a note that would be refused again. */
 const REFUSED = [400, 413];
-
-/**
- * The path, and a hash router's path after it.
- * @param {string} address
- */
-function pageOf(address) {
-  const { pathname, hash } = new URL(address, location.href);
-  return pathname + (/^#!?\//.test(hash) ? hash.split("?")[0] : "");
-}
+const DISMISSED = { status: "dismissed" };
+const WORDS = /** @type {const} */ (["comment", "intent", "severity"]);
 
 /**
  * Names a note both before and after it is sent.
@@ -28,8 +22,10 @@ export function keyOf(note) {
 export class Notes {
   /** @type {Note[]} */
   stored = [];
-  /** @type {Map<string, Note>} Notes that were resolved while this page was open. */
-  gone = new Map();
+  /** @type {Map<string, Note>} Every stored note that was listed since the page was loaded. */
+  seen = new Map();
+  /** @type {Map<string, Note>} Notes that were dismissed, and can still be had back. */
+  leaving = new Map();
   outbox = new Outbox();
   page = pageOf(location.href);
   /** Why the last exchange failed. */
@@ -47,13 +43,15 @@ export class Notes {
     this.transport = transport;
     this.listener = listener;
     for (const type of ["online", "focus", "visibilitychange"]) addEventListener(type, () => this.sync());
+    addEventListener("pagehide", () => this.leaving.forEach((note) => this.write(note, DISMISSED).catch(() => {})));
     this.sync();
   }
 
   /** Oldest first. */
   all() {
     const unsent = this.outbox.notes.filter((note) => pageOf(note.url) === this.page);
-    return [...this.stored, ...unsent.filter((note) => !this.stored.some((other) => keyOf(other) === note.id))];
+    const stored = this.stored.filter((note) => !unsent.some(({ id }) => id === keyOf(note)));
+    return [...stored, ...unsent].filter((note) => note.status !== "dismissed" && !this.leaving.has(keyOf(note)));
   }
 
   /** @param {string} key */
@@ -72,19 +70,17 @@ export class Notes {
 
   /**
    * Keeps a note at once, and sends it when it can.
-   * @param {import("./types.js").Place & import("./types.js").Words} content
-   * @param {Promise<string | null>} picture
+   * @param {import("./types.js").Place & import("./types.js").Words & Partial<Note>} content
+   * @param {Promise<Partial<Note>>} rest What takes a moment, such as its picture.
    * @returns {string} Its key.
    */
-  add(content, picture) {
+  add(content, rest) {
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
     /** @type {Note} */
     const note = { ...content, id, client_id: id, created_at: new Date().toISOString(), unsent: true };
     const kept = this.outbox.put(note);
-    const pictured = Promise.all([picture, kept]).then(([screenshot]) =>
-      this.outbox.put(Object.assign(note, { screenshot })),
-    );
-    this.inTurn(() => pictured);
+    const whole = Promise.all([rest, kept]).then(([more]) => this.outbox.put(Object.assign(note, more)));
+    this.inTurn(() => whole);
     this.listener.changed();
     this.sync();
     return id;
@@ -95,11 +91,36 @@ export class Notes {
    * @param {Partial<Note>} change
    */
   update(key, change) {
-    return this.act(key, async (note) => {
-      if (!note.unsent) await this.transport.request("PATCH", `/${encodeURIComponent(note.id)}`, change);
-      else if (change.status === "dismissed") await this.outbox.remove(note);
-      else await this.outbox.put(Object.assign(note, change));
-    });
+    return this.act(key, (note) => this.write(note, change));
+  }
+
+  /**
+   * @param {Note} note
+   * @param {Partial<Note>} change
+   */
+  async write(note, change) {
+    if (!note.unsent) await this.transport.request("PATCH", `/${encodeURIComponent(note.id)}`, change);
+    else await this.outbox.put(Object.assign(note, change));
+  }
+
+  /**
+   * Takes a note off the page at once, and deletes it after a time, or as the page is left.
+   * @param {string} key
+   * @param {number} delay
+   * @param {(error: Error) => void} failed
+   * @returns {() => void} Brings it back, until then.
+   */
+  dismiss(key, delay, failed) {
+    const note = this.get(key);
+    const end = () => {
+      clearTimeout(timer);
+      this.leaving.delete(key);
+      this.listener.changed();
+    };
+    const timer = setTimeout(() => this.update(key, DISMISSED).catch(failed).finally(end), delay);
+    if (note) this.leaving.set(key, note);
+    this.listener.changed();
+    return end;
   }
 
   /**
@@ -116,9 +137,8 @@ export class Notes {
    */
   async act(key, action) {
     // A note that the agent resolves meanwhile is no longer listed, but an answer to it must still go out.
-    const known = this.get(key) ?? this.gone.get(key);
     await this.inTurn(async () => {
-      const note = this.get(key) ?? known;
+      const note = [...this.outbox.notes, ...this.stored].find((it) => keyOf(it) === key) ?? this.seen.get(key);
       if (note) await action(note);
     });
     await this.sync();
@@ -134,7 +154,8 @@ export class Notes {
   /** Sends what waits, fetches the list, and plans the next time. */
   sync() {
     return this.inTurn(async () => {
-      const before = JSON.stringify([this.stored, this.outbox.notes.length, this.problem]);
+      const state = () => [this.stored, this.outbox.notes.length, this.problem];
+      const before = state();
       try {
         const refusal = await this.flush();
         await this.fetchList();
@@ -142,7 +163,7 @@ export class Notes {
       } catch (error) {
         this.problem = /** @type {Error} */ (error).message;
       }
-      if (before !== JSON.stringify([this.stored, this.outbox.notes.length, this.problem])) this.listener.changed();
+      if (state().some((part, index) => part !== before[index])) this.listener.changed();
 
       const watched = this.outbox.notes.length || (this.stored.length && !document.hidden);
       clearTimeout(this.timer);
@@ -154,14 +175,8 @@ export class Notes {
   async flush() {
     let refusal = "";
     for (const note of [...this.outbox.notes]) {
-      /** @param {string | null | undefined} screenshot */
-      const send = (screenshot) => this.transport.request("POST", "", { ...note, screenshot, unsent: undefined });
       try {
-        const sent = await send(note.screenshot).catch((error) => {
-          if (note.screenshot && REFUSED.includes(error.status)) return send(null);
-          throw error;
-        });
-        if (pageOf(note.url) === this.page && !this.stored.some(({ id }) => id === sent.id)) this.stored.push(sent);
+        await (note.status === "dismissed" ? this.withdraw(note) : this.deliver(note));
         await this.outbox.remove(note);
       } catch (error) {
         const { status, message } = /** @type {Error & { status: number }} */ (error);
@@ -172,13 +187,40 @@ export class Notes {
     return refusal;
   }
 
+  /** @param {Note} note One of the outbox. */
+  async deliver(note) {
+    const content = { ...note, unsent: undefined, tried: undefined };
+    if (!note.tried) await this.outbox.put(Object.assign(note, { tried: true }));
+    /** @type {Note} */
+    let stored = await this.transport.request("POST", "", content).catch((error) => {
+      if (!note.screenshot || !REFUSED.includes(error.status)) throw error;
+      return this.transport.request("POST", "", { ...content, screenshot: null });
+    });
+    // An earlier try arrived and lost its answer, and the note has been edited since.
+    if (WORDS.some((name) => stored[name] !== note[name])) {
+      const words = Object.fromEntries(WORDS.map((name) => [name, note[name]]));
+      stored = await this.transport.request("PATCH", `/${stored.id}`, { ...words, status: "pending" });
+    }
+    this.seen.set(note.id, stored);
+    if (pageOf(note.url) === this.page) this.stored = [...this.stored.filter(({ id }) => id !== stored.id), stored];
+  }
+
+  /** @param {Note} note One of the outbox, which was dismissed. A try may have arrived. */
+  async withdraw(note) {
+    /** @type {Note[]} */
+    const all = note.tried ? await this.transport.request("GET", `?page=${encodeURIComponent(note.url)}`) : [];
+    const stored = all.find((it) => keyOf(it) === note.id);
+    if (stored) await this.write(stored, DISMISSED);
+  }
+
   async fetchList() {
     const { page } = this;
     /** @type {Note[]} */
     const notes = await this.transport.request("GET", `?status=pending&page=${encodeURIComponent(page)}`);
-    if (page !== this.page) return;
+    if (page !== this.page || notes === this.stored) return;
     const earlier = this.stored;
     this.stored = notes;
+    for (const note of notes) this.seen.set(keyOf(note), note);
     for (const old of earlier) {
       const now = notes.find(({ id }) => id === old.id);
       if (!now) this.reportGone(old);
@@ -188,7 +230,6 @@ export class Notes {
 
   /** @param {Note} old */
   async reportGone(old) {
-    this.gone.set(keyOf(old), old);
     const note = await this.transport.request("GET", `/${encodeURIComponent(old.id)}`).catch(() => undefined);
     if (note?.resolved_by === "agent") this.listener.resolved(note);
   }

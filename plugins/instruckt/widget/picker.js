@@ -1,16 +1,18 @@
-// Choosing an element or some text, by pointer or by keyboard, without the app noticing.
-import { ancestorsOf, boxOf, everyElement, shownBoxOf, textOf } from "./anchor.js";
+// Choosing elements, an area or some text, by pointer or by keyboard, without the app noticing.
+import { CONTROL, ancestorsOf, boxOf, everyElement, shownBoxOf, span, textOf } from "./anchor.js";
+import { MOST_ELEMENTS, areaChoice, from, isOnText } from "./area.js";
 import { labelOf } from "./describe.js";
-import { h, shorten } from "./dom.js";
+import { shorten } from "./dom.js";
 import { swallow } from "./events.js";
-import { frameworkOf } from "./framework.js";
-import { moveTo } from "./layer.js";
+import { componentOf } from "./source/components.js";
 
-const CONTROL = "a[href], button, input, select, textarea, label, summary, [role=button], [role^=menuitem], [role=tab]";
 /** What Tab stops at, besides whatever has text of its own. */
 const STOP = `${CONTROL}, img, svg, video, canvas`;
 
-/** @typedef {{ element: Element, selection: string }} Choice */
+/** In pixels. */
+const SHORTEST_DRAG = 10;
+
+/** @typedef {import("./types.js").Choice} Choice */
 
 /**
  * @param {Document} owner
@@ -23,77 +25,102 @@ export function selectedText(owner) {
   // A triple click selects up to the start of the next block.
   const node = range.endOffset === 0 ? range.startContainer : range.commonAncestorContainer;
   const element = node.nodeType === Node.ELEMENT_NODE ? /** @type {Element} */ (node) : node.parentElement;
-  return element && { element, selection: String(selection) };
+  return element && { elements: [element], selection: String(selection) };
 }
 
 /**
  * The element that an event is on. Nobody means one stroke of an icon.
  * @param {Event} event
  */
-function pointedAt(event) {
+export function pointedAt(event) {
   const target = /** @type {Element} */ (event.composedPath()[0]);
   if (target.nodeType !== Node.ELEMENT_NODE) return null;
   const drawing = target.closest("svg");
   return drawing && boxOf(drawing).width <= 64 ? (drawing.closest(CONTROL) ?? drawing) : target;
 }
 
+/** @type {(event: MouseEvent) => import("./types.js").Box} */
+const pointOf = ({ clientX: x, clientY: y }) => ({ x, y, width: 0, height: 0 });
+
 export class Picker {
-  /** @type {Element | null} What is outlined. */
+  /** @type {Element | null} What the pointer or the keyboard is on. */
   element = null;
-  caption = h("span");
-  outline = h("div", { class: "outline", hidden: true }, this.caption);
-  /** Whether the press that is ending began while picking. */
-  pressed = false;
+  /** @type {Element[]} What was picked with Shift. */
+  gathered = [];
+  /** @type {{ element: Element, event: MouseEvent, draws: boolean } | undefined} The press under way. */
+  pressed;
 
   /**
    * @param {import("./layer.js").Layer} layer
-   * @param {(choice: Choice) => void} choose
+   * @param {import("./outlines.js").Outlines} outlines
+   * @param {{ choose(choice: Choice): void, changed(): void }} listener
    */
-  constructor(layer, choose) {
+  constructor(layer, outlines, listener) {
     this.layer = layer;
-    this.choose = choose;
-    layer.root.append(this.outline);
+    this.outlines = outlines;
+    this.listener = listener;
+  }
+
+  /** @param {Element | null} element */
+  begin(element) {
+    Object.assign(this, { gathered: [], pressed: undefined });
+    this.show(element);
+  }
+
+  /** @param {Element | null} element */
+  show(element) {
+    this.element = element;
+    const component = element && componentOf(element);
+    const caption = element ? labelOf(element) + (component ? ` in ${component}` : "") : "";
+    this.outlines.show({ elements: [...this.gathered.filter((it) => it !== element), element ?? []].flat() }, caption);
   }
 
   /**
    * @param {Element | null} element
-   * @param {boolean} [named] Say what it is, too.
+   * @param {boolean} [more] It is added, or taken out again, and the picking goes on.
    */
-  show(element, named = false) {
-    if (element !== this.element || !named) {
-      const component = named && element && frameworkOf(element)?.component;
-      this.caption.textContent = named && element ? labelOf(element) + (component ? ` in ${component}` : "") : "";
-    }
-    this.element = element;
-    this.place();
+  pick(element, more = false) {
+    const isKnown = this.gathered.some((it) => it === element);
+    if (element && !isKnown && this.gathered.length < MOST_ELEMENTS) this.gathered.push(element);
+    if (!more && this.gathered.length) return this.listener.choose({ elements: this.gathered });
+    if (isKnown) this.gathered = this.gathered.filter((it) => it !== element);
+    this.layer.announce(`${this.gathered.length} chosen.`);
+    this.listener.changed();
   }
 
-  place() {
-    const box = this.element?.isConnected ? shownBoxOf(this.element) : null;
-    this.outline.hidden = !box;
-    if (!box) return;
-    moveTo(this.outline, box.x, box.y);
-    Object.assign(this.outline.style, { width: `${box.width}px`, height: `${box.height}px` });
-    this.outline.classList.toggle("at-top", box.y < 28);
-    this.outline.classList.toggle("at-right", box.x > innerWidth - 240);
+  /**
+   * The area that the press under way has drawn by now, if it draws one.
+   * @param {MouseEvent} event
+   */
+  areaAt(event) {
+    const area = this.pressed?.draws && span([this.pressed.event, event].map(pointOf));
+    return area && Math.min(area.width, area.height) >= SHORTEST_DRAG ? area : undefined;
   }
 
   /**
    * Takes a pointer event of the page.
-   * @param {Event} event
+   * @param {PointerEvent} event
    */
   point(event) {
     const element = pointedAt(event);
     if (!element) return;
-    if (event.type === "pointermove") this.show(element, true);
-    if (event.type === "pointerdown") this.pressed = /** @type {PointerEvent} */ (event).button === 0;
-    // A press may start a selection, but must not focus a control or open a list.
-    if (event.type === "mousedown" && element.closest(CONTROL)) event.preventDefault();
-    // Disabled controls get no click.
-    if (event.type === "pointerup" && this.pressed) {
-      this.pressed = false;
-      this.choose((!element.closest(CONTROL) && selectedText(element.ownerDocument)) || { element, selection: "" });
+    const [{ pressed }, area] = [this, this.areaAt(event)];
+    if (event.type === "pointermove") {
+      if (pressed && area) this.outlines.show({ elements: [pressed.element], area: from(pressed.element, area) });
+      else if (element !== this.element) this.show(element);
     }
+    if (event.type === "pointerdown" && event.button === 0) {
+      const selects = !event.shiftKey && !element.closest(CONTROL) && isOnText(element, event);
+      this.pressed = { element, event, draws: !selects };
+    }
+    // A press on text may start a selection. None may focus a control or open a list.
+    if (event.type === "mousedown" && pressed?.draws) event.preventDefault();
+    // Disabled controls get no click.
+    if (event.type !== "pointerup" || !pressed) return;
+    this.pressed = undefined;
+    const choice = area ? areaChoice(pressed.element, area) : !pressed.draws && selectedText(element.ownerDocument);
+    if (choice) this.listener.choose(choice);
+    else this.pick(element, event.shiftKey);
   }
 
   /** @param {KeyboardEvent} event */
@@ -101,8 +128,7 @@ export class Picker {
     const current = this.element;
     if (event.key === "Enter" || event.key === " ") {
       swallow(event);
-      if (current) this.choose({ element: current, selection: "" });
-      return;
+      return this.pick(this.gathered.length && !event.shiftKey ? null : current, event.shiftKey);
     }
     const backwards = event.key === "ArrowLeft" || (event.key === "Tab" && event.shiftKey);
     let next;
@@ -115,7 +141,7 @@ export class Picker {
     swallow(event);
     if (!next) return;
     next.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-    this.show(next, true);
+    this.show(next);
     this.layer.announce(`${labelOf(next)}: ${shorten(textOf(next), 80)}`);
   }
 

@@ -1,29 +1,89 @@
-// Finds a note's element for `compare_annotation`.
-import { boxOf, findElement, keyStylesOf, pageBoxOf, pictureArea, shownBoxOf, textOf } from "./anchor.js";
+// The page's side of `compare_annotation`.
+import {
+  HOST_TAG,
+  boxOf,
+  keyStylesOf,
+  moved,
+  pageBoxOf,
+  pictureArea,
+  selectorsOf,
+  shownBoxOf,
+  span,
+  textOf,
+} from "./anchor.js";
+import { finishTransitions, holdHover } from "./freeze.js";
+import { findElements } from "./identity/find.js";
+import { Survey } from "./identity/survey.js";
+import { withoutSecrets } from "./secrets.js";
+
+/** @typedef {import("./types.js").Place} Place */
+
+/** Where `inspect` leaves the means to undo what it did: each call brings this script anew. */
+const UNDO = Symbol.for("backlot.notes.undo");
 
 /**
- * Brings the element into view and describes it, or gives null.
- * @param {import("./types.js").Note} note
- * @param {number} patience The milliseconds that the app may take to draw it.
+ * @template T
+ * @param {() => T | null} find
+ * @param {number} patience The milliseconds that the app may take.
  */
-export async function inspectForProof(note, patience) {
+async function awaited(find, patience) {
   const deadline = performance.now() + patience;
-  let element = findElement(note);
-  while (!element?.checkVisibility() && performance.now() < deadline) {
-    await new Promise((resolve) => setTimeout(resolve, 50));
-    element = findElement(note);
-  }
-  if (!element?.checkVisibility()) return null;
+  let found;
+  while (!(found = find()) && performance.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 50));
+  return found;
+}
+
+/**
+ * The selectors of a step's element, or null.
+ * @param {import("./identity/types.js").Identity} identity
+ * @param {number} patience
+ */
+function locate(identity, patience) {
+  const place = /** @type {Place} */ ({ context: { identity } });
+  return awaited(() => {
+    const [element] = findElements(place, new Survey(), true);
+    return element?.checkVisibility() ? selectorsOf(element) : null;
+  }, patience);
+}
+
+/**
+ * Brings a note's elements into view, as the note saw them and without the widget, and describes them. Or gives null.
+ * @param {Place} note
+ * @param {number} patience
+ * @param {boolean} anywhere
+ */
+async function inspect(note, patience, anywhere) {
+  const widget = document.querySelector(HOST_TAG);
+  widget?.toggleAttribute("data-hidden", true);
+  let release = () => {};
+  Object.assign(window, { [UNDO]: () => (release(), widget?.toggleAttribute("data-hidden", false)) });
+  const found = await awaited(() => {
+    const all = findElements(note, new Survey(), anywhere);
+    release();
+    if (all[0] && note.context?.hovered) release = holdHover(all[0]);
+    return all[0]?.checkVisibility() ? all : null;
+  }, patience);
+  const elements = found?.filter((it) => it !== null) ?? [];
+  const [element] = elements;
+  if (!element) return null;
 
   await document.fonts.ready;
+  // What is still opening has another size and colour.
+  const passing = document.getAnimations().filter(({ effect }) => effect?.getComputedTiming().endTime !== Infinity);
+  await awaited(() => passing.every(({ playState }) => playState !== "running") || null, 1000);
+  finishTransitions(element);
   if (shownBoxOf(element)?.height !== boxOf(element).height) {
     const tall = boxOf(element).height > innerHeight;
     element.scrollIntoView({ block: tall ? "start" : "center", inline: "nearest", behavior: "instant" });
   }
+  const { area } = note.context ?? {};
   return {
-    area: pictureArea(boxOf(element), window),
-    text: textOf(element),
+    area: pictureArea(area ? moved(area, boxOf(element)) : span(elements.map(boxOf)), window),
+    text: withoutSecrets(element.ownerDocument)(textOf(element)),
     bounding_box: pageBoxOf(element),
     styles: keyStylesOf(element),
+    others_missing: (found?.length ?? 0) - elements.length,
   };
 }
+
+export const proof = { locate, inspect, undo: () => void (/** @type {any} */ (window)[UNDO]?.()) };

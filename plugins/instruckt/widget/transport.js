@@ -1,6 +1,7 @@
 // The two ways to reach the plugin: HTTP from a script tag, and the host's channel in the `annotate` window.
 
 /** @typedef {import("./types.js").Transport} Transport */
+/** @typedef {{ status: number, body: string, etag?: string | null }} Answer */
 
 const ANSWER_PATIENCE = 30_000;
 
@@ -15,21 +16,41 @@ function readAnswer(status, body) {
 }
 
 /**
+ * Asks for a list with the tag of the last one, and gives that very list again if nothing has changed.
+ * @param {(method: string, address: string, body: string, etag?: string) => Promise<Answer>} exchange
+ * @returns {Transport["request"]}
+ */
+function requester(exchange) {
+  /** @type {{ address: string, etag: string, value: unknown } | undefined} */
+  let last;
+  return async (method, address, content) => {
+    const known = method === "GET" && last?.address === address ? last : undefined;
+    const { status, body, etag } = await exchange(method, address, JSON.stringify(content) ?? "", known?.etag);
+    if (status === 304 && known) return known.value;
+    const value = readAnswer(status, body);
+    if (etag) last = { address, etag, value };
+    return value;
+  };
+}
+
+/**
  * @param {string} route The absolute address of the annotations route.
  * @returns {Transport}
  */
 export function httpTransport(route) {
-  // Taken now, before the app can wrap it.
+  // Taken now, before the app or the widget can wrap it.
   const send = fetch.bind(window);
   return {
-    async request(method, path, body) {
-      const content = body ? { body: JSON.stringify(body), headers: { "content-type": "application/json" } } : {};
+    request: requester(async (method, address, body, etag) => {
+      const headers = { ...(body && { "content-type": "application/json" }), ...(etag && { "if-none-match": etag }) };
       const signal = AbortSignal.timeout(ANSWER_PATIENCE);
-      const response = await send(route + path, { method, signal, ...content }).catch(() => {
+      // A change that is sent as the page unloads must outlive it. Only small bodies may.
+      const options = { method, headers, body: body || null, signal, keepalive: Boolean(body) && body.length < 2000 };
+      const response = await send(route + address, options).catch(() => {
         throw new Error("Backlot cannot be reached. Start your agent, or run `backlot up`.");
       });
-      return readAnswer(response.status, await response.text());
-    },
+      return { status: response.status, body: await response.text(), etag: response.headers.get("etag") };
+    }),
   };
 }
 
@@ -38,7 +59,6 @@ export function httpTransport(route) {
  * @returns {Transport}
  */
 export function bridgeTransport(bridge) {
-  /** @typedef {{ status: number, body: string, etag?: string }} Answer */
   /** @type {Map<number, (answer: Answer) => void>} */
   const waiting = new Map();
   // Every frame of the tab hears every answer.
@@ -60,24 +80,11 @@ export function bridgeTransport(bridge) {
     }).finally(() => waiting.delete(ticket));
   };
 
-  /** @type {(Answer & { address: string }) | undefined} */
-  let cached;
   return {
-    async request(method, address, body) {
+    request: requester((method, address, body, etag) => {
       const [path, query = ""] = address.split("?");
-      const known = method === "GET" && cached?.address === address ? cached : undefined;
-      const answer = await ask({
-        kind: "request",
-        method,
-        path,
-        query,
-        body: JSON.stringify(body) ?? "",
-        etag: known?.etag,
-      });
-      if (answer.status === 304 && known) return readAnswer(known.status, known.body);
-      if (answer.etag) cached = { ...answer, address };
-      return readAnswer(answer.status, answer.body);
-    },
+      return ask({ kind: "request", method, path, query, body, etag });
+    }),
     async picture(area, selector) {
       const answer = await ask({ kind: "picture", area, selector });
       return answer.status === 200 ? answer.body : readAnswer(answer.status, answer.body);

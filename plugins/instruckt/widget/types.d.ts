@@ -1,3 +1,5 @@
+import type { Identity } from "./identity/types.js";
+
 export interface Box {
   x: number;
   y: number;
@@ -25,11 +27,50 @@ export interface Context {
   selectors?: string[];
   text?: string;
   styles?: Record<string, string>;
+  css_rules?: any[];
+  identity?: Identity;
+  /** The other elements that the note is about. */
+  elements?: { element_path: string; text: string; framework?: Framework | null; identity: Identity }[];
+  /** The area that was drawn, from the element's top left corner. */
+  area?: Box;
+  /** The pointer was on the element, so its styles and its picture are those of `:hover`. */
+  hovered?: boolean;
+  /** The page's animations were stopped. */
+  frozen?: boolean;
+  /** The widget drew the picture, and not the browser. */
+  picture_redrawn?: boolean;
+  steps?: Step[];
+  failed_requests?: string[];
   console_errors?: string[];
   viewport?: { width: number; height: number };
   title?: string;
   /** It was pinned in the window that `annotate` opens. */
   window?: boolean;
+}
+
+/** One thing that the person did before a note. */
+export interface Step {
+  action: "click" | "right_click" | "hover" | "type" | "choose" | "press";
+  /** Its element, as a person would name it. */
+  name: string;
+  /** The text, the option or the key. */
+  value?: string;
+  /** The value is a secret, and was left out. */
+  secret?: boolean;
+  /** A write was sent after it. */
+  wrote?: boolean;
+  /** The page's `localStorage` changed after it. */
+  stored?: boolean;
+  target: Identity;
+}
+
+/** What was picked. */
+export interface Choice {
+  /** The first gets the marker. */
+  elements: Element[];
+  selection?: string;
+  /** From the first element's top left corner. */
+  area?: Box;
 }
 
 /** Where a note is pinned. */
@@ -68,6 +109,8 @@ export interface Note extends Place, Words {
   thread?: Message[];
   /** It is still in the outbox, and `id` is its `client_id`. */
   unsent?: boolean;
+  /** It is in the outbox, and may have arrived all the same. */
+  tried?: boolean;
 }
 
 /** What the host hands to an injected script. */

@@ -1,47 +1,55 @@
-// The widget as a whole: its toolbar, its modes, and what each key and click does in them.
-import { boxOf, pictureArea, selectorsOf, shownBoxOf } from "./anchor.js";
-import { drawPicture } from "./capture.js";
-import { describePlace, labelOf } from "./describe.js";
-import { h, icon, shorten, threadOf } from "./dom.js";
-import { watchErrors } from "./errors.js";
-import { guardEvents, on, swallow } from "./events.js";
+// The widget as a whole: its modes, and what each key and click does in them.
+import { boxOf } from "./anchor.js";
+import { Changes } from "./changes.js";
+import { Dock } from "./dock.js";
+import { threadOf } from "./dom.js";
+import { keepDraft, takeDraft } from "./drafts.js";
+import { guardEvents, swallow } from "./events.js";
+import { holdAnimations, holdPointer } from "./freeze.js";
+import { watchErrors } from "./history/errors.js";
+import { watchRequests } from "./history/requests.js";
+import { Trail, hoverStep } from "./history/trail.js";
+import { findElements, rootsOf } from "./identity/find.js";
+import { Survey } from "./identity/survey.js";
 import { Layer, deepFocus, placeBeside } from "./layer.js";
 import { Markers } from "./markers.js";
 import { Notes, keyOf } from "./notes.js";
-import { button, composerPanel, listPanel, threadPanel } from "./panels.js";
-import { Picker, selectedText } from "./picker.js";
+import { Outlines } from "./outlines.js";
+import { compose, list, read, resume } from "./panels/open.js";
+import { Picker, pointedAt, selectedText } from "./picker.js";
+import { shieldKeys } from "./shield.js";
 import { bridgeTransport, httpTransport } from "./transport.js";
 
 const STARTED = Symbol.for("backlot.notes");
-/** How often to look for what sends no event: route changes, new frames, replaced elements. */
-const TICK = 250;
-const TOAST_TIME = 8000;
-const PEN = "M12 20h9M16.5 3.5a2.1 2.1 0 0 1 3 3L7 19l-4 1 1-4z";
-const SPEECH = "M20 4H4v12h4v4l5-4h7z";
 
-class Widget {
+export class Widget {
   /** @type {"idle" | "picking" | "writing" | "reading"} While picking or writing, the app hears nothing. */
   mode = "idle";
-  /** @type {import("./panels.js").Panel | null} */
+  /** @type {import("./panels/parts.js").Panel | null} */
   panel = null;
+  /** @type {import("./types.js").Place | undefined} What the panel is about. */
+  about;
   /** @type {Element | null} What had the keyboard before the widget took it. */
   focusBefore = null;
-  recentErrors = watchErrors();
+  /** @type {Element | null} What the pointer is on, in the app. */
+  pointed = null;
   /** @type {Set<string>} Keys that were pressed for the widget, whose release is not the app's business either. */
   heldKeys = new Set();
-
-  annotateButton = h("button", { "aria-keyshortcuts": "Alt+A", title: "Annotate (Alt+A)" }, icon(PEN), "Annotate");
-  count = h("span");
-  listButton = h("button", { "aria-keyshortcuts": "Alt+L", title: "Notes (Alt+L)" }, icon(SPEECH), this.count);
-  toolbar = h(
-    "div",
-    { class: "toolbar", role: "group", "aria-label": "Annotations" },
-    this.annotateButton,
-    this.listButton,
-  );
-  hint = h("div", { class: "hint", hidden: true }, "Click an element or select text");
-  toasts = h("div", { class: "toasts", role: "status" });
-  dock = h("div", { class: "dock" }, this.toasts, this.hint, this.toolbar);
+  /** @type {(() => void)[]} Each gives back something of the page that is held until the widget is idle again. */
+  holds = [];
+  /** @type {{ steps: import("./types.js").Step[], thaws: (() => void)[] } | undefined} */
+  frozen;
+  trail = new Trail();
+  recentErrors = watchErrors();
+  failedRequests = watchRequests(() => this.trail.noteWrite());
+  outlines = new Outlines();
+  changes = new Changes((hasMutated) => this.look(hasMutated));
+  dock = new Dock({
+    annotate: () => this.togglePicking(),
+    list: () => this.toggleList(),
+    freeze: () => this.toggleFreeze(),
+    finish: () => this.picker.pick(null),
+  });
 
   /**
    * @param {string} css
@@ -50,61 +58,90 @@ class Widget {
   constructor(css, transport) {
     this.transport = transport;
     this.layer = new Layer(css);
-    this.picker = new Picker(this.layer, (choice) => this.compose(choice));
-    this.markers = new Markers(this.layer, (key) => this.read(key));
+    this.layer.root.append(this.outlines.container);
+    this.picker = new Picker(this.layer, this.outlines, {
+      choose: (choice) => compose(this, choice),
+      changed: () => this.render(),
+    });
+    const open = (/** @type {string} */ key) => read(this, this.notes.get(key));
+    this.markers = new Markers(this.layer, open);
+    /** @type {Notes} */
     this.notes = new Notes(transport, {
       changed: () => this.render(),
-      resolved: (note) => this.toast("Resolved", note.summary ?? note.comment, () => this.reopen(note), "Reopen"),
-      answered: (note) => this.toast("Agent", threadOf(note).at(-1)?.text, () => this.read(keyOf(note)), "Answer"),
+      resolved: (note) => this.dock.toast("Resolved", note.summary ?? note.comment, "Reopen", () => this.reopen(note)),
+      answered: (note) => this.dock.toast("Agent", threadOf(note).at(-1)?.text, "Answer", () => open(keyOf(note))),
     });
+    this.layer.root.append(this.dock.element);
     this.guardFrames = guardEvents(this.layer.host, (event, ours) => this.watch(event, ours));
 
-    const keys = [
-      ["Tab", "next"],
-      ["↑", "wider"],
-      ["Enter", "pick"],
-      ["Esc", "cancel"],
-    ];
-    this.hint.append(h("div", {}, ...keys.flatMap(([key, effect]) => [h("kbd", {}, key), ` ${effect} `])));
-    this.layer.root.append(this.dock);
-    // A press on the toolbar must leave the app's focus and selection alone.
-    on(this.toolbar, "mousedown", (event) => event.preventDefault());
-    on(this.annotateButton, "click", () => this.togglePicking());
-    on(this.listButton, "click", () => this.toggleList());
-    addEventListener("DOMContentLoaded", () => this.tick());
-    setInterval(() => this.tick(), TICK);
-    this.tick();
+    addEventListener("pagehide", () => {
+      const writing = this.panel?.writing?.();
+      if (writing) keepDraft(writing);
+    });
+    // The page that the browser kept has its panel still.
+    addEventListener("pageshow", ({ persisted }) => persisted && this.panel && takeDraft());
     this.render();
   }
 
-  tick() {
+  /**
+   * Catches up with the page.
+   * @param {boolean} hasMutated More may have changed than where things are.
+   */
+  look(hasMutated) {
     this.layer.settle();
-    this.guardFrames();
-    this.notes.followRoute();
-    this.markers.seek();
+    if (hasMutated) {
+      for (const owner of this.guardFrames()) this.changes.watch(owner);
+      this.notes.followRoute();
+      this.seek();
+      const draft = this.mode === "idle" && document.body && takeDraft();
+      if (draft) resume(this, draft);
+    }
     this.follow();
   }
 
-  /** Moves the markers, the outline and the panel to where their elements are now. */
+  /** Finds the elements of the markers and of the panel. */
+  seek() {
+    const survey = new Survey();
+    this.markers.seek(survey);
+    if (this.mode !== "picking") {
+      const found = this.about ? findElements(this.about, survey) : [];
+      const elements = found[0] ? found.filter((it) => it !== null) : [];
+      this.outlines.choice = { elements, area: this.about?.context?.area };
+      this.outlines.caption = "";
+    }
+    const notes = this.notes.all();
+    for (const root of notes.flatMap(rootsOf)) this.changes.watch(root);
+    this.changes.measure(notes.flatMap((note) => this.markers.elementOf(keyOf(note)) ?? []));
+  }
+
+  /** Moves the markers, the outlines and the panel to where their elements are now. */
   follow() {
     this.markers.place();
-    this.picker.place();
-    const anchor = this.picker.element?.isConnected && shownBoxOf(this.picker.element);
-    if (this.panel) placeBeside(this.panel.element, anchor || boxOf(this.toolbar));
+    this.outlines.place();
+    if (this.panel) placeBeside(this.panel.element, this.outlines.box ?? boxOf(this.dock.toolbar));
   }
 
   render() {
-    const notes = this.notes.all();
-    const unsent = this.notes.problem ? this.notes.outbox.notes.length : 0;
-    this.count.textContent = unsent ? `${unsent} not sent` : String(notes.length);
-    this.listButton.ariaLabel = `Notes: ${this.count.textContent}`;
-    this.listButton.classList.toggle("troubled", Boolean(this.notes.problem));
-    this.annotateButton.ariaPressed = String(this.mode === "picking");
-    this.hint.hidden = this.mode !== "picking";
-    this.markers.container.inert = this.mode === "picking";
-    this.markers.show(notes);
+    const isPicking = this.mode === "picking";
+    this.dock.show(this.notes, { isPicking, isFrozen: Boolean(this.frozen), gathered: this.picker.gathered.length });
+    this.markers.container.inert = isPicking;
+    this.markers.show(this.notes.all());
     this.panel?.refresh?.();
+    this.layer.settle();
+    this.seek();
     this.follow();
+  }
+
+  /** @returns {import("./types.js").Context} What a new note is told of the page. */
+  facts() {
+    const [steps, failures] = [[...this.trail.steps(), ...(this.frozen?.steps ?? [])], this.failedRequests()];
+    return {
+      frozen: this.frozen ? true : undefined,
+      steps: steps.length ? steps : undefined,
+      failed_requests: failures.length ? failures : undefined,
+      console_errors: this.recentErrors(),
+      ...(this.transport.picture ? { window: true } : { picture_redrawn: true }),
+    };
   }
 
   /**
@@ -115,56 +152,66 @@ class Widget {
   watch(event, ours) {
     if (event.type === "toggle" && !ours && /** @type {Element} */ (event.target).matches("dialog, [popover]")) {
       this.layer.settle(true);
+      this.changes.notice(true);
     }
     if (event.type === "scroll" || event.type === "resize") return this.follow();
-    if (event.type === "keydown") this.watchKey(/** @type {KeyboardEvent} */ (event), ours);
+    if (event.type === "pointerover") this.pointed = ours ? null : pointedAt(event);
+    if (event.type === "keydown" && this.watchKey(/** @type {KeyboardEvent} */ (event), ours)) return;
     if (event.type === "keyup" && this.heldKeys.delete(/** @type {KeyboardEvent} */ (event).code)) {
       event.stopImmediatePropagation();
     }
     if (ours || /toggle|wheel/.test(event.type)) return;
 
-    if (this.mode === "reading" && event.type === "pointerdown" && !this.panel?.hasWriting?.()) this.enter("idle");
-    if (this.mode !== "picking" && this.mode !== "writing") return;
+    if (this.mode === "reading" && event.type === "pointerdown" && !this.panel?.writing?.()) this.enter("idle");
+    if (this.mode !== "picking" && this.mode !== "writing") return this.trail.hear(event);
     event.stopImmediatePropagation();
     if (/click|dragstart|contextmenu|beforeinput/.test(event.type)) event.preventDefault();
-    if (this.mode === "picking") this.picker.point(event);
+    if (this.mode === "picking") this.picker.point(/** @type {PointerEvent} */ (event));
     else if (event.type === "mousedown") event.preventDefault();
+    // An app that has just loaded may have taken the focus.
+    else if (event.type === "keydown") this.panel?.element.querySelector("textarea")?.focus();
   }
 
   /**
    * @param {KeyboardEvent} event
    * @param {boolean} ours
+   * @returns {boolean} Whether it was a command of the widget's.
    */
   watchKey(event, ours) {
     // On a Mac, these chords type letters.
-    const typing = /^[^al]$/i.test(event.key) && deepFocus()?.matches(":read-write");
+    const typing = /^[^alp]$/i.test(event.key) && deepFocus()?.matches(":read-write");
     const chord = event.altKey && !event.ctrlKey && !event.metaKey && !event.shiftKey && !typing;
-    const busy = this.mode !== "idle";
     if (chord && event.code === "KeyA") this.togglePicking();
     else if (chord && event.code === "KeyL") this.toggleList();
-    else if (event.key === "Escape" && busy && !event.isComposing) this.enter("idle");
+    else if (chord && event.code === "KeyP") this.toggleFreeze();
+    else if (event.key === "Escape" && this.mode !== "idle" && !event.isComposing) this.cancel();
     else {
       if (ours) this.heldKeys.add(event.code);
       if (this.mode === "picking") this.picker.press(event);
-      return;
+      return false;
     }
     this.heldKeys.add(event.code);
     swallow(event);
+    return true;
   }
 
   /**
    * @param {Widget["mode"]} mode
-   * @param {import("./panels.js").Panel | null} [panel]
-   * @param {Element | null} [about] The element to outline and stand beside.
+   * @param {Widget["panel"]} [panel]
+   * @param {Widget["about"]} [about]
    */
-  enter(mode, panel = null, about = null) {
-    if (this.mode === "idle") this.focusBefore = deepFocus();
+  enter(mode, panel = null, about = undefined) {
+    if (this.mode === "idle" && mode !== "idle") {
+      this.focusBefore = deepFocus();
+      this.holds.push(shieldKeys(({ target }) => target === this.layer.host || /picking|writing/.test(this.mode)));
+    }
     const earlier = this.panel;
     const hadFocus = earlier?.element.matches(":focus-within");
-    this.layer.settle();
-    this.mode = mode;
-    this.panel = panel;
-    this.picker.show(about, mode === "picking");
+    Object.assign(this, { mode, panel, about });
+    if (mode === "idle") {
+      for (const release of this.holds.splice(0).reverse()) release();
+      this.thaw();
+    }
     if (panel) this.layer.root.append(panel.element);
     this.render();
 
@@ -175,9 +222,17 @@ class Widget {
     earlier?.element.remove();
   }
 
+  /** Closes the panel, and offers to bring back what was written in it. */
+  cancel() {
+    const writing = this.panel?.writing?.();
+    this.enter("idle");
+    if (!writing) return;
+    this.dock.toast("Discarded", writing.words.comment, "Undo", () => this.holdsWriting() || resume(this, writing));
+  }
+
   /** Whether the open panel has writing in it, which only Escape or its close button discards. */
   holdsWriting() {
-    if (!this.panel?.hasWriting?.()) return false;
+    if (!this.panel?.writing?.()) return false;
     this.panel.element.querySelector("textarea")?.focus();
     return true;
   }
@@ -188,8 +243,9 @@ class Widget {
     const focused = deepFocus();
     const ours = focused?.getRootNode() === this.layer.root;
     const selection = selectedText(focused?.ownerDocument ?? document);
-    if (selection && !this.panel) return void this.compose(selection);
-    this.enter("picking", null, ours || focused?.matches("html, body") ? null : focused);
+    if (selection && !this.panel) return compose(this, selection);
+    this.picker.begin(ours || focused?.matches("html, body") ? null : focused);
+    this.enter("picking");
     this.layer.announce(
       "Choose an element: Tab for the next, Up for the one around it, Enter to pick, Escape to cancel.",
     );
@@ -197,90 +253,31 @@ class Widget {
 
   toggleList() {
     if (this.holdsWriting()) return;
-    if (this.panel?.element.classList.contains("list")) return this.enter("idle");
-    const panel = listPanel(this.notes, {
-      isShown: (key) => this.markers.elementOf(key)?.checkVisibility() ?? false,
-      open: (key) => this.read(key),
-      move: () => this.dock.classList.toggle("left"),
-      close: () => this.enter("idle"),
-    });
-    panel.element.classList.add("list");
-    this.toasts.replaceChildren();
-    this.enter("reading", panel);
-    this.notes.sync();
+    if (this.panel?.element.classList.contains("list")) this.enter("idle");
+    else list(this);
   }
 
-  /** @param {import("./picker.js").Choice} choice */
-  compose({ element, selection }) {
-    const context = { console_errors: this.recentErrors(), window: this.transport.picture ? true : undefined };
-    const place = describePlace(element, selection, context);
-    const picture = this.takePicture(element).catch(() => null);
-    const close = () => {
-      if (selection) element.ownerDocument.getSelection()?.removeAllRanges();
-      this.enter("idle");
-    };
-    /** @type {(...values: Parameters<Parameters<typeof composerPanel>[0]["save"]>) => void} */
-    const save = (words, withPicture) => {
-      this.notes.add({ ...place, ...words }, withPicture ? picture : Promise.resolve(null));
-      this.layer.announce("Note added.");
-      close();
-    };
-    this.enter("writing", composerPanel({ label: labelOf(element), note: place, picture, save, close }), element);
+  /** Starts to pick in a page that stands still, with the pointer held on what it is on. */
+  toggleFreeze() {
+    if (this.holdsWriting()) return;
+    if (this.frozen) this.thaw();
+    else {
+      const held = this.pointed?.isConnected ? [this.pointed] : [];
+      this.frozen = { steps: held.map(hoverStep), thaws: [holdAnimations(), ...held.map(holdPointer)] };
+      if (this.mode !== "picking") this.togglePicking();
+    }
+    this.render();
   }
 
-  /** @param {Element} element */
-  takePicture(element) {
-    const { picture } = this.transport;
-    if (!picture) return drawPicture(element);
-    const area = window === top ? pictureArea(boxOf(element), window) : null;
-    return this.layer.hiddenDuring(() => picture(area, selectorsOf(element)));
-  }
-
-  /** @param {string} key */
-  read(key) {
-    if (this.holdsWriting() || !this.notes.get(key)) return;
-    this.toasts.replaceChildren();
-    const element = this.markers.elementOf(key);
-    if (element && !shownBoxOf(element)) element.scrollIntoView({ block: "center", behavior: "instant" });
-    const close = () => this.panel === panel && this.enter("idle");
-    const panel = threadPanel(this.notes, key, { edit: () => this.edit(key), close });
-    this.enter("reading", panel, element);
-  }
-
-  /** @param {string} key */
-  edit(key) {
-    const note = this.notes.get(key);
-    if (!note) return;
-    const element = this.markers.elementOf(key);
-    const close = () => this.enter("idle");
-    const save = (/** @type {import("./types.js").Words} */ words) => this.notes.update(key, words).then(close);
-    const label = element ? labelOf(element) : String(note.element);
-    this.enter("writing", composerPanel({ label, note, save, close }), element);
+  thaw() {
+    for (const thaw of this.frozen?.thaws ?? []) thaw();
+    this.frozen = undefined;
   }
 
   /** @param {import("./types.js").Note} note */
   async reopen(note) {
     await this.notes.update(keyOf(note), { status: "pending" }).catch(() => this.notes.sync());
-    this.read(keyOf(note));
-  }
-
-  /**
-   * @param {string} title
-   * @param {string | undefined} text
-   * @param {() => void} action
-   * @param {string} actionLabel
-   */
-  toast(title, text, action, actionLabel) {
-    const words = h("span", {}, h("b", {}, title), " ", shorten(String(text ?? ""), 160));
-    const toast = h("div", { class: "toast" }, words);
-    toast.append(
-      button(actionLabel, () => {
-        action();
-        toast.remove();
-      }),
-    );
-    this.toasts.replaceChildren(...[...this.toasts.children].slice(-2), toast);
-    setTimeout(() => toast.remove(), TOAST_TIME);
+    read(this, this.notes.get(keyOf(note)));
   }
 }
 

@@ -1,6 +1,6 @@
 // Remembers the page's last errors.
-import { shorten } from "./dom.js";
-import { withoutSecrets } from "./secrets.js";
+import { shorten } from "../dom.js";
+import { withoutSecrets } from "../secrets.js";
 
 const ERRORS_KEPT = 10;
 

@@ -1,7 +1,7 @@
 // Asks React, Vue and Svelte which component drew an element. They tell only in development builds.
-import { ancestorsOf } from "./anchor.js";
+import { ancestorsOf } from "../anchor.js";
 
-/** @typedef {import("./types.js").Framework} Framework */
+/** @typedef {import("../types.js").Framework} Framework */
 
 /** @param {string} file */
 function fileStem(file) {
@@ -62,10 +62,15 @@ function fromSvelte(node) {
 }
 
 /** @param {Element} element */
-export function frameworkOf(element) {
+function found(element) {
   for (const node of [element, ...ancestorsOf(element)]) {
     const found = fromReact(node) ?? fromVue(node) ?? fromSvelte(node);
     if (found) return found;
   }
   return null;
 }
+
+/** @param {Element} element */
+export const componentOf = (element) => found(element)?.component;
+/** @param {Element} element */
+export const frameworkOf = async (element) => found(element);

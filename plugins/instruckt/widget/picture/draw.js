@@ -2,8 +2,8 @@
 //
 // Each box is put where it was measured, so what is out of the picture can be left out, and scrolling needs no care.
 // Only small things with text in them are copied whole and laid out again.
-import { HOST_TAG, ancestorsOf, everyElement, overlap, pictureArea, styleOf } from "./anchor.js";
-import { holdsSecret, withoutSecrets } from "./secrets.js";
+import { HOST_TAG, ancestorsOf, everyElement, overlap, styleOf } from "../anchor.js";
+import { holdsSecret, withoutSecrets } from "../secrets.js";
 
 const NEVER_COPIED = `script, style, link, meta, head, noscript, template, source, ${HOST_TAG}`;
 /** The most descendants of an element that is copied whole. */
@@ -61,7 +61,7 @@ function holdsLines(element) {
 
 /**
  * @param {HTMLElement} copy
- * @param {import("./types.js").Box} box
+ * @param {import("../types.js").Box} box
  * @param {{ x: number, y: number }} origin The corner of what it is placed in.
  */
 function placeAt(copy, { x, y, width, height }, origin) {
@@ -88,7 +88,7 @@ function placeAt(copy, { x, y, width, height }, origin) {
 class PageCopy {
   /**
    * @param {Document} source
-   * @param {import("./types.js").Box} area
+   * @param {import("../types.js").Box} area
    */
   constructor(source, area) {
     this.source = source;
@@ -297,13 +297,11 @@ class PageCopy {
 }
 
 /**
- * @param {Element} element
- * @returns {Promise<string>} A PNG of the element and its surroundings, as a `data:` URL.
+ * @param {Document} source
+ * @param {import("../types.js").Box} area
  */
-export async function drawPicture(element) {
-  const source = element.ownerDocument;
+export async function drawPicture(source, area) {
   const view = source.defaultView ?? window;
-  const area = pictureArea(element.getBoundingClientRect(), view);
   const size = `width="${view.innerWidth}" height="${view.innerHeight}"`;
   const markup = await new PageCopy(source, area).markup();
   const image = new Image();

@@ -1,0 +1,81 @@
+// Watches the page's own requests: which of them failed, and when one was a write.
+import { shorten } from "../dom.js";
+import { withoutSecrets } from "../secrets.js";
+
+const FAILURES_KEPT = 10;
+
+/**
+ * Whether a request may change something. A GraphQL query comes by POST, and does not.
+ * @param {string} method
+ * @param {unknown} body
+ */
+function isWrite(method, body) {
+  const isQuery = typeof body === "string" && /"query"\s*:\s*"(\s|\\n)*(query\b|\{)/.test(body);
+  return !/^(GET|HEAD|OPTIONS)$/i.test(method) && !(isQuery && !/\bmutation\b/.test(body));
+}
+
+/**
+ * Calls `before` with the object and the arguments of each call of a method.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(self: any, parts: any[]) => void} before
+ */
+function overhear(owner, name, before) {
+  owner[name] = new Proxy(owner[name], {
+    apply(original, self, parts) {
+      before(self, parts);
+      return Reflect.apply(original, self, parts);
+    },
+  });
+}
+
+/**
+ * @param {() => void} wrote Is told of each write.
+ * @returns {() => string[]} Gives the failures so far, oldest first, as in `GET /api/orders: 500`.
+ */
+export function watchRequests(wrote) {
+  /** @type {string[]} */
+  let failures = [];
+  /** @type {(method: string, address: unknown, status: number) => void} */
+  const ended = (method, address, status) => {
+    const url = (status === 0 || status >= 400) && URL.parse(String(address), document.baseURI);
+    if (!url) return;
+    // A query may hold a token.
+    const where = withoutSecrets(document)((url.origin === location.origin ? "" : url.origin) + url.pathname);
+    const text = `${method.toUpperCase()} ${shorten(where, 200)}: ${status || "no answer"}`;
+    failures = [...failures.filter((earlier) => earlier !== text), text].slice(-FAILURES_KEPT);
+  };
+
+  window.fetch = new Proxy(fetch, {
+    apply(original, self, [request, options]) {
+      const [method, address] = [String(options?.method ?? request?.method ?? "GET"), request?.url ?? request];
+      if (isWrite(method, options?.body)) wrote();
+      return Reflect.apply(original, self, [request, options]).then(
+        (/** @type {Response} */ response) => {
+          if (response.status) ended(method, address, response.status);
+          return response;
+        },
+        (/** @type {Error | undefined} */ error) => {
+          if (error?.name === "TypeError") ended(method, address, 0);
+          throw error;
+        },
+      );
+    },
+  });
+
+  /** @type {WeakMap<XMLHttpRequest, any[]>} */
+  const opened = new WeakMap();
+  overhear(XMLHttpRequest.prototype, "open", (request, parts) => opened.set(request, parts));
+  overhear(XMLHttpRequest.prototype, "send", (request, [body]) => {
+    const [method = "GET", address] = opened.get(request) ?? [];
+    if (isWrite(method, body)) wrote();
+    for (const type of ["load", "error", "timeout"]) {
+      request.addEventListener(type, () => ended(method, address, request.status), { once: true });
+    }
+  });
+  overhear(WebSocket.prototype, "send", wrote);
+  addEventListener("submit", (event) => {
+    if (!event.defaultPrevented && /** @type {Element} */ (event.target).matches("[method=post i]")) wrote();
+  });
+  return () => failures;
+}

@@ -1,0 +1,62 @@
+// Writes down what an element is known by.
+import { selectorsOf } from "../anchor.js";
+import { withoutSecrets } from "../secrets.js";
+import { openerOf } from "./openers.js";
+import { Survey, lineOf, namesOf } from "./survey.js";
+
+/** @typedef {import("./types.js").Identity} Identity */
+
+export const ENOUGH_AROUND = 4;
+
+/**
+ * @param {Element} row
+ * @param {Survey} survey
+ * @returns {import("./types.js").Row}
+ */
+function describeRow(row, survey) {
+  const [before, after] = survey.neighboursOf(row).map((other) => (other ? survey.tellingOf(other) : null));
+  const [marks, telling] = [survey.rowMarksOf(row), survey.tellingOf(row)];
+  return { tag: row.localName, marks, telling, before, after, count: survey.likesOf(row).length };
+}
+
+/**
+ * @param {Element} element
+ * @param {Survey} survey
+ */
+function surroundingsOf(element, survey) {
+  const captions = new Set();
+  const around = survey.around(element, ENOUGH_AROUND, captions).slice(0, 2 * ENOUGH_AROUND);
+  return { around, captions: around.filter((mark) => captions.has(mark)), heading: survey.headingOf(element) };
+}
+
+/**
+ * @param {Element} element
+ * @param {Survey} survey
+ * @returns {Identity}
+ */
+function describe(element, survey) {
+  const rows = lineOf(element).filter(survey.isRow);
+  const place = rows.length ? survey.placeIn(element, rows[0]) : surroundingsOf(element, survey);
+  return {
+    selectors: selectorsOf(element),
+    tag: element.localName,
+    names: namesOf(element),
+    marks: survey.marksOf(element),
+    size: element.getElementsByTagName("*").length,
+    rows: rows.map((row) => describeRow(row, survey)),
+    ...place,
+  };
+}
+
+/**
+ * @param {Element} element
+ * @returns {Identity}
+ */
+export function identify(element) {
+  const survey = new Survey(withoutSecrets(element.ownerDocument));
+  const opener = openerOf(element);
+  const opened = opener && describe(opener, survey);
+  // One dialog is opened from many places. Only a row makes it that row's.
+  const counts = opened?.rows.length || element.closest("[role=menu], [role=listbox]");
+  return { ...describe(element, survey), opener: counts ? opened : undefined };
+}
