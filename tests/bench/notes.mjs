@@ -1,4 +1,4 @@
-// A post, a poll and `get_all_pending`, at 1,000 notes and against that at 10,000.
+// A poll, a post and `get_all_pending`, at 1,000 notes and against that at 10,000.
 
 import assert from "node:assert/strict";
 
@@ -12,9 +12,14 @@ const timesAt = (count) =>
       host.project,
       Array.from({ length: count }, (_, index) => storedNote(`n${index}`)),
     );
+    const unchanged = async () => {
+      const headers = { "if-none-match": (await route.send("GET", "?page=/none")).headers.get("etag") };
+      return timed(async () => assert.equal((await route.send("GET", "", undefined, headers)).status, 304));
+    };
     return interleaved({
+      "An unchanged poll": unchanged,
       "A post": () => timed(() => route.add()),
-      "A poll": () => timed(async () => assert.ok((await route.list()).length > count)),
+      "A list of them all": () => timed(async () => assert.ok((await route.list()).length > count)),
       get_all_pending: () => timed(async () => assert.ok((await pending(host)).length > 0)),
     });
   });
@@ -26,6 +31,6 @@ export async function measure() {
     ours: large[work],
     peer: usual[work],
     unit: "ms",
-    target: 10,
+    target: work === "An unchanged poll" ? 1.5 : 10,
   }));
 }

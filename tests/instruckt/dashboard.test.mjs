@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { startHost, until } from "../support/backlot.mjs";
-import { openDashboard } from "../web/support.mjs";
+import { openDashboard } from "../web/browser.mjs";
 import { button } from "./browser.mjs";
 import { readNotes, storedNote, writeNotes } from "./support.mjs";
 
@@ -29,12 +29,12 @@ test("the Annotations page", async (t) => {
     await card(0).locator("input").fill("");
   });
 
-  await t.test("keeps its filter and a half-written answer through a reload and a resolve", async () => {
+  await t.test("keeps its filter through a reload, and a half-written answer through a resolve", async () => {
     await inner.locator("#pages").getByText("/größe").click();
     await card(0).waitFor({ state: "detached" });
-    await card(519).locator("input").fill("Red, not blue");
+    await page.waitForURL(/page=/);
     await page.reload();
-    await card(519).waitFor();
+    await card(519).locator("input").fill("Red, not blue");
     assert.equal(await inner.locator("article").count(), 3);
     await host.call("resolve", { id: "n519" });
     await button(card(519), "Reopen").waitFor();

@@ -14,7 +14,8 @@ const shop = (more = "") => `<label>Password <input type="password"></label> <la
   <button onclick="fetch('/api/save', { method: 'POST' }); fetch('/api/broken?token=s3cr3t')">Save</button>
   <button id="next" onclick="draw(['Ash', 'Yew', 'Box']); ${more}">Next</button><ul id="rows"></ul>
   <style>li { width: 200px } li:hover { color: rgb(200, 0, 0) }</style>
-  <script>const draw = (all) => (rows.innerHTML = all.map((name) => "<li>" + name).join("")); draw(["Oak", "Elm", "Fir"])</script>`;
+  <script>const draw = (all) => (rows.innerHTML = all.map((name) => "<li>" + name).join(""));
+  draw(["Oak", "Elm", "Fir"])</script>`;
 
 test("a note has its steps and failed requests, and the comparison repeats those that write nothing", async (t) => {
   const page = await site.open(t, shop());

@@ -1,6 +1,5 @@
 // One note on the Annotations page.
 import { agentSpokeLast, ago, capitalize, h, stepText, threadOf } from "../widget/dom.js";
-import { keep, kept } from "./memory.js";
 
 /** @typedef {import("../widget/types.js").Note} Note */
 /** @typedef {(method: string, path: string, body: object) => Promise<unknown>} Request */
@@ -22,11 +21,8 @@ export function readable(address) {
   }
 }
 
-/**
- * The answer to a note that is begun and not sent.
- * @param {string} id
- */
-export const draftFor = (id) => kept(`reply ${id}`) ?? "";
+/** @type {Map<string, string>} The answers that are begun and not sent, by note. */
+export const drafts = new Map();
 
 /**
  * @param {string} label
@@ -117,9 +113,13 @@ function controls(note, request) {
     "aria-label": "Reply",
     placeholder: pending ? "Reply to the agent…" : "Reply, which reopens it…",
   });
-  text.value = draftFor(note.id);
-  const setDraft = (/** @type {string} */ value) => keep(`reply ${note.id}`, (text.value = value));
-  text.oninput = () => keep(`reply ${note.id}`, text.value);
+  const setDraft = (/** @type {string} */ value) => {
+    if (text.value !== value) text.value = value;
+    if (value) drafts.set(note.id, value);
+    else drafts.delete(note.id);
+  };
+  setDraft(drafts.get(note.id) ?? "");
+  text.oninput = () => setDraft(text.value);
   const reply = async () => {
     const written = text.value;
     if (!written.trim()) return;

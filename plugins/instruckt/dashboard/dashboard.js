@@ -1,7 +1,6 @@
 // The Annotations page: its filters, and keeping it live.
 import { h } from "../widget/dom.js";
-import { actionButton, draftFor, noteCard, readable } from "./card.js";
-import { keep, kept } from "./memory.js";
+import { actionButton, drafts, noteCard, readable } from "./card.js";
 
 /**
  * @typedef {object} Overview
@@ -42,7 +41,13 @@ class Dashboard {
    */
   async show(change) {
     this.view = { ...this.view, limit: PAGE_SIZE, ...change };
-    keep("filter", JSON.stringify({ status: this.view.status, page: this.view.page }));
+    const { status, page } = this.view;
+    history.replaceState(
+      null,
+      "",
+      status === "pending" && !page ? location.pathname : `?${new URLSearchParams({ status, page })}`,
+    );
+    dispatchEvent(new Event("popstate"));
     this.watching.abort();
     const { signal } = (this.watching = new AbortController());
     const query = new URLSearchParams({ ...this.view, limit: String(this.view.limit) });
@@ -89,7 +94,7 @@ class Dashboard {
   async withThoseBeingAnswered(notes) {
     const all = [...notes];
     for (const [index, [id, { entry }]] of [...this.cards].entries()) {
-      if (!draftFor(id) || notes.some(({ note }) => note.id === id)) continue;
+      if (!drafts.has(id) || notes.some(({ note }) => note.id === id)) continue;
       const note = await this.request(`/annotations/${encodeURIComponent(id)}`, {}).catch(() => entry.note);
       all.splice(index, 0, { ...entry, note });
     }
@@ -174,5 +179,8 @@ class Dashboard {
 }
 
 export function startDashboard() {
-  new Dashboard().show(JSON.parse(kept("filter") ?? "{}"));
+  const query = new URLSearchParams(location.search);
+  new Dashboard().show({ status: query.get("status") ?? "pending", page: query.get("page") ?? "" });
+  // A sandboxed page can store nothing, so it asks.
+  addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 }

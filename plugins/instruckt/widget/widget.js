@@ -1,5 +1,5 @@
 // The widget as a whole: its modes, and what each key and click does in them.
-import { boxOf } from "./anchor.js";
+import { boxOf, span } from "./anchor.js";
 import { Changes } from "./changes.js";
 import { Dock } from "./dock.js";
 import { threadOf } from "./dom.js";
@@ -118,7 +118,11 @@ export class Widget {
   follow() {
     this.markers.place();
     this.outlines.place();
-    if (this.panel) placeBeside(this.panel.element, this.outlines.box ?? boxOf(this.dock.toolbar));
+    if (this.panel)
+      placeBeside(
+        this.panel.element,
+        this.outlines.box ?? span([this.dock.toolbar, ...this.dock.toasts.children].map(boxOf)),
+      );
   }
 
   render() {

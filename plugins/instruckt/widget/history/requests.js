@@ -5,11 +5,15 @@ import { withoutSecrets } from "../secrets.js";
 const FAILURES_KEPT = 10;
 
 /**
- * Whether a request may change something. A GraphQL query comes by POST, and does not.
+ * Whether a request may change the app's data. A GraphQL query comes by POST, and does not. Another host's are mostly
+ * counts of visits. If one is not, its step is repeated with that write held back.
  * @param {string} method
+ * @param {unknown} address
  * @param {unknown} body
  */
-function isWrite(method, body) {
+function isWrite(method, address, body) {
+  const host = URL.parse(String(address), document.baseURI)?.hostname ?? "";
+  if (host !== location.hostname && !/^(localhost|127\.0\.0\.1)$/.test(host)) return false;
   const isQuery = typeof body === "string" && /"query"\s*:\s*"(\s|\\n)*(query\b|\{)/.test(body);
   return !/^(GET|HEAD|OPTIONS)$/i.test(method) && !(isQuery && !/\bmutation\b/.test(body));
 }
@@ -49,7 +53,7 @@ export function watchRequests(wrote) {
   window.fetch = new Proxy(fetch, {
     apply(original, self, [request, options]) {
       const [method, address] = [String(options?.method ?? request?.method ?? "GET"), request?.url ?? request];
-      if (isWrite(method, options?.body)) wrote();
+      if (isWrite(method, address, options?.body)) wrote();
       return Reflect.apply(original, self, [request, options]).then(
         (/** @type {Response} */ response) => {
           if (response.status) ended(method, address, response.status);
@@ -68,12 +72,17 @@ export function watchRequests(wrote) {
   overhear(XMLHttpRequest.prototype, "open", (request, parts) => opened.set(request, parts));
   overhear(XMLHttpRequest.prototype, "send", (request, [body]) => {
     const [method = "GET", address] = opened.get(request) ?? [];
-    if (isWrite(method, body)) wrote();
+    if (isWrite(method, address, body)) wrote();
     for (const type of ["load", "error", "timeout"]) {
       request.addEventListener(type, () => ended(method, address, request.status), { once: true });
     }
   });
-  overhear(WebSocket.prototype, "send", wrote);
+  // Development servers talk over sockets all the time. What the person caused is sent while their event is handled.
+  overhear(
+    WebSocket.prototype,
+    "send",
+    () => /^(click|submit|change|input|key|pointer|mouse)/.test(window.event?.type ?? "") && wrote(),
+  );
   addEventListener("submit", (event) => {
     if (!event.defaultPrevented && /** @type {Element} */ (event.target).matches("[method=post i]")) wrote();
   });

@@ -51,7 +51,7 @@ function hasPlaceInRow({ column, path = [] }, element, row, survey) {
 }
 
 /**
- * How an element's surroundings stand to the identity's: the share that is kept, and whether only captions have changed.
+ * How an element's surroundings stand to the identity's: the share kept, and whether only captions have changed.
  * @param {Identity} was
  * @param {Element} element
  * @param {Survey} survey

@@ -232,6 +232,7 @@ export class Survey {
     if (element.closest(HEADING)) return undefined;
     const isBefore = (/** @type {Element} */ heading) =>
       heading.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING &&
+      (!heading.matches("legend, caption") || heading.parentElement?.contains(element)) &&
       heading.checkVisibility() &&
       !lineOf(heading).some(this.isRow);
     for (const outer of lineOf(element).slice(1)) {
