@@ -1,7 +1,6 @@
 // What a note says about its element.
 import { keyStylesOf, nearbyTextOf, pageBoxOf, selectorsOf, stableClasses, textOf } from "./anchor.js";
 import { shorten } from "./dom.js";
-import { frameworkOf } from "./framework.js";
 import { withoutSecrets } from "./secrets.js";
 
 /**
@@ -33,7 +32,6 @@ export function describePlace(element, selection, context) {
     bounding_box: box,
     selected_text: shorten(masked(selection), 2000) || null,
     nearby_text: masked(nearbyTextOf(element)) || null,
-    framework: frameworkOf(element),
     context: {
       title: document.title,
       viewport: { width: innerWidth, height: innerHeight },

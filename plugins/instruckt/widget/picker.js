@@ -3,8 +3,8 @@ import { ancestorsOf, boxOf, everyElement, shownBoxOf, textOf } from "./anchor.j
 import { labelOf } from "./describe.js";
 import { h, shorten } from "./dom.js";
 import { swallow } from "./events.js";
-import { frameworkOf } from "./framework.js";
 import { moveTo } from "./layer.js";
+import { componentOf } from "./source/components.js";
 
 const CONTROL = "a[href], button, input, select, textarea, label, summary, [role=button], [role^=menuitem], [role=tab]";
 /** What Tab stops at, besides whatever has text of its own. */
@@ -61,7 +61,7 @@ export class Picker {
    */
   show(element, named = false) {
     if (element !== this.element || !named) {
-      const component = named && element && frameworkOf(element)?.component;
+      const component = named && element && componentOf(element);
       this.caption.textContent = named && element ? labelOf(element) + (component ? ` in ${component}` : "") : "";
     }
     this.element = element;

@@ -10,6 +10,8 @@ import { Markers } from "./markers.js";
 import { Notes, keyOf } from "./notes.js";
 import { button, composerPanel, listPanel, threadPanel } from "./panels.js";
 import { Picker, selectedText } from "./picker.js";
+import { frameworkOf } from "./source/components.js";
+import { rulesOf } from "./source/rules.js";
 import { bridgeTransport, httpTransport } from "./transport.js";
 
 const STARTED = Symbol.for("backlot.notes");
@@ -214,6 +216,7 @@ class Widget {
   compose({ element, selection }) {
     const context = { console_errors: this.recentErrors(), window: this.transport.picture ? true : undefined };
     const place = describePlace(element, selection, context);
+    const sources = Promise.all([frameworkOf(element), rulesOf(element)]);
     const picture = this.takePicture(element).catch(() => null);
     const close = () => {
       if (selection) element.ownerDocument.getSelection()?.removeAllRanges();
@@ -221,7 +224,10 @@ class Widget {
     };
     /** @type {(...values: Parameters<Parameters<typeof composerPanel>[0]["save"]>) => void} */
     const save = (words, withPicture) => {
-      this.notes.add({ ...place, ...words }, withPicture ? picture : Promise.resolve(null));
+      sources.then(([framework, css_rules]) => {
+        const known = { framework, context: Object.assign({ css_rules }, place.context) };
+        this.notes.add({ ...place, ...known, ...words }, withPicture ? picture : Promise.resolve(null));
+      });
       this.layer.announce("Note added.");
       close();
     };
