@@ -21,7 +21,7 @@ export async function packAdapters() {
   return join(folder, JSON.parse(stdout)[0].filename);
 }
 
-export const FRAMEWORKS = ["express", "vite", "next", "ember", "desk"];
+export const FRAMEWORKS = ["express", "vite", "react18", "next", "ember", "desk"];
 
 /** Installs an app's packages once, and brings its sources up to date. Gives its folder. */
 export async function installPackages(name) {

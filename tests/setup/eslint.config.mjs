@@ -22,7 +22,7 @@ export default [
   },
   // ESLint does not count a tag as a use of its component.
   {
-    files: ["tests/playbook/office/**/*.jsx"],
+    files: ["tests/playbook/office/**/*.jsx", "tests/instruckt/apps/**/*.jsx"],
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z][a-z]" }] },
   },
   // A released contract is never edited, even for style.

@@ -5,4 +5,9 @@ import { instruckt } from "backlot-instruckt/vite";
 
 export default {
   plugins: [react(), vue(), svelte({ configFile: false }), instruckt({ widget: !process.env.PUBLISHED_WIDGET })],
+  // A dependency that Vite discovers late makes it reload the page.
+  optimizeDeps: {
+    noDiscovery: true,
+    include: ["@radix-ui/react-dropdown-menu", "bits-ui", "react-dom/client", "reka-ui", "vue"],
+  },
 };

@@ -3,9 +3,10 @@ import { createRoot } from "react-dom/client";
 import { mount } from "svelte";
 import { createApp } from "vue";
 import Checkout from "./Checkout.jsx";
-import Price from "./Price.vue";
-import Stock from "./Stock.svelte";
+import Offer from "./Offer.vue";
+import Shelf from "./Shelf.svelte";
+import "./shop.css";
 
 createRoot(document.getElementById("react")).render(createElement(Checkout));
-createApp(Price).mount("#vue");
-mount(Stock, { target: document.getElementById("svelte") });
+createApp(Offer).mount("#vue");
+mount(Shelf, { target: document.getElementById("svelte") });

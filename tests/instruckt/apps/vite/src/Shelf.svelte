@@ -1,0 +1,7 @@
+<script>
+  import Stock from "./Stock.svelte";
+</script>
+
+<Stock>
+  <b>Going fast</b>
+</Stock>
