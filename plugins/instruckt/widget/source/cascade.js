@@ -120,7 +120,8 @@ function matchesIn(element, root, applies, outwards) {
     }
 
     // Declarations after a nested rule, or within a nested at-rule, have no selector of their own.
-    if (holder.style?.length && within.selector) {
+    // Most lists match nothing, and are not worth taking apart.
+    if (within.selector && (outwards || applies(within.selector)) && holder.style?.length) {
       const [selector] = split(within.selector)
         .filter(applies)
         .sort((one, other) => specificityOf(other) - specificityOf(one));
