@@ -23,9 +23,20 @@ const BUNDLES = {
   },
 };
 
+/** The licences of the packages among some files, each text once. */
+function noticesOf(files) {
+  const packages = new Set(files.flatMap((file) => file.match(/(?<=node_modules\/)(?:@[^/]+\/)?[^/]+/) ?? []));
+  const notices = new Map();
+  for (const name of [...packages].sort()) {
+    const text = fs.readFileSync(path.join(ROOT, "tests/node_modules", name, "LICENSE"), "utf8").trim();
+    notices.set(text, [...(notices.get(text) ?? []), name]);
+  }
+  return [...notices].map(([text, names]) => `\n/* Holds ${names.join(", ")}:\n\n${text} */`).join("");
+}
+
 async function bundle({ source, entry }) {
   const contents = entry ? `import { ${entry} } from "./${source}"; bundleEntry = ${entry};` : `import "./${source}";`;
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     stdin: { contents, resolveDir: ROOT },
     absWorkingDir: ROOT,
     nodePaths: [path.join(ROOT, "tests/node_modules")],
@@ -34,9 +45,10 @@ async function bundle({ source, entry }) {
     // Names stay, so that a stack trace can be read.
     minifySyntax: true,
     minifyWhitespace: true,
+    metafile: true,
     write: false,
   });
-  const header = `/* Made from ${source} by \`make bundles\`. */`;
+  const header = `/* Made from ${source} by \`make bundles\`. */${noticesOf(Object.keys(metafile.inputs))}`;
   return `${header}\n(() => {\n"use strict";\nlet bundleEntry;\n${outputFiles[0].text}return bundleEntry;\n})()\n`;
 }
 

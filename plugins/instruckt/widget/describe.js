@@ -62,8 +62,12 @@ export function describePlace({ elements: [element, ...others], selection = "", 
  * @param {Element[]} elements
  */
 export async function addSources(place, elements) {
-  const [rules, framework, ...others] = await Promise.all([rulesOf(elements[0]), ...elements.map(frameworkOf)]);
+  // A note goes out even where the page's style sheets cannot be made sense of.
+  const reading = rulesOf(elements[0]).catch(() => []);
+  const [rules, framework, ...others] = await Promise.all([reading, ...elements.map(frameworkOf)]);
   const { context = {} } = Object.assign(place, { framework });
   if (rules.length) context.css_rules = rules;
-  context.elements?.forEach((other, index) => (other.framework = others[index]));
+  context.elements?.forEach(
+    (other, index) => (other.framework = others[index] && { ...others[index], used_in: undefined }),
+  );
 }

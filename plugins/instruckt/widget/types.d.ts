@@ -1,4 +1,5 @@
 import type { Identity } from "./identity/types.js";
+import type { Framework, Rule } from "./source/types.js";
 
 export interface Box {
   x: number;
@@ -13,21 +14,13 @@ export interface Message {
   created_at?: string;
 }
 
-export interface Framework {
-  framework: string;
-  component: string;
-  component_path?: string[];
-  source_file?: string;
-  source_line?: number;
-}
-
 /** What our widget records beyond the published one. */
 export interface Context {
   /** One selector for each frame or shadow host around the element, then its own. */
   selectors?: string[];
   text?: string;
   styles?: Record<string, string>;
-  css_rules?: any[];
+  css_rules?: Rule[];
   identity?: Identity;
   /** The other elements that the note is about. */
   elements?: { element_path: string; text: string; framework?: Framework | null; identity: Identity }[];

@@ -1,76 +1,70 @@
-// Asks React, Vue and Svelte which component drew an element. They tell only in development builds.
+// Names the app's own component that drew an element, and where it did.
 import { ancestorsOf } from "../anchor.js";
+import { Files } from "./files.js";
+import { stemOf } from "./paths.js";
+import { reactSites } from "./react.js";
+import { svelteSites } from "./svelte.js";
+import { vueSites } from "./vue.js";
 
-/** @typedef {import("../types.js").Framework} Framework */
+/** @typedef {import("./types.js").Site} Site */
 
-/** @param {string} file */
-function fileStem(file) {
-  return file.replace(/^.*[\\/]|\.\w+$/g, "");
-}
-
-/**
- * React 19 keeps a stack instead of a place. Its lines are of compiled code, so only the file is taken.
- * @param {string | undefined} stack
- */
-function fileInStack(stack) {
-  const files = (stack ?? "")
-    .split("\n")
-    .map((frame) => frame.match(/\w[\w-]*:\/\/[^/]*\/([^?]+?)(\?.*)?:\d+:\d+\)?$/)?.[1]);
-  const file = files.find((file) => file && !/node_modules|[_.]next\//.test(file));
-  return file?.replace(/^@fs|^\([\w-]+\)\/\.\//, "");
-}
+const READERS = { react: reactSites, vue: vueSites, svelte: svelteSites };
+const MOST_USES = 5;
 
 /**
- * @param {any} node
- * @returns {Framework | undefined}
+ * Asks about the element, and then about those around it, since a script may have put it there.
+ * @param {Element} element
+ * @param {number} limit
  */
-function fromReact(node) {
-  const fiber = node[Object.keys(node).find((key) => key.startsWith("__reactFiber$")) ?? ""];
-  const names = [];
-  for (let owner = fiber?._debugOwner; owner && names.length < 6; owner = owner._debugOwner ?? owner.owner) {
-    const name = owner.name ?? owner.type?.displayName ?? owner.type?.name ?? owner.type?.render?.name;
-    if (name) names.push(name);
+function sitesOf(element, limit) {
+  for (const node of [element, ...ancestorsOf(element)]) {
+    for (const [framework, read] of Object.entries(READERS)) {
+      /** @type {Site[]} */
+      const sites = [];
+      try {
+        for (const site of read(node)) if (sites.push(site) === limit) break;
+      } catch {
+        // The internals of another version may differ.
+      }
+      if (sites.length) return { framework, sites, exact: node === element };
+    }
   }
-  if (!names.length) return undefined;
+  return undefined;
+}
+
+/**
+ * @param {Element} element
+ * @returns {string | undefined}
+ */
+export function componentOf(element) {
+  const site = sitesOf(element, 1)?.sites[0];
+  return site?.component ?? (site?.file && stemOf(site.file));
+}
+
+/**
+ * @param {Element} element
+ * @returns {Promise<import("./types.js").Framework | null>}
+ */
+export async function frameworkOf(element) {
+  const found = sitesOf(element, 1 + MOST_USES);
+  if (!found) return null;
+  const files = new Files(element.ownerDocument);
+  const refined = found.sites.map(async (site) => {
+    const more = await site.refine?.(files).catch(() => undefined);
+    const spot = { ...site, ...more };
+    const component = spot.component ?? (spot.file && stemOf(spot.file));
+    return more !== null && component ? [{ ...spot, component }] : [];
+  });
+  const spots = (await Promise.all(refined)).flat();
+  if (!spots.length) return null;
+
+  const [nearest, ...above] = spots;
   return {
-    framework: "react",
-    component: names[0],
-    component_path: names.reverse(),
-    source_file: fiber._debugSource?.fileName ?? fileInStack(fiber._debugStack?.stack),
-    source_line: fiber._debugSource?.lineNumber,
+    framework: found.framework,
+    component: nearest.component,
+    component_path: spots.map(({ component }) => component).reverse(),
+    source_file: nearest.file,
+    ...(found.exact && { source_line: nearest.line, source_column: nearest.column, element: nearest.tag }),
+    used_in: above.map(({ component, file, line }) => ({ component, source_file: file, source_line: line })),
   };
 }
-
-/**
- * @param {any} node
- * @returns {Framework | undefined}
- */
-function fromVue(node) {
-  const type = node.__vueParentComponent?.type ?? node.__vue__?.$options;
-  const component = type?.name ?? type?.__name ?? (type?.__file && fileStem(type.__file));
-  return component ? { framework: "vue", component, source_file: type.__file } : undefined;
-}
-
-/**
- * @param {any} node
- * @returns {Framework | undefined}
- */
-function fromSvelte(node) {
-  const place = node.__svelte_meta?.loc;
-  if (!place?.file) return undefined;
-  return { framework: "svelte", component: fileStem(place.file), source_file: place.file, source_line: place.line };
-}
-
-/** @param {Element} element */
-function found(element) {
-  for (const node of [element, ...ancestorsOf(element)]) {
-    const found = fromReact(node) ?? fromVue(node) ?? fromSvelte(node);
-    if (found) return found;
-  }
-  return null;
-}
-
-/** @param {Element} element */
-export const componentOf = (element) => found(element)?.component;
-/** @param {Element} element */
-export const frameworkOf = async (element) => found(element);
