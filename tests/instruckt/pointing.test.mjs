@@ -76,6 +76,7 @@ test("what hovering shows and what moves stand still until the note is written",
   await until(async () => (await page.evaluate("drawn")) > drawn + 1);
 
   assert.deepEqual([note.context.frozen, note.context.steps], [true, [{ action: "hover", name: '"Help"' }]]);
+  assert.equal(note.context.css_rules[0].selector, "#help:hover ~ #tip");
   const { json, pictures } = await site.compare(note);
   assert.deepEqual(json.changes, {});
   for (const picture of pictures) await assertShows(page, picture, GREEN);

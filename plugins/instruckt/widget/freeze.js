@@ -4,6 +4,13 @@ import { ancestorsOf } from "./anchor.js";
 const HELD = "data-backlot-hover";
 /** Not a class such as `md\:hover\:underline`. */
 const HOVER = /(?<!\\):hover\b/g;
+const HOVER_OR_HELD = `:is(:hover, [${HELD}])`;
+
+/**
+ * A selector as the page wrote it.
+ * @param {string} selector
+ */
+export const asWritten = (selector) => selector.replaceAll(HOVER_OR_HELD, ":hover");
 
 /**
  * @param {CSSStyleSheet | CSSRule | null} parent
@@ -33,7 +40,7 @@ export function holdHover(element) {
   const rules = /** @type {CSSStyleRule[]} */ (sheets.flatMap(rulesIn))
     .filter(({ selectorText }) => selectorText?.match(HOVER) && !selectorText.includes(HELD))
     .map((rule) => ({ rule, selectorText: rule.selectorText }));
-  for (const { rule, selectorText } of rules) rule.selectorText = selectorText.replace(HOVER, `:is(:hover, [${HELD}])`);
+  for (const { rule, selectorText } of rules) rule.selectorText = selectorText.replace(HOVER, HOVER_OR_HELD);
   for (const held of line) held.setAttribute(HELD, "");
   return () => {
     for (const { rule, selectorText } of rules) rule.selectorText = selectorText;

@@ -1,5 +1,6 @@
 // The stylesheet rules that set an element's look, few and short enough for a note.
 import { shorten } from "../dom.js";
+import { asWritten } from "../freeze.js";
 import { matchesOf } from "./cascade.js";
 import { Files } from "./files.js";
 import { placeOf } from "./sheets.js";
@@ -45,7 +46,7 @@ export async function rulesOf(element) {
   const universal = matches.filter(({ selector }) => selector === "*");
   const files = new Files(element.ownerDocument);
   const rules = [...specific, ...universal.slice(0, 1)].slice(0, MOST_RULES).map(async (match) => ({
-    selector: shorten(match.selector, 160),
+    selector: shorten(asWritten(match.selector), 160),
     declarations: declarationsOf(match.style),
     media: shorten(match.around.join(" "), 160) || undefined,
     ...(match.rule && (await placeOf(match.rule, files).catch(() => ({})))),

@@ -1,4 +1,5 @@
 // Takes selectors apart.
+import { asWritten } from "../freeze.js";
 
 /** An escape, a string, a bracket or a comma. */
 const MARK = /\\.|"(?:\\.|[^"\\])*"|[()[\],]/g;
@@ -59,7 +60,7 @@ export function specificityOf(list) {
  * @param {string} list
  */
 export function gistOf(list) {
-  return list
+  return asWritten(list)
     .replace(/\[data-v-\w+\]|:where\(\.svelte-\w+\)|\.svelte-\w+/g, "")
     .replace(/\s*([>+~,])\s*|["'*]|:(?=:)/g, "$1")
     .replace(/(^|,)\s*&\s*/g, "$1")
