@@ -22,7 +22,7 @@ QUICK := $(wildcard tests/compatibility/*.test.mjs tests/releases/*.test.mjs tes
 # The bundles are committed, so that a build needs no Node. A checksum of their sources says when to make them again,
 # since the times of the files in a fresh clone say nothing.
 BUNDLED := $(sort $(wildcard $(addsuffix /*.js,host/browser/page $(addprefix host/browser/page/,controls read record work) \
-	wit/page plugins/instruckt/widget plugins/instruckt/dashboard)))
+	wit/page plugins/instruckt/widget plugins/instruckt/widget/picture plugins/instruckt/dashboard)))
 CHECKSUM := cat $(BUNDLED) tests/setup/bundle.mjs tests/package-lock.json | cksum
 UNCHANGED := $(CHECKSUM) | cmp -s - tests/setup/bundles.sum
 

@@ -1,6 +1,5 @@
 // The widget as a whole: its toolbar, its modes, and what each key and click does in them.
 import { boxOf, pictureArea, selectorsOf, shownBoxOf } from "./anchor.js";
-import { drawPicture } from "./capture.js";
 import { describePlace, labelOf } from "./describe.js";
 import { h, icon, shorten, threadOf } from "./dom.js";
 import { watchErrors } from "./errors.js";
@@ -10,6 +9,7 @@ import { Markers } from "./markers.js";
 import { Notes, keyOf } from "./notes.js";
 import { button, composerPanel, listPanel, threadPanel } from "./panels.js";
 import { Picker, selectedText } from "./picker.js";
+import { drawPicture } from "./picture/draw.js";
 import { bridgeTransport, httpTransport } from "./transport.js";
 
 const STARTED = Symbol.for("backlot.notes");
@@ -231,7 +231,9 @@ class Widget {
   /** @param {Element} element */
   takePicture(element) {
     const { picture } = this.transport;
-    if (!picture) return drawPicture(element);
+    const source = element.ownerDocument;
+    if (!picture)
+      return drawPicture(source, pictureArea(element.getBoundingClientRect(), source.defaultView ?? window));
     const area = window === top ? pictureArea(boxOf(element), window) : null;
     return this.layer.hiddenDuring(() => picture(area, selectorsOf(element)));
   }
