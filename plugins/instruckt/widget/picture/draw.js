@@ -5,6 +5,7 @@ import { fontRulesOf } from "./fonts.js";
 import { Tag, XHTML, svgOf } from "./markup.js";
 
 const LONGEST_SIDE = 2000;
+const NESTED_LOAD = 100;
 
 /**
  * The colour behind a page that has no background.
@@ -41,6 +42,8 @@ export async function drawPicture(source, area) {
   const svg = svgOf(stage, [...faces.flat(), page.styles.rule], sizeAt(zoom));
   image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   await image.decode();
+  // Firefox loads the drawings within an image only afterwards, and gives no sign of it.
+  if (svg.includes("data:image/svg")) await new Promise((resolve) => setTimeout(resolve, NESTED_LOAD));
 
   const size = sizeAt(Math.min(zoom, 2, LONGEST_SIDE / Math.max(area.width, area.height)));
   const canvas = Object.assign(document.createElement("canvas"), size);

@@ -2,7 +2,8 @@
 import { styleOf } from "../anchor.js";
 import { holdsSecret } from "../secrets.js";
 import { Tag } from "./markup.js";
-import { sidesOf } from "./placing.js";
+import { HOLDS_PLACED, placeAt, sidesOf } from "./placing.js";
+import { scrollBars } from "./skins.js";
 import { partStyleOf } from "./styles.js";
 
 /** @typedef {import("./copy.js").PageCopy} PageCopy */
@@ -33,7 +34,7 @@ export function makeControl(tag, element) {
   if (style.appearance === "none" || style.borderTopLeftRadius !== "0px") return;
   const [red, green, blue, alpha = 1] = style.backgroundColor.match(/[\d.]+/g)?.map(Number) ?? [];
   const plain = Math.abs(red - green) + Math.abs(green - blue) < 12 && alpha > 0 && style.backgroundImage === "none";
-  const usualBorder = /^2px (in|out)set|^1px solid rgb\((118, 118, 118|133, 133, 133)\)/.test(style.borderTop);
+  const usualBorder = / (in|out)set | solid rgb\((118, 118, 118|133, 133, 133)\)/.test(style.borderTop);
   if ((plain && usualBorder) || element.matches("progress, meter, [type=range]")) {
     tag.set({ border: "revert", "border-image": "revert", "border-radius": "revert", background: "revert" });
   }
@@ -51,6 +52,39 @@ export function scrolled(element, content) {
   return [new Tag("div").set({ margin, width: `${element.clientWidth - left - right}px` }).add(content)];
 }
 
+/** @param {Element} field */
+const overflows = (field) => field.scrollHeight > field.clientHeight || field.scrollWidth > field.clientWidth;
+
+/**
+ * Markup cannot scroll a text area, so a plain box stands in for it.
+ * @param {Tag} tag
+ * @param {HTMLTextAreaElement} field
+ */
+function fillScrolledText(tag, field) {
+  const { offsetWidth: width, offsetHeight: height, scrollLeft, scrollTop } = field;
+  const [top, right, bottom, left] = sidesOf(styleOf(field), "border-*-width");
+  const box = { x: -scrollLeft, y: -scrollTop, width: field.clientWidth, height: field.scrollHeight };
+  const text = placeAt(new Tag("div"), box)
+    .set({ padding: styleOf(field).padding })
+    .add([field.value]);
+  tag.set({ ...HOLDS_PLACED, "box-sizing": "border-box", width: `${width}px`, height: `${height}px` });
+  tag.add([text.set({ direction: styleOf(field).direction })]);
+  tag.add(scrollBars(field, { width: width - left - right, height: height - top - bottom }));
+}
+
+/**
+ * Firefox draws no check box, radio button or date in an image, so text stands in for them.
+ * @param {Tag} tag
+ * @param {HTMLInputElement} field
+ */
+function standInForFirefox(tag, field) {
+  if (/date|time/.test(field.type)) tag.attributes.type = "text";
+  const signs = { checkbox: "☐☑", radio: "○◉" }[field.type];
+  if (!signs || styleOf(field).appearance === "none") return;
+  tag.name = "span";
+  tag.set({ font: `${field.offsetHeight}px/1 sans-serif`, overflow: "visible" }).add([signs[Number(field.checked)]]);
+}
+
 /**
  * @param {Tag} tag
  * @param {any} field
@@ -63,10 +97,7 @@ export function fillField(tag, field, { masked, styles }) {
   // How far a field is scrolled tells how long its value is.
   const whole = !secret && shown === value;
 
-  // Markup cannot scroll a text area, so a plain box stands in for it.
-  if (field.localName === "textarea" && whole && (field.scrollTop || field.scrollLeft)) {
-    return void tag.add(scrolled(field, [shown]));
-  }
+  if (field.localName === "textarea" && whole && overflows(field)) return fillScrolledText(tag, field);
   makeControl(tag, field);
   for (const name of KEPT_ATTRIBUTES.filter((name) => field.hasAttribute(name))) {
     tag.attributes[name] = masked(field.getAttribute(name));
@@ -84,5 +115,6 @@ export function fillField(tag, field, { masked, styles }) {
     if (value || field.hasAttribute("value")) tag.attributes.value = shown;
     if (field.checked) tag.attributes.checked = "";
     if (whole && field.scrollLeft) tag.set({ "text-indent": `${-field.scrollLeft}px` });
+    if (CSS.supports("-moz-appearance", "none")) standInForFirefox(tag, field);
   }
 }

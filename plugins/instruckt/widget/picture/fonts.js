@@ -57,7 +57,7 @@ async function fetchFaces(url, files) {
 function embedFace({ rule, base }, files) {
   const sources = rule.style.getPropertyValue("src");
   const urls = sources.match(/url\(".*?"\)( format\(.*?\))?/g) ?? [];
-  const best = [/woff2/, /woff/, /truetype|opentype|\.[ot]tf/, /./].flatMap((kind) =>
+  const best = [/woff2/, /woff/, /"(true|open)type|\.[ot]tf/, /./].flatMap((kind) =>
     urls.filter((it) => kind.test(it)),
   );
   return files.embed(best.length ? rule.cssText.replace(sources, () => best[0]) : rule.cssText, base);

@@ -14,7 +14,7 @@ const MOST_LAID_OUT = 40;
 const HEADROOM = 200;
 const MARKER_STYLES = /^(content|color|-webkit-text-fill-color|font-(family|size|weight))$/;
 const FLOW_STYLES =
-  /^(display|padding-|flex-(direction|wrap)|(align|justify)-(content|items)|grid-(template|auto)|(row|column)-gap)/;
+  /^(display|direction|padding-|flex-[dw]|(align|justify)-(content|items)|grid-(template|auto)|\w+-gap)/;
 
 /**
  * @param {Element} element
@@ -83,6 +83,7 @@ export function inlineParts(parts, element, space) {
       padding: edges.map((edge) => `${edge}px`).join(" "),
       "line-height": `${box.height - edges[0] - edges[2] + 2 * HEADROOM}px`,
       "text-align": first ? "start" : "end",
+      direction: style.direction,
       "text-indent": "0",
       "text-wrap": "nowrap",
     });

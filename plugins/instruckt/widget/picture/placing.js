@@ -16,7 +16,8 @@ export const VIEWPORT = { x: 0, y: 0, scaleX: 1, scaleY: 1 };
 export const HOLDS_PLACED = {
   display: "grid",
   "grid-template": "0 / 0",
-  "place-content": "start left",
+  "place-content": "start",
+  direction: "ltr",
   padding: "0",
 };
 
@@ -29,7 +30,7 @@ const NO_TRANSFORM = { transform: "none", translate: "none", rotate: "none", sca
 export function placeAt(tag, { x, y, width, height }) {
   return tag.set({
     "grid-area": /absolute|fixed/.test(tag.style.get("position") ?? "") ? "auto" : "1 / 1",
-    "place-self": "start left",
+    "place-self": "start",
     inset: "auto",
     margin: `${y}px 0 0 ${x}px`,
     "box-sizing": "border-box",

@@ -8,8 +8,10 @@ import { placeAt, sidesOf, within } from "./placing.js";
 
 const BACKGROUND = /^background-/;
 const BORDER = /^border-(top|right|bottom|left)-/;
-const SKIN = /^(background-|border-(top|right|bottom|left)-|box-shadow|outline-)/;
+const SKIN = /^(background-|border-(top|right|bottom|left)-|box-shadow|outline-|direction)/;
 const BARE = { background: "none", border: "none", "box-shadow": "none", outline: "none" };
+/** In percent of its bar. */
+const SHORTEST_THUMB = 8;
 
 /** @param {number[]} sides */
 const pixels = (sides) => sides.map((side) => `${side}px`).join(" ");
@@ -92,17 +94,23 @@ export function scrollBars(element, inside) {
   /** @type {(box: Box, side: string, start: number, seen: number, all: number) => Tag[]} */
   const bar = (box, side, start, seen, all) => {
     if (Math.min(box.width, box.height) < 4 || seen >= all) return [];
-    const [from, to] = [start, start + seen].map((edge) => `${(100 * edge) / all}%`);
-    const background = `linear-gradient(to ${side}, #0000 ${from}, #8889 0 ${to}, #0000 0) content-box`;
-    return [placeAt(new Tag("div"), box).set({ background, padding: `${Math.min(box.width, box.height) / 4}px` })];
+    const thumb = Math.max(SHORTEST_THUMB, (100 * seen) / all);
+    const from = ((100 - thumb) * start) / (all - seen);
+    const stops = `#0000 ${from}%, #8b8b8b 0 ${from + thumb}%, #0000 0`;
+    const track = placeAt(new Tag("div"), box).set({
+      position: "relative",
+      padding: `${Math.min(box.width, box.height) / 4}px`,
+      background: `linear-gradient(to ${side}, ${stops}) content-box, light-dark(#fcfcfc, #2c2c2c)`,
+    });
+    return [track];
   };
   const thickness = inside.width - clientWidth;
   const x = styleOf(element).direction === "rtl" ? 0 : clientWidth;
   const upright = { x, y: 0, width: thickness, height: clientHeight };
-  const level = { x: 0, y: clientHeight, width: clientWidth, height: inside.height - clientHeight };
+  const level = { x: 0, y: clientHeight, width: inside.width, height: inside.height - clientHeight };
   return [
     ...bar(upright, "bottom", scrollTop, clientHeight, scrollHeight),
-    ...bar(level, x ? "right" : "left", Math.abs(scrollLeft), clientWidth, scrollWidth),
+    ...bar(level, "right", (x ? 0 : scrollWidth - clientWidth) + scrollLeft, clientWidth, scrollWidth),
   ];
 }
 

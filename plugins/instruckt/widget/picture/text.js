@@ -62,6 +62,7 @@ export function placeText(node, style, space, area) {
     return placeAt(new Tag("span"), line)
       .set({
         "line-height": `${line.height}px`,
+        direction: style.direction,
         "text-wrap": "nowrap",
         "text-indent": "0",
         "text-align-last": style.textAlign === "justify" ? "justify" : "start",
