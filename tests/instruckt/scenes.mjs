@@ -110,12 +110,12 @@ export const SCENES = {
     html: `<style>::backdrop { background: #00808080 } [popover]::backdrop { background: none }</style>
       <div style="position: fixed; inset: 0 0 50%; z-index: 2147483647; background: gold"></div>
       <div style="transform: scale(0.5); overflow: hidden"><dialog style="width: 240px; padding: 40px; outline: none">
-        ${WORDS.repeat(2)}<div popover style="padding: 12px; background: pink">On top</div></dialog></div>`,
+        ${WORDS.repeat(2)}<div popover="manual" style="padding: 12px; background: pink">On top</div></dialog></div>`,
     prepare: () => {
       document.querySelector("dialog").showModal();
       document.querySelector("[popover]").showPopover();
     },
-    target: "dialog > div",
+    target: "dialog",
   },
 };
 
