@@ -66,7 +66,7 @@ export class PageCopy {
         const backdrop = placeAt(this.styles.copy(element, partStyleOf(element, "::backdrop")), viewport);
         return layer().add([backdrop, ...this.place(element, VIEWPORT).map((tag) => tag.set({ "z-index": "auto" }))]);
       });
-    return layer().add([page, ...covers]);
+    return layer().add([page, ...covers, ...scrollBars(source.scrollingElement ?? source.documentElement, viewport)]);
   }
 
   /**
