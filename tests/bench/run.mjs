@@ -18,7 +18,7 @@ console.log("| Work | Backlot | Against | Ratio | Target |\n|---|---|---|---|---
 for (const name of wanted) {
   const { measure } = await import(`./${name}`);
   for (const { work, ours, peer, unit, target } of await measure()) {
-    const ratio = peer === undefined ? "" : `${(ours / peer).toPrecision(2)}×`;
+    const ratio = peer ? `${(ours / peer).toPrecision(2)}×` : "";
     const verdict = target === undefined ? "" : `≤ ${target}×${ours / peer <= target ? "" : ", missed"}`;
     console.log(`| ${work} | ${figure(ours, unit)} | ${figure(peer, unit)} | ${ratio} | ${verdict} |`);
   }
