@@ -1,10 +1,11 @@
 // A marker follows its element or hides. In each page the pinned element, and only that, has the attribute `it`.
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
 
 import { until } from "../support/backlot.mjs";
-import { markers, markerStandsAt, pin } from "./browser.mjs";
+import { button, markers, markerStandsAt, pin } from "./browser.mjs";
 import { startSite } from "./site.mjs";
 import { storedNote } from "./support.mjs";
 
@@ -24,6 +25,13 @@ const cards = (...all) => `<div>${all.map(card).join("")}</div>`;
 const pane = (title, ...texts) => `<section>${tag("h2")(title)}${texts.map(tag("p")).join("")}</section>`;
 const fields = (...rows) =>
   trees(...rows.map((name) => `<input value="${name.replace("*", "")}">|Tree|${name.includes("*") ? "*" : ""}Edit`));
+const details = (action) => `<tr><td colspan="3">${tag("button")(action)}</table>`;
+function tabs(selected, content) {
+  const all = ["Park", "Wood"].map(
+    (name) => `<button role="tab" aria-selected="${name === selected}">${name}</button>`,
+  );
+  return `<div role="tablist">${all.join("")}</div>${content}`;
+}
 
 /** The first page is pinned. Each of the others then takes its place. */
 const CASES = {
@@ -46,6 +54,22 @@ const CASES = {
     trees("Oak|T-4|Edit", "Ash|T-5|Edit", "Fir|T-6|Edit"),
     trees("Quercus|T-1|Edit", "*Ulmus|T-2|Edit", "Abies|T-3|Edit"),
   ],
+  "a row with its rank before it": [
+    table("No.|Name|Height", "1|Oak|40 m", "2|*Elm|30 m", "3|Fir|50 m"),
+    table("No.|Name|Height", "1|Ash|20 m", "2|Yew|10 m", "3|Box|5 m"),
+    table("No.|Name|Height", "1|*Elm|30 m", "2|Ash|20 m"),
+  ],
+  "a header": [
+    table("Name|*Kind|Height", "Oak|Tall|40 m"),
+    table("Name|*Sort|Height", "Elm|Wide|30 m"),
+    table("Name|Height", "Oak|40 m"),
+  ],
+  "the details under a row": [
+    trees("Oak|Tall|Edit", "Elm|Wide|Edit").replace("</table>", details("*Water")),
+    trees("Elm|Wide|Edit", "Oak|Tall|Edit").replace("</table>", details("Water")),
+    trees("Fir|Thin|Edit", "Elm|Wide|Edit").replace("</table>", details("*Water")),
+  ],
+  "an item under a tab": [tabs("Park", list("Oak", "*Elm")), tabs("Wood", list("Oak", "Elm"))],
   "an item": [
     list("Oak", "*Walnot", "Fir"),
     list("Oak", "Fir", "Ash"),
@@ -93,6 +117,22 @@ for (const [name, [first, ...others]] of Object.entries(CASES))
         await assertFollows(page, markup);
       }
   });
+
+test("a button is not followed to the question that a click brings, but is when its question is edited", async (t) => {
+  const next = `<button onclick="question.textContent = 'Do you own a car?'">Next</button>`;
+  const page = await site.open(t, `<p id="question">Do you like tea?</p><button it><span>Yes</span></button> ${next}`);
+  await pin(page, page.locator("[it] span"), "Yes");
+  await page.evaluate("question.innerHTML = 'Is that<br>your drink?'");
+  await markerStandsAt(page, page.locator("[it]"));
+  await button(page, "Next").click();
+  await until(async () => (await markers(page).count()) === 0);
+});
+
+test("a note that an earlier widget stored still finds its element", async (t) => {
+  const notes = JSON.parse(await readFile(new URL("../formats/instruckt-identity-1.json", import.meta.url), "utf8"));
+  const page = await site.open(t, trees("Fir|Thin|Edit", "Oak|Tall|Edit", "*Elm|Wide|Edit"), { notes });
+  await markerStandsAt(page, page.locator("[it]"));
+});
 
 test("an address that names another record has no marker, and one that only sorts or scrolls has", async (t) => {
   const markup = `<button id="buy">Buy</button>${list("Oak", "Elm")}<p id="end">End`;

@@ -54,3 +54,51 @@ test("a comparison that cannot reach the element takes no other for it", async (
   assert.deepEqual([json.found, json.changes], [false, null]);
   assert.equal((await readNotes(site.host.project))[0].after_screenshot, undefined);
 });
+
+test("a form that is answered at its own address stays among the steps", async (t) => {
+  const form = (question) => `<form method="post"><p>${question}</p><button>Yes</button></form>`;
+  const page = await site.open(t, form("Do you like tea?"));
+  site.markup = form("Do you own a car?");
+  await button(page, "Yes").click();
+  await page.getByText("Do you own a car?").waitFor();
+  await pin(page, button(page, "Yes"), "Second");
+  const note = await site.arrived("Second");
+  assert.deepEqual(note.context.steps, [{ action: "click", name: '"Yes"', wrote: true }]);
+  site.markup = form("Do you like tea?");
+  assert.equal((await site.compare(note)).json.found, false);
+});
+
+test("a comparison scrolls a virtual list, and opens the question before a deletion", async (t) => {
+  const page = await site.open(
+    t,
+    `<div id="port" style="height: 100px; overflow: auto"><ul id="rows" style="height: 3000px; margin: 0"></ul></div>
+    <button onclick="ask.showModal()">Delete</button><dialog id="ask"><p>Are you sure?</p><button>No</button></dialog>
+    <script>(port.onscroll = () => (rows.innerHTML = [0, 1, 2].map((at) => '<li style="translate: 0 ' +
+      port.scrollTop + 'px">Row ' + (port.scrollTop / 30 + at)).join("")))()</script>`,
+  );
+  await page.evaluate("port.scrollTop = 1500");
+  await page.getByText("Row 51").waitFor();
+  await pin(page, page.getByText("Row 51"), "Far down");
+  assert.deepEqual((await site.compare(await site.arrived("Far down"))).json.changes, {});
+
+  site.markup = site.markup.replace(/<button onclick.*?button>/, "<ul><li>Oak $&<li>Elm $&</ul>");
+  await page.reload();
+  await button(page, "Delete").last().click();
+  await pin(page, button(page, "No"), "Unclear");
+  const { json } = await site.compare(await site.arrived("Unclear"));
+  assert.deepEqual([json.changes, json.steps], [{}, { repeated: 1, skipped: [] }]);
+});
+
+test("a code in boxes that only the label of their group names is in no step", async (t) => {
+  const page = await site.open(
+    t,
+    `<label for="g">Verification code</label><hr><p id="g">${"<input maxlength=1>".repeat(6)}`,
+  );
+  for (const [at, digit] of [..."739184"].entries()) await page.locator("input").nth(at).fill(digit);
+  await pin(page, page.getByText("Verification code"), "Code");
+  const { steps } = (await site.arrived("Code")).context;
+  assert.deepEqual(
+    steps.map(({ value, secret }) => [value, secret]),
+    Array(6).fill([undefined, true]),
+  );
+});

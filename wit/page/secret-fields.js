@@ -55,6 +55,15 @@ function isCardNumber(text) {
 }
 
 /**
+ * Forms also point a label at a group of fields, which the browser does not count.
+ * @param {Element} element
+ */
+const labelFor = (element) =>
+  element.id
+    ? /** @type {Document} */ (element.getRootNode()).querySelector(`label[for="${CSS.escape(element.id)}"]`)
+    : null;
+
+/**
  * What an element's own markup calls it, or else the words just before it.
  * @type {(element: Element) => string}
  */
@@ -62,7 +71,7 @@ function plainLabel(element) {
   const root = /** @type {Document} */ (element.getRootNode());
   const named = attribute(element, "aria-labelledby").split(" ");
   const { labels } = /** @type {HTMLInputElement} */ (element);
-  const label = named.map((id) => root.getElementById?.(id)).find(Boolean) ?? labels?.[0];
+  const label = named.map((id) => root.getElementById?.(id)).find(Boolean) ?? labels?.[0] ?? labelFor(element);
   const before = element.previousElementSibling?.textContent ?? "";
   return (
     attribute(element, "aria-label") ||

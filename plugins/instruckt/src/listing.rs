@@ -65,7 +65,7 @@ fn fitted(mut note: Note) -> String {
 /// What finds elements again is long, and of no use to an agent.
 fn drop_identities(note: &mut Value) {
     let Some(context) = note.get_mut("context").and_then(Value::as_object_mut) else { return };
-    context.shift_remove("identity");
+    context.retain(|field, _| field != "identity" && field != "scrolled");
     for (list, field) in [("elements", "identity"), ("steps", "target")] {
         let items = context.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
         items.filter_map(Value::as_object_mut).for_each(|item| drop(item.shift_remove(field)));

@@ -111,11 +111,13 @@ fn look_again(note: &Note, url: &Url, is_moved: bool) -> Result<(Look, steps::Re
         let loaded = page.goto(url.as_str());
         loaded.map(|_| page).map_err(|error| error.during("Loading the annotated page (is the app running?)"))
     };
-    let look_at = |page: &Page, patience_ms: u32, remark| look(page, &json!([note, patience_ms, is_moved]), remark);
+    let look_at = |page: &Page, patience_ms: u32, is_same_state: bool, remark| {
+        look(page, &json!([note, patience_ms, { "isSameState": is_same_state, "anywhere": is_moved }]), remark)
+    };
 
     let fresh = load()?;
     let repeated = steps::repeat(&fresh, note, is_shared)?;
-    let look = look_at(&fresh, PATIENCE_MS, "The page was loaded afresh.")?;
+    let look = look_at(&fresh, PATIENCE_MS, repeated.skipped.is_empty(), "The page was loaded afresh.")?;
     if look.found.is_some() {
         return Ok((look, repeated));
     }
@@ -126,15 +128,19 @@ fn look_again(note: &Note, url: &Url, is_moved: bool) -> Result<(Look, steps::Re
     fresh.close()?;
     // Some of the steps may lead elsewhere than all of them did.
     if repeated.count > 0 && system::remaining() > TIME_TO_RELOAD {
-        let plain =
-            look_at(&load()?, PATIENCE_MS, "The element is on the freshly loaded page, but not after the steps.")?;
+        let plain = look_at(
+            &load()?,
+            PATIENCE_MS,
+            false,
+            "The element is on the freshly loaded page, but not after the steps.",
+        )?;
         if plain.found.is_some() {
             return Ok((plain, repeated));
         }
     }
     if let Some(tab) = tabs.iter().rev().find(|tab| page_of(&tab.url) == page_of(url.as_str())) {
         let remark = "The element is only in the person's open tab, which shows the fix only if it has reloaded.";
-        let theirs = look_at(&Page::from_id(&tab.id), 0, remark)?;
+        let theirs = look_at(&Page::from_id(&tab.id), 0, false, remark)?;
         if theirs.found.is_some() {
             return Ok((theirs, repeated));
         }

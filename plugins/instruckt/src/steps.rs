@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use backlot_sdk::browser::{ActOptions, Action, Button, Page, Target, Verdict, WatchWrites};
+use backlot_sdk::browser::{ActOptions, Action, Button, Page, Target, Verdict, WatchWrites, failure};
 use backlot_sdk::prelude::*;
 
 use crate::note::Note;
@@ -55,7 +55,11 @@ pub struct Repeated {
 pub fn repeat(page: &Page, note: &Note, is_shared: bool) -> Result<Repeated> {
     let steps: Vec<Step> = serde_json::from_value(note.get("context")["steps"].clone()).unwrap_or_default();
     let (mut repeated, mut has_looked) = (Repeated::default(), false);
+    if note.get("context")["steps_cut"] == true {
+        repeated.skipped.push("any earlier steps: the note keeps only the last".into());
+    }
     for step in steps {
+        let is_same_state = repeated.skipped.is_empty();
         let mut skip = |reason: &str| repeated.skipped.push(format!("{} {}: {reason}", step.action, step.name));
         let action = match step.plan(is_shared) {
             Ok(_) if system::remaining() < TIME_TO_LOOK => Err("there was no time left"),
@@ -64,14 +68,20 @@ pub fn repeat(page: &Page, note: &Note, is_shared: bool) -> Result<Repeated> {
         let Ok(action) = action.map_err(&mut skip) else { continue };
         let patience = PATIENCE_MS[usize::from(std::mem::replace(&mut has_looked, true))];
         let patience = patience.min(system::remaining().as_millis() as u32 / 4);
-        let Some(selectors) = page.evaluate(&scripts::proof("locate", &json!([step.target, patience])))? else {
+        let Some(selectors) =
+            page.evaluate(&scripts::proof("locate", &json!([step.target, patience, is_same_state])))?
+        else {
             skip("its element was not found");
             continue;
         };
         // Only now, since an app may load its data by POST.
         forbid_writes(page)?;
         let target = Target { alternatives: vec![selectors], ..Target::default() };
-        match page.act(action, target, &ActOptions { timeout_ms: Some(patience), ..ActOptions::default() }) {
+        // A "Delete" that opened the question which the note is about has deleted nothing.
+        let opener = &note.get("context")["identity"]["opener"];
+        let confirm = ["selectors", "marks", "rows"].iter().all(|field| step.target[field] == opener[field]);
+        match page.act(action, target, &ActOptions { confirm, timeout_ms: Some(patience), ..ActOptions::default() }) {
+            Err(error) if error.kind == failure::UNCONFIRMED => skip("it looks destructive"),
             Ok(_) => repeated.count += 1,
             Err(error) => skip(&error.message),
         }

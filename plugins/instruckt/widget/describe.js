@@ -1,5 +1,5 @@
 // What a note says about its element.
-import { keyStylesOf, nearbyTextOf, pageBoxOf, selectorsOf, stableClasses, textOf } from "./anchor.js";
+import { ancestorsOf, keyStylesOf, nearbyTextOf, pageBoxOf, selectorsOf, stableClasses, textOf } from "./anchor.js";
 import { shorten } from "./dom.js";
 import { identify } from "./identity/identify.js";
 import { withoutSecrets } from "./secrets.js";
@@ -27,6 +27,8 @@ export function describePlace({ elements: [element, ...others], selection = "", 
   const box = pageBoxOf(element);
   const selectors = selectorsOf(element);
   const masked = withoutSecrets(element.ownerDocument);
+  const ports = ancestorsOf(element).filter(({ scrollTop }) => scrollTop);
+  const scrolled = ports.map((port) => ({ selectors: selectorsOf(port), top: Math.round(port.scrollTop) }));
   const elements = others.map((other) => ({
     element_path: selectorsOf(other).join(" >>> "),
     text: shorten(masked(textOf(other)), 80),
@@ -51,6 +53,7 @@ export function describePlace({ elements: [element, ...others], selection = "", 
       identity: identify(element),
       elements: elements.length ? elements : undefined,
       area,
+      scrolled: scrolled.length ? scrolled : undefined,
       ...context,
     },
   };

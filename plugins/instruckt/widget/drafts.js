@@ -1,5 +1,6 @@
 // What is being written, kept for the tab: the agent's edits reload the page at any moment.
 import { pageOf, standingOf } from "./identity/address.js";
+import { keep, take } from "./tab-storage.js";
 
 /**
  * @typedef {object} Writing
@@ -8,28 +9,13 @@ import { pageOf, standingOf } from "./identity/address.js";
  * @property {import("./types.js").Place & Partial<import("./types.js").Note>} note The new one, or the one answered.
  */
 
-const NAME = "backlot-notes-draft";
-
 /** @param {Writing} writing */
 export function keepDraft(writing) {
-  // The picture may not fit, and the page may be allowed to store nothing.
-  for (const draft of [{ ...writing, note: { ...writing.note, screenshot: null } }, writing]) {
-    try {
-      sessionStorage.setItem(NAME, JSON.stringify(draft));
-    } catch {
-      return;
-    }
-  }
+  // The picture may not fit.
+  keep("draft", { ...writing, note: { ...writing.note, screenshot: null } });
+  keep("draft", writing);
 }
 
 /** @returns {Writing | undefined} The draft, if it is this page's. It is given once. */
-export function takeDraft() {
-  try {
-    const draft = JSON.parse(sessionStorage.getItem(NAME) ?? "");
-    if (pageOf(draft.note.url) !== pageOf(location.href) || standingOf(draft.note.url) === "other") return undefined;
-    sessionStorage.removeItem(NAME);
-    return draft;
-  } catch {
-    return undefined;
-  }
-}
+export const takeDraft = () =>
+  take("draft", ({ note }) => pageOf(note.url) === pageOf(location.href) && standingOf(note.url) !== "other");

@@ -3,15 +3,24 @@ import { boxOf, moved, shownBoxOf } from "./anchor.js";
 import { agentSpokeLast, h, shorten } from "./dom.js";
 import { on } from "./events.js";
 import { findElements } from "./identity/find.js";
+import { identify } from "./identity/identify.js";
 import { moveTo } from "./layer.js";
 import { keyOf } from "./notes.js";
 
 /** @typedef {import("./types.js").Note} Note */
 
+/**
+ * @typedef {object} Marker
+ * @property {Note} note
+ * @property {HTMLElement} pin
+ * @property {Element | null} element
+ * @property {import("./identity/types.js").Identity} [identity] The element's since an edit of the code changed it.
+ */
+
 const PIN_SIZE = 24;
 
 export class Markers {
-  /** @type {Map<string, { note: Note, pin: HTMLElement, element: Element | null }>} */
+  /** @type {Map<string, Marker>} */
   byKey = new Map();
   container = h("div");
 
@@ -36,6 +45,7 @@ export class Markers {
     }
     notes.forEach((note, index) => {
       const key = keyOf(note);
+      /** @type {Marker} */
       const marker = this.byKey.get(key) ?? { note, pin: this.newPin(key), element: null };
       this.byKey.set(key, Object.assign(marker, { note }));
       const state = note.unsent ? " (not sent yet)" : agentSpokeLast(note) ? " (the agent answered)" : "";
@@ -59,9 +69,22 @@ export class Markers {
   /**
    * Finds every element again, also those that are still there: an app may fill one with another row.
    * @param {import("./identity/survey.js").Survey} survey
+   * @param {import("./history/trail.js").Trail} trail
    */
-  seek(survey) {
-    for (const marker of this.byKey.values()) [marker.element] = findElements(marker.note, survey);
+  seek(survey, trail) {
+    for (const marker of this.byKey.values()) {
+      const { note, element: earlier, identity } = marker;
+      const { steps, identity: first } = note.context ?? {};
+      const renewed = identity && findElements({ ...note, context: { identity } }, survey)[0];
+      marker.element = renewed ?? findElements(note, survey)[0];
+      // What changes while the person does nothing is the agent's edit. From then on the element is known as it is now.
+      if (marker.element || !first || first.rows?.length || !((earlier && trail.isQuiet()) || trail.repeats(steps)))
+        continue;
+      [marker.element] = findElements({ ...note, context: { identity: identity ?? first } }, survey, {
+        isSameState: true,
+      });
+      if (marker.element) marker.identity = identify(marker.element);
+    }
   }
 
   place() {

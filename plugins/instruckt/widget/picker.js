@@ -29,14 +29,16 @@ export function selectedText(owner) {
 }
 
 /**
- * The element that an event is on. Nobody means one stroke of an icon.
+ * The element that an event is on. Nobody means one stroke of an icon, or the wrapper of a button's caption.
  * @param {Event} event
  */
 export function pointedAt(event) {
   const target = /** @type {Element} */ (event.composedPath()[0]);
   if (target.nodeType !== Node.ELEMENT_NODE) return null;
   const drawing = target.closest("svg");
-  return drawing && boxOf(drawing).width <= 64 ? (drawing.closest(CONTROL) ?? drawing) : target;
+  if (drawing && boxOf(drawing).width <= 64) return drawing.closest(CONTROL) ?? drawing;
+  const control = target.localName === "span" ? target.closest("button, a[href], [role=button]") : null;
+  return control && [control.textContent, ""].includes(target.textContent) ? control : target;
 }
 
 /** @type {(event: MouseEvent) => import("./types.js").Box} */

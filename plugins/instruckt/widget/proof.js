@@ -6,6 +6,7 @@ import {
   moved,
   pageBoxOf,
   pictureArea,
+  rootAt,
   selectorsOf,
   shownBoxOf,
   span,
@@ -34,14 +35,32 @@ async function awaited(find, patience) {
 }
 
 /**
+ * What is still opening has another size and colour, and may not even have begun to move.
+ * @param {Element} element
+ */
+function comeToRest(element) {
+  /** @type {string[]} */
+  const looks = [];
+  const isPassing = (/** @type {Animation} */ it) =>
+    it.playState === "running" && it.effect?.getComputedTiming().endTime !== Infinity;
+  return awaited(() => {
+    looks.push(JSON.stringify(boxOf(element)));
+    return (
+      (looks.length > 2 && new Set(looks.slice(-3)).size === 1 && !document.getAnimations().some(isPassing)) || null
+    );
+  }, 1500);
+}
+
+/**
  * The selectors of a step's element, or null.
  * @param {import("./identity/types.js").Identity} identity
  * @param {number} patience
+ * @param {boolean} isSameState
  */
-function locate(identity, patience) {
+function locate(identity, patience, isSameState) {
   const place = /** @type {Place} */ ({ context: { identity } });
   return awaited(() => {
-    const [element] = findElements(place, new Survey(), true);
+    const [element] = findElements(place, new Survey(), { isSameState, anywhere: true });
     return element?.checkVisibility() ? selectorsOf(element) : null;
   }, patience);
 }
@@ -50,15 +69,21 @@ function locate(identity, patience) {
  * Brings a note's elements into view, as the note saw them and without the widget, and describes them. Or gives null.
  * @param {Place} note
  * @param {number} patience
- * @param {boolean} anywhere
+ * @param {Parameters<typeof findElements>[2]} knowledge
  */
-async function inspect(note, patience, anywhere) {
+async function inspect(note, patience, knowledge) {
   const widget = document.querySelector(HOST_TAG);
   widget?.toggleAttribute("data-hidden", true);
   let release = () => {};
   Object.assign(window, { [UNDO]: () => (release(), widget?.toggleAttribute("data-hidden", false)) });
   const found = await awaited(() => {
-    const all = findElements(note, new Survey(), anywhere);
+    const all = findElements(note, new Survey(), knowledge);
+    // With no patience this is the person's own tab, which stays as it is.
+    for (const { selectors, top } of (!all[0] && patience && note.context?.scrolled) || []) {
+      rootAt(selectors)
+        ?.querySelector(String(selectors.at(-1)))
+        ?.scrollTo({ top, behavior: "instant" });
+    }
     release();
     if (all[0] && note.context?.hovered) release = holdHover(all[0]);
     return all[0]?.checkVisibility() ? all : null;
@@ -68,9 +93,7 @@ async function inspect(note, patience, anywhere) {
   if (!element) return null;
 
   await document.fonts.ready;
-  // What is still opening has another size and colour.
-  const passing = document.getAnimations().filter(({ effect }) => effect?.getComputedTiming().endTime !== Infinity);
-  await awaited(() => passing.every(({ playState }) => playState !== "running") || null, 1000);
+  await comeToRest(element);
   finishTransitions(element);
   if (shownBoxOf(element)?.height !== boxOf(element).height) {
     const tall = boxOf(element).height > innerHeight;

@@ -26,6 +26,8 @@ export interface Context {
   elements?: { element_path: string; text: string; framework?: Framework | null; identity: Identity }[];
   /** The area that was drawn, from the element's top left corner. */
   area?: Box;
+  /** What was scrolled around the element: a long list may draw only the rows in view. */
+  scrolled?: { selectors: string[]; top: number }[];
   /** The pointer was on the element, so its styles and its picture are those of `:hover`. */
   hovered?: boolean;
   /** The page's animations were stopped. */
@@ -33,6 +35,8 @@ export interface Context {
   /** The widget drew the picture, and not the browser. */
   picture_redrawn?: boolean;
   steps?: Step[];
+  /** There may have been earlier steps. */
+  steps_cut?: boolean;
   failed_requests?: string[];
   console_errors?: string[];
   viewport?: { width: number; height: number };

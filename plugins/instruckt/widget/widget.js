@@ -8,7 +8,7 @@ import { guardEvents, swallow } from "./events.js";
 import { holdAnimations, holdPointer } from "./freeze.js";
 import { watchErrors } from "./history/errors.js";
 import { watchRequests } from "./history/requests.js";
-import { Trail, hoverStep } from "./history/trail.js";
+import { STEPS_KEPT, Trail, hoverStep } from "./history/trail.js";
 import { findElements, rootsOf } from "./identity/find.js";
 import { Survey } from "./identity/survey.js";
 import { Layer, deepFocus, placeBeside } from "./layer.js";
@@ -102,10 +102,11 @@ export class Widget {
   /** Finds the elements of the markers and of the panel. */
   seek() {
     const survey = new Survey();
-    this.markers.seek(survey);
+    this.markers.seek(survey, this.trail);
     if (this.mode !== "picking") {
-      const found = this.about ? findElements(this.about, survey) : [];
-      const elements = found[0] ? found.filter((it) => it !== null) : [];
+      const [first, ...others] = this.about ? findElements(this.about, survey) : [];
+      const marked = first ?? (this.about && this.markers.elementOf(keyOf(/** @type {any} */ (this.about))));
+      const elements = marked ? [marked, ...others.filter((it) => it !== null)] : [];
       this.outlines.choice = { elements, area: this.about?.context?.area };
       this.outlines.caption = "";
     }
@@ -142,6 +143,7 @@ export class Widget {
     return {
       frozen: this.frozen ? true : undefined,
       steps: steps.length ? steps : undefined,
+      steps_cut: this.trail.here().length === STEPS_KEPT || undefined,
       failed_requests: failures.length ? failures : undefined,
       console_errors: this.recentErrors(),
       ...(this.transport.picture ? { window: true } : { picture_redrawn: true }),

@@ -20,7 +20,12 @@ export function watchErrors() {
   let errors = [];
   /** @param {unknown[]} parts */
   const keep = (...parts) => {
-    const text = shorten(withoutSecrets(document)(parts.map(errorText).join(" ")), 300);
+    // A long value in a query may be a token.
+    const whole = parts
+      .map(errorText)
+      .join(" ")
+      .replace(/([?&#][\w-]+=)[^\s&"':)]{12,}/g, "$1…");
+    const text = shorten(withoutSecrets(document)(whole), 300);
     errors = [...errors.filter((earlier) => earlier !== text), text].slice(-ERRORS_KEPT);
   };
 

@@ -4,6 +4,10 @@ import { withoutSecrets } from "../secrets.js";
 
 const FAILURES_KEPT = 10;
 
+/** @param {unknown} address */
+const urlOf = (address) =>
+  URL.canParse(`${address}`, document.baseURI) ? new URL(`${address}`, document.baseURI) : null;
+
 /**
  * Whether a request may change the app's data. A GraphQL query comes by POST, and does not. Another host's are mostly
  * counts of visits. If one is not, its step is repeated with that write held back.
@@ -12,7 +16,7 @@ const FAILURES_KEPT = 10;
  * @param {unknown} body
  */
 function isWrite(method, address, body) {
-  const host = URL.parse(String(address), document.baseURI)?.hostname ?? "";
+  const host = urlOf(address)?.hostname ?? "";
   if (host !== location.hostname && !/^(localhost|127\.0\.0\.1)$/.test(host)) return false;
   const isQuery = typeof body === "string" && /"query"\s*:\s*"(\s|\\n)*(query\b|\{)/.test(body);
   return !/^(GET|HEAD|OPTIONS)$/i.test(method) && !(isQuery && !/\bmutation\b/.test(body));
@@ -42,7 +46,7 @@ export function watchRequests(wrote) {
   let failures = [];
   /** @type {(method: string, address: unknown, status: number) => void} */
   const ended = (method, address, status) => {
-    const url = (status === 0 || status >= 400) && URL.parse(String(address), document.baseURI);
+    const url = (status === 0 || status >= 400) && urlOf(address);
     if (!url) return;
     // A query may hold a token.
     const where = withoutSecrets(document)((url.origin === location.origin ? "" : url.origin) + url.pathname);

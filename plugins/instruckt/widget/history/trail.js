@@ -1,16 +1,18 @@
 // The last few things that the person did at this address, which lead to what they see.
-import { CONTROL, textOf } from "../anchor.js";
+import { CONTROL, styleOf, textOf } from "../anchor.js";
 import { shorten } from "../dom.js";
 import { identify } from "../identity/identify.js";
 import { leadOf } from "../identity/marks.js";
 import { notePress, openerOf } from "../identity/openers.js";
 import { holdsSecret, withoutSecrets } from "../secrets.js";
+import { keep, take } from "../tab-storage.js";
 
 /** @typedef {import("../types.js").Step} Step */
 
-const STEPS_KEPT = 12;
+export const STEPS_KEPT = 12;
 /** A write that comes later than this after a step is not that step's. */
 const CONSEQUENCE_TIME = 1500;
+const ANSWER_TIME = 30_000;
 const TEXT_FIELD = "textarea, input:read-write, [contenteditable]:read-write";
 const PRESSED = `${CONTROL}, [role=option], [role=combobox], [role=checkbox], [role=switch], [role=treeitem]`;
 
@@ -23,6 +25,12 @@ function stored() {
   }
 }
 
+/** @param {Element} element A large part of the page that gives no sign of taking clicks. */
+const isBlank = (element) =>
+  !element.closest(`${PRESSED}, tr, li`) &&
+  element.querySelectorAll("*").length > 10 &&
+  styleOf(element).cursor !== "pointer";
+
 /**
  * An element as a person would name it: `"Edit" in the row of "Oak"`.
  * @param {Element} element
@@ -31,11 +39,12 @@ function stored() {
 function nameOf(element, target) {
   const [label] = /** @type {HTMLInputElement} */ (element).labels ?? [];
   const own = element.matches(`${TEXT_FIELD}, select`) ? "" : textOf(element);
-  const name = element.ariaLabel || (label && textOf(label)) || own || element.getAttribute("placeholder");
+  const name = element.ariaLabel || (label && textOf(label)) || own || target.marks[0];
   const leads = target.rows.map(({ telling }) => leadOf(telling));
   const lead = leads.find((mark) => mark && !target.marks.includes(mark) && !name?.includes(mark));
   const quoted = name && JSON.stringify(shorten(withoutSecrets(element.ownerDocument)(name), 60));
-  return `${quoted || target.selectors.at(-1)}${lead ? ` in the row of ${JSON.stringify(lead)}` : ""}`;
+  if (lead) return `${quoted || `a ${target.tag}`} in the row of ${JSON.stringify(lead)}`;
+  return quoted || String(target.selectors.at(-1));
 }
 
 /**
@@ -48,8 +57,20 @@ export function hoverStep(element) {
 }
 
 export class Trail {
-  /** @type {{ step: Step, element: WeakRef<Element>, address: string, time: number, stored: string }[]} */
-  entries = [];
+  /** @type {{ step: Step, element?: WeakRef<Element>, address: string, time: number, stored?: string }[]} */
+  entries = take("trail") ?? [];
+
+  constructor() {
+    // A form may be answered at its own address, with a page that only those steps lead to.
+    addEventListener("pagehide", () => {
+      const isSubmitted = this.entries.at(-1)?.step.wrote && !this.isQuiet(ANSWER_TIME);
+      if (isSubmitted)
+        keep(
+          "trail",
+          this.steps().map((step) => ({ step, address: location.href, time: -ANSWER_TIME })),
+        );
+    });
+  }
 
   /**
    * Takes an event that is on its way to the app.
@@ -65,7 +86,7 @@ export class Trail {
     const isPointed = event.type === (pointerType === "touch" ? "pointerup" : "pointerdown") && button !== 1;
     const isKeyed = event.type === "keydown" && (key === "Enter" || key === " ") && control.matches(PRESSED) && !field;
     if (isPointed || isKeyed) {
-      if (!control.closest("select")) this.add(control, button === 2 ? "right_click" : "click");
+      if (!control.closest("select") && !isBlank(control)) this.add(control, button === 2 ? "right_click" : "click");
       notePress(source);
     } else if (event.type === "keydown" && (key === "Escape" || (key === "Enter" && field))) {
       if (key !== "Escape" || !this.takesBack(source)) this.add(source, "press", key);
@@ -85,7 +106,7 @@ export class Trail {
     const isSecret = action !== "press" && value !== undefined && holdsSecret(element);
     const content = isSecret ? { value: undefined, secret: true } : { value: value?.slice(0, 500) };
     const last = this.entries.at(-1);
-    if (last?.element.deref() === element && action === "type" && last.step.action === "type") {
+    if (last?.element?.deref() === element && action === "type" && last.step.action === "type") {
       Object.assign(last.step, content);
       last.time = performance.now();
       return;
@@ -102,7 +123,7 @@ export class Trail {
    */
   takesBack(element) {
     const [last, opener] = [this.entries.at(-1), openerOf(element)];
-    const isUndone = last?.step.action === "click" && !last.step.wrote && opener && opener === last.element.deref();
+    const isUndone = last?.step.action === "click" && !last.step.wrote && opener && opener === last.element?.deref();
     if (isUndone) this.entries.pop();
     return isUndone;
   }
@@ -110,8 +131,27 @@ export class Trail {
   /** Marks the last step if the page's storage has changed since. */
   noteStorage() {
     const [last, now] = [this.entries.at(-1), stored()];
-    if (last && last.stored !== now) last.step.stored = true;
+    if (last?.stored !== undefined && last.stored !== now) last.step.stored = true;
     return now;
+  }
+
+  /** Whether the person's last step is too long ago to be changing the page still. */
+  isQuiet(time = 2 * CONSEQUENCE_TIME) {
+    return performance.now() - (this.entries.at(-1)?.time ?? -Infinity) > time;
+  }
+
+  /**
+   * Whether the person has done just these steps at this address.
+   * @param {Step[]} [steps]
+   */
+  repeats(steps = []) {
+    const told = (/** @type {Step[]} */ all) => all.map(({ action, name, value }) => [action, name, value]).join("\n");
+    return Array.isArray(steps) && told(steps) === told(this.here().map(({ step }) => step));
+  }
+
+  /** The entries since the address last changed: what came before is in the address. */
+  here() {
+    return this.entries.slice(this.entries.findLastIndex(({ address }) => address !== location.href) + 1);
   }
 
   /** The page has sent a write. */
@@ -120,17 +160,13 @@ export class Trail {
     if (last && performance.now() - last.time < CONSEQUENCE_TIME) last.step.wrote = true;
   }
 
-  /**
-   * The steps since the address last changed: what came before is in the address.
-   * @returns {Step[]}
-   */
+  /** @returns {Step[]} Those at this address, without secrets. */
   steps() {
     this.noteStorage();
     const masked = withoutSecrets(document);
-    const here = this.entries.slice(this.entries.findLastIndex(({ address }) => address !== location.href) + 1);
-    return here.map(({ step, element }) => {
+    return this.here().map(({ step, element }) => {
       // A field may turn out to be secret after it was typed in, and a secret may have been typed in another too.
-      const field = step.action === "type" && element.deref();
+      const field = step.action === "type" && element?.deref();
       const isSecret = (field && holdsSecret(field)) || (step.value && masked(step.value) !== step.value);
       return isSecret ? { ...step, value: undefined, secret: true } : { ...step };
     });

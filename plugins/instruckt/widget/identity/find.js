@@ -2,9 +2,10 @@
 import { nearbyTextOf, pageBoxOf, rootAt, textOf } from "../anchor.js";
 import { standingOf } from "./address.js";
 import { match } from "./match.js";
-import { Survey, lineOf } from "./survey.js";
+import { lineOf } from "./survey.js";
 
 /** @typedef {import("../types.js").Place} Place */
+/** @typedef {import("./survey.js").Survey} Survey */
 
 /**
  * For a note with no identity, which has only a selector, a box and some text. In a row, only the text can tell.
@@ -40,17 +41,20 @@ function bySelector({ context, element: tag, element_path, bounding_box: box, ne
 /**
  * A note's element and then its others, with null for each that is not there or cannot be told from another.
  * @param {Place} note
- * @param {Survey} [survey]
- * @param {boolean} [anywhere] The page is taken for the note's, whatever its address.
+ * @param {Survey} survey
+ * @param {object} [knowledge]
+ * @param {boolean} [knowledge.isSameState] The page is in the note's state, so that only an edit can have changed it.
+ * @param {boolean} [knowledge.anywhere] The page is taken for the note's, whatever its address.
  * @returns {(Element | null)[]}
  */
-export function findElements(note, survey = new Survey(), anywhere = false) {
+export function findElements(note, survey, { isSameState = false, anywhere = false } = {}) {
   try {
     const standing = anywhere ? "same" : standingOf(note.url);
     const { identity, elements = [] } = note.context ?? {};
     if (standing === "other" || (standing === "doubtful" && !identity?.rows.length)) return [null];
     if (!identity) return [bySelector(note, survey)];
-    return [identity, ...elements.map((it) => it.identity)].map((it) => match(it, survey, standing === "doubtful"));
+    const leeway = standing === "doubtful" ? "nothing" : isSameState ? "edits" : "state";
+    return [identity, ...elements.map((it) => it.identity)].map((it) => match(it, survey, leeway));
   } catch {
     // Another program's note may hold anything.
     return [null];

@@ -2,10 +2,11 @@
 import { selectorsOf } from "../anchor.js";
 import { withoutSecrets } from "../secrets.js";
 import { openerOf } from "./openers.js";
-import { Survey, lineOf, namesOf } from "./survey.js";
+import { Survey, namesOf, ownersOf } from "./survey.js";
 
 /** @typedef {import("./types.js").Identity} Identity */
 
+export const VERSION = 1;
 export const ENOUGH_AROUND = 4;
 
 /**
@@ -26,7 +27,12 @@ function describeRow(row, survey) {
 function surroundingsOf(element, survey) {
   const captions = new Set();
   const around = survey.around(element, ENOUGH_AROUND, captions).slice(0, 2 * ENOUGH_AROUND);
-  return { around, captions: around.filter((mark) => captions.has(mark)), heading: survey.headingOf(element) };
+  return {
+    around,
+    captions: around.filter((mark) => captions.has(mark)),
+    heading: survey.headingOf(element),
+    lead_in: survey.leadInOf(element),
+  };
 }
 
 /**
@@ -35,15 +41,17 @@ function surroundingsOf(element, survey) {
  * @returns {Identity}
  */
 function describe(element, survey) {
-  const rows = lineOf(element).filter(survey.isRow);
+  const rows = ownersOf(element).filter(survey.isRow);
   const place = rows.length ? survey.placeIn(element, rows[0]) : surroundingsOf(element, survey);
   return {
+    version: VERSION,
     selectors: selectorsOf(element),
     tag: element.localName,
     names: namesOf(element),
     marks: survey.marksOf(element),
     size: element.getElementsByTagName("*").length,
     rows: rows.map((row) => describeRow(row, survey)),
+    tab: survey.tabOf(element),
     ...place,
   };
 }

@@ -1,12 +1,13 @@
 // Finds the element that an identity was written down for, or none. Place alone never decides.
 import { rootAt } from "../anchor.js";
-import { ENOUGH_AROUND } from "./identify.js";
+import { ENOUGH_AROUND, VERSION } from "./identify.js";
 import { areEqual, echoes, isRewording, leadOf } from "./marks.js";
 import { openerOf } from "./openers.js";
 import { UNCHANGED, fitOfRow } from "./rows.js";
-import { CAPTIONED, lineOf, namesOf } from "./survey.js";
+import { CAPTIONED, HEADING, lineOf, namesOf, ownersOf } from "./survey.js";
 
 /** @typedef {import("./types.js").Identity} Identity */
+/** @typedef {import("./types.js").Leeway} Leeway */
 /** @typedef {import("./survey.js").Survey} Survey */
 
 /** A mark that more elements have than this leads nowhere. */
@@ -21,7 +22,7 @@ const WEIGHTS = { rows: 1000, shown: 200, words: 100, name: 50, tag: 20, surroun
  * @param {Survey} survey
  */
 function rowsAround(was, element, survey) {
-  let line = lineOf(element);
+  let line = ownersOf(element);
   const found = [];
   for (const wanted of was.rows) {
     const fits = line.map((outer) => fitOfRow(wanted, outer, survey));
@@ -51,32 +52,43 @@ function hasPlaceInRow({ column, path = [] }, element, row, survey) {
 }
 
 /**
- * How an element's surroundings stand to the identity's: the share kept, and whether only captions have changed.
+ * The share of the identity's surroundings that an element in no row has, or 0 if it may be another record's.
  * @param {Identity} was
  * @param {Element} element
  * @param {Survey} survey
+ * @param {{ isAlike: boolean, leeway: Leeway }} facts
  */
-function compareSurroundings({ around = [], captions = [], heading }, element, survey) {
+function surroundingsKept({ around = [], captions = [], heading, lead_in = [] }, element, survey, { isAlike, leeway }) {
   const now = survey.around(element, 2 * ENOUGH_AROUND);
   const others = around.filter((mark) => !heading?.includes(mark));
   const lost = others.filter((mark) => !echoes(now, mark));
-  const isSameRecord = lost.every((mark) => captions.includes(mark));
+  const kept = others.length ? 1 - lost.length / others.length : 1;
+  const onlyCaptionsChanged = lost.every((mark) => captions.includes(mark));
+  const isCaptioned = element.closest(CAPTIONED) !== null;
   const isUnderIt = heading === undefined || isRewording(heading, survey.headingOf(element) ?? "");
-  // A heading that alone has changed was edited.
-  if (!isUnderIt && !(isSameRecord && others.length > 1)) return { kept: 0, isSameRecord: false };
-  return { kept: others.length ? 1 - lost.length / others.length : 1, isSameRecord };
+  const before = [...survey.leadInOf(element), ...now];
+
+  const vetoes = {
+    // A heading names what follows it, whatever that is.
+    strangeSurroundings: kept < 0.5 && !(isAlike && element.closest(HEADING)),
+    changedWithItsSurroundings: !isAlike && !isCaptioned && !onlyCaptionsChanged,
+    otherHeading: !isUnderIt && !(leeway === "edits" && onlyCaptionsChanged && others.length > 1),
+    otherLeadIn: leeway !== "edits" && !lead_in.every((mark) => echoes(before, mark)),
+    changedWithNoLabel: leeway !== "edits" && !isAlike && !isCaptioned && !lead_in.length,
+  };
+  return Object.values(vetoes).some(Boolean) ? 0 : Math.max(kept, 0.1);
 }
 
 /**
  * @param {Identity} was
  * @param {Element} element
  * @param {Survey} survey
- * @param {boolean} isExact Its words and its rows must be as they were.
+ * @param {Leeway} leeway
  * @returns {number} How well an element fits, or 0 if it is another or may be.
  */
-function scoreOf(was, element, survey, isExact) {
+function scoreOf(was, element, survey, leeway) {
   const rows = rowsAround(was, element, survey);
-  if (!rows || (isExact && rows.some(({ fit }) => fit < UNCHANGED))) return 0;
+  if (!rows || (leeway === "nothing" && rows.some(({ fit }) => fit < UNCHANGED))) return 0;
   const [marks, names] = [survey.marksOf(element), namesOf(element)];
   const isSelected = element.matches(was.selectors.at(-1) ?? "*");
   const place = rows.length ? hasPlaceInRow(was, element, rows[0].row, survey) : isSelected;
@@ -87,19 +99,18 @@ function scoreOf(was, element, survey, isExact) {
     shown: element.checkVisibility(),
     size: element.getElementsByTagName("*").length === was.size,
   };
-  if (place === undefined || !(facts.words || facts.name || (place && facts.tag))) return 0;
-
   const isReworded = was.marks.filter((mark) => echoes(marks, mark)).length * 2 > was.marks.length;
+  const isSuggested = facts.words || facts.name || (facts.tag && (place || (isReworded && rows.length > 0)));
+  if (place === undefined || !isSuggested) return 0;
+
   const isAlike = facts.words || isReworded || (!was.marks.length && !marks.length);
   const beside = (rows.length ? was.rows[0].marks : (was.around ?? [])).filter((mark) => !was.marks.includes(mark));
   const isNeighbourThatMovedUp = !isAlike && beside.includes(marks[0]);
-  if (isNeighbourThatMovedUp || (isExact && !isAlike)) return 0;
+  const isInOtherTab = was.tab !== undefined && !isRewording(was.tab, survey.tabOf(element) ?? was.tab);
+  if (isNeighbourThatMovedUp || isInOtherTab || (leeway === "nothing" && !isAlike)) return 0;
 
-  const { kept, isSameRecord } = rows.length
-    ? { kept: 1, isSameRecord: true }
-    : compareSurroundings(was, element, survey);
-  // Words that change together with those around them are another record's.
-  if (kept < 0.5 || !(isAlike || isSameRecord || element.closest(CAPTIONED))) return 0;
+  const kept = rows.length ? 1 : surroundingsKept(was, element, survey, { isAlike, leeway });
+  if (!kept) return 0;
   const opener = was.opener && openerOf(element);
   if (was.opener && opener && !isOpener(was.opener, opener, survey)) return 0;
 
@@ -118,9 +129,9 @@ function scoreOf(was, element, survey, isExact) {
 
 /** @type {(was: Identity, opener: Element, survey: Survey) => boolean} */
 function isOpener(was, opener, survey) {
-  if (!was.rows.length) return scoreOf(was, opener, survey, false) > 0;
+  if (!was.rows.length) return scoreOf(was, opener, survey, "edits") > 0;
   // What was pressed outside any row, such as a button that closed something, says nothing of rows.
-  return !lineOf(opener).some(survey.isRow) || scoreOf(was, opener, survey, false) > 0;
+  return !lineOf(opener).some(survey.isRow) || scoreOf(was, opener, survey, "edits") > 0;
 }
 
 /**
@@ -151,13 +162,13 @@ function candidatesFor(was, root, survey) {
 /**
  * @param {Identity} was
  * @param {Survey} survey
- * @param {boolean} [isExact]
- * @returns {Element | null} None if two fit equally well.
+ * @param {Leeway} leeway
+ * @returns {Element | null} None if two fit equally well, or if a newer widget wrote the identity.
  */
-export function match(was, survey, isExact = false) {
-  const root = rootAt(was.selectors);
+export function match(was, survey, leeway) {
+  const root = was.version <= VERSION && rootAt(was.selectors);
   const scored = [...(root ? candidatesFor(was, root, survey) : [])]
-    .map((element) => ({ element, score: scoreOf(was, element, survey, isExact) }))
+    .map((element) => ({ element, score: scoreOf(was, element, survey, leeway) }))
     .sort((one, other) => other.score - one.score);
   return scored[0]?.score > (scored[1]?.score ?? 0) ? scored[0].element : null;
 }

@@ -2,6 +2,8 @@
 import { CONTROL } from "../anchor.js";
 import { POPUP } from "./survey.js";
 
+const LINKS = ["aria-controls", "aria-describedby", "popovertarget"];
+
 /** @type {Element[]} The last control that was pressed on the page itself and in each dialog, the latest first. */
 let pressed = [];
 
@@ -25,7 +27,7 @@ export function openerOf(element) {
   if (!popup) return undefined;
   const root = /** @type {Document | ShadowRoot} */ (popup.getRootNode());
   const id = CSS.escape(popup.id);
-  const named = popup.id ? root.querySelectorAll(`[aria-controls~="${id}"], [popovertarget="${id}"]`) : [];
+  const named = popup.id ? root.querySelectorAll(LINKS.map((name) => `[${name}~="${id}"]`).join()) : [];
   const label = root.getElementById(popup.getAttribute("aria-labelledby") ?? "");
   const openers = [named.length === 1 ? named[0] : null, label?.matches("[aria-haspopup]") ? label : null];
   const opener = [...openers, ...pressed].find((it) => it?.isConnected && !popup.contains(it));

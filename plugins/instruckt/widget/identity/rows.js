@@ -35,14 +35,21 @@ function onlyGainedOrLost(was, { marks }) {
   return holdsAll(marks, was.marks) || holdsAll(was.marks, marks);
 }
 
-/** @type {Rule} Only what it shares with its like has changed. */
-const keepsAllThatTellsIt = ({ telling }, { marks }) => telling.length > 1 && holdsAll(marks, telling);
+/** @type {Rule} Only what it shares with its like has changed, or the number before it, which is its rank. */
+function keepsAllThatTellsIt(was, { marks }) {
+  const telling = was.telling.filter((mark) => !(mark === was.marks[0] && /^\d{1,3}\.?$/.test(mark)));
+  return telling.length > 1 && holdsAll(marks, telling);
+}
 
 /** @type {Rule} */
 function keepsItsNameAndCode({ telling }, { marks }) {
-  const lead = leadOf(telling);
-  const codes = telling.filter((mark) => mark !== lead && isCode(mark));
-  return lead !== undefined && codes.length > 0 && holdsAll(marks, [lead, ...codes]);
+  const kept = telling.filter((mark) => marks.includes(mark));
+  return (
+    kept.length > 1 &&
+    kept.includes(leadOf(telling) ?? "") &&
+    kept.some(isCode) &&
+    holdsAll(marks, telling.filter(isCode))
+  );
 }
 
 /** @type {Rule} */

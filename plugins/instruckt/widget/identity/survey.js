@@ -5,14 +5,17 @@ import { holdsSecret } from "../secrets.js";
 
 const TABLE_ROW = "tr, [role=row]";
 const ROW = `${TABLE_ROW}, li, option, [role=listitem], [role=option], [role^=menuitem], [role=tab], [role=treeitem]`;
+const HEADER = "th, [role=columnheader]";
 const CELL = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
-const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
-export const POPUP = "dialog, [popover], [role=dialog], [role=alertdialog], [role=menu], [role=listbox]";
+export const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
+export const POPUP =
+  "dialog, [popover], [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [role=tooltip]";
 /** Their words are the app's own, and not those of a record that it shows. */
-export const CAPTIONED = "button, label, summary, input, select, textarea, [role=button]";
+export const CAPTIONED = "button, label, legend, summary, input, select, textarea, [role=button]";
 const SILENT = new Set(["script", "style", "noscript", "template", "textarea", "head", HOST_TAG]);
 const NAMES = ["id", "data-testid", "data-test", "data-cy", "name", "for"];
 const MOST_MARKS = 12;
+const LEAD_IN = 3;
 /** How many siblings on each side are looked at. */
 const REACH = 40;
 
@@ -48,6 +51,22 @@ export function lineOf(element) {
   }
   return line;
 }
+
+/**
+ * As `lineOf`, with the row whose details a table row spreads out, which stands before that and has more cells.
+ * @param {Element} element
+ */
+export function ownersOf(element) {
+  return lineOf(element).flatMap((outer) => {
+    const before = outer.previousElementSibling;
+    const isDetail = outer.matches(TABLE_ROW) && outer.querySelector(":scope > [colspan]:not([colspan='1'])");
+    return isDetail && before && before.childElementCount > outer.childElementCount ? [outer, before] : [outer];
+  });
+}
+
+/** @param {Element} element */
+const isHeaderRow = (element) =>
+  element.matches(TABLE_ROW) && !element.querySelector("td, [role$=cell]") && element.querySelector(HEADER) !== null;
 
 /** @param {Element} element */
 export function namesOf(element) {
@@ -142,9 +161,9 @@ export class Survey {
    */
   isRow = remembered(
     (element) =>
-      element.matches(ROW) ||
+      (element.matches(ROW) && !isHeaderRow(element)) ||
       (element.childElementCount > 0 &&
-        !element.matches(`${CELL}, ${POPUP}, body`) &&
+        !element.matches(`${TABLE_ROW}, ${CELL}, ${POPUP}, [role=tabpanel], body`) &&
         !element.parentElement?.matches(TABLE_ROW) &&
         this.hasLike(element) &&
         this.rowMarksOf(element).length > 1),
@@ -170,13 +189,19 @@ export class Survey {
   }
 
   /**
-   * The headers of the table that a row is in.
+   * The headers of the table that a row is in, or of the one that stands still above that.
    * @type {(row: Element) => string[]}
    */
   columnsOf = remembered((row) => {
-    const header = row.closest("table, [role=table], [role$=grid]")?.querySelector("th, [role=columnheader]");
+    const table = row.closest("table, [role=table], [role$=grid]");
+    const header =
+      table &&
+      lineOf(table)
+        .slice(0, 6)
+        .map((outer) => outer.querySelector(HEADER))
+        .find(Boolean);
     const cells = header?.closest(TABLE_ROW)?.querySelectorAll(CELL) ?? [];
-    return [...cells].map((cell) => this.marksOf(cell)[0] ?? "");
+    return cells.length < row.childElementCount ? [] : [...cells].map((cell) => this.marksOf(cell)[0] ?? "");
   });
 
   /**
@@ -210,7 +235,7 @@ export class Survey {
     };
     const isShown = element.checkVisibility();
     const isSkipped = (/** @type {Element} */ other) =>
-      this.isRow(other) || other.matches(POPUP) || (isShown && !other.checkVisibility());
+      this.isRow(other) || other.matches(`${POPUP}, [role=tabpanel]`) || (isShown && !other.checkVisibility());
     const marks = [];
     for (const inner of lineOf(element)) {
       if (marks.length >= enough || inner.matches(`${POPUP}, body`)) break;
@@ -222,6 +247,46 @@ export class Survey {
       }
     }
     return marks;
+  }
+
+  /**
+   * The last few words before an element in the smallest part of the page that has any: a question before its answers,
+   * or a record before its buttons.
+   * @param {Element} element
+   */
+  leadInOf(element) {
+    const isShown = element.checkVisibility();
+    const isSkipped = (/** @type {Element} */ other) =>
+      this.isRow(other) || other.matches(`${POPUP}, ${CAPTIONED}, nav`) || (isShown && !other.checkVisibility());
+    for (const inner of lineOf(element).slice(0, -1)) {
+      const marks = [...(inner.parentElement ? this.ownMarksOf(inner.parentElement) : [])];
+      let before = inner.previousElementSibling;
+      for (let distance = 0; before && distance < REACH && marks.length < LEAD_IN; distance++) {
+        if (!isSkipped(before)) marks.unshift(...this.collect(before, isSkipped));
+        before = before.previousElementSibling;
+      }
+      if (marks.length) return marks.slice(-LEAD_IN);
+    }
+    return [];
+  }
+
+  /**
+   * The name of the tab whose content an element is. Where no panel is marked, that is all which follows the tabs.
+   * @param {Element} element
+   */
+  tabOf(element) {
+    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    const panel = element.closest("[role=tabpanel]");
+    const own = panel && (root.getElementById(panel.getAttribute("aria-labelledby") ?? "") ?? panel.ariaLabel);
+    if (typeof own === "string") return own;
+    const isAbove = (/** @type {Element} */ tab) =>
+      (panel || !root.getElementById(tab.getAttribute("aria-controls") ?? "")) &&
+      tab.closest(POPUP) === element.closest(POPUP) &&
+      !tab.closest("[role=tablist]")?.contains(element) &&
+      tab.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING;
+    const tab = own ?? [...root.querySelectorAll("[role=tab][aria-selected=true]")].findLast(isAbove);
+    // Its words alone: a count in a tab's name changes.
+    return tab && this.marksOf(tab)[0]?.replace(/\s*\(\d+\)$/, "");
   }
 
   /**

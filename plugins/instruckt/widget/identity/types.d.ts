@@ -1,5 +1,6 @@
 /** What an element is known by. A mark is one thing that it shows: a text, a link's address or an icon's name. */
 export interface Identity {
+  version: number;
   /** One selector for each frame or shadow host around the element, then its own. */
   selectors: string[];
   tag: string;
@@ -17,6 +18,10 @@ export interface Identity {
   around?: string[];
   captions?: string[];
   heading?: string;
+  /** In no row: the last words before it. */
+  lead_in?: string[];
+  /** The tab that shows it. */
+  tab?: string;
   /** What opened the menu or dialog that it is in. */
   opener?: Identity;
 }
@@ -38,3 +43,9 @@ export interface Column {
   name: string;
   index: number;
 }
+
+/**
+ * What may explain a difference. With `edits`, the page is known to be in the state that it was in, so the code has
+ * changed. With `state`, another record may be showing. With `nothing`, the address already suggests that.
+ */
+export type Leeway = "edits" | "state" | "nothing";

@@ -84,7 +84,7 @@ export function read(widget, note, begun = "") {
     widget.dock.toast("Dismissed", note.comment, "Undo", widget.notes.dismiss(key, TOAST_TIME, failed));
   };
   const close = () => widget.panel === panel && widget.cancel();
-  const change = () => widget.holdsWriting() || edit(widget, widget.notes.get(key) ?? note);
+  const change = () => edit(widget, widget.notes.get(key) ?? note);
   const panel = threadPanel(widget.notes, note, { edit: change, dismiss, close }, begun);
   widget.dock.clearNews();
   widget.enter("reading", panel, note);

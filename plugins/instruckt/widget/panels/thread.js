@@ -31,14 +31,26 @@ export function threadPanel(notes, opened, { edit, dismiss, close }, begun) {
       await notes.reply(key, text);
       if (answer.value.trim() === text) answer.value = "";
     });
-  const finish = () => attempt.run(() => notes.update(key, { status: "resolved" }).then(close));
+  /** @param {() => unknown} action */
+  const unlessWriting = (action) => () =>
+    attempt.run(() => {
+      if (hasWriting()) throw new Error("Send your reply first, or clear it.");
+      return action();
+    });
+  const finish = unlessWriting(() => notes.update(key, { status: "resolved" }).then(close));
   const answer = textBox("Reply", "Reply to the agent…", send);
   answer.value = begun;
   const title = h("b");
   const tags = h("span", { class: "muted" });
   const messages = h("div", { class: "messages", role: "log" });
   const [resolve, reply] = [button("Resolve", finish), button("Reply", send, "primary")];
-  const changes = h("span", {}, button("Edit", edit), button("Dismiss", dismiss), resolve);
+  const changes = h(
+    "span",
+    {},
+    button("Edit", unlessWriting(edit)),
+    button("Dismiss", unlessWriting(dismiss)),
+    resolve,
+  );
   const hasWriting = () => Boolean(answer.value.trim());
 
   const refresh = () => {
