@@ -128,6 +128,23 @@ test("a button is not followed to the question that a click brings, but is when 
   await until(async () => (await markers(page).count()) === 0);
 });
 
+test("a dialog stays that of the row that opened it, also when that row is gone", async (t) => {
+  const ask = `<dialog id="ask"><p>Sure?</p><button it>OK</button></dialog>`;
+  const page = await site.open(
+    t,
+    list(...["Oak", "Elm"].map((name) => `${name} <button onclick="ask.show()">Fell</button>`)) + ask,
+  );
+  await button(page, "Fell").last().click();
+  await pin(page, page.locator("[it]"), "Elm's");
+  await markerStandsAt(page, page.locator("[it]"));
+  await page.evaluate("ask.close()");
+  await button(page, "Fell").first().click();
+  await page.evaluate("document.querySelector('li').remove()");
+  await page.keyboard.press("Alt+l");
+  await page.getByText("element not shown now").waitFor();
+  assert.equal(await markers(page).count(), 0);
+});
+
 test("a note that an earlier widget stored still finds its element", async (t) => {
   const notes = JSON.parse(await readFile(new URL("../formats/instruckt-identity-1.json", import.meta.url), "utf8"));
   const page = await site.open(t, trees("Fir|Thin|Edit", "Oak|Tall|Edit", "*Elm|Wide|Edit"), { notes });

@@ -58,7 +58,9 @@ pub fn repeat(page: &Page, note: &Note, is_shared: bool) -> Result<Repeated> {
     if note.get("context")["steps_cut"] == true {
         repeated.skipped.push("any earlier steps: the note keeps only the last".into());
     }
-    for step in steps {
+    let targets = steps.iter().map(|step| &step.target).chain([&note.get("context")["identity"]]);
+    let openers: Vec<_> = targets.map(|target| &target["opener"]).filter(|opener| opener.is_object()).collect();
+    for step in &steps {
         let is_same_state = repeated.skipped.is_empty();
         let mut skip = |reason: &str| repeated.skipped.push(format!("{} {}: {reason}", step.action, step.name));
         let action = match step.plan(is_shared) {
@@ -77,9 +79,9 @@ pub fn repeat(page: &Page, note: &Note, is_shared: bool) -> Result<Repeated> {
         // Only now, since an app may load its data by POST.
         forbid_writes(page)?;
         let target = Target { alternatives: vec![selectors], ..Target::default() };
-        // A "Delete" that opened the question which the note is about has deleted nothing.
-        let opener = &note.get("context")["identity"]["opener"];
-        let confirm = ["selectors", "marks", "rows"].iter().all(|field| step.target[field] == opener[field]);
+        // A "Delete" that opened a question has deleted nothing.
+        let confirm =
+            openers.iter().any(|it| ["selectors", "marks", "rows"].iter().all(|of| it[of] == step.target[of]));
         match page.act(action, target, &ActOptions { confirm, timeout_ms: Some(patience), ..ActOptions::default() }) {
             Err(error) if error.kind == failure::UNCONFIRMED => skip("it looks destructive"),
             Ok(_) => repeated.count += 1,

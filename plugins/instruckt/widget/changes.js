@@ -2,7 +2,7 @@
 
 /** What moves elements, or shows them, with no change of the document. */
 const QUIET_CHANGES = ["load", "transitionend", "animationend", "pointerover", "focusin", "input"];
-const SHORTEST_PAUSE = 16;
+const [SHORTEST_PAUSE, LONGEST_PAUSE] = [16, 500];
 /** The pause after a look is this many times as long as the look took, so a busy page keeps its time. */
 const THRIFT = 15;
 
@@ -56,6 +56,6 @@ export class Changes {
     this.isDue = this.hasMutated = false;
     this.look(hasMutated);
     const now = performance.now();
-    this.earliest = now + Math.min(1000, Math.max(SHORTEST_PAUSE, THRIFT * (now - began)));
+    this.earliest = now + Math.min(LONGEST_PAUSE, Math.max(SHORTEST_PAUSE, THRIFT * (now - began)));
   }
 }

@@ -57,12 +57,15 @@ function comeToRest(element) {
  * @param {number} patience
  * @param {boolean} isSameState
  */
-function locate(identity, patience, isSameState) {
+async function locate(identity, patience, isSameState) {
   const place = /** @type {Place} */ ({ context: { identity } });
-  return awaited(() => {
+  const found = await awaited(() => {
     const [element] = findElements(place, new Survey(), { isSameState, anywhere: true });
-    return element?.checkVisibility() ? selectorsOf(element) : null;
+    return element?.checkVisibility() ? element : null;
   }, patience);
+  // What is opening has classes that it will lose.
+  if (found) await comeToRest(found);
+  return found && selectorsOf(found);
 }
 
 /**

@@ -122,7 +122,7 @@ export class Trail {
    * @param {Element} element
    */
   takesBack(element) {
-    const [last, opener] = [this.entries.at(-1), openerOf(element)];
+    const [last, opener] = [this.entries.at(-1), openerOf(element)?.control];
     const isUndone = last?.step.action === "click" && !last.step.wrote && opener && opener === last.element?.deref();
     if (isUndone) this.entries.pop();
     return isUndone;

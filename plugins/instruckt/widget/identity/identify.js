@@ -62,8 +62,8 @@ function describe(element, survey) {
  */
 export function identify(element) {
   const survey = new Survey(withoutSecrets(element.ownerDocument));
-  const opener = openerOf(element);
-  const opened = opener && describe(opener, survey);
+  const opener = openerOf(element)?.control;
+  const opened = opener?.isConnected ? describe(opener, survey) : undefined;
   // One dialog is opened from many places. Only a row makes it that row's.
   const counts = opened?.rows.length || element.closest("[role=menu], [role=listbox]");
   return { ...describe(element, survey), opener: counts ? opened : undefined };

@@ -127,11 +127,13 @@ function scoreOf(was, element, survey, leeway) {
   );
 }
 
-/** @type {(was: Identity, opener: Element, survey: Survey) => boolean} */
-function isOpener(was, opener, survey) {
-  if (!was.rows.length) return scoreOf(was, opener, survey, "edits") > 0;
+/** @type {(was: Identity, opener: import("./openers.js").Opener, survey: Survey) => boolean} */
+function isOpener(was, { control, row }, survey) {
+  const lead = leadOf(was.rows[0]?.telling ?? []);
+  if (lead && row && !echoes(row, lead)) return false;
   // What was pressed outside any row, such as a button that closed something, says nothing of rows.
-  return !lineOf(opener).some(survey.isRow) || scoreOf(was, opener, survey, "edits") > 0;
+  const saysNothing = !control.isConnected || (was.rows.length > 0 && !lineOf(control).some(survey.isRow));
+  return saysNothing || scoreOf(was, control, survey, "edits") > 0;
 }
 
 /**
