@@ -128,6 +128,15 @@ test("a button is not followed to the question that a click brings, but is when 
   await until(async () => (await markers(page).count()) === 0);
 });
 
+test("nor is it followed to the record that a shortcut brings", async (t) => {
+  const shortcut = `<script>onkeydown = ({ key }) => key === "j" && (tree.textContent = "Elm")</script>`;
+  const page = await site.open(t, `<p id="tree">Oak</p><button it>Water</button> <button>Fell</button>${shortcut}`);
+  await pin(page, page.locator("[it]"), "Oak's");
+  await markerStandsAt(page, page.locator("[it]"));
+  await page.keyboard.press("j");
+  await until(async () => (await markers(page).count()) === 0);
+});
+
 test("a dialog stays that of the row that opened it, also when that row is gone", async (t) => {
   const ask = `<dialog id="ask"><p>Sure?</p><button it>OK</button></dialog>`;
   const page = await site.open(

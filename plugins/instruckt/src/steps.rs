@@ -56,7 +56,7 @@ pub fn repeat(page: &Page, note: &Note, is_shared: bool) -> Result<Repeated> {
     let steps: Vec<Step> = serde_json::from_value(note.get("context")["steps"].clone()).unwrap_or_default();
     let (mut repeated, mut has_looked) = (Repeated::default(), false);
     if note.get("context")["steps_cut"] == true {
-        repeated.skipped.push("any earlier steps: the note keeps only the last".into());
+        repeated.skipped.push("earlier steps, or keys such as arrows: the note does not keep them".into());
     }
     let targets = steps.iter().map(|step| &step.target).chain([&note.get("context")["identity"]]);
     let openers: Vec<_> = targets.map(|target| &target["opener"]).filter(|opener| opener.is_object()).collect();

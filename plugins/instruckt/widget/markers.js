@@ -73,16 +73,13 @@ export class Markers {
    */
   seek(survey, trail) {
     for (const marker of this.byKey.values()) {
-      const { note, element: earlier, identity } = marker;
-      const { steps, identity: first } = note.context ?? {};
-      const renewed = identity && findElements({ ...note, context: { identity } }, survey)[0];
-      marker.element = renewed ?? findElements(note, survey)[0];
-      // What changes while the person does nothing is the agent's edit. From then on the element is known as it is now.
-      if (marker.element || !first || first.rows?.length || !((earlier && trail.isQuiet()) || trail.repeats(steps)))
-        continue;
-      [marker.element] = findElements({ ...note, context: { identity: identity ?? first } }, survey, {
-        isSameState: true,
-      });
+      const { note } = marker;
+      // What changes while the person does nothing, or has done the same, is the agent's edit.
+      const isSameState = (marker.element && trail.isQuiet()) || trail.repeats(note.context?.steps);
+      const renewed = marker.identity && { ...note, context: { identity: marker.identity } };
+      marker.element = (renewed && findElements(renewed, survey)[0]) ?? findElements(note, survey)[0];
+      if (marker.element || !isSameState || note.context?.identity?.rows?.length !== 0) continue;
+      [marker.element] = findElements(renewed ?? note, survey, { isSameState });
       if (marker.element) marker.identity = identify(marker.element);
     }
   }

@@ -35,7 +35,7 @@ export interface Context {
   /** The widget drew the picture, and not the browser. */
   picture_redrawn?: boolean;
   steps?: Step[];
-  /** There may have been earlier steps. */
+  /** The person did more than the steps tell. */
   steps_cut?: boolean;
   failed_requests?: string[];
   console_errors?: string[];

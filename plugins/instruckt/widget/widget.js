@@ -8,7 +8,7 @@ import { guardEvents, swallow } from "./events.js";
 import { holdAnimations, holdPointer } from "./freeze.js";
 import { watchErrors } from "./history/errors.js";
 import { watchRequests } from "./history/requests.js";
-import { STEPS_KEPT, Trail, hoverStep } from "./history/trail.js";
+import { Trail, hoverStep } from "./history/trail.js";
 import { findElements, rootsOf } from "./identity/find.js";
 import { Survey } from "./identity/survey.js";
 import { Layer, deepFocus, placeBeside } from "./layer.js";
@@ -143,7 +143,7 @@ export class Widget {
     return {
       frozen: this.frozen ? true : undefined,
       steps: steps.length ? steps : undefined,
-      steps_cut: this.trail.here().length === STEPS_KEPT || undefined,
+      steps_cut: !this.trail.isWhole() || undefined,
       failed_requests: failures.length ? failures : undefined,
       console_errors: this.recentErrors(),
       ...(this.transport.picture ? { window: true } : { picture_redrawn: true }),

@@ -9,7 +9,7 @@ import { keep, take } from "../tab-storage.js";
 
 /** @typedef {import("../types.js").Step} Step */
 
-export const STEPS_KEPT = 12;
+const STEPS_KEPT = 12;
 /** A write that comes later than this after a step is not that step's. */
 const CONSEQUENCE_TIME = 1500;
 const ANSWER_TIME = 30_000;
@@ -59,6 +59,9 @@ export function hoverStep(element) {
 export class Trail {
   /** @type {{ step: Step, element?: WeakRef<Element>, address: string, time: number, stored?: string }[]} */
   entries = take("trail") ?? [];
+  lastInput = -Infinity;
+  /** The address at which a key was last pressed that is no step, such as an arrow or a shortcut of the app's. */
+  untoldAt = "";
 
   constructor() {
     // A form may be answered at its own address, with a page that only those steps lead to.
@@ -78,13 +81,17 @@ export class Trail {
    */
   hear(event) {
     const [source] = /** @type {Element[]} */ (event.composedPath());
-    if (!event.isTrusted || source.nodeType !== Node.ELEMENT_NODE || source.matches("html, body")) return;
+    if (!event.isTrusted || source.nodeType !== Node.ELEMENT_NODE) return;
     const { key, button, pointerType } = /** @type {KeyboardEvent & PointerEvent} */ (event);
     const field = source.closest(TEXT_FIELD);
     const control = source.closest(PRESSED) ?? source.closest("svg") ?? source;
     // Menus open as the button goes down, and then no click may come. A finger that goes down may only be scrolling.
     const isPointed = event.type === (pointerType === "touch" ? "pointerup" : "pointerdown") && button !== 1;
     const isKeyed = event.type === "keydown" && (key === "Enter" || key === " ") && control.matches(PRESSED) && !field;
+    const isKey = event.type === "keydown" && !/^(Alt|Control|Meta|Shift|Tab|F5)$/.test(key);
+    if (isPointed || isKey || event.type === "input") this.lastInput = performance.now();
+    if (isKey && !isKeyed && !field && key !== "Escape") this.untoldAt = location.href;
+    if (source.matches("html, body")) return;
     if (isPointed || isKeyed) {
       if (!control.closest("select") && !isBlank(control)) this.add(control, button === 2 ? "right_click" : "click");
       notePress(source);
@@ -135,9 +142,9 @@ export class Trail {
     return now;
   }
 
-  /** Whether the person's last step is too long ago to be changing the page still. */
+  /** Whether the person's last input is too long ago to be changing the page still. */
   isQuiet(time = 2 * CONSEQUENCE_TIME) {
-    return performance.now() - (this.entries.at(-1)?.time ?? -Infinity) > time;
+    return performance.now() - this.lastInput > time;
   }
 
   /**
@@ -146,7 +153,12 @@ export class Trail {
    */
   repeats(steps = []) {
     const told = (/** @type {Step[]} */ all) => all.map(({ action, name, value }) => [action, name, value]).join("\n");
-    return Array.isArray(steps) && told(steps) === told(this.here().map(({ step }) => step));
+    return Array.isArray(steps) && this.isWhole() && told(steps) === told(this.here().map(({ step }) => step));
+  }
+
+  /** Whether the steps are all that the person did at this address. */
+  isWhole() {
+    return this.here().length < STEPS_KEPT && this.untoldAt !== location.href;
   }
 
   /** The entries since the address last changed: what came before is in the address. */
