@@ -4,7 +4,7 @@ import { execFile, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { cp, mkdir, readFile, rm } from "node:fs/promises";
+import { cp, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -46,6 +46,12 @@ export async function installApp(name, archive) {
   await mkdir(adapters);
   await run("tar", ["xzf", archive, "--strip-components=1"], { cwd: adapters });
   return cwd;
+}
+
+/** Replaces a file in one step: a development server that saw it empty would reload the page. */
+export async function saveSource(file, text) {
+  await writeFile(`${file}~`, text);
+  await rename(`${file}~`, file);
 }
 
 /** Runs `node` with the arguments that `command` gives for a port, until the test ends. Gives the app's origin. */

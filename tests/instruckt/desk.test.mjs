@@ -2,13 +2,13 @@
 // XPath, which says where its marker must be.
 
 import assert from "node:assert/strict";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { BINARY, startHost, until } from "../support/backlot.mjs";
 import { launchNamed } from "../support/browser.mjs";
-import { installApp, nextCommand, packAdapters, startApp, viteCommand } from "./apps.mjs";
+import { installApp, nextCommand, packAdapters, saveSource, startApp, viteCommand } from "./apps.mjs";
 import { readNotes, result, writeNotes } from "./support.mjs";
 
 const archive = await packAdapters();
@@ -160,7 +160,7 @@ for (const [server, command] of Object.entries({ Vite: viteCommand, "Next.js": n
 
     for (const browser of ["chromium", "firefox"])
       await t.test(browser, async (t) => {
-        await Promise.all([writeNotes(project, []), writeFile(file, source)]);
+        await Promise.all([writeNotes(project, []), saveSource(file, source)]);
         const page = await (await launchNamed(t, browser)).newPage();
         page.setDefaultTimeout(120_000);
         await page.setViewport({ width: 1100, height: 760 });
@@ -194,7 +194,7 @@ for (const [server, command] of Object.entries({ Vite: viteCommand, "Next.js": n
 
         await page.reload();
         await person.sees(row("Alder"));
-        await writeFile(
+        await saveSource(
           file,
           FIX.reduce((text, [old, mended]) => text.replace(old, mended), source),
         );

@@ -7,17 +7,16 @@ import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 
 import { BINARY, startHost, until } from "../support/backlot.mjs";
-import { FRAMEWORKS, installApp, nextCommand, packAdapters, startApp, viteCommand } from "./apps.mjs";
+import { installApp, nextCommand, packAdapters, saveSource, startApp, viteCommand } from "./apps.mjs";
 import { launch } from "../support/browser.mjs";
 import { button, markers, pin, shareOf } from "./browser.mjs";
 import { dataUrl, note, pending, png, result, routeAt } from "./support.mjs";
 
 const archive = await packAdapters();
-const installing = Object.fromEntries(FRAMEWORKS.map((name) => [name, installApp(name, archive)]));
 
 /** Starts an app, and an agent's host on the same project. */
 async function start(t, name, command, policy) {
-  const project = await installing[name];
+  const project = await installApp(name, archive);
   const host = await startHost(t, { project, policy });
   const env = { ...host.env, BACKLOT_PROJECT: undefined, BACKLOT_BIN: BINARY, NEXT_TELEMETRY_DISABLED: "1" };
   return { host, project, origin: await startApp(t, project, command, env) };
@@ -98,7 +97,7 @@ async function visit(t, { host, origin, project }) {
       const original = await readFile(join(project, file), "utf8");
       t.after(() => writeFile(join(project, file), original));
       const source = original.replace(text, edited);
-      await writeFile(join(project, file), source.replace(/^ *import /m, "console.debug(1);\nconsole.debug(2);\n$&"));
+      await saveSource(join(project, file), source.replace(/^ *import /m, "console.debug(1);\nconsole.debug(2);\n$&"));
     },
   };
 }
