@@ -23,21 +23,27 @@ async function workIn(page) {
   return ((await read()).value - before.value) * 1000;
 }
 
+async function workWhileChanging(page) {
+  const timer = await page.evaluate("clock.textContent = 0, setInterval(() => clock.textContent++, 100)");
+  const work = await workIn(page);
+  assert.ok(await page.evaluate(`clearInterval(${timer}), clock.textContent > 10`));
+  return work;
+}
+
 export const measure = () =>
   scoped(async (t) => {
     const site = await startSite(t);
     const page = await site.open(t, TABLE);
+    const own = await workWhileChanging(page);
     for (const at of [0, 1, 2]) await pin(page, page.getByText(`Cell ${at}.1`, { exact: true }), `Note ${at}`);
     await site.arrived("Note 2");
     await page.evaluate(() => [...document.querySelectorAll("tr")].slice(0, 3).forEach((it) => it.remove()));
     await until(async () => (await markers(page).count()) === 0);
     await sleep(1000);
     const idle = await workIn(page);
-    await page.evaluate("setInterval(() => clock.textContent++, 100)");
-    const busy = await workIn(page);
-    assert.ok(await page.evaluate("clock.textContent > 10"));
+    const busy = (await workWhileChanging(page)) - own;
     return [
       { work: "The widget's work in an idle page, against the time that passed", ours: idle, target: 0.005 },
-      { work: "The same, with the page's own, while it changes ten times a second", ours: busy, target: 0.1 },
+      { work: "What the notes add while it changes ten times a second", ours: busy, target: 0.1 },
     ].map((figures) => ({ ...figures, peer: SPAN_MS, unit: "ms" }));
   });

@@ -31,12 +31,9 @@ export function icon(path) {
  * @param {number} limit
  */
 export function shorten(text, limit) {
-  const characters = [
-    ...text
-      .replace(/\s+/g, " ")
-      .trim()
-      .slice(0, 2 * limit + 2),
-  ];
+  const line = text.replace(/\s+/g, " ").trim();
+  if (line.length <= limit) return line;
+  const characters = [...line.slice(0, 2 * limit + 2)];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : characters.join("");
 }
 
