@@ -69,7 +69,7 @@ fn overview(request: &Request) -> Result<Overview> {
             if wanted(&outline) {
                 matching += 1;
                 if notes.len() < limit {
-                    // As text, a note takes a tenth of the memory.
+                    // A note stays text, since thousands may be asked for.
                     let mut note = format!(r#"{{"page":{},"note":"#, json!(page));
                     entry.write_with_status(&outline, &mut note)?;
                     notes.push(RawValue::from_string(note + "}")?);

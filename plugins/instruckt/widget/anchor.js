@@ -70,7 +70,7 @@ export function ancestorsOf(element) {
  * @param {Element} element
  * @returns {Document | ShadowRoot | null}
  */
-export function insideOf(element) {
+function insideOf(element) {
   return element.shadowRoot ?? /** @type {HTMLIFrameElement} */ (element).contentDocument ?? null;
 }
 

@@ -1,7 +1,7 @@
 // The toolbar, and the hint and the toasts above it.
 import { h, icon, shorten } from "./dom.js";
 import { on } from "./events.js";
-import { button } from "./panels/parts.js";
+import { button, keyHints } from "./panels/parts.js";
 
 export const TOAST_TIME = 8000;
 const PEN = "M12 20h9M16.5 3.5a2.1 2.1 0 0 1 3 3L7 19l-4 1 1-4z";
@@ -21,7 +21,7 @@ export class Dock {
   freeze = h("button", { "aria-keyshortcuts": "Alt+P", title: "Alt+P also holds what the pointer is on" }, "Freeze");
   finish = h("button");
   toolbar = h("div", { class: "toolbar", role: "group", "aria-label": "Annotations" }, this.annotate, this.list);
-  keys = h("div", {}, ...KEYS.flatMap(([key, effect]) => [h("kbd", {}, key), ` ${effect} `]));
+  keys = h("div", {}, ...keyHints(KEYS));
   hint = h("div", { class: "hint" }, "Click an element, select text or drag an area", this.keys);
   toasts = h("div", { class: "toasts", role: "status" });
   element = h("div", { class: "dock" }, this.toasts, this.hint, this.toolbar);

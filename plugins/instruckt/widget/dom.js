@@ -70,3 +70,16 @@ export function stepText({ action, name, value, secret }) {
   const content = secret ? " a secret in" : value === undefined ? "" : ` ${JSON.stringify(value)} in`;
   return `${String(action).replace("_", "-")}${content} ${name}`;
 }
+
+/**
+ * The rules directly in a sheet or a rule. A sheet from another origin cannot be read.
+ * @param {any} holder A sheet or a rule.
+ * @returns {any[]}
+ */
+export function rulesIn(holder) {
+  try {
+    return [...(holder?.cssRules ?? [])];
+  } catch {
+    return [];
+  }
+}

@@ -1,5 +1,6 @@
 // Holds what would pass: the page's `:hover` rules for an element, and its animations.
 import { ancestorsOf } from "./anchor.js";
+import { rulesIn } from "./dom.js";
 
 const HELD = "data-backlot-hover";
 /** Not a class such as `md\:hover\:underline`. */
@@ -12,19 +13,8 @@ const HOVER_OR_HELD = `:is(:hover, [${HELD}])`;
  */
 export const asWritten = (selector) => selector.replaceAll(HOVER_OR_HELD, ":hover");
 
-/**
- * @param {CSSStyleSheet | CSSRule | null} parent
- * @returns {CSSRule[]}
- */
-function rulesIn(parent) {
-  try {
-    const { cssRules = [], styleSheet } = /** @type {any} */ (parent);
-    return [...(styleSheet?.cssRules ?? cssRules)].flatMap((rule) => [rule, ...rulesIn(rule)]);
-  } catch {
-    // Another origin's sheet cannot be read.
-    return [];
-  }
-}
+/** @type {(holder: any) => CSSRule[]} */
+const allRulesIn = (holder) => rulesIn(holder.styleSheet ?? holder).flatMap((rule) => [rule, ...allRulesIn(rule)]);
 
 /** @param {Element[]} elements */
 const rootsOf = (elements) => [...new Set(elements.map((it) => /** @type {ShadowRoot} */ (it.getRootNode())))];
@@ -37,7 +27,7 @@ const rootsOf = (elements) => [...new Set(elements.map((it) => /** @type {Shadow
 export function holdHover(element) {
   const line = [element, ...ancestorsOf(element)];
   const sheets = rootsOf(line).flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
-  const rules = /** @type {CSSStyleRule[]} */ (sheets.flatMap(rulesIn))
+  const rules = /** @type {CSSStyleRule[]} */ (sheets.flatMap(allRulesIn))
     .filter(({ selectorText }) => selectorText?.match(HOVER) && !selectorText.includes(HELD))
     .map((rule) => ({ rule, selectorText: rule.selectorText }));
   for (const { rule, selectorText } of rules) rule.selectorText = selectorText.replace(HOVER, HOVER_OR_HELD);

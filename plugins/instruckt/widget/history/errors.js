@@ -1,8 +1,7 @@
 // Remembers the page's last errors.
 import { shorten } from "../dom.js";
 import { withoutSecrets } from "../secrets.js";
-
-const ERRORS_KEPT = 10;
+import { withLatest } from "./latest.js";
 
 /** @param {unknown} value */
 function errorText(value) {
@@ -26,7 +25,7 @@ export function watchErrors() {
       .join(" ")
       .replace(/([?&#][\w-]+=)[^\s&"':)]{12,}/g, "$1…");
     const text = shorten(withoutSecrets(document)(whole), 300);
-    errors = [...errors.filter((earlier) => earlier !== text), text].slice(-ERRORS_KEPT);
+    errors = withLatest(errors, text);
   };
 
   const original = console.error;

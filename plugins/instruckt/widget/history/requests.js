@@ -1,8 +1,7 @@
 // Watches the page's own requests: which of them failed, and when one was a write.
 import { shorten } from "../dom.js";
 import { withoutSecrets } from "../secrets.js";
-
-const FAILURES_KEPT = 10;
+import { withLatest } from "./latest.js";
 
 /** @param {unknown} address */
 const urlOf = (address) =>
@@ -51,7 +50,7 @@ export function watchRequests(wrote) {
     // A query may hold a token.
     const where = withoutSecrets(document)((url.origin === location.origin ? "" : url.origin) + url.pathname);
     const text = `${method.toUpperCase()} ${shorten(where, 200)}: ${status || "no answer"}`;
-    failures = [...failures.filter((earlier) => earlier !== text), text].slice(-FAILURES_KEPT);
+    failures = withLatest(failures, text);
   };
 
   window.fetch = new Proxy(fetch, {

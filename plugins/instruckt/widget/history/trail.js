@@ -13,6 +13,7 @@ const STEPS_KEPT = 12;
 /** A write that comes later than this after a step is not that step's. */
 const CONSEQUENCE_TIME = 1500;
 const ANSWER_TIME = 30_000;
+const HEARD = new Set(["pointerdown", "pointerup", "keydown", "input"]);
 const TEXT_FIELD = "textarea, input:read-write, [contenteditable]:read-write";
 const PRESSED = `${CONTROL}, [role=option], [role=combobox], [role=checkbox], [role=switch], [role=treeitem]`;
 
@@ -80,6 +81,7 @@ export class Trail {
    * @param {Event} event
    */
   hear(event) {
+    if (!HEARD.has(event.type)) return;
     const [source] = /** @type {Element[]} */ (event.composedPath());
     if (!event.isTrusted || source.nodeType !== Node.ELEMENT_NODE) return;
     const { key, button, pointerType } = /** @type {KeyboardEvent & PointerEvent} */ (event);

@@ -4,7 +4,7 @@ import { on } from "../events.js";
 import { markdownOf } from "../markdown.js";
 import { decoratePin } from "../markers.js";
 import { keyOf } from "../notes.js";
-import { button, panelFrame } from "./parts.js";
+import { button, keyHints, panelFrame } from "./parts.js";
 
 /** @typedef {import("../types.js").Note} Note */
 
@@ -68,7 +68,7 @@ export function listPanel(notes, { isShown, open, move, close }) {
     if (notes.problem) rows.append(h("p", { class: "notice" }, notes.problem));
     if (focused >= 0) (rows.querySelectorAll("button")[focused] ?? element).focus();
   };
-  const keys = KEYS.flatMap(([key, effect]) => [h("kbd", {}, key), ` ${effect} `]);
+  const keys = keyHints(KEYS);
   const element = panelFrame("Notes on this page", [h("b", {}, "Notes on this page")], close, [
     rows,
     h("div", { class: "muted keys" }, ...keys),

@@ -82,3 +82,6 @@ export function attempts() {
 export function selectionQuote(place) {
   return place.selected_text ? h("blockquote", {}, shorten(String(place.selected_text), 160)) : null;
 }
+
+/** @param {string[][]} keys Each is a key and what it does. */
+export const keyHints = (keys) => keys.flatMap(([key, effect]) => [h("kbd", {}, key), ` ${effect} `]);

@@ -1,5 +1,6 @@
 // Finds the style rules that apply to an element, and ranks them as the cascade does.
 import { styleOf } from "../anchor.js";
+import { rulesIn } from "../dom.js";
 import { specificityOf, split, unnest } from "./selectors.js";
 
 /**
@@ -20,19 +21,6 @@ import { specificityOf, split, unnest } from "./selectors.js";
  * @property {string} [selector]
  * @property {CSSStyleRule} [rule]
  */
-
-/**
- * A sheet from another origin cannot be read.
- * @param {any} holder A sheet or a rule.
- * @returns {any[]}
- */
-export function rulesIn(holder) {
-  try {
-    return [...(holder?.cssRules ?? [])];
-  } catch {
-    return [];
-  }
-}
 
 /**
  * @param {Element | null | undefined} element

@@ -1,5 +1,5 @@
 // Tells in which file, and on which line, a style rule was written.
-import { rulesIn } from "./cascade.js";
+import { rulesIn } from "../dom.js";
 import { placeAt } from "./files.js";
 import { pathOf } from "./paths.js";
 import { gistOf } from "./selectors.js";
