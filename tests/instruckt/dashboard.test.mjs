@@ -25,7 +25,8 @@ test("the Annotations page", async (t) => {
     }
     await card(0).locator("input").fill("x".repeat(10_001));
     await card(0).locator("input").press("Enter");
-    await card(0).getByText("10000 characters").waitFor();
+    const error = card(0).getByText("10000 characters");
+    await until(() => error.evaluate((it) => it.getBoundingClientRect().bottom <= innerHeight + 1));
     await card(0).locator("input").fill("");
   });
 

@@ -104,7 +104,10 @@ function controls(note, request) {
     problem.textContent = "";
     return request(...parts).then(
       () => true,
-      (error) => void (problem.textContent = error.message),
+      (error) => {
+        problem.textContent = error.message;
+        problem.scrollIntoView({ block: "nearest" });
+      },
     );
   };
   const pending = note.status === "pending";
