@@ -1,14 +1,13 @@
-//! Adds and removes entries in a policy's text, and leaves the rest as its user wrote it.
+//! Adds and removes a plugin's entry in a policy's text.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use backlot_shapes::Asks;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 use super::OriginList;
-
-const BOM: &str = "\u{feff}";
+use super::document::{child, edit, key_of, set, table};
 
 /// A plugin that is about to be installed.
 pub struct Proposal<'a> {
@@ -85,52 +84,6 @@ pub fn entry(text: &str, name: &str) -> Result<String> {
     Ok(document.to_string().trim_start().into())
 }
 
-/// The editor drops a byte order mark and carriage returns, so they are put back.
-fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
-    let plain = text.trim_start_matches(BOM).replace("\r\n", "\n");
-    let mut document: DocumentMut = plain.parse()?;
-    let (before, last_comments) = (document.to_string(), document.trailing().as_str().unwrap_or_default().to_owned());
-    change(&mut document)?;
-    let mut edited = document.to_string();
-    // A new entry is written before the file's last comments, which are about what they follow.
-    if let Some(old) = before.strip_suffix(&last_comments)
-        && let Some(added) = edited.strip_prefix(old).and_then(|rest| rest.strip_suffix(&last_comments))
-        && added.trim_start().starts_with('[')
-    {
-        edited = format!("{}\n\n{}", before.trim_end(), added.trim_start()).trim_start().into();
-    }
-    let edited = if text.contains("\r\n") { edited.replace('\n', "\r\n") } else { edited };
-    Ok(if text.starts_with(BOM) { format!("{BOM}{edited}") } else { edited })
-}
-
-/// How the policy spells a plugin's name.
-fn key_of(plugins: &Item, name: &str) -> Option<String> {
-    plugins.as_table_like()?.iter().map(|(key, _)| key.to_owned()).find(|key| key.to_lowercase() == name)
-}
-
-fn child<'a>(parent: &'a mut dyn TableLike, key: &str, empty: impl Into<Item>) -> Result<&'a mut dyn TableLike> {
-    if !parent.contains_key(key) {
-        parent.insert(key, empty.into());
-    }
-    parent.get_mut(key).and_then(Item::as_table_like_mut).with_context(|| format!("`{key}` is not a table"))
-}
-
-/// Sets a key, and keeps the comments on it.
-fn set(table: &mut dyn TableLike, key: &str, value: impl Into<Value>) {
-    let mut value = value.into();
-    match table.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
-        }
-        None => drop(table.insert(key, Item::Value(value))),
-    }
-}
-
-fn table<'a>(pairs: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-    InlineTable::from_iter(pairs).into()
-}
-
 /// Origins as the host reads them, so that a look-alike letter shows as what it is.
 fn origins(asked: &[String]) -> Value {
     match OriginList::parse(asked).unwrap_or_default() {
@@ -158,6 +111,7 @@ fn asked(Proposal { name: plugin, asks, .. }: &Proposal) -> Vec<(&'static str, V
         let mut browser = vec![("visit", origins(&ask.visit)), ("load", origins(&ask.load))];
         browser.extend((!profiles.is_empty()).then(|| ("profiles", profiles.into())));
         browser.extend(ask.script.then(|| ("script", true.into())));
+        browser.extend(ask.read_only.then(|| ("writes", "deny".into())));
         keys.push(("browser", table(browser)));
     }
     keys.extend(asks.mount.iter().map(|mount| ("routes", table([("mount", mount.into())]))));
@@ -168,6 +122,7 @@ fn asked(Proposal { name: plugin, asks, .. }: &Proposal) -> Vec<(&'static str, V
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::document::BOM;
 
     const OTHER: &str = "# Mine.\n[plugins.other] # Keep.\nmedia = true\n# http = 'any'\n";
 

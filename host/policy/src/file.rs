@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::origin::OriginList;
+use super::signatures::SignaturesTable;
 use super::values::{Digest, Many, Mount, Size, Text, Time};
 
 pub type OriginTexts = Many<Text<OriginList>>;
@@ -20,6 +21,8 @@ pub struct PolicyFile {
     /// The format's version.
     #[schemars(with = "Option<u32>", range(min = 1, max = 1))]
     version: Option<Version>,
+    /// Whose plugins may be installed.
+    pub(super) signatures: SignaturesTable,
     /// An entry for each plugin, by its file's name without `.wasm`.
     pub(super) plugins: BTreeMap<String, Entry>,
 }
@@ -182,6 +185,8 @@ pub struct Browser {
     pub script: bool,
     /// What becomes of a click on Delete, Pay and the like.
     pub destructive: Destructive,
+    /// Whether its pages may send requests that can change something.
+    pub writes: Writes,
     /// The origins whose certificate is taken though nobody vouches for it.
     pub untrusted_certificates: OriginTexts,
     /// What it may allow a page that asks.
@@ -221,6 +226,17 @@ pub enum Destructive {
     #[default]
     Confirm,
     /// It is refused.
+    Deny,
+}
+
+/// What becomes of a page's request that may change something.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Writes {
+    /// It is sent.
+    #[default]
+    Allow,
+    /// It never leaves the browser.
     Deny,
 }
 

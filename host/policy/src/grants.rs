@@ -8,7 +8,7 @@ use backlot_shapes::Asks;
 use http::HeaderName;
 use serde_json::{Map, Value};
 
-use super::{Destructive, Mount, Origins, Permission, SecretKind, Size};
+use super::{Destructive, Mount, Origins, Permission, SecretKind, Size, Writes};
 
 /// A plugin's grants. The default is nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,6 +59,7 @@ pub struct BrowserGrant {
     pub profiles: Vec<String>,
     pub script: bool,
     pub destructive: Destructive,
+    pub writes: Writes,
     pub untrusted_certificates: Origins,
     pub permissions: Vec<Permission>,
 }
@@ -136,7 +137,8 @@ impl Grants {
         self.browser = self.browser.zip(asks.browser.as_ref()).map(|(mut grant, ask)| {
             grant.profiles.retain(|name| ask.profiles.iter().any(|asked| asked == name || asked == "*"));
             let (visit, load) = (grant.visit.narrowed(&ask.visit), grant.load.narrowed(&ask.load));
-            BrowserGrant { visit, load, script: grant.script && ask.script, ..grant }
+            let writes = if ask.read_only { Writes::Deny } else { grant.writes };
+            BrowserGrant { visit, load, writes, script: grant.script && ask.script, ..grant }
         });
         if asks.mount.is_none() {
             self.routes = RoutesGrant::default();

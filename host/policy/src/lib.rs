@@ -1,18 +1,22 @@
 //! The policy: parsing and matching, with no I/O.
 
 pub mod address;
+mod document;
 pub mod edit;
+mod environment;
 mod file;
 mod grants;
 mod origin;
 mod resolve;
+pub mod signatures;
 mod ticket;
 mod values;
 pub mod words;
 
-pub use file::{Destructive, Permission, PolicyFile, SecretKind};
+pub use environment::Environment;
+pub use file::{Destructive, Permission, PolicyFile, SecretKind, Writes};
 pub use grants::{BrowserGrant, FolderGrant, FolderPath, Grants, Limits, RoutesGrant, SecretGrant};
 pub use origin::{OriginList, Origins, origin_of};
-pub use resolve::{Environment, Policy};
+pub use resolve::Policy;
 pub use ticket::split_ticket;
 pub use values::{Digest, Mount, Size};

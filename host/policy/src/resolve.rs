@@ -9,32 +9,28 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::environment::Environment;
 use super::file::{self, Entry, OriginTexts, PolicyFile, SecretKind};
+use super::signatures::Signatures;
 use super::values::{Lookup, Size, Text, Time};
 use super::{BrowserGrant, FolderGrant, FolderPath, Grants, Limits, OriginList, Origins, RoutesGrant, SecretGrant};
 
-/// What a policy may refer to.
-pub struct Environment<'a> {
-    /// Returns a variable's value.
-    pub variable: &'a dyn Fn(&str) -> Option<String>,
-    /// What `~` stands for.
-    pub user_home: &'a Path,
-    /// What a relative path starts from.
-    pub folder: &'a Path,
-}
-
 /// The grants of every plugin that has an entry.
 #[derive(Debug, Default)]
-pub struct Policy(BTreeMap<String, Grants>);
+pub struct Policy {
+    grants: BTreeMap<String, Grants>,
+    pub signatures: Signatures,
+}
 
 impl Policy {
     /// Reads the user's text over the `defaults`, which are in the same format.
     pub fn parse<'a>(text: &str, defaults: impl Iterator<Item = &'a str>, environment: &Environment) -> Result<Self> {
         let mut entries = BTreeMap::new();
         for default in defaults {
-            entries.append(&mut read(default)?);
+            entries.append(&mut by_name(toml::from_str::<PolicyFile>(default)?.plugins)?);
         }
-        for (name, entry) in read(text)? {
+        let file: PolicyFile = toml::from_str(text)?;
+        for (name, entry) in by_name(file.plugins)? {
             let default = entries.remove(&name).unwrap_or_default();
             entries.insert(name, entry.over(default));
         }
@@ -42,24 +38,25 @@ impl Policy {
             let grants = Resolver { environment, settings: Map::new() }.grants(entry);
             grants.with_context(|| format!("In [plugins.{name}]")).map(|grants| (name, grants))
         });
-        grants.collect::<Result<_>>().map(Self)
+        let signatures = file.signatures.resolve(environment).context("In [signatures]")?;
+        Ok(Self { grants: grants.collect::<Result<_>>()?, signatures })
     }
 
     /// What a plugin is granted, whether or not it asks.
     pub fn grants(&self, plugin: &str) -> Grants {
-        self.0.get(plugin).cloned().unwrap_or_default()
+        self.grants.get(plugin).cloned().unwrap_or_default()
     }
 
     /// The plugins that have an entry.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.grants.keys().map(String::as_str)
     }
 }
 
 /// Plugins' names have no letter case, so that an entry meant to restrict one cannot miss it.
-fn read(text: &str) -> Result<BTreeMap<String, Entry>> {
+fn by_name(written: BTreeMap<String, Entry>) -> Result<BTreeMap<String, Entry>> {
     let mut entries = BTreeMap::new();
-    for (name, entry) in toml::from_str::<PolicyFile>(text)?.plugins {
+    for (name, entry) in written {
         if entries.insert(name.to_lowercase(), entry).is_some() {
             bail!("[plugins.{name}] is there twice, in different letter case");
         }
@@ -192,6 +189,7 @@ impl Resolver<'_> {
             profiles: browser.profiles.0,
             script: browser.script,
             destructive: browser.destructive,
+            writes: browser.writes,
         })
     }
 

@@ -10,6 +10,7 @@ mod capabilities;
 mod jobs;
 mod loader;
 mod plugin;
+pub mod policy_file;
 mod registry;
 mod runtime;
 mod sandbox;

@@ -287,6 +287,12 @@ impl Plugin {
         self
     }
 
+    /// Says that it only reads pages. The host then lets none of their writes out, whatever the policy.
+    pub fn read_only_browser(mut self) -> Self {
+        self.browser().read_only = true;
+        self
+    }
+
     /// Asks for speech and video.
     pub fn media(mut self) -> Self {
         self.descriptor.asks.media = true;

@@ -82,6 +82,9 @@ pub struct BrowserAsk {
     pub profiles: Vec<String>,
     /// Whether it would run its own script in pages.
     pub script: bool,
+    /// It only reads, so the host is to let none of its pages' writes out, as under `writes = "deny"`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub read_only: bool,
 }
 
 /// One tool.

@@ -7,6 +7,7 @@ mod call;
 mod descriptor;
 mod error;
 pub mod media;
+pub mod person;
 
 pub use call::*;
 pub use descriptor::*;

@@ -6,10 +6,10 @@ use std::io::Write;
 use anyhow::{Context, Result, bail, ensure};
 use backlot_policy::edit::{self, Proposal};
 use backlot_policy::{Digest, words};
-use backlot_runtime::{Plugin, Runtime};
+use backlot_runtime::{Plugin, Runtime, policy_file};
 
 use super::files::replace_file;
-use super::{component, list, policy_file};
+use super::{component, list};
 use crate::output::outln;
 
 #[derive(clap::Args)]

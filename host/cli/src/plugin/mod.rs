@@ -6,8 +6,8 @@ mod component;
 mod files;
 mod list;
 mod new;
-mod policy_file;
 mod remove;
+mod test;
 
 use anyhow::Result;
 use backlot_base::Config;
@@ -19,6 +19,8 @@ pub enum Command {
     New(new::Arguments),
     /// Build a plugin's folder into a component
     Build(build::Arguments),
+    /// Run the tests of a plugin's folder
+    Test(test::Arguments),
     /// Install a plugin from a file, an HTTPS address or an OCI registry
     Add(add::Arguments),
     /// Name the plugins, and say why any is not in use
@@ -33,6 +35,7 @@ pub async fn run(config: Config, parts: Parts, command: Command) -> Result<i32> 
     match command {
         Command::New(arguments) => new::run(parts.bundle, &arguments),
         Command::Build(arguments) => build::run(&Runtime::new(config, parts)?, &arguments).await,
+        Command::Test(arguments) => return test::run(config, parts, &arguments).await,
         Command::Add(arguments) => add::run(&Runtime::new(config, parts)?, &arguments).await,
         Command::List => list::list(&Runtime::new(config, parts)?).await,
         Command::Inspect(arguments) => list::inspect(&Runtime::new(config, parts)?, &arguments).await,

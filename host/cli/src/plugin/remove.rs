@@ -4,9 +4,8 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use backlot_policy::edit;
-use backlot_runtime::Runtime;
+use backlot_runtime::{Runtime, policy_file};
 
-use super::policy_file;
 use crate::output::outln;
 
 #[derive(clap::Args)]

@@ -6,6 +6,7 @@ mod http;
 mod jobs;
 mod log;
 mod media;
+mod person;
 mod settings;
 mod store;
 mod system;

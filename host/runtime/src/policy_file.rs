@@ -1,12 +1,11 @@
-//! The policy's file, for the commands that change it.
+//! The policy's file, for the commands and the page with which its owner changes it.
 
 use std::{fs, io};
 
 use anyhow::{Context, Result};
 use backlot_base::Config;
-use backlot_runtime::Runtime;
 
-use super::files::replace_file;
+use crate::runtime::Runtime;
 
 const HEADING: &str = "# What each plugin may do. `backlot policy show` says it in plain words.\nversion = 1\n";
 
@@ -29,7 +28,9 @@ pub fn update(runtime: &Runtime, change: impl FnOnce(&str) -> Result<String>) ->
     let after = change(&before)?;
     runtime.bundle().parse_policy(&after, &path)?;
     if after != before {
-        replace_file(&path.canonicalize().unwrap_or(path), after.as_bytes())?;
+        let path = path.canonicalize().unwrap_or(path);
+        backlot_store::replace_file(&path, after.as_bytes())
+            .with_context(|| format!("{} cannot be written", path.display()))?;
     }
     Ok(())
 }

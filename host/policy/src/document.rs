@@ -1,0 +1,52 @@
+//! Changing a policy's text, and leaving the rest as its user wrote it.
+
+use anyhow::{Context, Result};
+use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
+
+pub const BOM: &str = "\u{feff}";
+
+/// The editor drops a byte order mark and carriage returns, so they are put back.
+pub fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
+    let plain = text.trim_start_matches(BOM).replace("\r\n", "\n");
+    let mut document: DocumentMut = plain.parse()?;
+    let (before, last_comments) = (document.to_string(), document.trailing().as_str().unwrap_or_default().to_owned());
+    change(&mut document)?;
+    let mut edited = document.to_string();
+    // A new entry is written before the file's last comments, which are about what they follow.
+    if let Some(old) = before.strip_suffix(&last_comments)
+        && let Some(added) = edited.strip_prefix(old).and_then(|rest| rest.strip_suffix(&last_comments))
+        && added.trim_start().starts_with('[')
+    {
+        edited = format!("{}\n\n{}", before.trim_end(), added.trim_start()).trim_start().into();
+    }
+    let edited = if text.contains("\r\n") { edited.replace('\n', "\r\n") } else { edited };
+    Ok(if text.starts_with(BOM) { format!("{BOM}{edited}") } else { edited })
+}
+
+/// How the policy spells a plugin's name.
+pub fn key_of(plugins: &Item, name: &str) -> Option<String> {
+    plugins.as_table_like()?.iter().map(|(key, _)| key.to_owned()).find(|key| key.to_lowercase() == name)
+}
+
+pub fn child<'a>(parent: &'a mut dyn TableLike, key: &str, empty: impl Into<Item>) -> Result<&'a mut dyn TableLike> {
+    if !parent.contains_key(key) {
+        parent.insert(key, empty.into());
+    }
+    parent.get_mut(key).and_then(Item::as_table_like_mut).with_context(|| format!("`{key}` is not a table"))
+}
+
+/// Sets a key, and keeps the comments on it.
+pub fn set(table: &mut dyn TableLike, key: &str, value: impl Into<Value>) {
+    let mut value = value.into();
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, Item::Value(value))),
+    }
+}
+
+pub fn table<'a>(pairs: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+    InlineTable::from_iter(pairs).into()
+}
