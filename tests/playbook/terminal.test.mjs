@@ -3,25 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { runBacklot, spawnBacklot, startHost, until } from "../support/backlot.mjs";
+import { runBacklot, startHost } from "../support/backlot.mjs";
 import { startPerson } from "../support/browser.mjs";
+import { answer } from "../support/terminal.mjs";
 import { add, click, IMPATIENT, startSite, written } from "./support.mjs";
-
-const TERMINAL = ["python3", "-c", "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))"];
-
-/** Runs a command, types a line once it has asked `question`, and gives how it ended. */
-async function answer(t, args, options, question, line) {
-  const { child, output, done } = spawnBacklot(args, {
-    ...options,
-    through: TERMINAL,
-    env: { ...options.env, TERM: "xterm" },
-  });
-  t.after(() => child.kill());
-  await until(() => question.test(output.stdout) || child.exitCode !== null);
-  assert.match(output.stdout, question);
-  child.stdin.write(`${await line()}\n`);
-  return done;
-}
 
 test("backlot run asks before a destructive step, and for a lost one", async (t) => {
   const site = await startSite(

@@ -6,7 +6,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { filesHolding, until } from "../support/backlot.mjs";
-import { startProbe, watchedServer } from "./support.mjs";
+import { click, openAt, startProbe, watchedServer } from "./support.mjs";
 
 const PASSWORD = "Lantern-quartz-9021";
 const target = (request) => new URL(request.url, "http://site").searchParams.get("to");
@@ -53,17 +53,6 @@ const VISITS = {
 };
 
 const sites = (t) => Promise.all([1, 2, 3].map(() => watchedServer(t, PAGES)));
-const click = (id, selector, options) => ({
-  op: "act",
-  id,
-  json: { action: { type: "click" }, target: { selector }, options },
-});
-
-async function openAt(probe, url, profile) {
-  const id = await probe.allowed({ op: "open", profile });
-  await probe.allowed({ op: "goto", id, url });
-  return id;
-}
 
 /** Each way is denied towards `other`, and reaches `friend`. A person's click starts it, as popups need. */
 async function tryWays(t, probe, ways, [site, friend, other], profile) {
@@ -110,7 +99,7 @@ test("the visit list holds where pages may load from anywhere", async (t) => {
   const id = await openAt(probe, site.url);
 
   await t.test("going to another origin, or to no web page", async () => {
-    await probe.denied({ op: "goto", id, url: other.url }, /browser\.visit = /);
+    await probe.denied({ op: "goto", id, url: other.url }, /browser = \{.*visit = /);
     await probe.denied({ op: "goto", id, url: `${site.url}/go?to=${other.url}` });
     for (const url of [
       import.meta.url,

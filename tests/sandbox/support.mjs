@@ -1,9 +1,12 @@
 // Gives orders to the probe plugin, which asks for everything, so that the policy alone decides.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import fs from "node:fs";
+import https from "node:https";
 import path from "node:path";
 
+import { selfSigned } from "../sites/support.mjs";
 import { serve, startHost, testPlugin } from "../support/backlot.mjs";
 
 /** The records of a home's audit log. */
@@ -66,4 +69,34 @@ export async function watchedServer(t, pages) {
     socket.destroy();
   });
   return site;
+}
+
+/** As `watchedServer`, over TLS that nobody vouches for, where a proxy sees no method. */
+export async function secureServer(t, handler) {
+  const files = Object.fromEntries(Object.entries(selfSigned()).map(([name, file]) => [name, fs.readFileSync(file)]));
+  const requests = [];
+  const server = https.createServer(files, (request, response) => {
+    requests.push({ method: request.method, url: request.url, headers: request.headers });
+    handler(request, response);
+  });
+  server.on("upgrade", (request, socket) => {
+    requests.push({ method: "UPGRADE", url: request.url, headers: request.headers });
+    socket.destroy();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => void server.close().closeAllConnections());
+  return { url: `https://localhost:${server.address().port}`, requests, cert: files.cert };
+}
+
+export const click = (id, selector, options) => ({
+  op: "act",
+  id,
+  json: { action: { type: "click" }, target: { selector }, options },
+});
+
+/** Opens a tab at an address, and gives its id. */
+export async function openAt(probe, url, profile) {
+  const id = await probe.allowed({ op: "open", profile });
+  await probe.allowed({ op: "goto", id, url });
+  return id;
 }

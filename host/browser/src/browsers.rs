@@ -8,8 +8,10 @@ use backlot_base::{Config, platform};
 use backlot_driver::Masked;
 use backlot_gate::proxy::Proxy;
 use backlot_gate::{Gate, Gatekeeper};
+use backlot_policy::{Need, Writes};
 use backlot_shapes::browser::{Open, PageInfo, WritesQuery, failure};
 use backlot_shapes::{Error, Result};
+use futures::future::OptionFuture;
 
 use crate::family::{Family, check_viewport};
 use crate::past_logs::PastLogs;
@@ -18,6 +20,7 @@ use crate::pool::{Connected, Pool};
 use crate::process::chrome::Chrome;
 use crate::process::endpoint::Endpoint;
 use crate::process::launch::{Launch, find};
+use crate::process::loan::Loan;
 use crate::process::profile::Profile;
 use crate::safety::secrets::Secrets;
 use crate::tab::TAB_LIMIT;
@@ -33,8 +36,8 @@ pub struct Browsers {
     running: tokio::sync::Mutex<HashMap<String, Connected>>,
     /// Those of `BACKLOT_BROWSER_ENDPOINT`.
     pool: Pool,
-    /// By plugin, for its throw-away contexts.
-    proxies: tokio::sync::Mutex<HashMap<String, Arc<Proxy>>>,
+    /// For throw-away contexts, by plugin and by whether they are in a sealed browser.
+    proxies: tokio::sync::Mutex<HashMap<(String, bool), Arc<Proxy>>>,
     families: Mutex<Vec<Arc<Family>>>,
     past_logs: PastLogs,
 }
@@ -60,26 +63,68 @@ impl Browsers {
         profile: Option<&str>,
         options: &Open,
     ) -> Result<PageInfo> {
-        let confined = !gate.browser()?.load.is_any();
-        let Connected { chrome, router } = self.browser_for(gate, profile, options).await?;
+        let (confined, sealed) = (gate.browser()?.is_confined(), gate.browser()?.writes == Writes::Deny);
+        let Connected { chrome, router } = match sealed {
+            true => self.sealed_browser(gate, options).await?,
+            false => self.browser_for(gate, profile, options).await?,
+        };
         if confined && chrome.attached && (profile.is_some() || !chrome.local) {
             let what = "use the browser of BACKLOT_BROWSER_ENDPOINT, in which its `load` list cannot be enforced";
-            return Err(gate.deny(what, "browser.load = \"any\""));
+            return Err(gate.deny_for(what, Need::LoadAny));
         }
-        let proxy = if confined && profile.is_none() { Some(self.proxy(gate).await?) } else { None };
-        let context = match profile {
-            Some(_) => None,
-            None => Some(chrome.create_context(proxy.as_deref()).await?),
+        let lender = match profile.filter(|_| sealed) {
+            Some(_) => Some(self.browser_for(gate, profile, options).await?.chrome),
+            None => None,
         };
+        let is_thrown_away = profile.is_none() || sealed;
+        let proxy = if is_thrown_away && (confined || sealed) { Some(self.proxy(gate, sealed).await?) } else { None };
+        let context = if is_thrown_away { Some(chrome.create_context(proxy.as_deref()).await?) } else { None };
+        let loan = lender.zip(context.as_ref()).map(|(lender, context)| Loan::take(lender, chrome.clone(), context));
+        let loan = OptionFuture::from(loan).await.transpose()?;
         // An attached browser has one profile, by whatever name.
         let shared = profile.filter(|_| !confined).map(|name| if chrome.attached { "" } else { name }.into());
         let secrets = Secrets::new(gate, shared);
-        let family = Arc::new(Family::new(chrome, gate.clone(), invocation, options, context, proxy, secrets));
+        let family = Family::new(chrome, gate.clone(), invocation, options, context, proxy, secrets);
+        let family = Arc::new(family.with_loan(loan));
         self.families.lock().unwrap().push(family.clone());
         family.set_gate(gate.clone());
         family.downloads.hold();
         let tab = router.create_tab(&family).await.inspect_err(|_| family.close())?;
         Ok(family.info(&tab))
+    }
+
+    fn is_headless(&self, options: &Open) -> bool {
+        self.config.headless.unwrap_or(options.headless.unwrap_or(false) || !platform::has_display())
+    }
+
+    async fn sealed_browser(&self, gate: &Gate, options: &Open) -> Result<Connected> {
+        if self.config.browser_endpoint.is_some() {
+            let what = "use the browser of BACKLOT_BROWSER_ENDPOINT, in which its writes cannot be denied";
+            return Err(gate.deny_for(what, Need::Writes));
+        }
+        self.keeper.ports().reserve_browsers();
+        let headless = self.is_headless(options);
+        let launch =
+            || Ok(Launch { program: find(&self.config)?, headless, confined: true, sealed: true, proxy: None });
+        let folder = format!("@{}-sealed", if headless { "headless" } else { "headed" });
+        self.join(&mut *self.running.lock().await, folder, launch, None).await
+    }
+
+    /// The browser of a profile's folder, which is started if no host has it.
+    async fn join(
+        &self,
+        running: &mut HashMap<String, Connected>,
+        folder: String,
+        launch: impl FnOnce() -> Result<Launch>,
+        confinement: Option<&Gate>,
+    ) -> Result<Connected> {
+        if let Some(browser) = running.get(&folder).filter(|browser| browser.chrome.root.is_connected()) {
+            return Ok(browser.clone());
+        }
+        let (router, wiring) = Connected::wiring(self.keeper.ports());
+        let profile = Profile::at(self.config.profiles_folder().join(&folder));
+        let chrome = Arc::new(Chrome::join(&profile, launch, confinement, wiring).await?);
+        Ok(running.entry(folder).insert_entry(Connected { chrome, router }).get().clone())
     }
 
     async fn browser_for(&self, gate: &Gate, profile: Option<&str>, options: &Open) -> Result<Connected> {
@@ -88,8 +133,7 @@ impl Browsers {
         if let Some(endpoint) = &self.config.browser_endpoint {
             return self.pool.browser(&Endpoint::parse(endpoint)?, options.browser, ports).await;
         }
-        let confined = !gate.browser()?.load.is_any();
-        let headless = self.config.headless.unwrap_or(options.headless.unwrap_or(false) || !platform::has_display());
+        let (confined, headless) = (gate.browser()?.is_confined(), self.is_headless(options));
         let plain = |name: &str| percent_encoding::utf8_percent_encode(name, UNSAFE_IN_FOLDER).to_string();
         let folder = match (profile, confined) {
             (Some(name), false) => plain(name),
@@ -100,30 +144,26 @@ impl Browsers {
         };
         let mut running = self.running.lock().await;
         running.retain(|_, browser| browser.chrome.root.is_connected());
-        let profiles = self.config.profiles_folder();
 
         // A throw-away context needs no browser of its own.
         let fits = |Connected { chrome, .. }: &&Connected| {
-            profile.is_none() && !confined && chrome.proxy.is_none() && chrome.visible != headless
+            profile.is_none() && !confined && chrome.proxy.is_none() && !chrome.sealed && chrome.visible != headless
         };
         let lender =
             || running.iter().filter(|(folder, _)| !folder.ends_with("-confined")).map(|(_, it)| it).find(fits);
         if let Some(browser) = running.get(&folder).or_else(lender) {
             return Ok(browser.clone());
         }
-        let launch = || Ok(Launch { program: find(&self.config)?, headless, confined, proxy: None });
-        let (router, wiring) = Connected::wiring(ports);
-        let confinement = (confined && profile.is_some()).then_some(gate);
-        let chrome = Arc::new(Chrome::join(&Profile::at(profiles.join(&folder)), launch, confinement, wiring).await?);
-        Ok(running.entry(folder).or_insert(Connected { chrome, router }).clone())
+        let launch = || Ok(Launch { program: find(&self.config)?, headless, confined, sealed: false, proxy: None });
+        self.join(&mut running, folder, launch, (confined && profile.is_some()).then_some(gate)).await
     }
 
-    async fn proxy(&self, gate: &Gate) -> Result<Arc<Proxy>> {
-        let mut proxies = self.proxies.lock().await;
-        if !proxies.contains_key(gate.plugin()) {
-            proxies.insert(gate.plugin().into(), Arc::new(Proxy::start(gate.clone()).await?));
+    async fn proxy(&self, gate: &Gate, sealed: bool) -> Result<Arc<Proxy>> {
+        let (mut proxies, key) = (self.proxies.lock().await, (gate.plugin().to_owned(), sealed));
+        if !proxies.contains_key(&key) {
+            proxies.insert(key.clone(), Arc::new(Proxy::start(gate.clone()).await?));
         }
-        Ok(proxies[gate.plugin()].clone())
+        Ok(proxies[&key].clone())
     }
 
     /// A plugin's tabs, open or closed.
@@ -188,13 +228,20 @@ impl backlot_driver::Browsers for Browsers {
     }
 
     fn tab(&self, gate: Gate, page: &str) -> Result<Box<dyn backlot_driver::Tab>> {
-        let confined = !gate.browser()?.load.is_any();
+        let (confined, sealed) = (gate.browser()?.is_confined(), gate.browser()?.writes == Writes::Deny);
         let tab = self.own_tab(&gate, page).ok_or_else(gone)?;
-        if confined && !tab.family.is_confined() {
-            tab.family.close();
-            return Err(
-                gate.deny("go on in a tab that was opened before its `load` list was set; it can open a new one", "")
-            );
+        let opened_before =
+            |rule| gate.deny(format_args!("go on in a tab that was opened before {rule}; it can open a new one"));
+        let outdated = match (sealed, tab.family.chrome.sealed) {
+            (true, false) => Some(opened_before("its writes were denied")),
+            (false, true) => {
+                Some(Error::new(failure::CLOSED, "The tab could only read, and was closed. Open a new one."))
+            }
+            _ => (confined && !tab.family.is_confined()).then(|| opened_before("its `load` list was set")),
+        };
+        if let Some(error) = outdated {
+            self.discard(|family| Arc::ptr_eq(family, &tab.family));
+            return Err(error);
         }
         tab.family.set_gate(gate);
         Ok(Box::new(tab))
@@ -224,6 +271,8 @@ impl backlot_driver::Browsers for Browsers {
     }
 
     async fn shutdown(&self) {
+        // What a sealed browser has paused goes on once this host lets go of it.
+        self.proxies.lock().await.iter().filter(|((_, sealed), _)| *sealed).for_each(|(_, proxy)| proxy.cut_off());
         self.discard(|_| true);
         // A browser that is still starting needs no goodbye: its keeper sees this process end.
         let running = self.running.try_lock().map(|mut running| std::mem::take(&mut *running)).unwrap_or_default();

@@ -8,10 +8,11 @@ use backlot_gate::{CurrentGate, Gate};
 use backlot_shapes::browser::{Download, Happening, Open, PageInfo, Size, WatchWrites};
 use backlot_shapes::{Error, Result};
 use futures::FutureExt;
-use futures::future::{join_all, try_join_all};
+use futures::future::{OptionFuture, join_all, try_join_all};
 use serde_json::json;
 use tempfile::TempDir;
 use tokio::sync::watch;
+use url::Url;
 
 use crate::cdp::{Session, world};
 use crate::observe::camera::Camera;
@@ -19,6 +20,7 @@ use crate::observe::downloads::Downloads;
 use crate::observe::recorder::Recorder;
 use crate::observe::scripts::Scripts;
 use crate::process::chrome::Chrome;
+use crate::process::loan::Loan;
 use crate::safety::logins::Logins;
 use crate::safety::secrets::Secrets;
 use crate::tab::state::push_some;
@@ -34,6 +36,8 @@ pub struct Family {
     pub chrome: Arc<Chrome>,
     /// Its throw-away context. Without one it is in the profile.
     pub context: Option<String>,
+    /// The logins of a profile, where its context is in a sealed browser.
+    pub loan: Option<Arc<Loan>>,
     pub tabs: Tabs,
     pub secrets: Arc<Secrets>,
     pub logins: Logins,
@@ -83,6 +87,7 @@ impl Family {
             closing: watch::Sender::default(),
             chrome,
             context,
+            loan: None,
             proxy,
             gate: CurrentGate::new(gate),
             secrets,
@@ -94,6 +99,10 @@ impl Family {
             uploads: Mutex::default(),
             tabs: Tabs::default(),
         }
+    }
+
+    pub fn with_loan(self, loan: Option<Loan>) -> Self {
+        Self { loan: loan.map(Arc::new), ..self }
     }
 
     /// Puts its tabs, and all that they load, under the gate of the plugin's latest call.
@@ -153,6 +162,14 @@ impl Family {
         self.tabs.note(|effects| push_some(&mut effects.blocked, address.into()));
     }
 
+    /// Audits a write that was kept in a sealed browser, tells the actions under way, and gives the denial.
+    pub fn note_denied_write(&self, method: &str, address: &str) -> Option<Error> {
+        let url = Url::parse(address).ok()?;
+        let write = format!("{method:.20} {}{:.200}", url.origin().ascii_serialization(), url.path());
+        self.tabs.note(|effects| push_some(&mut effects.denied_writes, write.clone()));
+        Some(self.gate.get().deny_write(method, &url))
+    }
+
     pub fn add_tab(&self, target: &str, session: Session, opener: Option<&Tab>) -> Arc<Tab> {
         let tab = Arc::new(Tab::new(self.gate.clone(), target, session, opener));
         self.tabs.add(tab.clone());
@@ -162,7 +179,7 @@ impl Family {
     /// Readies the session of a tab, or of one of its frames, and then lets it run.
     pub fn equip(&self, tab: &Arc<Tab>, session: &Session) {
         tab.update(|state| state.sessions.push(session.clone()));
-        drop(self.writes.intercept(session));
+        drop(self.writes.intercept(session, self.chrome.sealed));
         session.tell("Page.enable", json!({ "enableFileChooserOpenedEvent": true }));
         tab.learn_frames(session);
         session.tell("Runtime.enable", json!({}));
@@ -211,7 +228,7 @@ impl Family {
     pub fn watch_writes(&self, options: WatchWrites) -> impl Future<Output = ()> + use<> {
         let sessions = if self.writes.start(options) { self.sessions() } else { Vec::new() };
         sessions.iter().for_each(|session| self.attach_children(session));
-        join_all(sessions.iter().map(|session| self.writes.intercept(session))).map(drop)
+        join_all(sessions.iter().map(|session| self.writes.intercept(session, self.chrome.sealed))).map(drop)
     }
 
     /// Has its pages send their requests themselves.
@@ -280,7 +297,9 @@ impl Family {
         let Some(context) = &self.context else { return self.chrome.ready_spare(self.viewport()) };
         let (root, closing, request) =
             (self.chrome.root.clone(), self.closing.clone(), json!({ "browserContextId": context }));
+        let giving_back = self.loan.clone().map(Loan::give_back);
         tokio::spawn(async move {
+            OptionFuture::from(giving_back).await;
             closing.closed().await;
             root.tell("Target.disposeBrowserContext", request);
         });

@@ -51,6 +51,10 @@ impl backlot_driver::Tab for PluginTab {
         self.masked(action::upload(&self.family, &self.tab, files, target, options).await)
     }
 
+    fn approve(&self, keys: Vec<String>) {
+        self.tab.update(|state| state.approvals = keys);
+    }
+
     async fn open_download(&self, id: &str) -> Result<File> {
         self.family.downloads.open(id).await
     }

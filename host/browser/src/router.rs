@@ -12,8 +12,10 @@ use crate::events;
 use crate::family::Family;
 use crate::plugin_tab::PluginTab;
 use crate::process::ledger::Ledger;
+use crate::process::seal;
 use crate::tab::Tab;
 use crate::workers::{Workers, may_have_started};
+use crate::writes::{abort, proceed};
 
 /// A tab that we have made and are about to attach to.
 struct Expected {
@@ -114,8 +116,26 @@ impl Router {
             family.opened(&opener, &tab);
         } else {
             session.tell("Runtime.runIfWaitingForDebugger", json!({}));
-            root.tell("Target.detachFromTarget", json!({ "sessionId": session.id() }));
+            if !self.ledger.blank_documents.lock().unwrap().contains_key(id) {
+                root.tell("Target.detachFromTarget", json!({ "sessionId": session.id() }));
+            }
         }
+    }
+
+    /// Takes in a request that a sealed browser paused at its root. A write that gets this far has passed no tab's
+    /// session, and may be of any page of its origin.
+    fn sealed_request_paused(&self, root: &Session, params: &Value) {
+        let (id, request) = (params.text("requestId"), &params["request"]);
+        let Some(method) = seal::writing_method(request) else { return proceed(root, id) };
+        abort(root, id);
+        let origin = request["headers"].text("Origin");
+        let sender = self.find(|_, tab| tab.state().frame(params.text("frameId")).is_some());
+        let sender = sender.or_else(|| self.find(|_, tab| tab.state().frames.iter().any(|it| it.origin == origin)));
+        sender.inspect(|it| drop(it.family.note_denied_write(method, request.text("url"))));
+    }
+
+    fn is_blank_document(&self, session: Option<&String>) -> bool {
+        self.ledger.blank_documents.lock().unwrap().values().any(|known| Some(known) == session)
     }
 
     fn shared_worker_attached(&self, root: &Session, params: &Value) {
@@ -177,6 +197,12 @@ impl Listener for Router {
                 if let Some(it) = self.find(|family, _| family.downloads.has(params.text("guid"))) {
                     it.family.downloads.progressed(&params);
                 }
+            }
+            ("Fetch.requestPaused", None) if session.is_none() => self.sealed_request_paused(root, &params),
+            ("Fetch.requestPaused", None) if self.is_blank_document(session.as_ref()) => {
+                let html = json!([{ "name": "content-type", "value": "text/html" }]);
+                let answer = json!({ "requestId": params["requestId"], "responseCode": 200, "responseHeaders": html, "body": "" });
+                root.child(&session.unwrap_or_default()).tell("Fetch.fulfillRequest", answer);
             }
             (_, Some(it)) => {
                 events::handle(&it.family, &it.tab, &root.child(&session.unwrap_or_default()), &method, params)

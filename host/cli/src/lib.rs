@@ -12,6 +12,7 @@ mod flags;
 mod output;
 mod plugin;
 mod policy;
+mod questions;
 mod run_job;
 mod secret;
 mod serve;

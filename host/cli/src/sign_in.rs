@@ -35,8 +35,10 @@ pub async fn run(runtime: &Runtime, own: clap::Command, Arguments { url, profile
     };
     let lineup = runtime.lineup().await;
     let plugin = lineup.plugins.iter().find(|plugin| plugin.name.eq_ignore_ascii_case(&name));
-    let gate =
-        plugin.with_context(|| format!("No plugin {name:?} is loaded. `backlot plugin list` names them."))?.gate();
+    let gate = plugin
+        .with_context(|| format!("No plugin {name:?} is loaded. `backlot plugin list` names them."))?
+        .gate()
+        .for_signing_in();
     let profile = profile.or(gate.browser()?.profiles.first().cloned()).unwrap_or("default".into());
     gate.visit(&url)?;
     gate.mask_granted().await?;

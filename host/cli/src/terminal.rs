@@ -7,14 +7,15 @@ use std::time::Duration;
 use anyhow::Result;
 use backlot_base::platform;
 use backlot_runtime::tools::Offer;
-use backlot_runtime::{Call, Job, Runtime};
+use backlot_runtime::{Call, Job, Person, Runtime};
 use backlot_shapes::{Caller, Context, JobState, JobStatus, Progress};
+use futures::future::OptionFuture;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
-use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::sync::broadcast::{Receiver, error::TryRecvError};
 
 use crate::output::errln;
+use crate::questions::{self, next_line};
 
 /// Calls a tool as a command, showing its progress. Ctrl-C cancels it.
 pub async fn call_in_terminal(
@@ -25,7 +26,9 @@ pub async fn call_in_terminal(
     let context =
         Context { caller: Caller::Command, interactive: std::io::stdin().is_terminal(), ..Context::default() };
     let display = ProgressDisplay::new();
-    let call = Call { context, progress: Some(Arc::new(move |progress| display.show(&progress))), ..Call::default() };
+    let person = display.person();
+    let call =
+        Call { context, person, progress: Some(Arc::new(move |progress| display.show(&progress))), ..Call::default() };
     let cancel = call.cancel.clone();
     let interrupt = async {
         platform::asked_to_stop().await;
@@ -49,10 +52,10 @@ pub fn next_job(started: &mut Receiver<Arc<Job>>) -> Option<Arc<Job>> {
     }
 }
 
-/// Shows a job's progress until it ends, and hands it the lines that are typed meanwhile. Ctrl-C cancels it.
+/// Shows a job's progress until it ends, asks its questions, and hands it the lines that are typed meanwhile. Ctrl-C cancels it.
 pub async fn wait_for(runtime: &Runtime, job: &Job) -> JobStatus {
     let (mut statuses, display) = (job.status.subscribe(), ProgressDisplay::new());
-    let (mut lines, mut reading) = (BufReader::new(tokio::io::stdin()).lines(), true);
+    let (person, mut reading) = (display.person(), true);
     let mut shown = None;
     loop {
         let status = statuses.borrow_and_update().clone();
@@ -65,8 +68,12 @@ pub async fn wait_for(runtime: &Runtime, job: &Job) -> JobStatus {
         tokio::select! {
             _ = statuses.changed() => {}
             () = platform::asked_to_stop() => job.cancel.cancel(),
-            line = lines.next_line(), if reading => match line {
-                Ok(Some(line)) => drop(runtime.jobs().send(&job.plugin, &job.id, &json!({ "line": line }).to_string())),
+            question = runtime.asking().relay.next(&job.plugin, ""), if person.is_some() => tokio::select! {
+                _ = OptionFuture::from(person.as_ref().map(|person| question.put_to(person))) => {}
+                () = platform::asked_to_stop() => job.cancel.cancel(),
+            },
+            line = next_line(), if reading => match line {
+                Some(line) => drop(runtime.jobs().send(&job.plugin, &job.id, &json!({ "line": line }).to_string())),
                 _ => reading = false,
             },
         }
@@ -77,8 +84,14 @@ pub async fn wait_for(runtime: &Runtime, job: &Job) -> JobStatus {
 struct ProgressDisplay(Mutex<ProgressBar>);
 
 impl ProgressDisplay {
-    fn new() -> Self {
-        Self(Mutex::new(ProgressBar::new_spinner()))
+    fn new() -> Arc<Self> {
+        Arc::new(Self(Mutex::new(ProgressBar::new_spinner())))
+    }
+
+    /// Whoever watches it, if they can answer.
+    fn person(self: &Arc<Self>) -> Option<Person> {
+        let display = self.clone();
+        questions::person(move || put_away(&mut display.0.lock().unwrap()))
     }
 
     fn show(&self, Progress { done, total, message }: &Progress) {
@@ -89,8 +102,8 @@ impl ProgressDisplay {
                 spinner.set_message(message.clone());
             }
         } else if message.contains('\n') {
-            // It may be a question, and a spinner would draw over the answer as it is typed.
-            std::mem::replace(&mut *spinner, ProgressBar::new_spinner()).finish_and_clear();
+            // It may be a question.
+            put_away(&mut spinner);
             errln!("{message}");
         } else {
             spinner.enable_steady_tick(Duration::from_millis(100));
@@ -102,4 +115,9 @@ impl ProgressDisplay {
             spinner.set_message(message.clone());
         }
     }
+}
+
+/// A spinner would draw over an answer as it is typed.
+fn put_away(spinner: &mut ProgressBar) {
+    std::mem::replace(spinner, ProgressBar::new_spinner()).finish_and_clear();
 }

@@ -3,6 +3,8 @@
 //! They know it by these traits alone, and the binary hands them `backlot-browser`. So an edit to that crate or to its
 //! page code rebuilds nothing in between.
 
+mod approval;
+
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,6 +19,8 @@ use backlot_shapes::browser::{
 };
 use backlot_shapes::{Error, Result};
 use serde_json::Value;
+
+pub use self::approval::Approval;
 
 #[async_trait]
 pub trait Driver: Sync {
@@ -66,6 +70,8 @@ pub trait Tab: Send + Sync {
     async fn type_secret(&self, name: &str, target: &Target, options: &ActOptions) -> Masked;
     /// Each file comes with its name.
     async fn upload(&self, files: Vec<(String, File)>, target: &Target, options: &ActOptions) -> Masked;
+    /// Lets its next action do what a person has agreed to, by the keys of [`Approval`]s.
+    fn approve(&self, keys: Vec<String>);
     async fn open_download(&self, id: &str) -> Result<File>;
 
     async fn snapshot(&self, options: &SnapshotOptions) -> Masked;

@@ -1,4 +1,4 @@
-//! The audit log: a line of JSON for every call and every denial. It holds no argument, result or secret.
+//! The audit log: a line of JSON for every call, denial and confirmation. It holds no argument, result or secret.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, Once};
 
+use backlot_policy::Need;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -30,8 +31,20 @@ pub struct Record {
 pub enum Event {
     /// `kind` is `tool`, `job`, `route`, `prompt` or `resource`; `outcome` is `ok` or an error's kind.
     Call { kind: String, name: String, outcome: String, milliseconds: u64 },
-    /// `policy` is the line that would allow it, where one would.
-    Denial { what: String, policy: Option<String> },
+    /// `policy` has the keys that would allow it, and `need` its cause, where an edit would.
+    Denial {
+        what: String,
+        policy: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        need: Option<Need>,
+    },
+    /// A person was asked about something destructive.
+    Confirmation { what: String, agreed: bool },
+}
+
+/// The name by which a denial is allowed. It is the same each time that one plugin lacks one thing.
+pub fn denial_id(plugin: &str, need: &Need) -> String {
+    format!("{:.12}", backlot_base::digest(serde_json::json!([plugin, need]).to_string().as_bytes()))
 }
 
 /// The log of one home, which all its hosts append to.
@@ -53,7 +66,7 @@ impl Audit {
         if matches!(record.event, Event::Denial { .. }) {
             match self.count_denial(&record).checked_sub(DENIALS_A_MINUTE + 1) {
                 None => {}
-                Some(0) => record.event = Event::Denial { what: DROPPED.into(), policy: None },
+                Some(0) => record.event = Event::Denial { what: DROPPED.into(), policy: None, need: None },
                 Some(_) => return,
             }
         }
@@ -78,7 +91,7 @@ impl Audit {
         // The lock and the second look keep two hosts from both rotating.
         if file.metadata()?.len() > ROTATE_AT && file.try_lock().is_ok() && fs::metadata(&self.path)?.len() > ROTATE_AT
         {
-            let old = |age: u32| self.path.with_extension(format!("{age}.jsonl"));
+            let old = |age| self.file(age);
             for age in (1..OLD_FILES).rev().filter(|age| old(*age).exists()) {
                 fs::rename(old(age), old(age + 1))?;
             }
@@ -87,10 +100,21 @@ impl Audit {
         Ok(())
     }
 
-    /// The latest denials of the current file, newest first.
-    pub fn recent_denials(&self, count: usize) -> Vec<Record> {
-        let text = fs::read_to_string(&self.path).unwrap_or_default();
-        let denials = text.lines().rev().filter(|line| line.contains(r#""event":"denial""#));
-        denials.filter_map(|line| serde_json::from_str(line).ok()).take(count).collect()
+    /// The current file is of age 0.
+    fn file(&self, age: u32) -> PathBuf {
+        if age == 0 { self.path.clone() } else { self.path.with_extension(format!("{age}.jsonl")) }
+    }
+
+    /// The records of one plugin or of all, newest first. An old file is read only once it is reached.
+    pub fn records(&self, plugin: Option<&str>, denials_only: bool) -> impl Iterator<Item = Record> {
+        // Looking at a line costs a hundredth of parsing it, and a quote within a value is escaped.
+        let plugin = plugin.map(|name| format!(r#""plugin":{}"#, serde_json::Value::from(name)));
+        let marks: Vec<_> = plugin.into_iter().chain(denials_only.then(|| r#""event":"denial""#.into())).collect();
+        let lines = (0..=OLD_FILES).flat_map(move |age| {
+            let text = fs::read_to_string(self.file(age)).unwrap_or_default();
+            let wanted = text.lines().rev().filter(|line| marks.iter().all(|mark| line.contains(mark)));
+            wanted.map(str::to_owned).collect::<Vec<_>>()
+        });
+        lines.filter_map(|line| serde_json::from_str(&line).ok())
     }
 }

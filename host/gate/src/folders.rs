@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use backlot_policy::{FolderGrant, FolderPath};
+use backlot_policy::{FolderGrant, FolderPath, Need};
 use backlot_shapes::{Error, ErrorKind, Result};
 use backlot_store::{Place, Root};
 
@@ -19,7 +19,7 @@ impl Gate {
         let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
         if [&config.home, &config.cache].iter().any(|own| real(own).starts_with(real(&path))) {
             let what = format!("use {}, which holds Backlot's own files; grant a folder within it", path.display());
-            return Err(self.deny(what, ""));
+            return Err(self.deny(what));
         }
         Ok(path)
     }
@@ -37,7 +37,7 @@ impl Gate {
     /// Words and logs the failure of work on a path. A link that leads out shows only when it is followed.
     pub fn file_error(&self, path: &str, error: Error) -> Error {
         match error.kind == ErrorKind::DENIED {
-            true => self.deny(format_args!("use the path {path:?}: a link in it leads out of its folder"), ""),
+            true => self.deny(format_args!("use the path {path:?}: a link in it leads out of its folder")),
             false => error,
         }
     }
@@ -49,16 +49,12 @@ impl Gate {
                 Root::new(store).with_quota(self.quota(), self.grants().limits.store)
             }
             Some((_, Some(grant))) if grant.write || !write => Root::new(self.folder(grant)?),
-            Some((name, Some(_))) => {
-                let line = format!("folders.{name}.write = true");
-                return Err(self.deny(format_args!("change the folder {name:?}"), line));
-            }
-            Some((name, None)) => {
-                let line = format!("folders.{name} = {{ path = \"~/{name}\", write = {write} }}");
-                return Err(self.deny(format_args!("use the folder {name:?}"), line));
+            Some((name, grant)) => {
+                let what = format!("{} the folder {name:?}", if grant.is_some() { "change" } else { "use" });
+                return Err(self.deny_for(what, Need::Folder { name: name.into(), write }));
             }
         };
-        root.at(path).map_err(|why| self.deny(format_args!("use the path {path:.200?}: {why}"), ""))
+        root.at(path).map_err(|why| self.deny(format_args!("use the path {path:.200?}: {why}")))
     }
 }
 
@@ -81,17 +77,17 @@ mod tests {
     }
 
     #[test]
-    fn a_folder_is_changed_only_with_write_and_a_denial_gives_the_line() {
+    fn a_folder_is_changed_only_with_write() {
         let root = tempfile::tempdir().unwrap();
         let notes = root.path().join("notes");
         let gate =
             gate_with_notes(root.path(), FolderGrant { path: FolderPath::Absolute(notes.clone()), write: false });
         assert_eq!(gate.readable(Some("notes"), "a/b").unwrap().absolute(), notes.join("a/b"));
         assert_eq!(gate.writable(None, "a").unwrap().absolute(), root.path().join("home/stores/probe/a"));
-        assert!(denial(gate.writable(Some("notes"), "a")).ends_with("folders.notes.write = true"));
-        assert!(denial(gate.readable(Some("other"), "a")).contains("folders.other = "));
+        assert!(denial(gate.writable(Some("notes"), "a")).contains("change the folder"));
+        assert!(denial(gate.readable(Some("other"), "a")).contains("use the folder"));
         assert!(denial(gate.readable(Some("notes"), "../a")).contains("lead out"));
-        assert_eq!(gate.keeper().audit().recent_denials(10).len(), 3);
+        assert_eq!(gate.keeper().audit().records(None, true).count(), 3);
     }
 
     #[test]

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use backlot_policy::{BrowserGrant, Grants, Permission};
+use backlot_policy::{BrowserGrant, Grants, Need, Permission, Writes};
 use backlot_shapes::{Error, Result};
 use backlot_store::Quota;
 use serde_json::json;
 
-use super::audit::Event;
+use super::audit::{Event, denial_id};
 use super::gatekeeper::Gatekeeper;
 
 /// One plugin under one version of the policy. It is cheap to clone.
@@ -48,56 +48,81 @@ impl Gate {
         &self.grants
     }
 
-    /// Audits a denial and words it. `what` follows "may not"; `policy_line` would allow it, and is empty if none would.
-    pub fn deny(&self, what: impl Display, policy_line: impl Display) -> Error {
+    /// Audits and words a denial that no policy would allow. `what` follows "may not".
+    pub fn deny(&self, what: impl Display) -> Error {
+        self.denial(what, None)
+    }
+
+    /// As [`Self::deny`], with the way to allow it if there is one.
+    pub fn deny_for(&self, what: impl Display, need: Need) -> Error {
+        self.denial(what, Some(need))
+    }
+
+    fn denial(&self, what: impl Display, need: Option<Need>) -> Error {
         let (plugin, what) = (&self.plugin, format!("{:.500}", what.to_string()));
-        let policy = Some(format!("{:.2000}", policy_line.to_string())).filter(|line| !line.is_empty());
+        let policy = need.as_ref().and_then(|need| need.remedy(plugin, &self.grants)?.lines(&self.grants).ok());
         let mut message = format!("Denied: {plugin} may not {what}.");
-        if let Some(line) = &policy {
-            message += &format!(
-                " If the plugin asks for it, the user can allow it in policy.toml, under [plugins.{plugin}]: {line}"
-            );
+        let id = need.as_ref().filter(|_| policy.is_some()).map(|need| denial_id(plugin, need));
+        match id.as_ref().zip(policy.as_ref()) {
+            Some((id, lines)) => {
+                message += &format!(
+                    " The user can allow it with `backlot policy allow {id}`, or by setting this in policy.toml, under \
+                     [plugins.{plugin}]: {lines}"
+                );
+            }
+            None if need.is_some() => message += " No policy allows more than a plugin asks for.",
+            None => {}
         }
-        let error = Error::denied(message).with_detail(json!({ "policy": policy }));
-        self.keeper.audit().record(plugin, Event::Denial { what, policy });
+        let error = Error::denied(message).with_detail(json!({ "policy": policy, "denial": id }));
+        self.keeper.audit().record(plugin, Event::Denial { what, policy, need: need.filter(|_| id.is_some()) });
         error
     }
 
     pub fn browser(&self) -> Result<&BrowserGrant> {
-        let line = r#"browser = { visit = ["https://example.com"], load = "any" }"#;
-        self.grants.browser.as_ref().ok_or_else(|| self.deny("use the browser", line))
+        self.grants.browser.as_ref().ok_or_else(|| self.deny_for("use the browser", Need::Browser))
+    }
+
+    /// The gate of a window in which a person signs in for the plugin, which takes writes.
+    pub fn for_signing_in(&self) -> Self {
+        let browser = self.grants.browser.clone().map(|grant| BrowserGrant { writes: Writes::Allow, ..grant });
+        self.with_grants(Grants { browser, ..Grants::clone(&self.grants) })
     }
 
     /// Judges the use of a browser profile.
     pub fn check_profile(&self, name: &str) -> Result<()> {
-        let mut grant = self.browser()?.clone();
+        let grant = self.browser()?;
         if grant.profiles.iter().any(|granted| granted == name) {
             return Ok(());
         }
         if let Some(granted) = grant.profiles.iter().find(|granted| granted.eq_ignore_ascii_case(name)) {
             return Err(Error::invalid(format!("The granted profile is spelled {granted:?}, not {name:?}.")));
         }
-        grant.profiles.push(name.into());
-        Err(self.deny(format_args!("use the browser profile {name:?}"), grant.line()))
+        Err(self.deny_for(format_args!("use the browser profile {name:?}"), Need::Profile { name: name.into() }))
     }
 
     /// Judges saying yes to a page that asks for a permission.
     pub fn check_permission(&self, permission: Permission) -> Result<()> {
-        let mut grant = self.browser()?.clone();
+        let grant = self.browser()?;
         if grant.permissions.contains(&permission) {
             return Ok(());
         }
-        grant.permissions.push(permission);
-        Err(self.deny(format_args!("give a page the permission {:?}", permission.name()), grant.line()))
+        Err(self.deny_for(
+            format_args!("give a page the permission {:?}", permission.name()),
+            Need::Permission { permission },
+        ))
     }
 
     /// Judges the running of a plugin's own script in a page.
     pub fn check_script(&self) -> Result<()> {
-        if self.browser()?.script { Ok(()) } else { Err(self.deny("run script in a page", "browser.script = true")) }
+        if self.browser()?.script {
+            Ok(())
+        } else {
+            Err(self.deny_for("run script in a page", Need::Script { granted: true }))
+        }
     }
 
     /// Judges the making of speech and video.
     pub fn check_media(&self) -> Result<()> {
-        if self.grants.media { Ok(()) } else { Err(self.deny("make speech and video", "media = true")) }
+        if self.grants.media { Ok(()) } else { Err(self.deny_for("make speech and video", Need::Media)) }
     }
 }

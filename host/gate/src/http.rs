@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use backlot_policy::Need;
 use backlot_policy::{Size, address, origin_of};
 use backlot_shapes::{Error, HttpOptions, OrError, Result};
 use bytes::Bytes;
@@ -121,10 +122,7 @@ fn parse_headers(pairs: &[(String, String)]) -> Result<HeaderMap> {
 async fn secret_header(gate: &Gate, name: &str, destination: &Destination) -> Result<(HeaderName, HeaderValue)> {
     let (grant, secret) = gate.secret(name, destination.url()).await?;
     let header = grant.header.clone().ok_or_else(|| {
-        gate.deny(
-            format_args!("send the secret {name:?} in a header"),
-            format_args!("secrets.{name}.header = \"authorization\""),
-        )
+        gate.deny_for(format_args!("send the secret {name:?} in a header"), Need::SecretHeader { name: name.into() })
     })?;
     let value = grant.format.replace("{}", secret.expose_secret()).parse::<HeaderValue>();
     let mut value = value.or_invalid(format_args!("The secret {name:?} cannot stand in a header"))?;

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use backlot_policy::{OriginList, Origins, address, origin_of, split_ticket};
+use backlot_policy::{Need, Origins, address, origin_of, split_ticket};
 use backlot_shapes::{Error, OrError, Result};
 use url::Url;
 
@@ -28,15 +28,13 @@ impl Destination {
 /// One of a grant's lists, and how a denial speaks of it.
 struct List<'a> {
     origins: &'a Origins,
-    key: &'static str,
     verb: &'static str,
+    need: fn(String) -> Need,
 }
 
-impl List<'_> {
-    /// The key as it would stand with one more origin.
-    fn line_with(&self, url: &Url) -> String {
-        let entries = [self.origins.granted().entries(), vec![origin_of(url)]].concat();
-        format!("{} = {}", self.key, toml::Value::from(entries))
+impl<'a> List<'a> {
+    fn load(origins: &'a Origins) -> Self {
+        Self { origins, verb: "load from", need: |origin| Need::Load { origin } }
     }
 }
 
@@ -53,38 +51,45 @@ impl Gate {
     pub fn visit(&self, url: &str) -> Result<Url> {
         let origins = &self.browser()?.visit;
         let url = parse_url(url)?;
-        self.check(&List { origins, key: "browser.visit", verb: "visit" }, &url)?;
+        self.check(&List { origins, verb: "visit", need: |origin| Need::Visit { origin } }, &url)?;
         Ok(url)
     }
 
     /// Judges something that a page would load, and returns the addresses to fetch it from.
     pub async fn load(&self, url: &Url) -> Result<Vec<SocketAddr>> {
-        self.resolve(&List { origins: &self.browser()?.load, key: "browser.load", verb: "load from" }, url).await
+        self.resolve(&List::load(&self.browser()?.load), url).await
     }
 
     /// As [`Self::load`], by the address alone. What is no web address, such as a `blob:`, never leaves the browser.
     pub fn check_load(&self, url: &str) -> Result<()> {
         let origins = &self.browser()?.load;
         match parse_url(url) {
-            Ok(url) if !origins.is_any() => self.check(&List { origins, key: "browser.load", verb: "load from" }, &url),
+            Ok(url) if !origins.is_any() => self.check(&List::load(origins), &url),
             _ => Ok(()),
         }
     }
 
     /// Judges a connection whose certificate the browser does not trust.
     pub fn check_untrusted_certificate(&self, url: &Url) -> Result<()> {
-        let (mut grant, origin) = (self.browser()?.clone(), origin_of(url));
-        if grant.untrusted_certificates.allows(url) {
+        if self.browser()?.untrusted_certificates.allows(url) {
             return Ok(());
         }
-        let entries = [grant.untrusted_certificates.granted().entries(), vec![origin.clone()]].concat();
-        grant.untrusted_certificates = OriginList::parse(&entries).unwrap_or_default().into();
-        Err(self.deny(format_args!("take the untrusted certificate of {origin}"), grant.line()))
+        let origin = origin_of(url);
+        Err(self.deny_for(format!("take the untrusted certificate of {origin}"), Need::Certificate { origin }))
+    }
+
+    /// Audits and words a page's write that was kept in the browser.
+    pub fn deny_write(&self, method: &str, url: &Url) -> Error {
+        self.deny_for(
+            format_args!("let its pages write: {method:.20} to {} was not sent", origin_of(url)),
+            Need::Writes,
+        )
     }
 
     /// Judges one hop of a request.
     pub(super) async fn destination(&self, url: Url) -> Result<Destination> {
-        let list = List { origins: &self.grants().http, key: "http", verb: "send requests to" };
+        let list =
+            List { origins: &self.grants().http, verb: "send requests to", need: |origin| Need::Http { origin } };
         Ok(Destination { addresses: self.resolve(&list, &url).await?, url })
     }
 
@@ -96,9 +101,9 @@ impl Gate {
         if list.origins.allows(url) {
             Ok(())
         } else if list.origins.is_asked(url) {
-            Err(self.deny(what(), list.line_with(url)))
+            Err(self.deny_for(what(), (list.need)(origin_of(url))))
         } else {
-            Err(self.deny(format_args!("{}, which its descriptor does not ask for", what()), list.line_with(url)))
+            Err(self.deny(format_args!("{}, which its descriptor does not ask for", what())))
         }
     }
 
@@ -107,9 +112,9 @@ impl Gate {
         let path = split_ticket(url.path()).1;
         let own_route = || self.grants().routes.mounts.iter().any(|mount| mount.strip(path).is_some());
         match url.port_or_known_default().and_then(|port| self.keeper().ports().listener(port)) {
-            Some(Listener::Internal) => Err(self.deny("reach the browser's own ports, whatever the policy", "")),
+            Some(Listener::Internal) => Err(self.deny("reach the browser's own ports, whatever the policy")),
             Some(Listener::Backlot) if !own_route() && !path.starts_with("/assets/") => {
-                Err(self.deny("reach more of Backlot's own port than its own routes, whatever the policy", ""))
+                Err(self.deny("reach more of Backlot's own port than its own routes, whatever the policy"))
             }
             _ => Ok(()),
         }
@@ -128,7 +133,7 @@ impl Gate {
                 let mut by_address = url.clone();
                 let _ = by_address.set_ip_host(private.ip());
                 let what = format!("{} {}, whose address {} is private", list.verb, origin_of(url), private.ip());
-                Err(self.deny(what, list.line_with(&by_address)))
+                Err(self.deny_for(what, (list.need)(origin_of(&by_address))))
             }
         }
     }

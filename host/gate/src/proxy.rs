@@ -12,6 +12,7 @@ use hyper::body::Incoming;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
 use tokio::net::{TcpListener, TcpStream};
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
@@ -22,10 +23,11 @@ use super::network::parse_url;
 /// How often a host looks whether the one that served a shared port has gone.
 const TAKEOVER_INTERVAL: Duration = Duration::from_millis(200);
 
-/// One plugin's proxy on loopback. It stops listening when it is dropped.
+/// One plugin's proxy on loopback. It stops listening when it is dropped, and lets its connections end by themselves.
 pub struct Proxy {
     port: u16,
     gate: CurrentGate,
+    cut: CancellationToken,
     _listening: AbortOnDropHandle<()>,
 }
 
@@ -52,24 +54,30 @@ impl Proxy {
     fn serve(gate: Gate, port: u16, listener: impl Future<Output = TcpListener> + Send + 'static) -> Self {
         gate.keeper().ports().reserve(port);
         let gate = CurrentGate::new(gate);
-        let shared = gate.clone();
+        let cut = CancellationToken::new();
+        let (shared, until) = (gate.clone(), cut.clone());
         let listening = tokio::spawn(async move {
             let mut listener = listener.await;
             loop {
                 let (stream, _) = axum::serve::Listener::accept(&mut listener).await;
                 let _ = stream.set_nodelay(true);
-                let shared = shared.clone();
-                let service = service_fn(move |request| answer(shared.get(), request));
+                let (shared, cut) = (shared.clone(), until.clone());
+                let service = service_fn(move |request| answer(shared.get(), cut.clone(), request));
                 let connection =
                     hyper::server::conn::http1::Builder::new().serve_connection(TokioIo::new(stream), service);
-                tokio::spawn(connection.with_upgrades());
+                tokio::spawn(until.clone().run_until_cancelled_owned(connection.with_upgrades()));
             }
         });
-        Self { port, gate, _listening: AbortOnDropHandle::new(listening) }
+        Self { port, gate, cut, _listening: AbortOnDropHandle::new(listening) }
     }
 
     pub fn port(&self) -> u16 {
         self.port
+    }
+
+    /// Ends its connections, and any that come.
+    pub fn cut_off(&self) {
+        self.cut.cancel();
     }
 
     /// Judges later requests by a newer policy.
@@ -78,9 +86,9 @@ impl Proxy {
     }
 }
 
-async fn answer(gate: Gate, request: Request<Incoming>) -> Result<Response, Infallible> {
+async fn answer(gate: Gate, cut: CancellationToken, request: Request<Incoming>) -> Result<Response, Infallible> {
     let result = match *request.method() {
-        Method::CONNECT => tunnel(&gate, request).await,
+        Method::CONNECT => tunnel(&gate, cut, request).await,
         _ => forward(&gate, request).await,
     };
     Ok(result.unwrap_or_else(|error| {
@@ -98,15 +106,15 @@ async fn connect(gate: &Gate, url: &Url) -> Result<TcpStream> {
 }
 
 /// TLS and WebSockets, plain ones too, come as tunnels. A tunnel names no scheme, so either may allow it.
-async fn tunnel(gate: &Gate, request: Request<Incoming>) -> Result<Response> {
+async fn tunnel(gate: &Gate, cut: CancellationToken, request: Request<Incoming>) -> Result<Response> {
     let at = |scheme| Url::parse(&format!("{scheme}://{}", request.uri())).or_invalid("Not a host and a port");
     let (secure, plain) = (at("https")?, at("http")?);
     let mut server = connect(gate, if gate.browser()?.load.allows(&plain) { &plain } else { &secure }).await?;
-    tokio::spawn(async move {
+    tokio::spawn(cut.run_until_cancelled_owned(async move {
         if let Ok(browser) = hyper::upgrade::on(request).await {
             let _ = tokio::io::copy_bidirectional(&mut TokioIo::new(browser), &mut server).await;
         }
-    });
+    }));
     Ok(StatusCode::OK.into_response())
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use backlot_policy::{SecretGrant, SecretKind, origin_of};
+use backlot_policy::{Need, SecretGrant, SecretKind, origin_of};
 use backlot_shapes::{Error, Result};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
@@ -24,9 +24,10 @@ impl Typable {
     pub fn text_for(&self, url: &Url) -> Result<SecretString> {
         let Self { gate, name, .. } = self;
         if gate.browser()?.script {
-            return Err(
-                gate.deny("type secrets while it may run script, which could read them", "browser.script = false")
-            );
+            return Err(gate.deny_for(
+                "type secrets while it may run script, which could read them",
+                Need::Script { granted: false },
+            ));
         }
         let grant = gate.secret_grant(name, url)?;
         let value = self.value.clone().ok_or_else(|| no_value(name, grant))?;
@@ -34,9 +35,9 @@ impl Typable {
             (SecretKind::Plain, None) => Ok(value),
             (SecretKind::Totp, _) => Ok(gate.codes(name, grant, &value)?.take().into()),
             (SecretKind::Basic, _) => {
-                Err(gate.deny(format_args!("type the secret {name:?}, which only answers a site's challenge"), ""))
+                Err(gate.deny(format_args!("type the secret {name:?}, which only answers a site's challenge")))
             }
-            _ => Err(gate.deny(format_args!("type the secret {name:?}, which the policy binds to a header"), "")),
+            _ => Err(gate.deny(format_args!("type the secret {name:?}, which the policy binds to a header"))),
         }
     }
 }
@@ -122,17 +123,12 @@ impl Gate {
     /// Judges a secret's use at an origin.
     fn secret_grant(&self, name: &str, url: &Url) -> Result<&SecretGrant> {
         let origin = origin_of(url);
-        let Some(grant) = self.grants().secrets.get(name) else {
-            let line = format!(
-                "secrets.{name} = {{ origins = [{origin:?}] }}, with a `header` unless it is typed into a page"
-            );
-            return Err(self.deny(format_args!("use the secret {name:?}"), line));
+        let what = match self.grants().secrets.get(name) {
+            Some(grant) if grant.origins.allows(url) => return Ok(grant),
+            Some(_) => format!("use the secret {name:?} at {origin}"),
+            None => format!("use the secret {name:?}"),
         };
-        if !grant.origins.allows(url) {
-            let line = format!("secrets.{name}.origins = [{origin:?}]");
-            return Err(self.deny(format_args!("use the secret {name:?} at {origin}"), line));
-        }
-        Ok(grant)
+        Err(self.deny_for(what, Need::Secret { name: name.into(), origin }))
     }
 
     /// As [`Self::secret_grant`], with the value.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use http::HeaderName;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::origin::OriginList;
@@ -194,7 +194,7 @@ pub struct Browser {
 }
 
 /// What a page needs the browser's leave for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Permission {
     /// To know where the machine is.
@@ -225,6 +225,8 @@ pub enum Destructive {
     /// It goes ahead only when the call confirms it.
     #[default]
     Confirm,
+    /// It goes ahead only when a person agrees, whatever the call says.
+    Ask,
     /// It is refused.
     Deny,
 }

@@ -26,6 +26,10 @@ pub struct Grants {
     pub routes: RoutesGrant,
     pub media: bool,
     pub limits: Limits,
+    /// What these were narrowed to.
+    pub asks: Asks,
+    /// The keys that they come from, the defaults among them, with no lookup resolved.
+    pub written: toml::Table,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,26 +69,9 @@ pub struct BrowserGrant {
 }
 
 impl BrowserGrant {
-    /// The whole `browser` key. One in the user's file replaces all of a default, so advice must repeat the rest.
-    pub fn line(&self) -> String {
-        let origins = |list: &Origins| match list.granted().entries() {
-            entries if entries == ["any"] => toml::Value::from("any"),
-            entries => entries.into(),
-        };
-        let keys = [
-            ("visit", origins(&self.visit)),
-            ("load", origins(&self.load)),
-            ("profiles", self.profiles.clone().into()),
-            ("script", self.script.into()),
-            ("destructive", format!("{:?}", self.destructive).to_lowercase().into()),
-            ("permissions", self.permissions.iter().map(|it| it.name()).collect::<Vec<_>>().into()),
-            ("untrusted_certificates", origins(&self.untrusted_certificates)),
-        ];
-        let is_set = |(key, value): &&(&str, toml::Value)| {
-            *key == "load" || value.as_bool() != Some(false) && !value.as_array().is_some_and(Vec::is_empty)
-        };
-        let keys: Vec<_> = keys.iter().filter(is_set).map(|(key, value)| format!("{key} = {value}")).collect();
-        format!("browser = {{ {} }}", keys.join(", "))
+    /// Whether its pages are held to a `load` list. That takes a browser, and so profiles, of the plugin's own.
+    pub fn is_confined(&self) -> bool {
+        !self.load.is_any()
     }
 }
 
@@ -120,7 +107,7 @@ impl Default for Limits {
 }
 
 /// The ask for a name, or for `*`.
-fn asked<'a, T>(asks: &'a BTreeMap<String, T>, name: &str) -> Option<&'a T> {
+pub(super) fn asked<'a, T>(asks: &'a BTreeMap<String, T>, name: &str) -> Option<&'a T> {
     asks.get(name).or_else(|| asks.get("*"))
 }
 
@@ -136,7 +123,7 @@ impl Grants {
         self.secrets.retain(|name, _| asked(&asks.secrets, name).is_some());
         self.browser = self.browser.zip(asks.browser.as_ref()).map(|(mut grant, ask)| {
             grant.profiles.retain(|name| ask.profiles.iter().any(|asked| asked == name || asked == "*"));
-            let (visit, load) = (grant.visit.narrowed(&ask.visit), grant.load.narrowed(&ask.load));
+            let (visit, load) = (grant.visit.narrowed(&ask.visit), grant.load.narrowed(ask.loads()));
             let writes = if ask.read_only { Writes::Deny } else { grant.writes };
             BrowserGrant { visit, load, writes, script: grant.script && ask.script, ..grant }
         });
@@ -144,6 +131,7 @@ impl Grants {
             self.routes = RoutesGrant::default();
         }
         self.media &= asks.media;
+        self.asks = asks.clone();
         self
     }
 }

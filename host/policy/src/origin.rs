@@ -226,7 +226,12 @@ impl Origins {
 
     /// Whether the URL's origin is allowed, as it is written.
     pub fn allows(&self, url: &Url) -> bool {
-        self.is_asked(url) && Pattern::of(url).is_some_and(|origin| self.granted.has(&origin, Pattern::grants))
+        self.is_asked(url) && self.is_granted(url)
+    }
+
+    /// Whether the policy grants the URL's origin, asked for or not.
+    pub fn is_granted(&self, url: &Url) -> bool {
+        Pattern::of(url).is_some_and(|origin| self.granted.has(&origin, Pattern::grants))
     }
 
     /// Whether the plugin asks for the URL's origin, so that a grant would help.

@@ -25,8 +25,9 @@ pub struct Policy {
 impl Policy {
     /// Reads the user's text over the `defaults`, which are in the same format.
     pub fn parse<'a>(text: &str, defaults: impl Iterator<Item = &'a str>, environment: &Environment) -> Result<Self> {
-        let mut entries = BTreeMap::new();
+        let (mut entries, mut written) = (BTreeMap::new(), BTreeMap::new());
         for default in defaults {
+            written.append(&mut written_entries(default)?);
             entries.append(&mut by_name(toml::from_str::<PolicyFile>(default)?.plugins)?);
         }
         let file: PolicyFile = toml::from_str(text)?;
@@ -34,8 +35,12 @@ impl Policy {
             let default = entries.remove(&name).unwrap_or_default();
             entries.insert(name, entry.over(default));
         }
+        for (name, keys) in written_entries(text)? {
+            written.entry(name).or_default().extend(keys);
+        }
         let grants = entries.into_iter().map(|(name, entry)| {
-            let grants = Resolver { environment, settings: Map::new() }.grants(entry);
+            let written = written.remove(&name).unwrap_or_default();
+            let grants = Resolver { environment, settings: Map::new() }.grants(entry, written);
             grants.with_context(|| format!("In [plugins.{name}]")).map(|grants| (name, grants))
         });
         let signatures = file.signatures.resolve(environment).context("In [signatures]")?;
@@ -64,13 +69,20 @@ fn by_name(written: BTreeMap<String, Entry>) -> Result<BTreeMap<String, Entry>> 
     Ok(entries)
 }
 
+/// Each plugin's keys as plain TOML, by its name in lower case.
+pub(super) fn written_entries(text: &str) -> Result<BTreeMap<String, toml::Table>> {
+    let plugins = text.parse::<toml::Table>()?.remove("plugins").map(toml::Value::try_into).transpose()?;
+    let plugins: BTreeMap<String, _> = plugins.unwrap_or_default();
+    Ok(plugins.into_iter().map(|(name, keys)| (name.to_lowercase(), keys)).collect())
+}
+
 struct Resolver<'a> {
     environment: &'a Environment<'a>,
     settings: Map<String, Value>,
 }
 
 impl Resolver<'_> {
-    fn grants(mut self, entry: Entry) -> Result<Grants> {
+    fn grants(mut self, entry: Entry, written: toml::Table) -> Result<Grants> {
         self.settings =
             entry.settings.into_iter().filter_map(|(key, value)| Some((key, self.setting(value)?))).collect();
         let http = self.origins(&entry.http.unwrap_or_default())?;
@@ -101,6 +113,8 @@ impl Resolver<'_> {
             media: entry.media.unwrap_or_default(),
             limits: self.limits(&entry.limits)?,
             settings: self.settings,
+            asks: Default::default(),
+            written,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use backlot_shapes::Asks;
 
-use super::{Destructive, FolderPath, Grants, OriginList, SecretKind};
+use super::{Destructive, FolderPath, Grants, OriginList, SecretKind, Writes};
 
 /// A plugin's own text, without what could drive a terminal, break a line or turn the text around it.
 pub fn printable(text: &str) -> String {
@@ -21,9 +21,17 @@ fn access(write: bool) -> &'static str {
     if write { "read and change" } else { "read" }
 }
 
-fn browsing(visit: &[String], load: &[String], profiles: &[String], script: bool) -> Vec<String> {
+fn browsing(visit: &[String], load: &[String], profiles: &[String], script: bool, reads_only: bool) -> Vec<String> {
     let mut lines = vec![format!("open and act on {} in a browser, loading from {}", sites(visit), sites(load))];
-    lines.extend(profiles.iter().map(|name| format!("use the browser profile {name:?}, with your logins in it")));
+    lines.extend(profiles.iter().map(|name| {
+        let profile = if name == "*" { "any browser profile that you grant".into() } else { format!("the browser profile {name:?}") };
+        // Only a browser of the plugin's own can be held to a list.
+        match OriginList::parse(load) {
+            Ok(OriginList::Any) => format!("use {profile}, with your logins in it"),
+            _ => format!("use {profile} as its own, with none of your logins until you sign in there with `backlot sign-in --plugin`"),
+        }
+    }));
+    lines.extend(reads_only.then(|| "only read those pages: nothing that they would change is sent".into()));
     lines.extend(script.then(|| "run its own script in those pages".into()));
     lines
 }
@@ -48,10 +56,11 @@ pub fn granted(grants: &Grants) -> Vec<String> {
     }));
     if let Some(browser) = &grants.browser {
         let (visit, load) = (browser.visit.effective().entries(), browser.load.effective().entries());
-        lines.extend(browsing(&visit, &load, &browser.profiles, browser.script));
+        lines.extend(browsing(&visit, &load, &browser.profiles, browser.script, browser.writes == Writes::Deny));
         lines.extend(match browser.destructive {
             Destructive::Allow => Some("click Delete, Pay and the like".into()),
             Destructive::Confirm => Some("click Delete, Pay and the like when the call confirms it".into()),
+            Destructive::Ask => Some("click Delete, Pay and the like when you agree, each time".into()),
             Destructive::Deny => None,
         });
         let permissions: Vec<_> = browser.permissions.iter().map(|it| it.name()).collect();
@@ -83,7 +92,9 @@ pub fn asked(asks: &Asks) -> Vec<String> {
         Some(header) => format!("have {} sent as {header}", named("secret", name)),
         None => format!("have {} typed into pages", named("secret", name)),
     }));
-    lines.extend(asks.browser.iter().flat_map(|ask| browsing(&ask.visit, &ask.load, &ask.profiles, ask.script)));
+    lines.extend(
+        asks.browser.iter().flat_map(|ask| browsing(&ask.visit, ask.loads(), &ask.profiles, ask.script, ask.read_only)),
+    );
     lines.extend(asks.mount.iter().map(|mount| format!("serve {mount}")));
     lines.extend(asks.media.then(|| "make speech and video".into()));
     lines.iter().map(|line| printable(line)).collect()

@@ -32,6 +32,11 @@ impl Bundle {
         self.0.iter().any(|plugin| plugin.name == name)
     }
 
+    /// The text of a plugin's default entry, which is empty unless it is bundled.
+    pub fn default_policy(self, name: &str) -> &'static str {
+        self.0.iter().find(|plugin| plugin.name == name).map_or("", |plugin| plugin.policy)
+    }
+
     /// Fails unless a plugin can be added under this name.
     pub fn check_free_name(self, name: &str) -> Result<()> {
         match self.has(name) {

@@ -3,6 +3,8 @@
 //! From the bottom up: `plugin` and `tools`, `registry` and `jobs`, `sandbox`, `capabilities` and `loader`, and the
 //! [`Runtime`] that puts them together.
 
+pub mod allowances;
+pub mod asking;
 mod bindings;
 mod bundle;
 mod call;
@@ -19,7 +21,7 @@ mod web_address;
 
 pub use bindings::exported::routes;
 pub use bundle::{Bundle, Bundled};
-pub use call::Call;
+pub use call::{Call, Person};
 pub use jobs::{Handover, Job, Jobs};
 pub use loader::drop_ins::{SIZE_LIMIT, plugin_files};
 pub use plugin::{Binary, Plugin};

@@ -13,6 +13,7 @@ use futures::future::BoxFuture;
 use serde_json::{Map, Value};
 use tokio::sync::watch;
 
+use crate::asking::Asking;
 use crate::bindings::exported::routes;
 use crate::bundle::Bundle;
 use crate::call::Call;
@@ -51,6 +52,7 @@ impl Runtime {
             jobs: Arc::new(Jobs::new(&config.home)),
             browsers: browser.browsers(&config, &keeper),
             web_address: WebAddress::default(),
+            asking: Asking::new(&config.home),
             keeper,
             config,
         });
@@ -77,6 +79,10 @@ impl Runtime {
         &self.services.jobs
     }
 
+    pub fn asking(&self) -> &Asking {
+        &self.services.asking
+    }
+
     pub fn web_address(&self) -> &WebAddress {
         &self.services.web_address
     }
@@ -97,7 +103,7 @@ impl Runtime {
         self.services.registry.changes()
     }
 
-    /// Checks the arguments and calls the tool.
+    /// Checks the arguments and calls the tool. Meanwhile its caller is asked the questions of the plugin's jobs.
     pub fn call_tool<'a>(
         &'a self,
         tool: &'a Offer,
@@ -106,7 +112,12 @@ impl Runtime {
     ) -> BoxFuture<'a, Result<Reply>> {
         async move {
             let (arguments, call) = (tool.check(arguments)?, tool.addressed(call));
-            exports::call_tool(&self.services, &tool.plugin, &tool.info.name, &arguments, call).await
+            let (person, client) = (call.person.clone(), call.context.client.clone());
+            let work = exports::call_tool(&self.services, &tool.plugin, &tool.info.name, &arguments, call);
+            match person {
+                Some(person) => self.asking().relay.during(&tool.plugin.name, &client, &person, work).await,
+                None => work.await,
+            }
         }
         .boxed()
     }

@@ -4,6 +4,7 @@ import "./backlot.js";
 
 const UNAUTHORIZED = 401;
 const SIGN_IN_LOOK = 1000;
+const SECOND_CLICK = 3000;
 const frame = document.querySelector("iframe");
 
 /** Marks the menu's link that the address falls under most closely. */
@@ -30,6 +31,15 @@ document.addEventListener("live", (event) => {
   document.documentElement.toggleAttribute("data-offline", !status);
   if (status === UNAUTHORIZED) location.reload();
   markMenu();
+});
+
+// A second click would cut the first one's answer short. A page that is come back to has its forms again.
+const sent = new Set();
+addEventListener("pageshow", () => sent.clear());
+document.addEventListener("submit", (event) => {
+  if (sent.has(event.target)) event.preventDefault();
+  sent.add(event.target);
+  setTimeout(() => sent.delete(event.target), SECOND_CLICK);
 });
 
 async function awaitSignIn() {

@@ -19,7 +19,8 @@ pub enum Caller {
     Client,
 }
 
-/// The circumstances of a call. A job inherits `caller`, `client`, `session` and `interactive` from the call that starts it.
+/// The circumstances of a call. A job inherits `caller`, `client`, `session`, `interactive` and `can_ask` from the call
+/// that starts it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Context {
@@ -34,6 +35,9 @@ pub struct Context {
     pub session: String,
     /// A person is at the terminal, and can type an answer.
     pub interactive: bool,
+    /// `person.ask` can reach somebody.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub can_ask: bool,
     /// The milliseconds after which the host ends it.
     pub time_limit: u64,
     /// The names of the granted secrets that are for pages, whether or not they have a value.

@@ -76,7 +76,7 @@ pub struct SecretAsk {
 pub struct BrowserAsk {
     /// Origins that it would open, read and act on.
     pub visit: Vec<String>,
-    /// Origins that those pages may load from.
+    /// Origins that those pages may load from. With none, those of `visit`.
     pub load: Vec<String>,
     /// Lasting profiles, with their logins. `*` stands for whichever the policy grants.
     pub profiles: Vec<String>,
@@ -85,6 +85,13 @@ pub struct BrowserAsk {
     /// It only reads, so the host is to let none of its pages' writes out, as under `writes = "deny"`.
     #[serde(skip_serializing_if = "is_default")]
     pub read_only: bool,
+}
+
+impl BrowserAsk {
+    /// The origins that its pages would load from.
+    pub fn loads(&self) -> &[String] {
+        if self.load.is_empty() { &self.visit } else { &self.load }
+    }
 }
 
 /// One tool.

@@ -7,6 +7,9 @@ use serde_json::{Map, Value};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Question {
+    /// Its name within the call. A client may answer by that name before it is asked. `question` by default.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub key: String,
     /// Plain text, of up to 2,000 characters.
     pub message: String,
     /// A JSON Schema of an object whose properties are strings, numbers, booleans, choices or lists of choices, as in

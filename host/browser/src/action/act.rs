@@ -17,7 +17,6 @@ use super::typing::rejected;
 use crate::cdp::REPLACED;
 use crate::family::Family;
 use crate::observe::locate::{Aimed, Request, aim, named};
-use crate::safety::destructive::permit;
 use crate::tab::Tab;
 use crate::tab::state::State;
 use crate::tab::view::{View, across_documents};
@@ -43,7 +42,7 @@ pub async fn act(family: &Family, tab: &Arc<Tab>, Act { action, target, options 
         }
         _ => turn.act_on(action, target).await?,
     }
-    Ok(turn.finish())
+    turn.finish()
 }
 
 /// Types a host secret, if the field's frame is at an origin that it is bound to.
@@ -61,7 +60,7 @@ pub async fn type_secret(
         Ok(secret.text_for(&origin)?.expose_secret().into())
     };
     turn.fill(&Request { secret: true, ..Request::new(target, "type") }, value_for).await?;
-    Ok(turn.finish())
+    turn.finish()
 }
 
 impl Turn<'_> {
@@ -180,7 +179,7 @@ impl Turn<'_> {
         let Some(dialog) = dialog else { return self.answer_permission(answer).await };
         if answer.accept && dialog.destructive {
             let what = format!("accepting {:.200?}", dialog.message);
-            permit(&self.tab.gate(), self.options.confirm, &what, json!({ "dialog": dialog }))?;
+            self.permit(&what, &format!("saying yes to {:.300?}", dialog.message), json!({ "dialog": dialog }))?;
         }
         self.begin()?;
         self.tab.update(|state| state.dialog = None);

@@ -13,7 +13,6 @@ use super::turn::{SETTLING_TIME, Turn};
 use super::unreachable::explain;
 use crate::cdp::Fields;
 use crate::family::Family;
-use crate::safety::destructive::permit;
 use crate::tab::Tab;
 use crate::tab::state::{Challenge, Load};
 
@@ -24,16 +23,19 @@ const LOADING_TIME: Duration = Duration::from_secs(4);
 pub async fn navigate(family: &Family, tab: &Arc<Tab>, url: &str, options: &ActOptions) -> Result<Outcome> {
     let mut url = tab.gate().visit(url.trim())?;
     family.logins.take_from(&mut url, &family.secrets)?;
+    if let Some(loan) = &family.loan {
+        loan.extend_to(&url).await?;
+    }
     let mut turn = Turn::take(family, tab, options).await?;
     turn.leave("Page.navigate", json!({ "url": url }), url.as_str()).await?;
-    Ok(turn.finish())
+    turn.finish()
 }
 
 impl Turn<'_> {
     pub async fn reload(&mut self) -> Result<()> {
         if self.tab.state().posted {
             let what = "a reload that sends the page's form again";
-            permit(&self.tab.gate(), self.options.confirm, what, json!({ "url": self.tab.url() }))?;
+            self.permit(what, what, json!({ "url": self.tab.url() }))?;
         }
         self.leave("Page.reload", json!({}), &self.tab.url()).await
     }

@@ -3,19 +3,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use backlot_policy::Destructive;
+use backlot_driver::Approval;
+use backlot_policy::{Destructive, origin_of};
 use backlot_shapes::Result;
 use backlot_shapes::browser::{ActOptions, Element, Outcome, failure};
 use futures::future::try_join_all;
 use serde_json::{Value, json};
 use tokio::sync::MutexGuard;
 use tokio::time::Instant;
+use url::Url;
 
 use super::keyboard;
 use crate::cdp::REPLACED;
 use crate::family::Family;
 use crate::observe::locate::{Aimed, Request, aim, named};
-use crate::safety::destructive::permit;
+use crate::safety::destructive::{in_plain_words, permit};
 use crate::tab::Tab;
 use crate::tab::state::Acting;
 
@@ -32,6 +34,8 @@ pub struct Turn<'a> {
     /// The keys held for the mouse.
     pub modifiers: u8,
     pub outcome: Outcome,
+    /// What a person has agreed to for this action.
+    approvals: Vec<String>,
     _exclusive: MutexGuard<'a, ()>,
 }
 
@@ -50,11 +54,12 @@ impl<'a> Turn<'a> {
         let modifiers =
             options.modifiers.iter().try_fold(0, |all, name| keyboard::modifier(name).map(|bit| all | bit))?;
         let exclusive = tab.input.reserve().await;
+        let approvals = tab.update(|state| std::mem::take(&mut state.approvals));
         tab.check_open()?;
         family.downloads.hold();
         family.chrome.restore_window(&tab.target).await;
         let (began, outcome) = (Instant::now(), Outcome::default());
-        Ok(Self { family, tab, options, began, modifiers, outcome, _exclusive: exclusive })
+        Ok(Self { family, tab, options, began, modifiers, outcome, approvals, _exclusive: exclusive })
     }
 
     pub fn deadline(&self, usual: Duration) -> Instant {
@@ -65,6 +70,8 @@ impl<'a> Turn<'a> {
     pub fn begin(&mut self) -> Result<()> {
         let confirmed = match self.tab.gate().browser()?.destructive {
             Destructive::Confirm => self.options.confirm,
+            // Whoever agreed to the click has answered the page's own "Are you sure?".
+            Destructive::Ask => !self.approvals.is_empty(),
             rule => rule == Destructive::Allow,
         };
         let acting = Acting { answers: self.options.dialogs.iter().cloned().collect(), confirmed, ..Acting::default() };
@@ -77,7 +84,9 @@ impl<'a> Turn<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Outcome {
+    /// Fails if it sent a form that the policy kept in the browser.
+    pub fn finish(mut self) -> Result<Outcome> {
+        self.tab.update(|state| state.acting.as_mut()?.denied_form.take()).map_or(Ok(()), Err)?;
         let (url, title, mut effects, closed) = self.tab.update(|state| {
             let effects = state.acting.take().unwrap_or_default().effects;
             (state.top().url.clone(), state.title.clone(), effects, state.closed.is_some())
@@ -85,7 +94,7 @@ impl<'a> Turn<'a> {
         effects.closed = closed;
         let open = self.family.tabs.open();
         effects.opened.retain(|id| open.iter().any(|tab| tab.id == *id));
-        Outcome { url, title, effects, ..std::mem::take(&mut self.outcome) }
+        Ok(Outcome { url, title, effects, ..std::mem::take(&mut self.outcome) })
     }
 
     /// Sends input events in one go. Input that opens a dialog, leaves the page or closes the tab has done its work.
@@ -102,7 +111,18 @@ impl<'a> Turn<'a> {
     pub fn guard<'e>(&self, elements: impl IntoIterator<Item = &'e Element>) -> Result<()> {
         let Some(element) = elements.into_iter().find(|element| element.destructive) else { return Ok(()) };
         let what = format!("the {}", named(element));
-        permit(&self.tab.gate(), self.options.confirm, &what, json!({ "element": element }))
+        self.permit(&what, &in_plain_words(element), json!({ "element": element }))
+    }
+
+    /// Puts something destructive to the grant. `what` names it for the caller, and `plainly` for a person.
+    pub fn permit(&self, what: &str, plainly: &str, detail: Value) -> Result<()> {
+        let (url, loaded) = (self.tab.url(), self.tab.state().loaded);
+        let place = Url::parse(&url).map(|url| format!("{}{:.200}", origin_of(&url), url.path())).unwrap_or_default();
+        // An approval is for this element, with these words around it, in this document.
+        let key = backlot_base::digest(json!([self.tab.id, loaded, url, what, plainly]).to_string().as_bytes());
+        let is_approved = self.approvals.contains(&key);
+        let approval = (!is_approved).then(|| Approval { key, what: format!("{plainly}, on {place}") });
+        permit(&self.tab.gate(), self.options.confirm, approval, what, detail)
     }
 
     /// Readies a target, puts it to the guard if `sets_off`, and takes the picture.

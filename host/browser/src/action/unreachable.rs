@@ -10,9 +10,7 @@ pub fn explain(gate: &Gate, address: &str, cause: &str) -> Error {
     if cause.starts_with("net::ERR_CERT_")
         && let Some(denial) = Url::parse(address).ok().and_then(|url| gate.check_untrusted_certificate(&url).err())
     {
-        let line = denial.detail.as_ref().and_then(|detail| detail["policy"].as_str()).unwrap_or_default();
-        let place = format!("under [plugins.{}] in policy.toml", gate.plugin());
-        message += &format!(" If the user trusts this server all the same, they can put this {place}: {line}");
+        message += &format!(" {denial}");
         return Error { detail: denial.detail, ..Error::unavailable(message) };
     }
     Error::unavailable(message)

@@ -49,7 +49,7 @@ pub async fn upload(
     input["files"] = json!(paths);
     tab.patiently(session.call("DOM.setFileInputFiles", input)).await?;
     turn.settle(Some(&aimed.view), Input::Command, Instant::now() + SETTLING_TIME).await;
-    Ok(turn.finish())
+    turn.finish()
 }
 
 impl Turn<'_> {

@@ -1,11 +1,13 @@
 //! Requests: the gate on documents, the watch on writes, and the count of what a tab waits for.
 
+use backlot_shapes::Error;
 use backlot_shapes::browser::{Download, Happening};
 use serde_json::Value;
 
 use super::pdfs;
 use crate::cdp::{Fields, Session};
 use crate::family::Family;
+use crate::process::seal;
 use crate::safety::documents::may_load;
 use crate::tab::Tab;
 use crate::tab::state::push_some;
@@ -34,16 +36,28 @@ fn document_paused(family: &Family, source: &Source, params: &Value) {
     let (tab, request) = (source.tab, &params["request"]);
     let (address, is_top) = (request.text("url"), params.text("frameId") == tab.target);
     let is_allowed = may_load(&tab.gate(), request.text("method"), address, is_top);
-    family.writes.request_paused(source, params, is_allowed);
+    let denial = is_allowed.then(|| deny_write(family, request)).flatten();
+    family.writes.request_paused(source, params, is_allowed && denial.is_none());
     if !is_allowed {
         family.note_blocked(address);
+    }
+    if !is_allowed || denial.is_some() {
+        if is_top && denial.is_some() {
+            tab.update(|state| state.acting.iter_mut().for_each(|acting| acting.denied_form.clone_from(&denial)));
+        }
         if is_top && tab.opener.is_some() && tab.url() == "about:blank" {
             family.close_tab(tab);
         }
     }
 }
 
-/// Takes in what is paused only while writes are watched.
+/// The denial of a request that is a write, in a sealed browser.
+fn deny_write(family: &Family, request: &Value) -> Option<Error> {
+    let method = seal::writing_method(request).filter(|_| family.chrome.sealed)?;
+    family.note_denied_write(method, request.text("url"))
+}
+
+/// Takes in what is paused only while writes are watched or denied.
 pub fn resource_paused(family: &Family, source: &Source, params: &Value) {
     if is_answer(params) {
         return family
@@ -53,7 +67,7 @@ pub fn resource_paused(family: &Family, source: &Source, params: &Value) {
     // The proxy would refuse it too, but its refusal would pass for the server's answer.
     let request = &params["request"];
     let is_allowed = !is_write(request.text("method")) || source.tab.gate().check_load(request.text("url")).is_ok();
-    family.writes.request_paused(source, params, is_allowed);
+    family.writes.request_paused(source, params, is_allowed && deny_write(family, request).is_none());
 }
 
 /// Takes in an event of the `Network` domain.
@@ -76,6 +90,9 @@ pub fn event(family: &Family, tab: &Tab, event: &str, params: &Value) {
             }
             Some(summary(pending))
         }),
+        "webSocketCreated" if family.chrome.sealed => {
+            return drop(family.note_denied_write("WebSocket", params.text("url")));
+        }
         "dataReceived" => return tab.update(|state| state.traffic.heard(params)),
         "loadingFinished" | "loadingFailed" => tab.update(|state| state.traffic.ended(params)).as_ref().map(summary),
         _ => None,

@@ -123,7 +123,7 @@ pub async fn aim(tab: &Arc<Tab>, request: &Request, deadline: Instant) -> Result
                 let Attempt { element, point, triggers, typing, drawn, .. } = attempt;
                 return Ok(Aimed { view, element: element.unwrap_or_default(), point, triggers, typing, drawn });
             }
-            "frame" => return Err(tab.gate().deny("act in a frame that it may not visit", "")),
+            "frame" => return Err(tab.gate().deny("act in a frame that it may not visit")),
             "ambiguous" => tab.state().is_busy(),
             state => !matches!(state, "stale" | "unfit"),
         };

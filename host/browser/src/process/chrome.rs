@@ -18,6 +18,7 @@ use super::endpoint::Endpoint;
 use super::launch::{Launch, note_user_agent};
 use super::ledger::Ledger;
 use super::profile::{Profile, Running};
+use super::seal;
 use crate::cdp::{Fields, Listener, Session};
 
 /// A person may have to approve the connection in a dialog.
@@ -45,12 +46,14 @@ pub struct Chrome {
     pub attached: bool,
     /// It can reach this machine's loopback and files.
     pub local: bool,
+    /// No write leaves it.
+    pub sealed: bool,
     pub downloads: PathBuf,
     /// The proxy that the whole profile goes through.
     pub proxy: Option<Proxy>,
     /// Whatever is closing a tab holds a receiver of this.
     pub closing: watch::Sender<()>,
-    ledger: Arc<Ledger>,
+    pub(super) ledger: Arc<Ledger>,
     /// Held while the spare tab is made, taken or closed.
     spare_turn: tokio::sync::Mutex<()>,
     _scratch: Option<TempDir>,
@@ -74,6 +77,7 @@ impl Chrome {
             number,
             attached: true,
             local,
+            sealed: false,
             downloads,
             proxy: None,
             closing: watch::Sender::default(),
@@ -112,6 +116,9 @@ impl Chrome {
                 (root, launch, proxy)
             }
         };
+        if launch.sealed {
+            seal::pause_all(&root).await?;
+        }
         wiring.ledger.swap_share(Some(share));
         let downloads = profile.folder.downloads();
         Ok(Self {
@@ -120,6 +127,7 @@ impl Chrome {
             number: 0,
             attached: false,
             local: true,
+            sealed: launch.sealed,
             downloads,
             proxy,
             closing: watch::Sender::default(),
@@ -133,7 +141,9 @@ impl Chrome {
     pub async fn create_context(&self, proxy: Option<&Proxy>) -> Result<String> {
         let mut request = json!({ "disposeOnDetach": true });
         if let Some(proxy) = proxy {
-            request["proxyServer"] = format!("127.0.0.1:{}", proxy.port()).into();
+            let port = proxy.port();
+            request["proxyServer"] =
+                if self.sealed { seal::proxy_rules(port) } else { format!("127.0.0.1:{port}") }.into();
             request["proxyBypassList"] = "<-loopback>".into();
         }
         Ok(self.root.call("Target.createBrowserContext", request).await?.text("browserContextId").into())

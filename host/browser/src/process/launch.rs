@@ -77,6 +77,9 @@ pub struct Launch {
     pub headless: bool,
     /// Some of its tabs are held to a `load` list, so no traffic may go around a proxy.
     pub confined: bool,
+    /// No write is to leave it.
+    #[serde(default)]
+    pub sealed: bool,
     /// The loopback port of the proxy for the whole profile.
     pub proxy: Option<u16>,
 }
@@ -102,6 +105,9 @@ impl Launch {
         }
         if self.confined {
             command.args(["--disable-quic", "--webrtc-ip-handling-policy=disable_non_proxied_udp"]);
+        }
+        if self.sealed {
+            command.args(super::seal::FLAGS);
         }
         if let Some(port) = self.proxy {
             command.arg(format!("--proxy-server=127.0.0.1:{port}")).arg("--proxy-bypass-list=<-loopback>");

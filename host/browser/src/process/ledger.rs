@@ -1,12 +1,17 @@
 //! Which of a launched browser's tabs are this host's, written down in case the host is killed.
 
+use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::profile::Share;
 
 /// Targets are the browser's names for tabs.
 #[derive(Default)]
-pub struct Ledger(Mutex<Entries>);
+pub struct Ledger {
+    entries: Mutex<Entries>,
+    /// The sessions, by target, of unseen tabs that belong to no family. They end with the connection.
+    pub blank_documents: Mutex<HashMap<String, String>>,
+}
 
 #[derive(Default)]
 struct Entries {
@@ -19,7 +24,7 @@ struct Entries {
 
 impl Ledger {
     fn change<T>(&self, change: impl FnOnce(&mut Entries) -> T) -> T {
-        let entries = &mut *self.0.lock().unwrap();
+        let entries = &mut *self.entries.lock().unwrap();
         let result = change(entries);
         if let Some(share) = &entries.share {
             let targets: Vec<_> = entries.targets.iter().chain(&entries.spare).map(String::as_str).collect();
@@ -33,7 +38,7 @@ impl Ledger {
     }
 
     pub fn wants_spare(&self) -> bool {
-        let entries = self.0.lock().unwrap();
+        let entries = self.entries.lock().unwrap();
         entries.share.is_some() && entries.spare.is_none()
     }
 
@@ -42,11 +47,11 @@ impl Ledger {
     }
 
     pub fn swap_share(&self, share: Option<Share>) -> Option<Share> {
-        std::mem::replace(&mut self.0.lock().unwrap().share, share)
+        std::mem::replace(&mut self.entries.lock().unwrap().share, share)
     }
 
     /// Takes the targets that killed hosts left.
     pub fn take_orphans(&self) -> Vec<String> {
-        self.0.lock().unwrap().share.iter().flat_map(Share::take_orphans).collect()
+        self.entries.lock().unwrap().share.iter().flat_map(Share::take_orphans).collect()
     }
 }

@@ -5,4 +5,6 @@ pub mod endpoint;
 pub mod keeper;
 pub mod launch;
 pub mod ledger;
+pub mod loan;
 pub mod profile;
+pub mod seal;

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use backlot_driver::Approval;
 use backlot_gate::Gate;
-use backlot_policy::Destructive;
+use backlot_policy::{Destructive, Need};
 use backlot_shapes::browser::{Element, failure};
 use backlot_shapes::{Error, Result};
 use icu_normalizer::ComposingNormalizerBorrowed;
@@ -66,8 +67,20 @@ pub fn is_destructive(element: &Element) -> bool {
         && asked.into_iter().filter(is_question).any(is_destructive_question)
 }
 
-/// Lets something destructive go ahead if the grant and the caller both say so. `what` names it.
-pub fn permit(gate: &Gate, confirmed: bool, what: &str, detail: Value) -> Result<()> {
+/// An element as a person would know it: by its words, and those of the row or the dialog that it is in.
+pub fn in_plain_words(element: &Element) -> String {
+    let label = [&element.name, &element.label, &element.text].into_iter().find(|text| !text.is_empty());
+    let role = if element.role == "generic" { "control" } else { &element.role };
+    let label = label.map_or(" with no name".into(), |text| format!(" \"{text:.80}\""));
+    let row = element.containers.iter().find(|it| !it.texts.is_empty()).map(|it| it.texts.join(" · "));
+    let named = element.containers.iter().map(|it| &it.name).chain([&element.place.heading]).find(|it| !it.is_empty());
+    let around = row.or(named.cloned()).map(|words| format!(" in \"{words:.200}\"")).unwrap_or_default();
+    format!("the {role}{label}{around}")
+}
+
+/// Lets something destructive go ahead if the grant says so, and whoever it leaves that to. `what` names it, and
+/// `missing` is the approval that no person has given yet.
+pub fn permit(gate: &Gate, confirmed: bool, missing: Option<Approval>, what: &str, detail: Value) -> Result<()> {
     match gate.browser()?.destructive {
         Destructive::Allow => Ok(()),
         Destructive::Confirm if confirmed => Ok(()),
@@ -78,8 +91,9 @@ pub fn permit(gate: &Gate, confirmed: bool, what: &str, detail: Value) -> Result
             );
             Err(Error::new(failure::UNCONFIRMED, message).with_detail(detail))
         }
+        Destructive::Ask => missing.map_or(Ok(()), |approval| Err(approval.into())),
         Destructive::Deny => {
-            Err(gate.deny(format_args!("set off {what}, which looks destructive"), "browser.destructive = \"confirm\""))
+            Err(gate.deny_for(format_args!("set off {what}, which looks destructive"), Need::Destructive))
         }
     }
 }

@@ -96,6 +96,8 @@ pub struct Acting {
     pub drag: Option<Value>,
     /// It has offered a text as if from the clipboard.
     pub has_pasted: bool,
+    /// Why the form that it sent did not leave the browser.
+    pub denied_form: Option<Error>,
     /// The last address whose certificate was refused, and why.
     pub refused_certificate: Option<(String, String)>,
 }
@@ -126,6 +128,8 @@ pub struct State {
     pub frames: Vec<Frame>,
     /// The tab's session, and those of its frames in other processes.
     pub sessions: Vec<Session>,
+    /// What a person has agreed to, for its next action alone.
+    pub approvals: Vec<String>,
     pub title: String,
     pub status: Option<u16>,
     /// The status of a document that has been answered and has not taken the tab yet.

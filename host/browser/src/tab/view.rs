@@ -103,7 +103,7 @@ impl View {
             gate.visit(address)?;
         }
         if !state.is_allowed(top, &gate.browser()?.visit) {
-            return Err(gate.deny(format_args!("work in {:.100}, which is not a web page", top.url), ""));
+            return Err(gate.deny(format_args!("work in {:.100}, which is not a web page", top.url)));
         }
         Ok(Self {
             tab: tab.clone(),

@@ -14,7 +14,7 @@ mod silence;
 mod watcher;
 
 pub use log::WriteLog;
-pub use pausing::{Worker, proceed};
+pub use pausing::{Worker, abort, proceed};
 pub use request::{Source, is_write};
 pub use silence::silence;
 pub use watcher::Watcher;

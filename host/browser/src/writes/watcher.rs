@@ -96,9 +96,10 @@ impl Watcher {
         was_off
     }
 
-    /// Has a frame's session pause its documents, which are put to the gate, and all that may be a write if it is on.
-    pub fn intercept(&self, session: &Session) -> impl Future<Output = Result<Value>> + use<> {
-        pause(session, if self.is_on() { &WRITING_TYPES } else { &["Document"] })
+    /// Has a frame's session pause its documents, which are put to the gate, and all that may be a write if it is on or
+    /// the browser is sealed.
+    pub fn intercept(&self, session: &Session, is_sealed: bool) -> impl Future<Output = Result<Value>> + use<> {
+        pause(session, if self.is_on() || is_sealed { &WRITING_TYPES } else { &["Document"] })
     }
 
     pub fn add_worker(&self, worker: Worker) {

@@ -1,7 +1,9 @@
+use std::fs::File;
+use std::io::Seek;
 use std::sync::Arc;
 use std::time::Duration;
 
-use backlot_driver::{Masked, Tab};
+use backlot_driver::{Approval, Masked, Tab};
 use backlot_shapes::browser::{WatchWrites, WritesQuery};
 use backlot_shapes::{Error, Result};
 use futures::{FutureExt, TryFutureExt};
@@ -18,6 +20,16 @@ const JUDGING_TIME: Duration = Duration::from_secs(2);
 /// What a call keeps of its time for typing, when it waits for a fresh one-time code.
 const TYPING_TIME: Duration = Duration::from_secs(5);
 
+/// An upload is begun again once a person has agreed to it.
+fn from_their_start(files: &[(String, File)]) -> Result<Vec<(String, File)>> {
+    let copy = |(name, file): &(String, File)| {
+        let mut copy = file.try_clone()?;
+        copy.rewind()?;
+        Ok((name.clone(), copy))
+    };
+    files.iter().map(copy).collect()
+}
+
 impl Invocation {
     fn tab(&self, page: &str) -> Result<Arc<dyn Tab>> {
         self.services.browsers.tab(self.gate(), page).map(Arc::from)
@@ -33,36 +45,57 @@ impl Invocation {
     async fn call_tab<T: Into<Vec<u8>> + 'static, W: Future<Output = Result<T>> + Send + 'static>(
         &mut self,
         page: String,
-        call: impl FnOnce(Arc<dyn Tab>) -> W,
+        call: impl FnOnce(Arc<dyn Tab>) -> W + Clone + Send + 'static,
     ) -> GuestResult<Vec<u8>> {
         // It may have the tab's turn.
         self.held_call = None;
         self.mask_granted().await?;
-        let work = call(self.tab(&page)?).map_ok(Into::into).boxed();
-        self.go_on(HeldCall { page, work }).await
+        let start = Box::new(move |tab| call.clone()(tab).map_ok(Into::into).boxed());
+        self.go_on(HeldCall { work: start(self.tab(&page)?), page, start, approvals: Vec::new() }).await
     }
 
     async fn ask_tab<W: Future<Output = Masked> + Send + 'static>(
         &mut self,
         page: String,
-        call: impl FnOnce(Arc<dyn Tab>) -> W,
+        call: impl FnOnce(Arc<dyn Tab>) -> W + Clone + Send + 'static,
     ) -> GuestResult<String> {
         Ok(String::from_utf8(self.call_tab(page, call).await?).expect("it was a string"))
     }
 
     /// Runs a call until it ends or is cancelled. If a write is held first, the call is kept for `resume`.
     async fn go_on(&mut self, mut call: HeldCall) -> GuestResult<Vec<u8>> {
-        let (tab, patience) = (self.tab(&call.page)?, if self.holds_writes { Duration::ZERO } else { JUDGING_TIME });
-        let ended_or_held = self.until_cancelled(async {
-            tokio::select! {
-                biased;
-                answer = &mut call.work => answer.map(Ok),
-                held = tab.until_held(patience) => Ok(Err(held)),
-            }
-        });
-        let answer = ended_or_held.await?;
-        self.held_call = answer.is_err().then_some(call);
-        Ok(answer?)
+        let patience = if self.holds_writes { Duration::ZERO } else { JUDGING_TIME };
+        loop {
+            let tab = self.tab(&call.page)?;
+            let ended_or_held = self.until_cancelled(async {
+                tokio::select! {
+                    biased;
+                    answer = &mut call.work => Ok(Ok(answer)),
+                    held = tab.until_held(patience) => Ok(Err(held)),
+                }
+            });
+            let answer = match ended_or_held.await? {
+                Ok(answer) => answer,
+                Err(held) => {
+                    self.held_call = Some(call);
+                    return Err(held.into());
+                }
+            };
+            let Some(approval) = answer.as_ref().err().and_then(Approval::of) else { return Ok(answer?) };
+            self.confirm(&approval).await?;
+            // The page has gone on meanwhile, so the target is found and judged anew.
+            call.approvals.push(approval.key);
+            let tab = self.tab(&call.page)?;
+            tab.approve(call.approvals.clone());
+            call.work = (call.start)(tab);
+        }
+    }
+
+    async fn confirm(&mut self, approval: &Approval) -> GuestResult<()> {
+        let (services, gate, call) = (self.services.clone(), self.gate(), self.call.clone());
+        let agreed = self.wait_for_person(services.asking.confirm(&gate, &call, approval)).await;
+        self.refusals += u32::from(agreed.is_err());
+        agreed
     }
 }
 
@@ -100,7 +133,7 @@ impl browser::Host for Invocation {
     ) -> GuestResult<String> {
         let (target, options) = (decode(&target)?, decode(&options)?);
         let (gate, limit) = (self.gate(), Duration::from_millis(self.call.context.time_limit));
-        let time = limit.saturating_sub(self.started.elapsed() + TYPING_TIME);
+        let time = limit.saturating_sub(self.clock.elapsed() + TYPING_TIME);
         // Where a call has no time to wait for the next code, it is for the site to refuse this one.
         let fresh = async move {
             let wait = gate.until_fresh(&name).await?;
@@ -133,7 +166,8 @@ impl browser::Host for Invocation {
             let file = place.open().await;
             opened.push((name, self.audited(at, file)?));
         }
-        self.ask_tab(page, |tab| async move { tab.upload(opened, &target, &options).await }).await
+        let opened = Arc::new(opened);
+        self.ask_tab(page, |tab| async move { tab.upload(from_their_start(&opened)?, &target, &options).await }).await
     }
 
     async fn save_download(&mut self, page: String, download: String, to: Location) -> GuestResult<u64> {
@@ -187,7 +221,7 @@ impl browser::Host for Invocation {
             let tab = self.tab(&page)?;
             return Ok(tab.recorded(Duration::ZERO).await?);
         }
-        self.ask_tab(page, |tab| async move { tab.recorded(milliseconds(timeout_ms)).await }).await
+        self.ask_tab(page, move |tab| async move { tab.recorded(milliseconds(timeout_ms)).await }).await
     }
 
     async fn stop_recording(&mut self, page: String) -> GuestResult<()> {
@@ -234,6 +268,6 @@ impl browser::Host for Invocation {
     }
 
     async fn receive(&mut self, page: String, timeout_ms: u32) -> GuestResult<String> {
-        self.ask_tab(page, |tab| async move { tab.receive(milliseconds(timeout_ms)).await }).await
+        self.ask_tab(page, move |tab| async move { tab.receive(milliseconds(timeout_ms)).await }).await
     }
 }

@@ -1,3 +1,5 @@
+use backlot_policy::Need;
+
 use super::wire::encode;
 use crate::bindings::GuestResult;
 use crate::bindings::imports::settings;
@@ -19,8 +21,7 @@ impl settings::Host for Invocation {
     async fn base_url(&mut self) -> GuestResult<String> {
         let gate = self.gate();
         let Some(mount) = gate.grants().routes.mounts.first() else {
-            let mount = self.plugin.descriptor.asks.mount.clone().unwrap_or(format!("/{}", self.plugin.name));
-            return Err(gate.deny("serve routes", format_args!("routes = {{ mount = {mount:?} }}")).into());
+            return Err(gate.deny_for("serve routes", Need::Routes).into());
         };
         Ok(self.services.web_address.origin().await? + mount.as_str())
     }

@@ -11,7 +11,7 @@ impl system::Host for Invocation {
     }
 
     async fn elapsed(&mut self) -> u64 {
-        self.started.elapsed().as_millis() as u64
+        self.clock.elapsed().as_millis() as u64
     }
 
     async fn sleep(&mut self, duration: u32) -> GuestResult<()> {

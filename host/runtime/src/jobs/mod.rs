@@ -141,6 +141,8 @@ impl Jobs {
         let context = Context {
             caller: from.caller,
             interactive: from.interactive,
+            // No call reaches the process of a detached job.
+            can_ask: from.can_ask && !is_detached,
             client: from.client.clone(),
             session: from.session.clone(),
             job: Some(id.clone()),
@@ -270,7 +272,7 @@ async fn run<W: Future<Output = Result<Value>>>(
             }
         }
     };
-    let call = Call { context, cancel: job.cancel.clone(), progress: Some(progress) };
+    let call = Call { context, cancel: job.cancel.clone(), progress: Some(progress), person: None };
     let in_turn = async {
         // A job that had no need to wait runs even if it is cancelled at once, and so can put its things in order.
         let _turn = tokio::select! {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use backlot_base::Config;
 use backlot_driver::Browsers;
@@ -15,11 +15,13 @@ use wasmtime::{Store, UpdateDeadline};
 use wasmtime_wasi::{FsPerms, WasiCtx, WasiCtxView, WasiView};
 use wasmtime_wasi_http::{WasiHttpCtx, WasiHttpCtxView, WasiHttpView};
 
+use super::clock::Clock;
 use super::engine::{Engine, Linked};
 use super::held_call::HeldCall;
 use super::limits::{Memory, within_cpu};
 use super::output::Output;
 use super::wasi_http::WasiHooks;
+use crate::asking::Asking;
 use crate::bindings::GuestResult;
 use crate::call::Call;
 use crate::jobs::Jobs;
@@ -29,6 +31,8 @@ use crate::web_address::WebAddress;
 
 /// How long a cancelled instance has to put its things in order.
 const GRACE: Duration = Duration::from_secs(5);
+/// After so many, an instance may pester nobody further.
+const MOST_REFUSALS: u32 = 3;
 /// Locks, and WASI's files, streams and requests.
 const HANDLE_LIMIT: usize = 256;
 
@@ -41,6 +45,7 @@ pub struct Services {
     pub jobs: Arc<Jobs>,
     pub browsers: Box<dyn Browsers>,
     pub web_address: WebAddress,
+    pub asking: Asking,
 }
 
 /// What the capabilities know of the instance that calls them.
@@ -50,7 +55,9 @@ pub struct Invocation {
     pub services: Arc<Services>,
     pub plugin: Arc<Plugin>,
     pub call: Call,
-    pub started: Instant,
+    pub clock: Clock,
+    /// How many of its questions a person has not accepted.
+    pub refusals: u32,
     pub output: Output,
     pub table: ResourceTable,
     pub held_call: Option<HeldCall>,
@@ -96,7 +103,8 @@ impl Invocation {
             services: services.clone(),
             plugin: plugin.clone(),
             call,
-            started: Instant::now(),
+            clock: Clock::start(),
+            refusals: 0,
             output,
             table,
             held_call: None,
@@ -119,6 +127,17 @@ impl Invocation {
     ) -> impl Future<Output = GuestResult<T>> + use<T, W> {
         let cancel = self.call.cancel.clone();
         async move { Ok(cancel.run_until_cancelled(work).await.unwrap_or_else(|| Err(cancelled()))?) }
+    }
+
+    /// As [`Self::until_cancelled`], with the instance's clock standing still.
+    pub async fn wait_for_person<T>(&mut self, asking: impl Future<Output = Result<T>>) -> GuestResult<T> {
+        if self.refusals >= MOST_REFUSALS {
+            return Err(
+                Error::limit(format!("The user has said no {MOST_REFUSALS} times, and is not asked again.")).into()
+            );
+        }
+        let _paused = self.clock.pause();
+        self.until_cancelled(asking).await
     }
 }
 
@@ -162,6 +181,7 @@ pub(super) async fn invoke<T>(
         Some(_) => (Duration::from_secs(u32::MAX.into()), limits.job_cpu, "job_cpu"),
         None => (limits.call, limits.cpu, "cpu"),
     };
+    call.context.can_ask |= call.person.is_some();
     call.context.time_limit = wall.as_millis() as u64;
     let (context, cancel) = (serde_json::to_string(&call.context)?, call.cancel.clone());
     let mut store = Store::new(linked.instance.engine(), Invocation::new(services, plugin, linked, call, &limits));
@@ -169,6 +189,7 @@ pub(super) async fn invoke<T>(
     store.set_hostcall_fuel(usize::try_from(limits.memory.0).unwrap_or(usize::MAX));
     store.set_epoch_deadline(1);
     store.epoch_deadline_callback(|_| Ok(UpdateDeadline::YieldCustom(1, Box::pin(tokio::task::yield_now()))));
+    let clock = store.data().clock.clone();
     let _ticking = services.engine.keep_ticking();
 
     let name = &plugin.name;
@@ -180,7 +201,7 @@ pub(super) async fn invoke<T>(
     let answer = tokio::select! {
         biased;
         answer = within_cpu(cpu, run) => answer,
-        () = tokio::time::sleep(wall) => {
+        () = clock.until(wall) => {
             return Err(Error::timeout(format!("{name} was stopped at its time limit of {wall:?}. {}", raise("call"))));
         }
         () = async { cancel.cancelled().await; tokio::time::sleep(GRACE).await } => return Err(cancelled()),

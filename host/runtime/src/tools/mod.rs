@@ -7,6 +7,7 @@ mod offer;
 pub(crate) mod reply;
 mod schema;
 
+pub(crate) use arguments::validator;
 pub use descriptor::conform;
 pub(crate) use descriptor::conform_entry;
 pub use names::{NAME_LIMIT, check_name, nearest};

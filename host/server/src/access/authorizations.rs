@@ -47,7 +47,7 @@ impl Authorization {
         Self { client, endpoint, callback, challenge, since: Instant::now() }
     }
 
-    pub fn deny(&self) -> Redirect {
+    fn deny(&self) -> Redirect {
         self.callback.with(&[("error", "access_denied"), ("error_description", "The owner said no.")])
     }
 }
@@ -58,10 +58,26 @@ pub enum Code {
     Spent(Option<String>),
 }
 
+/// What a request that was decided came to.
+pub enum Decided {
+    /// The client has not used its code, and may not have got it.
+    Unheard(Redirect),
+    Allowed,
+    Denied,
+}
+
+/// A decision, for a form that is sent twice.
+struct Decision {
+    at: Instant,
+    /// The code, and the way to the client with it.
+    allowed: Option<(String, Redirect)>,
+}
+
 /// Those under way. They are short-lived, so a restart may forget them.
 #[derive(Default)]
 pub struct Authorizations {
     waiting: Mutex<VecDeque<(String, Authorization)>>,
+    decided: Mutex<HashMap<String, Decision>>,
     codes: Mutex<HashMap<Hashed, (Instant, Code)>>,
 }
 
@@ -83,18 +99,31 @@ impl Authorizations {
         waiting.iter().find(|(known, it)| known == id && it.since.elapsed() < CONSENT_WITHIN).map(|(_, it)| it.clone())
     }
 
-    /// Hands a request over to be decided, once.
-    pub fn take(&self, id: &str) -> Option<Authorization> {
+    /// Decides a request that waits, and gives the way back to its client.
+    pub fn decide(&self, id: &str, allow: bool) -> Option<Redirect> {
         let mut waiting = self.waiting.lock().unwrap();
         let at = waiting.iter().position(|(known, it)| known == id && it.since.elapsed() < CONSENT_WITHIN)?;
-        waiting.remove(at).map(|(_, it)| it)
+        let (id, authorization) = waiting.remove(at)?;
+        let refusal = authorization.deny();
+        let allowed = allow.then(|| {
+            let (code, hash) = Hashed::new_secret("");
+            let redirect = authorization.callback.with(&[("code", &code)]);
+            self.codes.lock().unwrap().insert(hash, (Instant::now(), Code::Fresh(authorization.into())));
+            (code, redirect)
+        });
+        let redirect = allowed.as_ref().map_or(refusal, |(_, redirect)| redirect.clone());
+        let mut decided = self.decided.lock().unwrap();
+        decided.retain(|_, old| old.at.elapsed() < CODE_LIFE);
+        decided.insert(id, Decision { at: Instant::now(), allowed });
+        Some(redirect)
     }
 
-    pub fn allow(&self, authorization: Authorization) -> Redirect {
-        let (code, hash) = Hashed::new_secret("");
-        let redirect = authorization.callback.with(&[("code", &code)]);
-        self.codes.lock().unwrap().insert(hash, (Instant::now(), Code::Fresh(authorization.into())));
-        redirect
+    /// What came of a request that was decided a short while ago.
+    pub fn decided(&self, id: &str) -> Option<Decided> {
+        let allowed = self.decided.lock().unwrap().get(id).filter(|it| it.at.elapsed() < CODE_LIFE)?.allowed.clone();
+        let Some((code, redirect)) = allowed else { return Some(Decided::Denied) };
+        let is_fresh = self.with_code(&code, |code| matches!(code, Code::Fresh(_)))?;
+        Some(if is_fresh { Decided::Unheard(redirect) } else { Decided::Allowed })
     }
 
     /// Works on a code that has not expired, while nobody else can.

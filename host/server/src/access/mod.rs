@@ -15,7 +15,7 @@ mod tickets;
 use std::path::Path;
 
 pub use self::attempts::Attempts;
-pub use self::authorizations::{Authorization, Authorizations, Callback, Code};
+pub use self::authorizations::{Authorization, Authorizations, Callback, Code, Decided};
 pub use self::clients::{Client, Clients};
 pub use self::connections::{ACCESS_LIFE, Connection, Connections, Tokens};
 pub use self::endpoint::Endpoint;

@@ -61,6 +61,8 @@ impl Tickets {
         if owner.sessions()?.iter().any(|session| is_given(self.owner(plugin, session))) {
             return Ok(true);
         }
-        Err(Error::denied("This link has expired. Open the page again."))
+        Err(Error::denied(
+            "You have been signed out, or this link has expired. Open the dashboard again, in another tab if you have typed something here.",
+        ))
     }
 }

@@ -51,6 +51,7 @@ pub(super) fn shell(app: &App, lineup: &Lineup) -> Value {
     json!({
         "menu": lineup.plugins.iter().filter_map(group).collect::<Vec<_>>(),
         "problems": lineup.problems().count(),
+        "confirmations": app.runtime.asking().board.waiting().len(),
         "project": app.runtime.config().project.file_name().map(|name| name.to_string_lossy()),
         "version": env!("CARGO_PKG_VERSION"),
     })

@@ -1,7 +1,10 @@
 //! The dashboard: the frame around the plugins' pages, and the host's own pages. All of it is under `/dashboard`.
 
+mod audit;
+mod confirmations;
 mod connections;
 mod consent;
+mod denials;
 mod frame;
 mod plugins;
 mod sign_in;
@@ -25,6 +28,10 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/dashboard/plugins", get(plugins::show))
         .route("/dashboard/plugins/{name}/", get(frame::show))
         .route("/dashboard/plugins/{name}/{*path}", get(frame::show))
+        .route("/dashboard/denials/{id}", get(denials::ask).post(denials::allow))
+        .route("/dashboard/audit", get(audit::show))
+        .route("/dashboard/confirmations", get(confirmations::show))
+        .route("/dashboard/confirmations/{id}", post(confirmations::decide))
         .route("/dashboard/connections", get(connections::show))
         .route("/dashboard/connections/{id}/revoke", post(connections::revoke))
         .route("/dashboard/consent/{id}", get(consent::ask).post(consent::decide))

@@ -4,43 +4,17 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
-use backlot_gate::audit::{Event, Record};
 use backlot_policy::words;
 use backlot_runtime::Plugin;
-use backlot_store::blocking;
-use chrono::{DateTime, Utc};
-use serde::Serialize;
+use backlot_runtime::allowances::Denial;
 use serde_json::json;
 
+use super::denials;
 use super::frame::shell;
 use crate::app::App;
 use crate::web::page::render;
 
-const DENIALS_READ: usize = 500;
 const DENIALS_SHOWN: usize = 20;
-
-#[derive(Serialize)]
-struct Denial {
-    plugin: String,
-    what: String,
-    policy: Option<String>,
-    last: DateTime<Utc>,
-    times: usize,
-}
-
-/// Counts repeats as one, newest first.
-fn denials(records: Vec<Record>) -> Vec<Denial> {
-    let mut denials = Vec::<Denial>::new();
-    for Record { plugin, time, event, .. } in records {
-        let Event::Denial { what, policy } = event else { continue };
-        match denials.iter_mut().find(|known| known.plugin == plugin && known.what == what) {
-            Some(known) => known.times += 1,
-            None => denials.push(Denial { plugin, what, policy, last: time, times: 1 }),
-        }
-    }
-    denials.truncate(DENIALS_SHOWN);
-    denials
-}
 
 pub(super) async fn show(State(app): State<Arc<App>>) -> Response {
     let lineup = app.runtime.lineup().await;
@@ -60,8 +34,19 @@ pub(super) async fn show(State(app): State<Arc<App>>) -> Response {
     };
     let skipped =
         lineup.skipped.iter().map(|it| json!({ "name": it.name, "reason": it.reason, "by_choice": it.by_choice }));
-    let runtime = app.runtime.clone();
-    let denials = denials(blocking(move || runtime.gatekeeper().audit().recent_denials(DENIALS_READ)).await);
+    let row = |it: &Denial| {
+        let lines = it.remedy.as_ref().zip(lineup.plugin(&it.plugin));
+        json!({
+            "plugin": it.plugin,
+            "what": it.what,
+            "last": it.last,
+            "times": it.times,
+            "id": it.id,
+            "loaded": lineup.plugin(&it.plugin).is_some(),
+            "policy": lines.and_then(|(remedy, plugin)| remedy.lines(plugin.gate().grants()).ok()),
+        })
+    };
+    let denials: Vec<_> = denials::latest(&app, &lineup).await.iter().take(DENIALS_SHOWN).map(row).collect();
     let values = json!({
         "shell": shell(&app, &lineup),
         "policy_file": app.runtime.config().policy_file().to_string_lossy(),

@@ -12,20 +12,23 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::progress::with_call;
+use super::calls::{Calls, Round};
 use crate::access::Endpoint;
 
 type Answer<T> = Result<T, ErrorData>;
 type Page = Option<PaginatedRequestParams>;
 type Context = RequestContext<RoleServer>;
 
-/// It holds no state of its own, so one can be made for each request.
+/// One connection's server. Its clones share its calls, so one can be made for each request.
 #[derive(Clone)]
 pub struct Server {
-    pub runtime: Runtime,
-    pub endpoint: Endpoint,
+    runtime: Runtime,
+    endpoint: Endpoint,
     /// Over HTTP, the id of the connection.
-    pub client: String,
+    client: String,
+    tool_calls: Arc<Calls<CallToolResult>>,
+    prompt_calls: Arc<Calls<GetPromptResult>>,
+    resource_calls: Arc<Calls<ReadResourceResult>>,
 }
 
 fn protocol_error(error: Error) -> ErrorData {
@@ -58,6 +61,11 @@ fn listed_prompt(offer: &Offer) -> Value {
 }
 
 impl Server {
+    pub fn new(runtime: Runtime, endpoint: Endpoint, client: String) -> Self {
+        let (tool_calls, prompt_calls, resource_calls) = Default::default();
+        Self { runtime, endpoint, client, tool_calls, prompt_calls, resource_calls }
+    }
+
     async fn tools(&self) -> Vec<Arc<Offer>> {
         self.endpoint.tools(&self.runtime).await
     }
@@ -107,11 +115,15 @@ impl ServerHandler for Server {
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
         let tool = self.tool(&request.name).await.map_err(protocol_error)?;
-        let arguments = request.arguments.unwrap_or_default();
-        let reply =
-            with_call(&context, &self.client, |call| self.runtime.call_tool_for_client(&tool, arguments, call)).await;
-        let content = convert(reply.content)?;
-        Ok(if reply.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
+        let (runtime, arguments) = (self.runtime.clone(), request.arguments.unwrap_or_default());
+        let work = |call| async move {
+            let reply = runtime.call_tool_for_client(&tool, arguments, call).await;
+            let content = convert(reply.content)?;
+            Ok(if reply.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) })
+        };
+        let round =
+            Round { subject: request.name.into(), state: request.request_state, answers: request.input_responses };
+        self.tool_calls.serve(&context, &self.client, round, work).await
     }
 
     async fn list_prompts(&self, _: Page, _: Context) -> Answer<ListPromptsResult> {
@@ -124,8 +136,13 @@ impl ServerHandler for Server {
     async fn get_prompt(&self, request: GetPromptRequestParams, context: Context) -> Answer<GetPromptResponse> {
         let prompts = self.prompts().await;
         let prompt = tools::find(&prompts, "prompt", &request.name).map_err(protocol_error)?;
-        let get = |call| self.runtime.get_prompt(&prompt, request.arguments.unwrap_or_default(), call);
-        Ok(GetPromptResult::new(convert(with_call(&context, &self.client, get).await.map_err(protocol_error)?)?).into())
+        let (runtime, arguments) = (self.runtime.clone(), request.arguments.unwrap_or_default());
+        let work = |call| async move {
+            let messages = runtime.get_prompt(&prompt, arguments, call).await.map_err(protocol_error)?;
+            Ok(GetPromptResult::new(convert(messages)?))
+        };
+        let round = Round { subject: request.name, state: request.request_state, answers: request.input_responses };
+        self.prompt_calls.serve(&context, &self.client, round, work).await
     }
 
     async fn list_resources(&self, _: Page, _: Context) -> Answer<ListResourcesResult> {
@@ -141,18 +158,20 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         context: Context,
     ) -> Answer<ReadResourceResponse> {
-        let (plugins, uri) = (self.plugins().await, &request.uri);
-        let failed = |error: Error| match error.kind == ErrorKind::NOT_FOUND {
-            true => ErrorData::resource_not_found(error.message, Some(json!({ "uri": uri }))),
-            false => protocol_error(error),
+        let (runtime, uri) = (self.runtime.clone(), request.uri.clone());
+        let offers = |plugin: &Arc<Plugin>| plugin.descriptor.resources.iter().any(|info| info.matches(&uri).is_some());
+        let plugin = self.plugins().await.into_iter().find(offers);
+        let work = |call| async move {
+            let failed = |error: Error| match error.kind == ErrorKind::NOT_FOUND {
+                true => ErrorData::resource_not_found(error.message, Some(json!({ "uri": uri }))),
+                false => protocol_error(error),
+            };
+            let plugin =
+                plugin.ok_or_else(|| failed(Error::not_found(format!("There is no resource {uri:.200?}."))))?;
+            Ok(ReadResourceResult::new(convert(runtime.read_resource(&plugin, &uri, call).await.map_err(failed)?)?))
         };
-        let plugin =
-            plugins.iter().find(|plugin| plugin.descriptor.resources.iter().any(|info| info.matches(uri).is_some()));
-        let plugin = plugin.ok_or_else(|| failed(Error::not_found(format!("There is no resource {uri:.200?}."))))?;
-        let contents = with_call(&context, &self.client, |call| self.runtime.read_resource(plugin, uri, call))
-            .await
-            .map_err(failed)?;
-        Ok(ReadResourceResult::new(convert(contents)?).into())
+        let round = Round { subject: request.uri, state: request.request_state, answers: request.input_responses };
+        self.resource_calls.serve(&context, &self.client, round, work).await
     }
 
     /// A resource is known to change only when its plugin does, and list-changed tells of that.

@@ -34,7 +34,7 @@ impl Services {
     fn of(&self, app: &Arc<App>, connection: Connection) -> Service {
         let start = || {
             let (endpoint, client) = (connection.endpoint.clone(), connection.id.clone());
-            let server = Server { runtime: app.runtime.clone(), endpoint, client };
+            let server = Server::new(app.runtime.clone(), endpoint, client);
             let mut sessions = LocalSessionManager::default();
             sessions.session_config.keep_alive = Some(SESSION_IDLE);
             // The guard has checked Host and Origin, before the token.

@@ -25,10 +25,7 @@ pub fn serve_stdio(runtime: &Runtime) -> BoxFuture<'_, anyhow::Result<()>> {
 }
 
 async fn serve(runtime: &Runtime) -> anyhow::Result<()> {
-    match (Server { runtime: runtime.clone(), endpoint: Endpoint::default(), client: String::new() })
-        .serve(transport())
-        .await
-    {
+    match Server::new(runtime.clone(), Endpoint::default(), String::new()).serve(transport()).await {
         Ok(service) => Ok(service.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error.into()),

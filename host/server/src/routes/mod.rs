@@ -7,7 +7,7 @@ use std::sync::Arc;
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Redirect, Response};
-use backlot_policy::{Size, origin_of, split_ticket};
+use backlot_policy::{Need, Size, origin_of, split_ticket};
 use backlot_runtime::{Call, Plugin, routes};
 use backlot_shapes::{Caller, Context, Error, OrError, Result};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
@@ -42,7 +42,7 @@ pub async fn serve(State(app): State<Arc<App>>, Extension(site): Extension<Site>
     let tickets = &app.access.tickets;
     let owner = match ticket.map_or(Ok(false), |ticket| tickets.is_owners(&app.access.owner, &plugin.name, ticket)) {
         Ok(owner) => owner,
-        Err(error) => return failure(error),
+        Err(error) => return lapsed(&request, error),
     };
     // Such an address was copied out of the dashboard, perhaps for somebody else. The dashboard asks who that is.
     if owner
@@ -54,9 +54,7 @@ pub async fn serve(State(app): State<Arc<App>>, Extension(site): Extension<Site>
         return Redirect::to(&format!("/dashboard/plugins/{}/{rest}{query}", plugin.name)).into_response();
     }
     if site.is_public && !owner && !plugin.gate().grants().routes.public {
-        return failure(
-            plugin.gate().deny("be called through the public URL without a sign-in", "routes.public = true"),
-        );
+        return failure(plugin.gate().deny_for("be called through the public URL without a sign-in", Need::Public));
     }
     let caller = request.headers().get(header::ORIGIN).cloned();
     if let Err(error) = caller.iter().try_for_each(|origin| check_origin(plugin, origin, &site, ticket.is_some())) {
@@ -84,17 +82,22 @@ pub async fn serve(State(app): State<Arc<App>>, Extension(site): Extension<Site>
     response
 }
 
+/// The answer to a ticket that opens nothing. Its page has no origin, and has to be let read why.
+fn lapsed(request: &Request, error: Error) -> Response {
+    let answer = if request.method() == Method::OPTIONS { preflight(request.headers()) } else { failure(error) };
+    ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "null")], answer).into_response()
+}
+
 fn check_origin(plugin: &Plugin, origin: &HeaderValue, site: &Site, has_ticket: bool) -> Result<()> {
     let gate = plugin.gate();
     match origin.to_str().ok().and_then(|origin| Url::parse(origin).ok()) {
         None if has_ticket => Ok(()),
-        None => Err(gate.deny("be called from a page that has no origin", "")),
+        None => Err(gate.deny("be called from a page that has no origin")),
         Some(url) if gate.grants().routes.origins.allows(&url) => Ok(()),
         Some(url) if site.holds(&url) => Ok(()),
         Some(url) => {
-            let origins = [gate.grants().routes.origins.granted().entries(), vec![origin_of(&url)]].concat();
-            let line = format!("routes.origins = {}", toml::Value::from(origins));
-            Err(gate.deny(format_args!("be called from pages on {}", origin_of(&url)), line))
+            let origin = origin_of(&url);
+            Err(gate.deny_for(format!("be called from pages on {origin}"), Need::Caller { origin }))
         }
     }
 }

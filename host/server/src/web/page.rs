@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use super::answers::{failure, status_of};
 use super::embed::embed;
 
-const FILES: &[(&str, &str)] = embed!("templates": "base.html", "connections.html", "consent.html", "frame.html", "notice.html", "plugins.html", "shell.html");
+const FILES: &[(&str, &str)] = embed!("templates": "allow.html", "audit.html", "base.html", "confirmations.html", "connections.html", "consent.html",
+    "frame.html", "notice.html", "plugins.html", "shell.html");
 
 static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     let mut templates = Environment::new();

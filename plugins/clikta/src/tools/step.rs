@@ -106,6 +106,7 @@ impl Turn {
             "invalid": effects.invalid,
             "failedRequests": effects.failed_requests,
             "blocked": effects.blocked,
+            "writesDeniedByPolicy": effects.denied_writes,
             "downloads": downloads,
             "dialogs": effects.dialogs,
             "changes": changes,

@@ -73,5 +73,6 @@ fn merge(outcome: &mut Outcome, answered: Dialog, after: Outcome) {
     effects.invalid.extend(more.invalid);
     effects.failed_requests.extend(more.failed_requests);
     effects.blocked.extend(more.blocked);
+    effects.denied_writes.extend(more.denied_writes);
     (outcome.url, outcome.title) = (after.url, after.title);
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use backlot_shapes::browser::{Message, Outcome};
+use url::Url;
 
 use crate::address::path_of;
 use crate::words::{Kind, Term, Terms, Tone, terms, tone};
@@ -27,6 +28,13 @@ pub(super) fn refusal(step: &Step, outcome: &Outcome, messages: &[Message], valu
     let effects = &outcome.effects;
     if let Some(address) = effects.blocked.first().filter(|_| step.caused.url.is_some() && !effects.navigated) {
         return Some(format!("The policy kept the tab from going to {address}."));
+    }
+    // A step that is known to send nothing loses nothing, and another site's write is a tracker's.
+    let may_send = commits(step, outcome) && step.writes.as_ref().is_none_or(|writes| !writes.is_empty());
+    let origin_of = |address: &str| Url::parse(address).ok().map(|url| url.origin());
+    let is_own = |write: &&String| write.split_once(' ').is_some_and(|(_, to)| origin_of(to) == origin_of(&outcome.url));
+    if let Some(write) = effects.denied_writes.iter().find(is_own).filter(|_| may_send) {
+        return Some(format!("The policy has `writes = \"deny\"`, so {write} was not sent."));
     }
     let recorded = || step.caused.failed_requests.iter().filter_map(|request| request.rsplit(' ').next());
     let failed_then = |address: &str| recorded().any(|recorded| path_of(recorded) == path_of(address));

@@ -1,5 +1,7 @@
 //! The fixtures of the official MCP conformance suite, under the names and with the texts that it expects.
 
+mod questions;
+
 use std::time::Duration;
 
 use backlot_sdk::prelude::*;
@@ -101,7 +103,12 @@ fn plugin() -> Plugin {
     };
     TOOLS
         .into_iter()
+        .chain(questions::TOOLS)
         .fold(Plugin::new("conformance"), add)
+        .tool("test_elicitation", "Asks who the user is.", questions::who)
+        .prompt("test_input_required_result_prompt", "Asks for its context.", |_: NoArguments| {
+            Ok(Message::user(questions::one("user_context", "context", "string")?))
+        })
         .resource("test://static-text", "text", "Some text.", |_| {
             Ok(Resource::text("This is the content of the static text resource.", "text/plain"))
         })

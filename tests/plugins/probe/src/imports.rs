@@ -72,6 +72,7 @@ pub fn obey(order: Order) -> Result<Value> {
         "base_url" => json!(settings::base_url()?),
         "publish" => json!(catalog::put(&order.id, &serde_json::from_value(order.json)?)?),
         "withdraw" => json!(catalog::remove(&order.id)?),
+        "ask" => serde_json::from_str(&backlot_sdk::bindings::backlot::plugin::person::ask(&order.json.to_string())?)?,
         "all" => obey_all(serde_json::from_value(order.json)?)?,
         "abilities" => json!(media::abilities(&media::SpeechOptions::default())?),
         _ => browse::obey(&order)?,

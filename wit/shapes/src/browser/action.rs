@@ -246,6 +246,9 @@ pub struct Effects {
     /// The addresses that the grant kept a tab or a frame from going to.
     #[serde(skip_serializing_if = "is_default")]
     pub blocked: Vec<String>,
+    /// The writes that `writes = "deny"` kept in the browser, each as its method and its address with no query.
+    #[serde(skip_serializing_if = "is_default")]
+    pub denied_writes: Vec<String>,
 }
 
 /// A dialog of the browser's own.
