@@ -67,7 +67,7 @@ test("each kind of denial is allowed by its advice, and nothing else is", async 
     "changing a folder": [notes, order({ op: "write", folder: "notes", path: "a" }), /read and change/],
     "a secret": [browser(), typing, `"login" typed into ${site.url},`],
     "a secret's origin": [
-      `http = ["${site.url}", "${other.url}"]\nsecrets.key = { env = "KEY", header = "x-key", origins = "${site.url}" }`,
+      `http = "any"\nsecrets.key = { env = "KEY", header = "x-key", origins = "${site.url}" }`,
       order({ op: "http", url: other.url, secret: "key" }),
       `sent as x-key to ${site.url}, ${other.url}`,
     ],
@@ -149,7 +149,7 @@ test("each kind of denial is allowed by its advice, and nothing else is", async 
   };
   for (const [way, trick] of Object.entries(tricks)) {
     await t.test(`having more offered than was denied, by ${way}`, async () => {
-      assert.doesNotMatch(await probe.denied(trick), /policy allow/);
+      assert.doesNotMatch(await probe.denied(trick), /backlot policy allow/);
       assert.equal(probe.denials().at(-1).policy, null);
     });
   }

@@ -217,6 +217,7 @@ test("where the client cannot ask", async (t) => {
     const cancelled = await start();
     await until(waiting);
     assert.match((await probe.allowed({ op: "status", id: cancelled })).progress.message, /Waiting for the user/);
+    assert.match((await probe.host.result("nothing")).content.at(-1).text, /Waiting for the user.*"Desk".*dashboard/s);
     await probe.allowed({ op: "cancel", id: cancelled });
     await until(async () => !(await waiting()));
     const job = await start();

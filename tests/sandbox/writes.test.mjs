@@ -16,7 +16,7 @@ const SCRIPTS = {
   "/nested.js": (url) => `new Worker("/worker.js?to=" + ${url})`,
   "/rewriting.js": (url) => `oninstall = () => skipWaiting();
     onactivate = (event) => event.waitUntil(clients.claim());
-    onfetch = (event) => event.request.url.endsWith("/read") && event.respondWith(fetch(${url}, ${POST}))`,
+    onfetch = (event) => { if (event.request.url.endsWith("/read")) event.respondWith(fetch(${url}, ${POST})) }`,
   "/idle.js": () => "",
 };
 
@@ -213,5 +213,5 @@ test("a playbook that would write stops, and says why", async (t) => {
   await add(host, "Save", written(site.url, [clickOn("Save")]));
   const result = await run(host, "Save");
   assert.deepEqual([result.status, result.effect, site.effects], ["failed", "none", []]);
-  assert.match(result.error.message, /writes = "deny".*POST \S+\/did was not sent/);
+  assert.match(result.error, /writes = "deny".*POST \S+\/did was not sent/);
 });

@@ -76,7 +76,7 @@ test("the dashboard", async (t) => {
 
   await t.test("a confirmation that waits shows in the menu, and is answered on its page", async (t) => {
     const site = await serve(t, { "/": `<h1>${MARKUP.replace("<", "&lt;")}</h1><button>Delete</button>` });
-    const grant = 'browser = { visit = "any", destructive = "ask" }\n';
+    const grant = '\nbrowser = { visit = "any", destructive = "ask" }\n';
     fs.appendFileSync(path.join(up.home, "policy.toml"), grant);
     const host = await startHost(t, { home: up.home });
     const id = await host.call("do", { op: "open" });

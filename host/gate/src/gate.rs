@@ -70,7 +70,9 @@ impl Gate {
                      [plugins.{plugin}]: {lines}"
                 );
             }
-            None if need.is_some() => message += " No policy allows more than a plugin asks for.",
+            None if need.is_some() => {
+                message += " Either the plugin does not ask for that, or the policy cannot name it."
+            }
             None => {}
         }
         let error = Error::denied(message).with_detail(json!({ "policy": policy, "denial": id }));

@@ -53,8 +53,8 @@ pub fn table<'a>(pairs: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
 
 /// The lines in which two texts differ, marked `+` and `-`, among a few that they share.
 pub fn difference(before: &str, after: &str) -> String {
-    let [before, after] = [before, after].map(|text| text.trim_start_matches(BOM).replace("\r\n", "\n"));
-    let lines = similar::TextDiff::from_lines(&before, &after);
+    let [before, after] = [before, after].map(|text| text.trim_start_matches(BOM).lines().collect::<Vec<_>>());
+    let lines = similar::TextDiff::from_slices(&before, &after);
     let mut unified = lines.unified_diff();
     let hunks = unified.context_radius(2).iter_hunks().map(|hunk| {
         hunk.iter_changes().map(|line| format!("{} {}\n", line.tag(), line.value().trim_end())).collect::<String>()

@@ -7,7 +7,7 @@ use backlot_base::Config;
 use backlot_driver::{Browsers, Driver};
 use backlot_gate::Gatekeeper;
 use backlot_policy::Policy;
-use backlot_shapes::{Descriptor, Error, PromptMessage, Reply, ResourceContent, Result};
+use backlot_shapes::{Content, Descriptor, Error, PromptMessage, Reply, ResourceContent, Result};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use serde_json::{Map, Value};
@@ -130,10 +130,14 @@ impl Runtime {
         call: Call,
     ) -> BoxFuture<'a, Reply> {
         async move {
-            match self.call_tool(tool, arguments, call).await {
+            let can_ask = call.person.is_some();
+            let mut reply = match self.call_tool(tool, arguments, call).await {
                 Ok(reply) => reply::fit(reply).await.unwrap_or_else(reply::failure),
                 Err(error) => reply::failure(error),
-            }
+            };
+            let notice = (!can_ask).then(|| self.asking().notice_for(&tool.plugin.name)).flatten();
+            reply.content.extend(notice.map(|text| Content::Text { text }));
+            reply
         }
         .boxed()
     }

@@ -9,7 +9,7 @@ use super::profile::Share;
 #[derive(Default)]
 pub struct Ledger {
     entries: Mutex<Entries>,
-    /// The sessions, by target, of unseen tabs that belong to no family. They end with the connection.
+    /// The sessions, by target, of the tabs that a loan opens for a moment. They belong to no family.
     pub blank_documents: Mutex<HashMap<String, String>>,
 }
 

@@ -98,7 +98,7 @@ async fn set_cookies(chrome: &Chrome, place: Value, cookies: &[Value]) {
     join_all(cookies.iter().map(set)).await;
 }
 
-/// An unseen tab at an origin, for which nothing was requested: the router answers in the server's place.
+/// A short-lived tab at an origin, for which nothing was requested: the router answers in the server's place.
 struct BlankDocument<'a> {
     chrome: &'a Chrome,
     target: String,
@@ -107,9 +107,7 @@ struct BlankDocument<'a> {
 
 impl<'a> BlankDocument<'a> {
     async fn open(chrome: &'a Chrome, context: Option<&str>, origin: &str) -> Result<Self> {
-        let mut request = json!({ "url": "about:blank", "hidden": true, "background": true });
-        context.iter().for_each(|context| request["browserContextId"] = json!(context));
-        let target = chrome.root.call("Target.createTarget", request).await?.text("targetId").to_owned();
+        let target = chrome.create_target(context, None).await?;
         chrome.ledger.blank_documents.lock().unwrap().insert(target.clone(), String::new());
         let mut document = Self { chrome, target, session: chrome.root.clone() };
         let attach = json!({ "targetId": document.target, "flatten": true });

@@ -25,14 +25,16 @@ pub struct Waiting {
     /// What would be set off, and where.
     pub what: String,
     pub since: DateTime<Utc>,
+    /// A job stands still for it. Otherwise a call has failed, and is to be repeated.
+    pub holds_job: bool,
     /// The answer, until it is taken.
     agreed: Option<bool>,
 }
 
 impl Waiting {
-    pub(super) fn new(plugin: &str, key: &str, what: &str) -> Self {
+    pub(super) fn new(plugin: &str, key: &str, what: &str, holds_job: bool) -> Self {
         let id = format!("{:.32}", backlot_base::digest(format!("{plugin}\n{key}").as_bytes()));
-        Self { id, plugin: plugin.into(), what: what.into(), since: Utc::now(), agreed: None }
+        Self { id, plugin: plugin.into(), what: what.into(), since: Utc::now(), holds_job, agreed: None }
     }
 
     pub fn question(&self) -> String {

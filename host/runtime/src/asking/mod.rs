@@ -63,17 +63,16 @@ impl Asking {
     /// Succeeds only if a person agrees to something destructive.
     pub(crate) async fn confirm(&self, gate: &Gate, call: &Call, approval: &Approval) -> Result<()> {
         let (plugin, what) = (gate.plugin(), printable(&approval.what));
-        let waiting = Waiting::new(plugin, &approval.key, &what);
+        let waiting = Waiting::new(plugin, &approval.key, &what, call.context.job.is_some());
         let directly = self.put(plugin, call, confirmation(&waiting)).map(|answer| {
             answer.map(|it| it.action == Decision::Accept && it.content.get(CONFIRM).is_none_or(|yes| yes == true))
         });
         let agreed = match call.context.job {
             Some(_) => {
                 let _posted = self.board.post(&waiting)?.while_held();
-                let message = format!("Waiting for the user to agree to {what}.\nThey can do that {WHERE_TO_AGREE}.");
                 // A terminal is about to ask by itself.
                 if let Some(sink) = call.progress.as_ref().filter(|_| !call.context.interactive) {
-                    sink(Progress { message, ..Progress::default() });
+                    sink(Progress { message: notice(&waiting), ..Progress::default() });
                 }
                 let either = select_ok([directly.boxed(), self.board.answer_to(&waiting).boxed()]);
                 timeout(PATIENCE, either).await.map_err(|_| unanswered())??.0
@@ -89,6 +88,11 @@ impl Asking {
         agreed.then_some(()).ok_or_else(refusal)
     }
 
+    /// What a model has to pass on, where its client cannot ask: that a job of this plugin's waits for the user.
+    pub(crate) fn notice_for(&self, plugin: &str) -> Option<String> {
+        self.board.waiting().iter().find(|it| it.holds_job && it.plugin == plugin).map(notice)
+    }
+
     /// A call cannot wait for somebody who does not know that they are asked. So the first says where, and one that
     /// repeats it takes the answer.
     async fn on_the_board(&self, waiting: &Waiting) -> Result<bool> {
@@ -101,6 +105,10 @@ impl Asking {
             )))
         })
     }
+}
+
+fn notice(waiting: &Waiting) -> String {
+    format!("Waiting for the user to agree to {}.\nThey can do that {WHERE_TO_AGREE}.", waiting.what)
 }
 
 fn unanswered() -> Error {

@@ -32,7 +32,8 @@ pub(super) fn refusal(step: &Step, outcome: &Outcome, messages: &[Message], valu
     // A step that is known to send nothing loses nothing, and another site's write is a tracker's.
     let may_send = commits(step, outcome) && step.writes.as_ref().is_none_or(|writes| !writes.is_empty());
     let origin_of = |address: &str| Url::parse(address).ok().map(|url| url.origin());
-    let is_own = |write: &&String| write.split_once(' ').is_some_and(|(_, to)| origin_of(to) == origin_of(&outcome.url));
+    let is_own =
+        |write: &&String| write.split_once(' ').is_some_and(|(_, to)| origin_of(to) == origin_of(&outcome.url));
     if let Some(write) = effects.denied_writes.iter().find(is_own).filter(|_| may_send) {
         return Some(format!("The policy has `writes = \"deny\"`, so {write} was not sent."));
     }

@@ -50,7 +50,8 @@ fn defaults() -> Result<Reply> {
 
 fn choices() -> Result<Reply> {
     let plain = json!({ "type": "string", "enum": ["option1", "option2", "option3"] });
-    let titled: Value = (1..=3).map(|n| json!({ "const": format!("value{n}"), "title": format!("Choice {n}") })).collect();
+    let titled: Value =
+        (1..=3).map(|n| json!({ "const": format!("value{n}"), "title": format!("Choice {n}") })).collect();
     let fields = json!({
         "untitledSingle": plain,
         "titledSingle": { "type": "string", "oneOf": titled },
