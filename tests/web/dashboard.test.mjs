@@ -190,8 +190,9 @@ test("the dashboard", async (t) => {
         ];
         return Object.fromEntries(await Promise.all(Object.entries(tries).map(outcome)));
       };
-      const { own, revoke, ...others } = await page.frames()[1].evaluate(attempt, [base, id]);
+      const { own, revoke, otherWithTicket, ...others } = await page.frames()[1].evaluate(attempt, [base, id]);
       assert.deepEqual([own, revoke], [true, "sent"]);
+      assert.deepEqual(Object.keys(otherWithTicket), ["error"]);
       for (const [name, outcome] of Object.entries(others)) assert.equal(outcome, "blocked", name);
       assert.match((await up.command("token", "list")).stdout, /kept/);
       assert.equal((await send(`${up.url}/probe/who`)).json.context.owner, false);
