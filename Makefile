@@ -3,6 +3,7 @@
 CARGO ?= cargo
 CLIPPY ?= $(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 TOOLS := target/tools
+MYPY := $(TOOLS)/bin/mypy --strict --cache-dir target/mypy
 BIN := tests/node_modules/.bin
 PRETTIER := $(BIN)/prettier --config tests/setup/prettier.json --ignore-path .gitignore --log-level warn \
 	'**/*.{js,mjs,cjs,jsx,ts,cts,css}' '!tests/{compatibility,formats}/**' '!**/bundles/**'
@@ -76,14 +77,18 @@ format: tests/node_modules
 	$(CARGO) fmt --all
 	$(PRETTIER) --write
 
-lint: check-bundles $(TOOLS)
+# The SDKs' types are generated, so they and what uses them are checked as they are in a new plugin.
+lint: check-bundles build $(TOOLS)
+	rm -rf target/lint
+	for language in python javascript; do target/debug/backlot plugin new target/lint/$$language -l $$language || exit; done
 	$(CARGO) fmt --all --check
 	$(PRETTIER) --check
 	$(CLIPPY)
 	$(BIN)/eslint --config tests/setup/eslint.config.mjs --max-warnings 0 .
 	for project in tests/setup/tsconfig.*.json; do $(BIN)/tsc --project $$project || exit; done
 	$(TOOLS)/bin/ruff check --no-cache .
-	$(TOOLS)/bin/mypy --strict --cache-dir target/mypy plugins/templates/python
+	$(MYPY) target/lint/python/.backlot/python plugins/templates/python
+	MYPYPATH=target/lint/python/.backlot/python $(MYPY) plugins/examples/python/orders
 	$(CARGO) metadata --locked --format-version 1 | node tests/setup/licences.mjs
 
 bench: release tests/node_modules

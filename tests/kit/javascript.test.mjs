@@ -1,59 +1,49 @@
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
 
 import { audit, watchedServer } from "../sandbox/support.mjs";
-import { startHost, tempDir, until } from "../support/backlot.mjs";
-import { replaceIn, snippets, succeeds } from "./support.mjs";
+import { until } from "../support/backlot.mjs";
+import { assemble, checkExample, checkSdk, startProbe } from "./interpreted.mjs";
+import { succeeds } from "./support.mjs";
 
-/** JavaScript's `fetch` is wasi:http. */
-const FETCH_TOOLS = `
-    fetch: {
-      description: "Fetches an address.",
-      properties: { url: { type: "string" }, init: { type: "object" } },
-      run: async ({ url, init }) => [await (await fetch(url, init)).text()],
-    },
-    hoard: {
-      description: "Fetches an address many times, and reads no answer.",
-      properties: { url: { type: "string" }, count: { type: "integer" } },
-      async run({ url, count }) {
-        const answers = [];
-        while (answers.length < count) answers.push(await fetch(url));
-        return count;
-      },
-    },`;
+/** As the released manual had it, with the address as an argument. */
+const RELEASED_TOOL = `
+import { write } from "backlot:plugin/log@1.0.0";
 
-test("a JavaScript plugin, from an empty folder to a connected client", async (t) => {
+const forecast = {
+  description: "Tomorrow's weather for a city.",
+  properties: { url: { type: "string" } },
+  async run({ url }) {
+    write("info", "Fetching the forecast");
+    return (await fetch(url, { headers: { "backlot-secret": "key" } })).json();
+  },
+};
+`;
+
+const OWN_TEST = `
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startHost } from "./.backlot/javascript/testing.js";
+
+test("own", async (t) => assert.equal((await (await startHost(t)).call("list_orders"))[0].Order, "7001"));
+`;
+
+test("JavaScript plugins, from an empty folder to a connected client", async (t) => {
+  const withTool = (source) => RELEASED_TOOL + source.replace("tools: {", "tools: { forecast,");
+  const plugin = await assemble(t, "javascript", withTool);
+  // The template's test, and those of the test host.
+  assert.match(await succeeds(["plugin", "test", "probe"], plugin.options), /^Built [^]*^. pass 3$/m);
+
   const pages = {
     "/": "reached",
-    "/forecast": ({ headers }, response) => response.end(JSON.stringify({ key: headers["x-api-key"] })),
     "/large": (_, response) => response.end(Buffer.alloc(25 << 20)),
     "/body": (request, response) => request.pipe(response),
     "/go": (_, response) => response.writeHead(302, { location: other.url }).end("moved"),
   };
   const [site, friend, other] = await Promise.all([1, 2, 3].map(() => watchedServer(t, pages)));
-  const policy = `[plugins.weather]
-http = ["${site.url}", "${friend.url}"]
-secrets = { key = { env = "WEATHER_KEY", header = "x-api-key", origins = "${site.url}" } }`;
-  // The compiled interpreter is large, and differs with each build, so it stays out of the lasting cache.
-  const env = { BACKLOT_CACHE: tempDir(), WEATHER_KEY: "maple-4417" };
-  const [host, cwd] = [await startHost(t, { policy, env }), tempDir()];
-  const options = { cwd, home: host.home, env };
-
-  await succeeds(["plugin", "new", "weather", "--language", "js"], options);
-  const source = path.join(cwd, "weather/plugin.js");
-  const guide = snippets("writing-a-plugin.md", "js").join("\n").replaceAll("https://api.weather.example", site.url);
-  replaceIn(source, "export const", `${guide}\nexport const`);
-  replaceIn(
-    source,
-    "  tools: {",
-    `  asks: { http: ["any"], secrets: { key: {} } },\n  tools: {\n    forecast,${FETCH_TOOLS}`,
-  );
-  await succeeds(["plugin", "build", "weather"], options);
-  fs.cpSync(path.join(cwd, "weather/weather.wasm"), path.join(host.home, "plugins/weather.wasm"));
-  await until(async () => (await host.toolNames()).includes("weather_greet"));
-  assert.equal(await host.call("weather_greet", { name: "you" }), "Hello, you.");
+  const host = await startProbe(t, plugin, { origins: [site.url, friend.url] });
+  await checkSdk(t, plugin, host);
+  await checkExample(t, plugin, OWN_TEST);
 
   const fetched = async (url, init) => (await host.call("fetch", { url, init }))[0];
   const denials = () =>
@@ -63,8 +53,8 @@ secrets = { key = { env = "WEATHER_KEY", header = "x-api-key", origins = "${site
 
   await t.test("wasi:http denies another origin", async () => {
     await host.fail("fetch", { url: other.url });
-    assert.deepEqual(denials(), [`send requests to ${other.url}`]);
-    await until(() => /under \[plugins\.weather\]/.test(host.stderr()));
+    assert.deepEqual(denials().at(-1), `send requests to ${other.url}`);
+    await until(() => /under \[plugins\.probe\]/.test(host.stderr()));
     assert.equal(await fetched(site.url), "reached");
     assert.equal(await fetched(`${friend.url}/body`, { method: "POST", body: "sent" }), "sent");
   });
@@ -84,9 +74,9 @@ secrets = { key = { env = "WEATHER_KEY", header = "x-api-key", origins = "${site
   await t.test("wasi:http sends a secret only where it is bound, and blanks its echo", async () => {
     await host.fail("fetch", { url: friend.url, init: { headers: { "backlot-secret": "key" } } });
     assert.equal(denials().at(-1), `use the secret "key" at ${friend.url}`);
-    assert.deepEqual(await host.call("forecast", { city: "Oslo" }), { key: "[redacted]" });
-    const { headers } = site.requests.at(-1);
+    assert.deepEqual(await host.call("forecast", { url: `${plugin.api.url}/forecast` }), { key: "[redacted]" });
+    const { headers } = plugin.api.requests.at(-1);
     assert.deepEqual([headers["x-api-key"], headers["backlot-secret"]], ["maple-4417", undefined]);
-    await until(() => host.stderr().includes("weather: Looking up Oslo"));
+    await until(() => host.stderr().includes("probe: Fetching the forecast"));
   });
 });

@@ -4,56 +4,98 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { watchedServer } from "../sandbox/support.mjs";
-import { startHost, tempDir, until } from "../support/backlot.mjs";
-import { read, replaceIn, snippets, succeeds } from "./support.mjs";
+import { runBacklot, tempDir, until } from "../support/backlot.mjs";
+import { assemble, checkExample, checkSdk, startProbe } from "./interpreted.mjs";
+import { read, succeeds } from "./support.mjs";
 
-/** Python's own files, sockets and environment are WASI's. */
-const WASI_TOOLS = `
-import encodings.idna, os, socket
+/** As the released manual had it. */
+const RELEASED_TOOL = `
+from wit_world.imports import store
 
-@plugin.tool("wasi", "Evaluates an expression.")
-def wasi(expression: str) -> object:
-    return [eval(expression, {"os": os, "socket": socket})]
+@plugin.tool("remember", "Keeps a text under a key.")
+def remember(key: str, text: str = "") -> dict[str, str]:
+    store.write(store.Location(folder=None, path=key), text.encode(), durable=True)
+    return {"kept": key}
 `;
 
-test("a Python plugin, from an empty folder to a connected client", async (t) => {
-  const [cwd, root, server] = [tempDir(), tempDir(), await watchedServer(t, {})];
-  for (const name of ["work", "shelf"]) fs.mkdirSync(path.join(root, name));
+const OWN_TEST = `
+import unittest
+import app
+from backlot.testing import Host
+
+class Own(unittest.TestCase):
+    def test_it(self):
+        with Host() as host:
+            self.assertEqual(host.call(app.list_orders.__name__)[0]["Order"], "7001")
+`;
+
+test("Python plugins, from an empty folder to a connected client", async (t) => {
+  const plugin = await assemble(t, "python", (app) => app.replace("Tools =", `${RELEASED_TOOL}\nTools =`));
+  await succeeds(["plugin", "build", "probe"], plugin.options);
+
+  const [root, server] = [tempDir(), await watchedServer(t, {})];
+  fs.mkdirSync(path.join(root, "shelf"));
   fs.writeFileSync(path.join(root, "outside"), "not for plugins");
   fs.writeFileSync(path.join(root, "shelf/book"), "a book");
   fs.symlinkSync("../outside", path.join(root, "shelf/out"));
   fs.symlinkSync("book", path.join(root, "shelf/in"));
-  const policy = `[plugins.snake]
-http = "${server.url}"
-folders = { work = { path = '${root}/work', write = true }, shelf = { path = '${root}/shelf' } }`;
-  // The compiled interpreter is large, and differs with each build, so it stays out of the lasting cache.
-  const env = { BACKLOT_CACHE: tempDir(), PROBE_KEY: "maple-4417" };
-  const host = await startHost(t, { policy, env });
-  const options = { cwd, home: host.home, env };
+  const host = await startProbe(t, plugin, { folders: `, shelf = { path = '${root}/shelf' }`, origins: [server.url] });
+  await checkSdk(t, plugin, host);
 
-  await succeeds(["plugin", "new", "snake", "--language", "python"], options);
-  const app = path.join(cwd, "snake/app.py");
-  replaceIn(app, `"Greets people."`, `"Greets people.", {"http": ["any"], "folders": {"*": {"write": True}}}`);
-  replaceIn(app, "Tools =", `${snippets("writing-a-plugin.md", "python").join("\n")}${WASI_TOOLS}\nTools =`);
-  await succeeds(["plugin", "build", "snake"], options);
-  fs.cpSync(path.join(cwd, "snake/snake.wasm"), path.join(host.home, "plugins/snake.wasm"));
-  await until(async () => (await host.toolNames()).includes("snake_greet"));
-  assert.equal(await host.call("snake_greet", { name: "you" }), "Hello, you.");
-  assert.match(await host.fail("snake_greet"), /name/);
+  await t.test("arguments are described by their hints, and arrive as those say", async () => {
+    const pace = { type: "string", enum: ["slow", "fast"] };
+    const stop = {
+      type: "object",
+      properties: {
+        town: { type: "string", description: "Its name." },
+        nights: { type: "integer" },
+        paces: { type: "array", items: pace },
+      },
+      required: ["town"],
+      additionalProperties: false,
+    };
+    const { inputSchema } = (await host.client.listTools()).tools.find(({ name }) => name === "typed");
+    assert.deepEqual(inputSchema.required, ["stops"]);
+    assert.deepEqual(inputSchema.properties, {
+      stops: { type: "array", items: stop },
+      budget: { type: "number", minimum: 0 },
+      by: { type: "string", enum: ["rail", "road"], default: "rail" },
+      pace: { ...pace, default: "slow" },
+      back: { anyOf: [stop, { type: "string" }] },
+    });
+    assert.equal(
+      await host.call("typed", { stops: [{ town: "Oslo", paces: ["fast"] }], back: "home" }),
+      "[[Stop(town='Oslo', nights=None, paces=[<Pace.FAST: 'fast'>])], None, 'rail', <Pace.SLOW: 'slow'>, 'home']",
+    );
+    assert.equal(
+      await host.call("typed", { stops: [], budget: 5, by: "road", pace: "fast", back: { town: "Lima", nights: 2 } }),
+      "[[], 5.0, 'road', <Pace.FAST: 'fast'>, Stop(town='Lima', nights=2, paces=[])]",
+    );
+    assert.match(await host.fail("typed", { stops: [], by: "air" }), /by/);
+    assert.deepEqual(await host.call("forecast", { place: { city: "Oslo", unit: "f" } }), { key: "[redacted]" });
+  });
+
+  await t.test("the released manual's tool uses the store, and hears of a denial", async () => {
+    assert.deepEqual(await host.call("remember", { key: "a", text: "b" }), { kept: "a" });
+    assert.equal(read(host.home, "stores/probe/a"), "b");
+    assert.match(await host.fail("remember", { key: "../a", text: "b" }), /^Denied: /);
+  });
+
+  await t.test("the template's test passes, as do those of the test host", async () => {
+    fs.rmSync(path.join(plugin.folder, "backlot.py"));
+    const testing = ["plugin", "test", "probe", "--component", plugin.component];
+    assert.match((await runBacklot(testing, plugin.options)).stderr, /^Ran 3 tests.*\n\nOK$/m);
+  });
+
+  await checkExample(t, plugin, OWN_TEST);
 
   const value = async (expression) => (await host.call("wasi", { expression }))[0];
   const error = (expression) => host.fail("wasi", { expression });
 
-  await t.test("the guide's tool uses the store, and hears of a denial", async () => {
-    assert.deepEqual(await host.call("remember", { key: "a", text: "b" }), { kept: "a" });
-    assert.equal(read(host.home, "stores/snake/a"), "b");
-    assert.match(await host.fail("remember", { key: "../a", text: "b" }), /^Denied: /);
-  });
-
   await t.test("what it prints, and its traceback, reach its author and not the client", async () => {
     await value(`print('{"jsonrpc": "2.0"}')`);
     assert.match(await error("1 / 0"), /ZeroDivisionError/);
-    await until(() => /snake: \{"jsonrpc[^]*snake: .*app\.py", line/.test(host.stderr()));
+    await until(() => /probe: \{"jsonrpc[^]*probe: .*probe\.py", line/.test(host.stderr()));
   });
 
   const ways = [
@@ -80,5 +122,5 @@ folders = { work = { path = '${root}/work', write = true }, shelf = { path = '${
     });
   }
   assert.equal(await value(`os.environ.get("PROBE_KEY")`), null);
-  assert.deepEqual([read(root, "shelf/book"), read(root, "work/new"), server.connections], ["a book", "new", 0]);
+  assert.deepEqual([read(root, "shelf/book"), read(host.work, "new"), server.connections], ["a book", "new", 0]);
 });

@@ -3,23 +3,28 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { ROOT, serve, spawnBacklot, startHost, tempDir, until } from "../support/backlot.mjs";
+import { ROOT, runBacklot, serve, spawnBacklot, startHost, tempDir, until } from "../support/backlot.mjs";
 import { fails, read, replaceIn, SHARED_BUILD, snippets, succeeds } from "./support.mjs";
 
 const BUILDING_TIME = 900_000;
+/** Under the build's profile, the macros are compiled once for both. */
+const TESTING = ["plugin", "test", "my-tool", "--", "--profile=plugin", "--config=profile.plugin.opt-level=0"];
+const FAILING = '#[test]\n#[ignore]\nfn it_fails() { settings::has_secret("key"); }';
 
 test("a Rust plugin, from an empty folder to a connected client", async (t) => {
   const [host, cwd] = [await startHost(t), tempDir()];
   const options = { cwd, home: host.home, env: SHARED_BUILD };
   const source = path.join(cwd, "my-tool/src/lib.rs");
   await succeeds(["plugin", "new", "my-tool"], options);
+  // As in a fresh clone.
+  fs.rmSync(path.join(cwd, "my-tool/.backlot"), { recursive: true });
+  assert.match(await succeeds(TESTING, options), /it_greets_by_name \.\.\. ok/);
   assert.match(await succeeds(["plugin", "build", "my-tool"], options), /Built my-tool\/my-tool\.wasm.*my-tool_greet/);
   fs.cpSync(path.join(cwd, "my-tool/my-tool.wasm"), path.join(host.home, "plugins/my-tool.wasm"));
   await until(async () => (await host.toolNames()).includes("my-tool_greet"));
   assert.equal(await host.call("my-tool_greet", { name: "you" }), "Hello, you.");
 
   await t.test("--watch outlives a fault, and a running host takes up each build", async (t) => {
-    fs.rmSync(path.join(cwd, "my-tool/.backlot"), { recursive: true });
     replaceIn(source, "args.name", "args.nam");
     const { child, output, done } = spawnBacklot(["plugin", "build", "my-tool", "--watch", "--install"], options);
     t.after(() => (child.kill(), done));
@@ -35,12 +40,15 @@ test("a Rust plugin, from an empty folder to a connected client", async (t) => {
     assert.equal(await host.call("my-tool_greet", { name: "you" }), "Welcome, you.");
   });
 
-  await t.test("the guide's Rust builds and runs", async (t) => {
+  await t.test("the guide's Rust passes its tests, builds and runs", async (t) => {
     const [first, ...rest] = snippets("writing-a-plugin.md", "rust");
     assert.ok(read(ROOT, "plugins/examples/hello/src/lib.rs").startsWith(first));
     const api = await serve(t, { "/forecast": `{"sky": "clear"}` });
     const local = (text) => text.replaceAll("https://api.weather.example", api.url);
-    fs.writeFileSync(source, local(rest.join("\n")));
+    fs.writeFileSync(source, local([...rest, FAILING].join("\n")));
+    assert.match(await succeeds(TESTING, options), / 2 passed/);
+    const failed = await runBacklot([...TESTING, "--", "--ignored"], options);
+    assert.deepEqual([failed.status, /Begin the test with/.test(failed.stdout)], [101, true], failed.stdout);
     await succeeds(["plugin", "build", "my-tool", "--output", "weather.wasm"], options);
     const policy = local(snippets("writing-a-plugin.md", "toml")[0]);
     const guide = await startHost(t, {
@@ -57,7 +65,7 @@ test("a Rust plugin, from an empty folder to a connected client", async (t) => {
   });
 });
 
-test("new and build say what is wrong, and overwrite nothing", async () => {
+test("new, build and test say what is wrong, and overwrite nothing", async () => {
   const cwd = tempDir();
   fs.mkdirSync(path.join(cwd, "mine"));
   fs.writeFileSync(path.join(cwd, "mine/notes.txt"), "mine");
@@ -65,6 +73,7 @@ test("new and build say what is wrong, and overwrite nothing", async () => {
   await fails(["plugin", "new", "my tool"], /not a plugin's name/, { cwd });
   await fails(["plugin", "new", "instruckt"], /part of Backlot/, { cwd });
   await fails(["plugin", "build", "mine"], /has no Cargo\.toml, app\.py or plugin\.js/, { cwd });
+  await fails(["plugin", "test", "mine"], /has no Cargo\.toml, app\.py or plugin\.js/, { cwd });
   await fails(["plugin", "build", "other"], /There is no folder other/, { cwd });
   assert.deepEqual(fs.readdirSync(cwd, { recursive: true }), ["mine", "mine/notes.txt"]);
 });

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/", "dist/", "**/bundles/"] },
+  { ignores: ["target/", "dist/", "**/bundles/", "**/.backlot/"] },
   js.configs.recommended,
   {
     files: ["**/*.{js,mjs,cjs,jsx}"],

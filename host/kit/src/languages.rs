@@ -1,4 +1,4 @@
-//! How each language's source becomes a component.
+//! How each language's source becomes a component, and how its tests are run.
 
 use std::fmt::Display;
 use std::fs;
@@ -6,43 +6,63 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+pub use crate::sdk::Language;
 use crate::{sdk, toolchain};
 
 const WIT: &str = ".backlot/wit";
+/// The world of `plugins/sdk/interpreted.wit`.
+const WORLD: &str = "interpreted";
+const PYTHON_SDK: &str = ".backlot/python";
 /// The profile that the template defines. A manifest without it gets `release` under this name.
 pub const CARGO_PROFILE: &str = "plugin";
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-pub enum Language {
-    #[default]
-    #[value(alias = "rs")]
-    Rust,
-    #[value(alias = "py")]
-    Python,
-    #[value(alias = "js")]
-    Javascript,
+/// What the plugin in a folder is written in.
+pub fn detect(folder: &Path) -> Result<Language> {
+    let marks = [("Cargo.toml", Language::Rust), ("app.py", Language::Python), ("plugin.js", Language::Javascript)];
+    let found = marks.into_iter().find(|(file, _)| folder.join(file).exists());
+    let shown = folder.display();
+    let none = || format!("{shown} has no Cargo.toml, app.py or plugin.js. `backlot plugin new NAME` starts a plugin.");
+    Ok(found.with_context(none)?.1)
 }
 
 /// Builds the plugin in a folder, and returns its component. What the compilers say goes to standard error.
 pub fn build(folder: &Path, cargo_profile: &str) -> Result<Vec<u8>> {
-    if folder.join("Cargo.toml").exists() {
-        rust(folder, cargo_profile)
-    } else if folder.join("app.py").exists() {
-        python(folder)
-    } else if folder.join("plugin.js").exists() {
-        javascript(folder)
-    } else {
-        bail!("{} has no Cargo.toml, app.py or plugin.js. `backlot plugin new NAME` starts a plugin.", folder.display())
+    match prepare(folder)? {
+        Language::Rust => rust(folder, cargo_profile),
+        Language::Python => python(folder),
+        Language::Javascript => javascript(folder),
     }
 }
 
-fn rust(folder: &Path, profile: &str) -> Result<Vec<u8>> {
-    if fs::read_to_string(folder.join("Cargo.toml"))?.contains(sdk::FOLDER) {
-        sdk::unpack(folder)?;
+/// The command that runs the tests of the plugin in a folder. It takes more arguments.
+pub fn tests(folder: &Path) -> Result<Command> {
+    let (mut command, words): (_, &[&str]) = match prepare(folder)? {
+        // The toolchain that builds the plugin, so that the two never compile its macros in turn.
+        Language::Rust => (toolchain::cargo(|words| tell(words))?, &["test"]),
+        Language::Python => {
+            let (mut python, folder) = (python_in(folder)?, std::path::absolute(folder)?);
+            python.env("PYTHONPATH", std::env::join_paths([folder.join(".packages"), folder.join(PYTHON_SDK)])?);
+            (python, &["-m", "unittest"])
+        }
+        Language::Javascript => (program(&["node"], "Node.js", folder)?, &["--test"]),
+    };
+    command.args(words).current_dir(folder).stdin(Stdio::inherit()).stdout(Stdio::inherit());
+    Ok(command)
+}
+
+/// Brings the folder's SDK up to date. A crate that gets the SDK from elsewhere needs none.
+fn prepare(folder: &Path) -> Result<Language> {
+    let language = detect(folder)?;
+    if language != Language::Rust || fs::read_to_string(folder.join("Cargo.toml"))?.contains(sdk::FOLDER) {
+        sdk::unpack(folder, language)?;
     }
+    Ok(language)
+}
+
+fn rust(folder: &Path, profile: &str) -> Result<Vec<u8>> {
     let mut cargo = toolchain::cargo(|words| tell(words))?;
     cargo.args(["build", "--message-format=json-render-diagnostics", "--target", toolchain::TARGET]);
     cargo.args(["--profile", profile, "--config", &format!("profile.{CARGO_PROFILE}.inherits='release'")]);
@@ -56,18 +76,23 @@ fn rust(folder: &Path, profile: &str) -> Result<Vec<u8>> {
 }
 
 fn python(folder: &Path) -> Result<Vec<u8>> {
-    let python = || program(&["python3", "python"], "Python 3", folder);
     install(folder, "requirements.txt", ".packages", || {
         let _ = fs::remove_dir_all(folder.join(".packages"));
-        let mut pip = python()?;
+        let mut pip = python_in(folder)?;
         pip.args(["-m", "pip", "install", "--quiet", "--no-compile", "--target", ".packages"]);
         pip.args(["--requirement", "requirements.txt"]);
         Ok(pip)
     })?;
-    let mut tool = python()?;
+    let mut tool = python_in(folder)?;
     tool.env("PYTHONPATH", ".packages").args(["-c", "import componentize_py; componentize_py.script()"]);
-    tool.args(["--quiet", "--wit-path", WIT, "--world", "plugin", "componentize", "app", "-p", ".", "-p", ".packages"]);
-    componentize(folder, tool)
+    tool.args(["--quiet", "--wit-path", WIT, "--world", WORLD, "componentize", "backlot_entry"]);
+    // The plugin's own folder is first, since one from an early template has a backlot.py of its own.
+    tool.args(["-p", ".", "-p", ".packages", "-p", PYTHON_SDK]);
+    componentize(tool)
+}
+
+fn python_in(folder: &Path) -> Result<Command> {
+    program(&["python3", "python"], "Python 3", folder)
 }
 
 fn javascript(folder: &Path) -> Result<Vec<u8>> {
@@ -77,9 +102,12 @@ fn javascript(folder: &Path) -> Result<Vec<u8>> {
         Ok(npm)
     })?;
     let mut tool = program(&["node"], "Node.js", folder)?;
-    tool.args(["node_modules/@bytecodealliance/componentize-js/src/cli.js", "plugin.js"]);
-    tool.args(["--wit", WIT, "--world-name", "plugin", "--disable", "fetch-event"]);
-    componentize(folder, tool)
+    // The engine finds no module outside the folder of the first.
+    let mut entry = tempfile::Builder::new().prefix(".entry-").suffix(".js").tempfile_in(folder)?;
+    entry.write_all(include_bytes!("../../../plugins/sdk/entry.js"))?;
+    tool.arg("node_modules/@bytecodealliance/componentize-js/src/cli.js").args(entry.path().file_name());
+    tool.args(["--wit", WIT, "--world-name", WORLD, "--disable", "fetch-event"]);
+    componentize(tool)
 }
 
 fn program(names: &[&str], package: &str, folder: &Path) -> Result<Command> {
@@ -101,8 +129,7 @@ fn install(folder: &Path, list: &str, packages: &str, installer: impl FnOnce() -
     Ok(())
 }
 
-fn componentize(folder: &Path, mut tool: Command) -> Result<Vec<u8>> {
-    sdk::unpack(folder)?;
+fn componentize(mut tool: Command) -> Result<Vec<u8>> {
     let scratch = tempfile::tempdir()?;
     let output = scratch.path().join("plugin.wasm");
     tell("Packing the plugin with its interpreter");

@@ -23,13 +23,15 @@ pub fn files(language: Language) -> Vec<(&'static str, &'static str)> {
         ],
         Language::Python => vec![
             ("app.py", template!("templates/python/app.py")),
-            ("backlot.py", template!("templates/python/backlot.py")),
+            ("test_app.py", template!("templates/python/test_app.py")),
+            ("pyproject.toml", template!("templates/python/pyproject.toml")),
             ("requirements.txt", template!("templates/python/requirements.txt")),
             (".gitignore", "/.backlot\n/.packages\n__pycache__\n*.wasm\n"),
         ],
         Language::Javascript => vec![
             ("plugin.js", template!("templates/javascript/plugin.js")),
-            ("backlot.js", template!("templates/javascript/backlot.js")),
+            ("plugin.test.js", template!("templates/javascript/plugin.test.js")),
+            ("jsconfig.json", template!("templates/javascript/jsconfig.json")),
             ("package.json", template!("templates/javascript/package.json")),
             (".gitignore", "/.backlot\n/node_modules\n*.wasm\n"),
         ],

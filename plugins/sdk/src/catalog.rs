@@ -2,7 +2,7 @@
 
 pub use backlot_shapes::{CatalogEntry as Entry, ToolInfo};
 
-use crate::bindings::backlot::plugin::catalog as raw;
+use crate::imports::catalog as raw;
 use crate::{Result, json};
 
 /// Adds or replaces an entry, and returns the path of its MCP endpoint. `key` is up to 64 of `A-Z a-z 0-9 _ -`.

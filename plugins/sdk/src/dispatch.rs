@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 
-use crate::bindings::backlot::plugin::{log, types};
+use crate::bindings::backlot::plugin::types;
 use crate::bindings::exports::backlot::plugin::{prompts, resources, routes, tools, worker};
 use crate::json::{decode, encode};
 use crate::{Context, Error, Plugin, Result};
 
 thread_local! {
-    static CONTEXT: RefCell<Context> = RefCell::default();
+    pub(crate) static CONTEXT: RefCell<Context> = RefCell::default();
 }
 
 /// The circumstances of the current call, request or job.
@@ -22,17 +22,23 @@ pub trait Define {
     fn plugin() -> Plugin;
 }
 
+/// A native test reports its own.
 fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| log::write(log::Level::Fatal, &panic.to_string())));
+    use crate::imports::log;
+    if cfg!(target_arch = "wasm32") {
+        std::panic::set_hook(Box::new(|panic| log::write(log::Level::Fatal, &panic.to_string())));
+    }
 }
 
 fn enter<P: Define, T>(context: &str, work: impl FnOnce(Plugin) -> Result<T>) -> Result<T, types::Error> {
     report_panics();
-    decode(context).map(|context| CONTEXT.set(context)).and_then(|()| work(P::plugin())).map_err(|error| types::Error {
-        kind: error.kind.as_str().into(),
-        message: error.message,
-        detail: error.detail.as_ref().map(encode),
-    })
+    decode(context).map(|context| CONTEXT.set(context)).and_then(|()| work(P::plugin())).map_err(Into::into)
+}
+
+impl From<Error> for types::Error {
+    fn from(error: Error) -> Self {
+        Self { kind: error.kind.as_str().into(), message: error.message, detail: error.detail.as_ref().map(encode) }
+    }
 }
 
 impl From<types::Error> for Error {

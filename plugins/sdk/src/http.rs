@@ -7,7 +7,7 @@ use backlot_shapes::HttpOptions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::bindings::backlot::plugin::http as raw;
+use crate::imports::http as raw;
 use crate::system::{self, milliseconds};
 use crate::{Error, ErrorKind, Result, json};
 

@@ -17,8 +17,8 @@
 //! # fn main() {}
 //! ```
 //!
-//! Each call runs in a fresh instance, so state belongs in the [`store`]. The modules that call the host work only
-//! inside it: keep logic apart from them, and it tests natively.
+//! Each call runs in a fresh instance, so state belongs in the [`store`]. Under `cargo test`, the module `testing`
+//! stands in for the host.
 
 pub mod browser;
 pub mod catalog;
@@ -29,18 +29,25 @@ pub mod jobs;
 pub mod json;
 pub mod log;
 pub mod media;
+pub mod person;
 mod plugin;
 mod reply;
 pub mod settings;
 pub mod store;
 pub mod system;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod testing;
 pub mod web;
 
 pub use backlot_shapes::{self as shapes, Caller, Context, Ending, Error, ErrorKind, OrError, Result};
+#[cfg(target_arch = "wasm32")]
+use bindings::backlot::plugin as imports;
 pub use command::{Ended, Files};
 pub use dispatch::context;
 pub use plugin::{Command, NoArguments, Plugin, Tool};
 pub use reply::{Message, Reply, Resource};
+#[cfg(not(target_arch = "wasm32"))]
+use testing::imports;
 
 /// What nearly every plugin uses.
 pub mod prelude {
@@ -49,7 +56,7 @@ pub mod prelude {
     pub use serde_json::{Value, json};
 
     pub use crate::{Error, NoArguments, OrError, Plugin, Reply, Result, Tool};
-    pub use crate::{http, jobs, log, settings, store, system};
+    pub use crate::{http, jobs, log, person, settings, store, system};
 }
 
 #[doc(hidden)]

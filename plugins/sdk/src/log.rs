@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::bindings::backlot::plugin::log::{self as raw, Level};
+use crate::imports::log::{self as raw, Level};
 
 /// A line that is shown only with `BACKLOT_LOG=debug`.
 pub fn debug(message: impl Display) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 pub use backlot_shapes::media::*;
 
-use crate::bindings::backlot::plugin::media as raw;
+use crate::imports::media as raw;
 use crate::store::Path;
 use crate::system::milliseconds;
 use crate::{Result, json};

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::jobs::Job;
 use crate::web::{Request, Response};
 use crate::{Error, Message, Reply, Resource, Result, context, json};
 
@@ -176,7 +177,13 @@ impl Plugin {
         self
     }
 
-    /// Says what [`jobs::start`](crate::jobs::start) runs for `kind`.
+    /// Lets a [`Job`] be started.
+    pub fn with_job<A: DeserializeOwned + 'static, R: Serialize + 'static>(self, job: Job<A, R>) -> Self {
+        if job.is_detached { self.detached_job(job.kind, job.function) } else { self.job(job.kind, job.function) }
+    }
+
+    /// Says what [`jobs::start`](crate::jobs::start) runs for `kind`. With [`Plugin::with_job`], the compiler checks that
+    /// the two agree.
     pub fn job<A: DeserializeOwned, R: Serialize>(
         mut self,
         kind: &str,
@@ -313,7 +320,7 @@ impl Plugin {
         Descriptor { tools: tools.collect(), prompts: prompts.collect(), resources, ..self.descriptor }
     }
 
-    /// Calls a tool as the host would. Native tests use this.
+    /// Calls a tool by its name. A test of one that uses the host needs `testing::Host`.
     pub fn call(&self, name: &str, arguments: Value) -> Result<Reply> {
         if let (Some(key), Some(published)) = (context().catalog_key, self.published) {
             return published(&key, name, arguments);

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::bindings::backlot::plugin::settings as raw;
+use crate::imports::settings as raw;
 use crate::{Result, json};
 
 /// Reads the `settings` table of the plugin's policy entry.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::bindings::backlot::plugin::store as raw;
+use crate::imports::store as raw;
 use crate::system::milliseconds;
 use crate::{Error, OrError, Result, json};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::bindings::backlot::plugin::system as raw;
+use crate::imports::system as raw;
 use crate::{Result, context};
 
 /// Returns the milliseconds since 1970.

@@ -1,4 +1,4 @@
-import { plugin } from "./backlot.js";
+import { plugin } from "./.backlot/javascript/backlot.js";
 
 export const tools = plugin({
   name: "hello",

@@ -38,8 +38,7 @@ pub struct Arguments {
 
 pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
     let shown = arguments.name.display();
-    ensure!(arguments.name.is_dir(), "There is no folder {shown}. `backlot plugin new {shown}` starts a plugin there.");
-    let name = arguments.name.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = name_of(&arguments.name)?;
     let output = match &arguments.output {
         Some(output) if !output.is_dir() => output.clone(),
         Some(folder) => folder.join(format!("{name}.wasm")),
@@ -49,11 +48,11 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
         None => arguments.name.join(format!("{name}.wasm")),
     };
     if !arguments.watch {
-        return build(runtime, arguments, &output).await;
+        return build(runtime, &arguments.name, &arguments.profile, &output).await;
     }
     loop {
         let built = sources(&arguments.name);
-        if let Err(error) = build(runtime, arguments, &output).await {
+        if let Err(error) = build(runtime, &arguments.name, &arguments.profile, &output).await {
             errln!("{error:#}");
         }
         errln!("Watching {shown}. Ctrl-C stops.");
@@ -63,9 +62,16 @@ pub async fn run(runtime: &Runtime, arguments: &Arguments) -> Result<()> {
     }
 }
 
+/// A plugin goes by the name of its folder.
+pub fn name_of(folder: &Path) -> Result<String> {
+    let shown = folder.display();
+    ensure!(folder.is_dir(), "There is no folder {shown}. `backlot plugin new {shown}` starts a plugin there.");
+    Ok(folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().to_lowercase())
+}
+
 /// Loading the component finds what a host would refuse, and leaves it compiled, so that hosts take it up at once.
-async fn build(runtime: &Runtime, arguments: &Arguments, output: &Path) -> Result<()> {
-    let component = languages::build(&arguments.name, &arguments.profile)?;
+pub async fn build(runtime: &Runtime, folder: &Path, profile: &str, output: &Path) -> Result<()> {
+    let component = languages::build(folder, profile)?;
     errln!("Loading the component");
     let (_, descriptor) =
         component::examine(runtime, &component).await.context("Backlot would not load this plugin")?;

@@ -39,8 +39,9 @@ pub fn run(bundle: Bundle, Arguments { name: folder, language }: &Arguments) -> 
     if *language == Language::Rust {
         fs::write(folder.join("Cargo.lock"), sdk::LOCK_FILE).context("Cargo.lock cannot be written")?;
     }
-    sdk::unpack(folder)?;
+    sdk::unpack(folder, *language)?;
     outln!("Made {shown}. Its tool {name}{TOOL_SUFFIX} is in {}. Next:", folder.join(files[0].0).display());
+    outln!("  backlot plugin test {shown}");
     outln!("  backlot plugin build {shown} --install\n  backlot call {name}{TOOL_SUFFIX} --name world");
     Ok(())
 }

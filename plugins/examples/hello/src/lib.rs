@@ -14,5 +14,6 @@ backlot_sdk::plugin!(Plugin::new("hello").tool("hello_greet", "Greets someone by
 
 #[test]
 fn it_greets_by_name() {
-    assert_eq!(greet(Greeting { name: "world".into() }), Ok(Reply::text("Hello, world.")));
+    let host = backlot_sdk::testing::Host::new(BacklotPlugin);
+    assert_eq!(host.call("hello_greet", json!({ "name": "world" })), Ok(json!("Hello, world.")));
 }

@@ -28,3 +28,11 @@ backlot_sdk::plugin!(
         .http("any")
         .secret("key", "x-api-key")
 );
+
+#[test]
+fn it_asks_the_service_with_the_key() {
+    let host = backlot_sdk::testing::Host::new(BacklotPlugin).setting("api", "https://api.example").secret("key");
+    host.answer("GET", "https://api.example/forecast?q=Oslo", 200, r#"{"sky": "clear"}"#);
+    assert_eq!(host.call("forecast", json!({ "city": "Oslo" })), Ok(json!({ "sky": "clear" })));
+    assert_eq!(host.requests()[0].secrets, ["key"]);
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use backlot_shapes::browser::{Write, Writes, WritesQuery, failure};
 
-use crate::bindings::backlot::plugin::browser as host;
+use crate::imports::browser as host;
 use crate::json::{decode, encode};
 use crate::{Error, Result};
 

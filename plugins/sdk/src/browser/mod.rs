@@ -21,7 +21,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::judges::Verdict;
-use crate::bindings::backlot::plugin::browser as host;
+use crate::imports::browser as host;
 use crate::json::{decode, encode};
 use crate::store::Path;
 use crate::system::milliseconds;
