@@ -36,7 +36,9 @@ export async function assemble(t, language, more) {
     "/echo": async (request, response) => response.writeHead(201, { "x-said": "yes" }).end(await text(request)),
   });
   // The compiled interpreter is large, and differs with each build, so it stays out of the lasting cache.
-  const options = { cwd: tempDir(), home: tempDir(), env: { BACKLOT_CACHE: tempDir(), PROBE_KEY: "maple-4417" } };
+  const env = { BACKLOT_CACHE: tempDir(), PROBE_KEY: "maple-4417" };
+  // With this variable of our own runner's, a plugin's `node --test` would run nothing.
+  const options = { cwd: tempDir(), home: tempDir(), env: { ...env, NODE_TEST_CONTEXT: undefined } };
   const folder = path.join(options.cwd, "probe");
   const [example, released] = [`plugins/examples/${language}/orders`, `tests/kit/released/${language}`];
   await succeeds(["plugin", "new", "probe", "--language", language], options);

@@ -1,4 +1,6 @@
 // Files: the plugin's private store, and the folders that the policy grants.
+//
+// The WIT's `lock` is missing, since componentize-js makes no class for a resource without methods, as its guard is.
 
 import * as raw from "backlot:plugin/store@1.0.0";
 
@@ -17,9 +19,6 @@ import { bytesOf, call, encode, milliseconds, textOf } from "./host.js";
  * @property {number} size In bytes.
  * @property {number} modified In milliseconds since 1970.
  */
-
-/** The name that the bindings give to the method that drops a resource. */
-const DISPOSE = Symbol.dispose ?? Symbol.for("dispose");
 
 /**
  * A path as the bindings take it.
@@ -107,25 +106,6 @@ export const entries = (at = "") => call(raw.entries, locationOf(at)).map(entryO
 export function stat(at) {
   const entry = call(raw.stat, locationOf(at));
   return entry && entryOf(entry);
-}
-
-/**
- * Does `work` with sole use of a path among all processes. Read, change and write in it to lose no update.
- * @template Result
- * @param {Path} at
- * @param {() => Result} work If it is async, the lock lasts until it has settled.
- * @returns {Result}
- */
-export function locked(at, work) {
-  const guard = call(raw.lock, locationOf(at));
-  const release = () => guard[DISPOSE]();
-  let result;
-  try {
-    result = work();
-    return result instanceof Promise ? /** @type {Result} */ (result.finally(release)) : result;
-  } finally {
-    if (!(result instanceof Promise)) release();
-  }
 }
 
 /**

@@ -22,15 +22,15 @@ function failureOf(work) {
 const functions = {
   descriptors: () => DESCRIPTORS,
 
-  async files() {
+  files() {
     store.write("a/b", "é");
     store.append("a/b", Uint8Array.of(33), { durable: false });
     store.copy("a/b", { folder: "work", path: "copy" });
     const seen = store.watch("a/b");
     store.rename("a/b", "a/c");
-    await store.locked("a/c", async () => {});
-    store.locked("a/c", () => {});
-    const listed = store.locked("a/c", () => store.entries("a").map((it) => [it.name, it.isFolder, it.size]));
+    const entries = store.entries("a").map((it) => [it.name, it.isFolder, it.size]);
+    store.writeJson("a/list", entries);
+    const listed = store.readJson("a/list");
     const found = [listed, store.readText("a/c"), [...store.read("a/c", 2)], store.watch("a/b", seen, 5000) !== seen];
     store.remove("a");
     return [...found, store.stat("a"), store.read("a/c"), store.locate({ folder: "work", path: "copy" })];

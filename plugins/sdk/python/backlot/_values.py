@@ -100,7 +100,7 @@ def arguments_for(members: list[Member], given: dict[str, Any]) -> dict[str, Any
 
 
 def _fits(hint: Any, value: Any) -> bool:
-    """Whether this is the type of a union that a value is meant as. Dataclasses differ by a tag, or in what they need."""
+    """Whether a value is meant as this type of a union. Dataclasses differ by a tag, or in what they need."""
     if is_enum(hint):
         return any(value == member.value for member in hint)
     if get_origin(hint) is Literal:

@@ -40,7 +40,7 @@ def pages() -> list[shapes.PageInfo]:
 
 @dataclasses.dataclass(frozen=True)
 class Page:
-    """A tab. It closes when its call or job ends, unless it was opened with `keep`; then store its id for later calls."""
+    """A tab. It closes when its call or job ends, unless it was opened with `keep`; then its id serves later calls."""
 
     id: str
 

@@ -42,7 +42,7 @@ class Response:
 
     def text(self) -> str:
         """The body as UTF-8."""
-        return self.body.decode("utf-8-sig", "replace")
+        return self.body.decode(errors="replace").removeprefix("\ufeff")
 
     def json(self) -> Any:
         """The body as JSON. A status other than 2xx is an error that quotes the body's start."""

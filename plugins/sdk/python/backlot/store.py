@@ -65,7 +65,7 @@ def read_json(at: Path, default: Any = None) -> Any:
     """A JSON file's value, or the default if it is not there."""
     data = read(at)
     try:
-        return default if data is None else json.loads(data)
+        return default if data is None else json.loads(data.decode().removeprefix("\ufeff"))
     except ValueError as error:
         raise Error("invalid", f"{at if isinstance(at, str) else at.path}: {error}") from None
 
