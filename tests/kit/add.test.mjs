@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -8,6 +8,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { serve, startHost, tempDir, testPlugin, until } from "../support/backlot.mjs";
+import { startRegistry } from "./registry.mjs";
 import { example, fails, read, sha256, succeeds } from "./support.mjs";
 
 const MINE = "# My policy.\r\n[plugins.clikta] # Staging only.\r\nmedia = false\r\n";
@@ -115,27 +116,6 @@ test("from an HTTPS address", async (t) => {
   assert.equal(await succeeds(["call", "hello_greet", "--name", "you"], options), "Hello, you.\n");
 });
 
-/** Starts Debian's docker-registry, and returns its host and port, and the folder that it stores in. */
-async function startRegistry(t) {
-  const folder = tempDir();
-  const settings = {
-    version: "0.1",
-    storage: { filesystem: { rootdirectory: folder } },
-    http: { addr: "127.0.0.1:0" },
-  };
-  fs.writeFileSync(path.join(folder, "config.yml"), JSON.stringify(settings));
-  const registry = spawn("docker-registry", ["serve", path.join(folder, "config.yml")], {
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  await once(registry, "spawn").catch(() =>
-    assert.fail("This test needs docker-registry: apt install docker-registry"),
-  );
-  t.after(() => registry.kill());
-  let log = "";
-  registry.stderr.on("data", (text) => (log += text));
-  return { at: await until(() => log.match(/listening on (127\.0\.0\.1:\d+)/)?.[1]), folder };
-}
-
 /** Pushes a component as a wasm OCI artifact, and returns its manifest's digest. */
 async function push(at, tag, component, mediaType = "application/wasm") {
   const repository = `http://${at}/v2/tools/hello`;
@@ -195,6 +175,11 @@ test("from an OCI registry", async (t) => {
       await digestOf(source, { BACKLOT_REGISTRY_USER: "user", BACKLOT_REGISTRY_PASSWORD: "word" }),
       sha256(notes),
     );
+  });
+
+  await t.test("whose words would drive a terminal", async (t) => {
+    const rude = await serve(t, (_, response) => response.writeHead(500).end("one\x1b[2Jtwo"));
+    await refuses(`oci://127.0.0.1:${rude.port}/tools/hello:1`, /one \[2Jtwo/);
   });
 
   await t.test("whose content has been changed", async () => {

@@ -15,6 +15,8 @@ pub struct Proposal<'a> {
     pub sha256: &'a str,
     pub asks: &'a Asks,
     pub prefix: Option<&'a str>,
+    /// The origins that the user gave. They replace those that are asked for or that the entry has.
+    pub http: &'a [String],
     /// The paths that the user gave, by the plugin's names for them.
     pub folders: &'a BTreeMap<String, String>,
 }
@@ -29,6 +31,9 @@ pub fn grant(text: &str, proposal: &Proposal) -> Result<String> {
         let entry = child(plugins.as_table_like_mut().context("`plugins` is not a table")?, &key, Table::new())?;
         set(entry, "sha256", proposal.sha256);
         proposal.prefix.inspect(|prefix| set(entry, "prefix", *prefix));
+        if !proposal.http.is_empty() {
+            set(entry, "http", origins(proposal.http));
+        }
         for (key, value) in asked(proposal) {
             entry.entry(key).or_insert(Item::Value(value));
         }
@@ -128,7 +133,7 @@ mod tests {
 
     fn granted(text: &str, asks: serde_json::Value) -> String {
         let (asks, folders) = (&serde_json::from_value(asks).unwrap(), &BTreeMap::new());
-        grant(text, &Proposal { name: "new", sha256: "00", asks, prefix: None, folders }).unwrap()
+        grant(text, &Proposal { name: "new", sha256: "00", asks, prefix: None, http: &[], folders }).unwrap()
     }
 
     #[test]

@@ -1,12 +1,13 @@
 //! Loads plugins, and runs each call or job in an instance of its own.
 //!
-//! From the bottom up: `plugin` and `tools`, `registry` and `jobs`, `sandbox`, `capabilities` and `loader`, and the
+//! From the bottom up: `signatures`, `plugin`, `tools` and `functions`, `registry` and `jobs`, `sandbox`, `capabilities` and `loader`, and the
 //! [`Runtime`] that puts them together.
 
 mod bindings;
 mod bundle;
 mod call;
 mod capabilities;
+mod functions;
 mod jobs;
 mod loader;
 mod plugin;
@@ -14,6 +15,7 @@ pub mod policy_file;
 mod registry;
 mod runtime;
 mod sandbox;
+pub mod signatures;
 pub mod tools;
 mod web_address;
 
@@ -22,7 +24,7 @@ pub use bundle::{Bundle, Bundled};
 pub use call::Call;
 pub use jobs::{Handover, Job, Jobs};
 pub use loader::drop_ins::{SIZE_LIMIT, plugin_files};
-pub use plugin::{Binary, Plugin};
+pub use plugin::{Binary, Plain, Plugin};
 pub use registry::{Lineup, Skipped};
 pub use runtime::{Parts, Runtime};
 pub use web_address::WebAddress;

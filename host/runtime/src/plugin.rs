@@ -1,12 +1,15 @@
 //! A plugin's binary, and the plugin that it is under a name and a policy.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use backlot_gate::{CurrentGate, Gate, Gatekeeper};
 use backlot_policy::Grants;
 use backlot_shapes::{Descriptor, Error, Result};
+use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
+
+use crate::signatures::{Key, Keys};
 
 /// How many calls of one plugin run at once, and as many requests to its routes. The rest wait their turn.
 const AT_ONCE: usize = 32;
@@ -18,15 +21,52 @@ pub enum Source {
     File(PathBuf),
 }
 
+impl Source {
+    pub(crate) fn read(&self) -> std::io::Result<Vec<u8>> {
+        match self {
+            Self::Bundled(bytes) => Ok(bytes.to_vec()),
+            Self::File(path) => std::fs::read(path),
+        }
+    }
+}
+
+/// What there is to say, beside its descriptor, of a component that has no export of Backlot's.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Plain {
+    /// The exported functions that are no tools, each with the reason.
+    pub left_out: Vec<String>,
+}
+
 /// A component, which is compiled or loaded from the cache when it is first run.
 pub struct Binary {
     pub sha256: String,
     pub source: Source,
+    plain: OnceLock<Plain>,
+    /// The keys that have been found to have signed it. That stays true, whatever becomes of its file.
+    signers: Mutex<Vec<Key>>,
 }
 
 impl Binary {
     pub(crate) fn new(sha256: String, source: Source) -> Arc<Self> {
-        Arc::new(Self { sha256, source })
+        Arc::new(Self { sha256, source, plain: OnceLock::new(), signers: Mutex::default() })
+    }
+
+    /// None for a component that describes itself.
+    pub fn plain(&self) -> Option<&Plain> {
+        self.plain.get()
+    }
+
+    pub(crate) fn note_plain(&self, plain: &Plain) {
+        self.plain.get_or_init(|| plain.clone());
+    }
+
+    /// Takes a key whose signature of these very bytes has been verified.
+    pub fn note_signer(&self, key: &Key) {
+        self.signers.lock().unwrap().push(key.clone());
+    }
+
+    pub(crate) fn is_signed_by(&self, keys: &Keys) -> bool {
+        self.signers.lock().unwrap().iter().any(|key| keys.has(key))
     }
 }
 

@@ -4,12 +4,18 @@ use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::Result;
-use backlot_runtime::{Binary, Runtime, SIZE_LIMIT};
-use backlot_shapes::Descriptor;
+use backlot_kit::source::Source;
+use backlot_runtime::{Binary, Runtime};
+use backlot_shapes::{Asks, Descriptor};
 
-/// Gets one from a file, an HTTPS address or an OCI registry.
-pub async fn fetch(source: &str) -> Result<Vec<u8>> {
-    backlot_kit::source::fetch(source, SIZE_LIMIT).await
+/// The name that it gives, or else its source's.
+pub fn name(source: &Source, descriptor: &Descriptor) -> String {
+    if descriptor.name.is_empty() { source.stem() } else { descriptor.name.clone() }.to_lowercase()
+}
+
+/// What it asks for itself. The descriptor of a plain component only leaves it to the policy.
+pub fn own_asks(binary: &Binary, descriptor: &Descriptor) -> Asks {
+    if binary.plain().is_some() { Asks::default() } else { descriptor.asks.clone() }
 }
 
 /// Compiles a component and asks it what it is, with no grant.

@@ -2,12 +2,16 @@
 
 mod add;
 mod build;
+mod changes;
 mod component;
 mod files;
 mod list;
 mod new;
+mod publish;
 mod remove;
+mod signature;
 mod test;
+mod update;
 
 use anyhow::Result;
 use backlot_base::Config;
@@ -23,6 +27,10 @@ pub enum Command {
     Test(test::Arguments),
     /// Install a plugin from a file, an HTTPS address or an OCI registry
     Add(add::Arguments),
+    /// Fetch a plugin again from where it came, and show what it asks for beyond the installed version
+    Update(update::Arguments),
+    /// Push a component to an OCI registry
+    Publish(publish::Arguments),
     /// Name the plugins, and say why any is not in use
     List,
     /// Show what a plugin offers and asks for
@@ -37,6 +45,8 @@ pub async fn run(config: Config, parts: Parts, command: Command) -> Result<i32> 
         Command::Build(arguments) => build::run(&Runtime::new(config, parts)?, &arguments).await,
         Command::Test(arguments) => return test::run(config, parts, &arguments).await,
         Command::Add(arguments) => add::run(&Runtime::new(config, parts)?, &arguments).await,
+        Command::Update(arguments) => update::run(&Runtime::new(config, parts)?, &arguments).await,
+        Command::Publish(arguments) => publish::run(&Runtime::new(config, parts)?, &arguments).await,
         Command::List => list::list(&Runtime::new(config, parts)?).await,
         Command::Inspect(arguments) => list::inspect(&Runtime::new(config, parts)?, &arguments).await,
         Command::Remove(arguments) => remove::run(&Runtime::new(config, parts)?, &arguments),

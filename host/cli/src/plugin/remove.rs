@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use backlot_policy::edit;
+use backlot_runtime::signatures::{Provenance, SIGNATURE_ENDINGS};
 use backlot_runtime::{Runtime, policy_file};
 
 use crate::output::outln;
@@ -23,14 +24,17 @@ pub fn run(runtime: &Runtime, Arguments { name, purge }: &Arguments) -> Result<(
     // A file that was skipped for its name never had a store or an entry, and those under that name are not its.
     let has_own_data = runtime.bundle().check_free_name(&name).is_ok();
     let store = Some(runtime.config().store_folder(&name)).filter(|store| has_own_data && store.exists());
-    if files.is_empty() {
+    let provenance = Provenance::document(runtime.config(), &name).path().to_owned();
+    let provenance = Some(provenance).filter(|file| has_own_data && file.exists());
+    if files.is_empty() && provenance.is_none() {
         ensure!(
             !is_bundled,
             "{name} is part of Backlot. To switch it off, set enabled = false under [plugins.{name}]."
         );
         ensure!(*purge && store.is_some(), "There is no plugin {name:?}. `backlot plugin list` names them.");
     }
-    for file in files {
+    let beside = files.iter().flat_map(|file| SIGNATURE_ENDINGS.map(|ending| file.with_added_extension(ending)));
+    for file in files.iter().cloned().chain(beside.filter(|file| file.exists())).chain(provenance) {
         fs::remove_file(&file).with_context(|| format!("{} cannot be removed", file.display()))?;
     }
     if has_own_data {

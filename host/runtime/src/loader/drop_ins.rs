@@ -11,7 +11,7 @@ use backlot_shapes::{Descriptor, Error, ErrorKind, OrError, Result};
 use backlot_store::{Document, Stamp, blocking};
 use serde::{Deserialize, Serialize};
 
-use crate::plugin::{Binary, Plugin, Source, check_plugin_name};
+use crate::plugin::{Binary, Plain, Plugin, Source, check_plugin_name};
 use crate::registry::{Found, Registry, Skipped, claims_of};
 use crate::sandbox::{Services, exports};
 use crate::tools;
@@ -33,6 +33,8 @@ struct Indexed {
     stamp: Option<Stamp>,
     /// The digest and the descriptor.
     plugin: Option<Result<(String, Descriptor)>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    plain: Option<Plain>,
 }
 
 impl Index {
@@ -60,13 +62,26 @@ pub fn plugin_files(config: &Config, name: &str) -> Vec<PathBuf> {
 
 /// Compiles a file and asks it what it is. It gets no grant.
 pub async fn examine(services: &Arc<Services>, path: &Path) -> Result<(Arc<Binary>, Descriptor)> {
+    describe(services, identify(path).await?).await
+}
+
+/// As [`examine`], for a file of the plugins folder. One that lacks a required signature is not even compiled.
+async fn examine_installed(services: &Arc<Services>, path: &Path) -> Result<(Arc<Binary>, Descriptor)> {
+    let binary = identify(path).await?;
+    services.registry.check_signature(&name_of(path), &binary)?;
+    describe(services, binary).await
+}
+
+async fn identify(path: &Path) -> Result<Arc<Binary>> {
     if Stamp::of(path).is_some_and(|stamp| stamp.size > SIZE_LIMIT.0) {
         return Err(Error::invalid(format!("It is over {SIZE_LIMIT}.")));
     }
     let file = path.to_owned();
     let sha256 = blocking(move || fs::read(file).map(|bytes| backlot_base::digest(&bytes))).await;
-    let binary =
-        Binary::new(sha256.or_failed(format_args!("{} cannot be read", path.display()))?, Source::File(path.into()));
+    Ok(Binary::new(sha256.or_failed(format_args!("{} cannot be read", path.display()))?, Source::File(path.into())))
+}
+
+async fn describe(services: &Arc<Services>, binary: Arc<Binary>) -> Result<(Arc<Binary>, Descriptor)> {
     let descriptor = tools::conform(exports::describe(services, &binary).await?)?;
     Ok((binary, descriptor))
 }
@@ -89,7 +104,7 @@ pub async fn scan(services: &Arc<Services>) {
     let indexed = index.files.len();
     index.files.retain(|entry| new.binary_search(&entry.file).map(|at| new.remove(at)).is_ok());
     let mut changed = index.files.len() != indexed;
-    index.files.extend(new.into_iter().map(|file| Indexed { file, stamp: None, plugin: None }));
+    index.files.extend(new.into_iter().map(|file| Indexed { file, stamp: None, plugin: None, plain: None }));
 
     let mut plugins: HashMap<_, _> =
         known.iter().flatten().map(|plugin| (plugin.name.clone(), plugin.clone())).collect();
@@ -101,16 +116,21 @@ pub async fn scan(services: &Arc<Services>) {
         if same_reader && stamp.is_some() && seen == stamp {
             continue;
         }
-        let plugin = examine(services, &path).await.map(|(binary, descriptor)| {
+        let examined = examine_installed(services, &path).await;
+        let plain = examined.as_ref().ok().and_then(|(binary, _)| binary.plain().cloned());
+        let plugin = examined.map(|(binary, descriptor)| {
             let (name, sha256) = (name_of(&path), binary.sha256.clone());
             if plugins.get(&name).is_none_or(|old| old.binary.sha256 != sha256) {
                 plugins.insert(name.clone(), Plugin::new(&services.keeper, &name, binary, descriptor.clone()));
             }
             (sha256, descriptor)
         });
-        // A timeout or a failed read says nothing about the file, so it is tried again at the next scan.
+        // A timeout, a failed read or a missing signature may pass, so the file is tried again at the next scan.
         let settled = plugin.as_ref().err().is_none_or(|error| error.kind == ErrorKind::INVALID);
-        index.replace(&services.registry, Indexed { file, stamp: stamp.filter(|_| settled), plugin: Some(plugin) });
+        index.replace(
+            &services.registry,
+            Indexed { file, stamp: stamp.filter(|_| settled), plugin: Some(plugin), plain },
+        );
         changed = true;
         show(&found(services, &folder, &index, &mut plugins));
     }
@@ -125,16 +145,21 @@ fn name_of(path: &Path) -> String {
 }
 
 fn found(services: &Services, folder: &Path, index: &Index, plugins: &mut HashMap<String, Arc<Plugin>>) -> Vec<Found> {
-    let mut plugin = |path: PathBuf, read: &Result<(String, Descriptor)>| {
+    let mut plugin = |path: PathBuf, read: &Result<(String, Descriptor)>, plain: &Option<Plain>| {
         let name = name_of(&path);
         let (sha256, descriptor) = check_plugin_name(&name)
             .and(read.as_ref().map_err(Error::clone))
             .map_err(|error| Skipped::new(&name, error))?;
         if plugins.get(&name).is_none_or(|known| known.binary.sha256 != *sha256) {
             let binary = Binary::new(sha256.clone(), Source::File(path));
+            plain.iter().for_each(|plain| binary.note_plain(plain));
             plugins.insert(name.clone(), Plugin::new(&services.keeper, &name, binary, descriptor.clone()));
         }
         Ok(plugins[&name].clone())
     };
-    index.files.iter().filter_map(|entry| Some(plugin(folder.join(&entry.file), entry.plugin.as_ref()?))).collect()
+    index
+        .files
+        .iter()
+        .filter_map(|entry| Some(plugin(folder.join(&entry.file), entry.plugin.as_ref()?, &entry.plain)))
+        .collect()
 }

@@ -58,6 +58,8 @@ impl Loader {
             loop {
                 changes.to_policy().await;
                 registry.reload_policy();
+                // A file that was left unread for want of a signature may now be trusted.
+                changes.touch_plugins();
             }
         };
         let plugins = async {

@@ -50,6 +50,11 @@ impl Changes {
         self.settled(&self.touched.plugins).await;
     }
 
+    /// Ends the next wait for the plugins, as a change to them would.
+    pub fn touch_plugins(&self) {
+        self.touched.plugins.notify_one();
+    }
+
     pub async fn to_catalog(&self) {
         self.settled(&self.touched.catalog).await;
     }

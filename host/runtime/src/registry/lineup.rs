@@ -4,11 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::sync::Arc;
 
+use backlot_base::Config;
 use backlot_policy::words::printable;
 use backlot_policy::{Grants, Mount, Policy};
 use backlot_shapes::{CatalogEntry, Descriptor, Error, PromptInfo, Result, ToolInfo};
 
 use super::catalog::{Catalog, Published};
+use super::trust::check_signature;
 use crate::plugin::Plugin;
 use crate::tools::{self, Offer};
 
@@ -88,7 +90,12 @@ impl Lineup {
     }
 
     /// Admits the plugins in order, and gives each its gate under this policy.
-    pub(super) fn new<'a>(catalog: &Arc<Catalog>, policy: &Policy, found: impl Iterator<Item = &'a Found>) -> Self {
+    pub(super) fn new<'a>(
+        config: &Config,
+        catalog: &Arc<Catalog>,
+        policy: &Policy,
+        found: impl Iterator<Item = &'a Found>,
+    ) -> Self {
         let mut lineup = Self::empty(catalog);
         let mut claims = Claims::new();
         let mut published = None;
@@ -115,7 +122,11 @@ impl Lineup {
                 None => Ok(()),
             };
             let by_choice = grants.disabled;
-            let admitted = own_name.and_then(|()| check_pin(plugin, &grants)).and_then(|()| {
+            let signed = || {
+                let signed = check_signature(config, &policy.signatures, &plugin.name, &plugin.binary);
+                signed.inspect_err(|_| plugin.grant(Grants::default()))
+            };
+            let admitted = own_name.and_then(|()| signed()).and_then(|()| check_pin(plugin, &grants)).and_then(|()| {
                 let admitted = lineup.admit(plugin, &grants, &mut claims);
                 plugin.grant(if admitted.is_ok() { grants } else { Grants::default() });
                 admitted
@@ -182,6 +193,11 @@ impl Lineup {
 
     pub fn plugin(&self, name: &str) -> Option<&Arc<Plugin>> {
         self.plugins.iter().find(|plugin| plugin.name == name)
+    }
+
+    /// The plugin of this name, whether or not it is in use, if it could be read.
+    pub fn installed(&self, name: &str) -> Option<&Arc<Plugin>> {
+        self.plugin(name).or_else(|| self.skipped.iter().find(|skipped| skipped.name == name)?.plugin.as_ref())
     }
 
     /// The plugin that serves a path, its longest mount there, and the rest of the path.

@@ -3,6 +3,7 @@
 mod catalog;
 mod lineup;
 mod policy_source;
+mod trust;
 
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
@@ -15,11 +16,12 @@ use self::catalog::Catalog;
 pub use self::lineup::{Found, Lineup, Skipped, claims_of};
 use self::policy_source::PolicySource;
 use crate::bundle::Bundle;
-use crate::plugin::Plugin;
+use crate::plugin::{Binary, Plugin};
 use crate::tools;
 
 /// It holds what the loader has found, and runs no plugin itself.
 pub struct Registry {
+    config: Config,
     pub catalog: Arc<Catalog>,
     policy: Mutex<PolicySource>,
     bundled: OnceLock<Vec<Found>>,
@@ -35,6 +37,7 @@ impl Registry {
     pub fn new(config: &Config, bundle: Bundle) -> anyhow::Result<Self> {
         let catalog = Arc::new(Catalog::new(&config.home));
         Ok(Self {
+            config: config.clone(),
             policy: Mutex::new(PolicySource::new(bundle, config.policy_file())?),
             bundled: OnceLock::new(),
             drop_ins: Mutex::default(),
@@ -94,7 +97,8 @@ impl Registry {
 
     fn assemble_with(&self, bundled: &[Found], announce: bool) {
         let (policy, drop_ins) = (self.policy.lock().unwrap(), self.drop_ins.lock().unwrap());
-        let mut lineup = Lineup::new(&self.catalog, &policy.policy, bundled.iter().chain(drop_ins.iter()));
+        let mut lineup =
+            Lineup::new(&self.config, &self.catalog, &policy.policy, bundled.iter().chain(drop_ins.iter()));
         lineup.policy_error = policy.error.clone();
         let lineup = Arc::new(lineup);
         self.regrant_retired(&policy.policy);
@@ -112,7 +116,9 @@ impl Registry {
         retired.retain(|plugin| plugin.strong_count() > 0);
         for plugin in retired.iter().filter_map(Weak::upgrade) {
             let grants = policy.grants(&plugin.name).narrowed(&plugin.descriptor.asks);
-            if lineup::check_pin(&plugin, &grants).is_ok() {
+            if trust::check_signature(&self.config, &policy.signatures, &plugin.name, &plugin.binary).is_err() {
+                plugin.grant(Grants::default());
+            } else if lineup::check_pin(&plugin, &grants).is_ok() {
                 plugin.grant(if grants.disabled { Grants::default() } else { grants });
             }
         }
@@ -123,12 +129,18 @@ impl Registry {
         self.policy.lock().unwrap().policy.grants(name)
     }
 
+    /// Fails if the policy in force requires a signature that this binary lacks.
+    pub fn check_signature(&self, name: &str, binary: &Binary) -> Result<()> {
+        let policy = self.policy.lock().unwrap().policy.signatures.clone();
+        trust::check_signature(&self.config, &policy, name, binary)
+    }
+
     /// Puts a newcomer and the present plugins under another policy, and fails if the newcomer would be skipped.
     pub fn try_out(&self, plugin: &Arc<Plugin>, policy: &Policy) -> Result<()> {
         let others = self.current().plugins.clone();
         let others = others.into_iter().filter(|other| other.name != plugin.name);
         let found: Vec<Found> = others.chain([plugin.clone()]).map(Ok).collect();
-        let skipped = Lineup::new(&self.catalog, policy, found.iter()).skipped;
+        let skipped = Lineup::new(&self.config, &self.catalog, policy, found.iter()).skipped;
         let problem = skipped.into_iter().find(|skipped| skipped.name == plugin.name && !skipped.by_choice);
         problem.map_or(Ok(()), |skipped| Err(Error::conflict(skipped.reason)))
     }

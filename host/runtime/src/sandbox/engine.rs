@@ -12,19 +12,28 @@ use backlot_base::digest;
 use backlot_shapes::OrError;
 use backlot_store::{blocking, replace_privately};
 use tokio::sync::OnceCell;
+use wasmparser::Parser;
 use wasmtime::component::{Component, InstancePre, Linker};
 
 use super::limits::Ticker;
 use crate::bindings::exported::{prompts, resources, routes, tools, worker};
-use crate::plugin::{Binary, Source};
+use crate::functions::Functions;
+use crate::plugin::Binary;
 
 const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+
+/// How a component offers its tools.
+pub enum Tools {
+    /// Through `backlot:plugin/tools`.
+    Declared(tools::GuestIndices),
+    Plain(Functions),
+}
 
 /// A component that is ready to run, and those of the exports that it has.
 pub struct Linked<T: 'static> {
     pub instance: InstancePre<T>,
     pub uses_wasi_files: bool,
-    pub tools: tools::GuestIndices,
+    pub tools: Tools,
     pub routes: Option<routes::GuestIndices>,
     pub worker: Option<worker::GuestIndices>,
     pub resources: Option<resources::GuestIndices>,
@@ -35,10 +44,15 @@ impl<T> Linked<T> {
     fn new(instance: InstancePre<T>) -> Result<Self> {
         let shape = instance.component().component_type();
         let uses_wasi_files = shape.imports(instance.engine()).any(|(name, _)| name.starts_with("wasi:filesystem/"));
-        let tools = tools::GuestIndices::new(&instance).map_err(anyhow::Error::from);
+        let tools = if shape.exports(instance.engine()).any(|(name, _)| name.starts_with("backlot:plugin/")) {
+            let tools = tools::GuestIndices::new(&instance).map_err(anyhow::Error::from);
+            Tools::Declared(tools.context("it must export backlot:plugin/tools")?)
+        } else {
+            Tools::Plain(Functions::of(instance.component()))
+        };
         Ok(Self {
             uses_wasi_files,
-            tools: tools.context("it must export backlot:plugin/tools")?,
+            tools,
             routes: routes::GuestIndices::new(&instance).ok(),
             worker: worker::GuestIndices::new(&instance).ok(),
             resources: resources::GuestIndices::new(&instance).ok(),
@@ -85,10 +99,7 @@ impl<T> Engine<T> {
     pub async fn linked(self: &Arc<Self>, binary: &Arc<Binary>) -> backlot_shapes::Result<Arc<Linked<T>>> {
         let link = || {
             let (engine, sha256, source) = (self.clone(), binary.sha256.clone(), binary.source.clone());
-            let read = move || match source {
-                Source::Bundled(bytes) => Ok(bytes.to_vec()),
-                Source::File(path) => Ok(fs::read(path)?),
-            };
+            let read = move || Ok(source.read()?);
             blocking(move || Linked::new(engine.load(&sha256, read)?).map(Arc::new))
         };
         self.slot(binary).get_or_try_init(link).await.cloned().or_invalid("It is not a whole Backlot plugin")
@@ -117,14 +128,17 @@ impl<T> Engine<T> {
                 let bytes = read()?;
                 ensure!(digest(&bytes) == sha256, "its file has just changed; try again");
                 tracing::debug!("Compiling {sha256}");
-                let component = Component::from_binary(linker.engine(), &bytes)?;
+                let component = compile(linker.engine(), &bytes)?;
                 if let Err(error) = self.keep(&component, &entry) {
                     tracing::warn!("The compile cache {} cannot be written: {error:#}", self.cache.display());
                 }
                 component
             }
         };
-        Ok(linker.instantiate_pre(&component)?)
+        linker.instantiate_pre(&component).map_err(anyhow::Error::from).context(
+            "it imports something that Backlot cannot supply. Backlot has its own interfaces, and WASI 0.2's cli, \
+             clocks, filesystem, http, io, random and sockets",
+        )
     }
 
     fn keep(&self, component: &Component, entry: &Path) -> Result<()> {
@@ -148,6 +162,16 @@ fn start<T>(imports: Imports<T>) -> Result<Started<T>> {
     let mut linker = Linker::new(&engine);
     imports(&mut linker)?;
     Ok(Started { linker, ticker: Ticker::new(engine) })
+}
+
+fn compile(engine: &wasmtime::Engine, bytes: &[u8]) -> Result<Component> {
+    ensure!(!Parser::is_core_wasm(bytes), "it is a core module. `wasm-tools component new` makes a component of one");
+    Component::from_binary(engine, bytes).map_err(anyhow::Error::from).map_err(|error| {
+        match error.root_cause().to_string().contains("async") {
+            true => error.context("it uses async functions, streams or futures, which Backlot cannot run"),
+            false => error,
+        }
+    })
 }
 
 fn cached(engine: &wasmtime::Engine, entry: &Path) -> Result<Component> {

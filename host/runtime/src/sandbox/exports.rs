@@ -5,13 +5,16 @@ use std::time::Instant;
 
 use backlot_gate::audit::Event;
 use backlot_shapes::{Descriptor, Error, OrError, PromptMessage, Reply, ResourceContent, Result};
+use backlot_store::blocking;
 use futures::FutureExt;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::invocation::{Services, invoke};
+use super::engine::{Linked, Tools};
+use super::invocation::{Invocation, Services, invoke};
 use crate::bindings::exported::routes;
 use crate::call::Call;
+use crate::functions::{self, Function};
 use crate::plugin::{Binary, Plugin};
 
 const DESCRIPTOR_LIMIT: usize = 1 << 20;
@@ -20,11 +23,21 @@ const DESCRIPTOR_LIMIT: usize = 1 << 20;
 pub async fn describe(services: &Arc<Services>, binary: &Arc<Binary>) -> Result<Descriptor> {
     let plugin = Plugin::new(&services.keeper, "(new plugin)", binary.clone(), Descriptor::default());
     let linked = services.engine.linked(binary).await?;
-    let tools = linked.tools.clone();
-    let json = invoke(services, &plugin, &linked, Call::default(), |store, instance, _| {
-        async move { Ok(Ok(tools.load(&mut *store, &instance)?.call_describe(store).await?)) }.boxed()
-    });
-    let json = json.await?;
+    let json = match &linked.tools {
+        Tools::Declared(tools) => {
+            let tools = tools.clone();
+            let json = invoke(services, &plugin, &linked, Call::default(), |store, instance, _| {
+                async move { Ok(Ok(tools.load(&mut *store, &instance)?.call_describe(store).await?)) }.boxed()
+            });
+            json.await?
+        }
+        Tools::Plain(functions) => {
+            let source = binary.source.clone();
+            let bytes = blocking(move || source.read()).await.or_failed("It cannot be read")?;
+            binary.note_plain(&functions.plain);
+            serde_json::to_string(&functions.describe(linked.instance.component(), &bytes)?)?
+        }
+    };
     if json.len() > DESCRIPTOR_LIMIT {
         return Err(Error::limit("Its descriptor is over 1 MiB."));
     }
@@ -40,7 +53,13 @@ pub async fn call_tool(
 ) -> Result<Reply> {
     let work = async {
         let (linked, _turn) = (services.engine.linked(&plugin.binary).await?, plugin.call_turns.acquire().await);
-        let (tools, name, arguments) = (linked.tools.clone(), name.to_owned(), arguments.to_string());
+        let tools = match &linked.tools {
+            Tools::Declared(tools) => tools.clone(),
+            Tools::Plain(functions) => {
+                return call_function(services, plugin, &linked, functions.find(name)?, arguments, call).await;
+            }
+        };
+        let (name, arguments) = (name.to_owned(), arguments.to_string());
         let json = invoke(services, plugin, &linked, call, |store, instance, context| {
             async move { tools.load(&mut *store, &instance)?.call_call(store, &name, &arguments, &context).await }
                 .boxed()
@@ -48,6 +67,26 @@ pub async fn call_tool(
         read_answer(plugin, json.await?)
     };
     audited(plugin, "tool", name, work, |reply: &Reply| !reply.is_error).await
+}
+
+async fn call_function(
+    services: &Arc<Services>,
+    plugin: &Arc<Plugin>,
+    linked: &Linked<Invocation>,
+    function: &Function,
+    arguments: &Value,
+    call: Call,
+) -> Result<Reply> {
+    let (index, (arguments, mut results)) = (function.index, function.prepare(arguments)?);
+    let returned = invoke(services, plugin, linked, call, |store, instance, _| {
+        async move {
+            let function = instance.get_func(&mut *store, index).expect("the index is of this component's function");
+            function.call_async(store, &arguments, &mut results).await?;
+            Ok(Ok(results.pop()))
+        }
+        .boxed()
+    });
+    read_answer(plugin, serde_json::to_string(&functions::reply(returned.await?))?)
 }
 
 pub async fn run_job(
