@@ -3,7 +3,7 @@
 use backlot_shapes::media::Format;
 
 use super::framing::Camera;
-use super::plan::{FPS, Layout, RIPPLE, Rect, SPEECH_START, Shot, milliseconds};
+use super::plan::{FPS, Layout, Rect, SPEECH_START, Shot, milliseconds};
 use super::workshop::{Sound, Still};
 
 const SAMPLE_RATE: u32 = 44_100;
@@ -54,7 +54,7 @@ pub fn graph(layout: &Layout, shot: &Shot, inputs: &Inputs, script: &str) -> Str
 /// Encoding is most of the work, and most frames repeat the one before. So a video has all its frames only while
 /// something moves, and a sixth of them otherwise; a GIF has a third while something moves, and few otherwise.
 fn kept(layout: &Layout, shot: &Shot) -> String {
-    let ripple = shot.click.map(|click| click..click + RIPPLE);
+    let ripple = shot.click.map(|click| click..click + layout.ripple_frames());
     let glide = Some(shot.glide.clone()).filter(|_| shot.target.is_some() || shot.camera.0 != shot.camera.1);
     let moving = [glide, ripple, Some(shot.work.clone())].into_iter().flatten();
     let moving =

@@ -2,8 +2,8 @@
 
 use backlot_shapes::media::Area;
 
-/// The closest zoom, and the others that are tried where it would cut something.
-pub const ZOOMS: [f64; 5] = [1.3, 1.4, 1.22, 1.15, 1.5];
+/// The zoom that is wanted, and the others that are tried where it would cut something, as parts of what it adds.
+const ZOOM_PARTS: [f64; 5] = [1.0, 4.0 / 3.0, 11.0 / 15.0, 0.5, 5.0 / 3.0];
 /// The room that is kept between an edge and what is shown or left out.
 const MARGIN: f64 = 0.004;
 
@@ -20,15 +20,16 @@ impl Camera {
 
     /// Closes in on a small target, as far as that leaves each of `whole` in or out. A camera that already shows the
     /// target well stays, since each move tires the eye.
-    pub fn aimed_at(self, target: Area, whole: &[Area]) -> Self {
-        if target.width > 0.45 || target.height > 0.3 {
+    pub fn aimed_at(self, target: Area, whole: &[Area], zoom: f64) -> Self {
+        if zoom <= 1.0 || target.width > 0.45 || target.height > 0.3 {
             return Self::WHOLE;
         }
         let is_near = self.distance(Self::centred(target, self.size)) < 0.12;
         if self.size < 1.0 && is_near && self.frames(target, whole) {
             return self;
         }
-        ZOOMS.iter().find_map(|zoom| Self::best(target, whole, zoom.recip())).unwrap_or(Self::WHOLE)
+        let sizes = ZOOM_PARTS.map(|part| (1.0 + (zoom - 1.0) * part).recip());
+        sizes.into_iter().find_map(|size| Self::best(target, whole, size)).unwrap_or(Self::WHOLE)
     }
 
     fn centred(target: Area, size: f64) -> Self {
@@ -81,7 +82,8 @@ mod tests {
     #[test]
     fn a_heading_at_the_edge_is_shown_whole_or_left_out() {
         let heading = Area { x: 0.1, y: 0.05, width: 0.12, height: 0.05 };
-        let (plain, careful) = (Camera::WHOLE.aimed_at(BUTTON, &[]), Camera::WHOLE.aimed_at(BUTTON, &[heading]));
+        let (plain, careful) =
+            (Camera::WHOLE.aimed_at(BUTTON, &[], 1.3), Camera::WHOLE.aimed_at(BUTTON, &[heading], 1.3));
         assert!(!plain.holds(heading, 0.0) && !plain.misses(heading));
         assert!(careful.size < 1.0 && careful.holds(heading, 0.0));
     }
@@ -89,16 +91,16 @@ mod tests {
     #[test]
     fn there_is_no_zoom_where_each_would_cut_a_line() {
         let line = Area { x: 0.02, y: 0.25, width: 0.96, height: 0.02 };
-        assert_eq!(Camera::WHOLE.aimed_at(BUTTON, &[line]), Camera::WHOLE);
+        assert_eq!(Camera::WHOLE.aimed_at(BUTTON, &[line], 1.3), Camera::WHOLE);
     }
 
     proptest! {
         #![proptest_config(backlot_base::seeded!())]
 
         #[test]
-        fn no_camera_cuts_anything(corners in prop::collection::vec((0.0..0.8, 0.0..0.95), 1..12)) {
+        fn no_camera_cuts_anything(corners in prop::collection::vec((0.0..0.8, 0.0..0.95), 1..12), zoom in 1.0..=2.5) {
             let areas: Vec<_> = corners.iter().map(|&(x, y)| Area { x, y, width: 0.2, height: 0.03 }).collect();
-            let camera = Camera::WHOLE.aimed_at(areas[0], &areas);
+            let camera = Camera::WHOLE.aimed_at(areas[0], &areas, zoom);
             prop_assert!(camera.holds(areas[0], 0.0));
             prop_assert!(areas.iter().all(|area| camera.holds(*area, 0.0) || camera.misses(*area)));
         }

@@ -4,13 +4,12 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use backlot_shapes::media::{Card, Scene};
+use backlot_shapes::media::{Card, Cursor, Scene};
 use regex::Regex;
 
 use super::captions::{one_line, wrap};
-use super::plan::{FPS, Layout, Point, RIPPLE, Rect, Shot, milliseconds};
+use super::plan::{FPS, Layout, Point, Rect, Shot, milliseconds};
 
-const WHITE: [u8; 3] = [255; 3];
 const GREY: [u8; 3] = [190, 194, 204];
 const ARROW: &str = "m 0 0 l 0 33 l 8 26 l 13 38 l 19 35 l 14 24 l 24 24";
 
@@ -156,17 +155,18 @@ impl Sheet<'_> {
         let until = if shot.drop.is_some() { shot.work.end } else { self.frames };
         self.shape(shot.glide.end..until, color, &outline, &rounded(ring.grown(-line), line * 1.5));
         let Some(click) = shot.click else { return };
-        for frame in click..click + RIPPLE {
-            let part = f64::from(frame - click) / f64::from(RIPPLE);
-            let radius = self.scaled(14.0 + 46.0 * part.sqrt());
+        let (ripple, frames) = (self.layout.look.ripple, self.layout.ripple_frames());
+        for frame in click..click + frames {
+            let part = f64::from(frame - click) / f64::from(frames);
+            let radius = self.scaled(14.0 + 46.0 * part.sqrt()) * ripple.size;
             let disc = Rect { x: x - radius, y: y - radius, width: radius * 2.0, height: radius * 2.0 };
             let fading = format!("\\1a&H{:02X}&", (90.0 + 165.0 * part) as u8);
-            self.shape(frame..frame + 1, color, &fading, &rounded(disc, radius));
+            self.shape(frame..frame + 1, ripple.color.unwrap_or(color), &fading, &rounded(disc, radius));
         }
     }
 
     fn cursor(&mut self, shot: &Shot) {
-        let Some((start, end)) = shot.cursor else { return };
+        let Some((start, end)) = shot.cursor.filter(|_| self.layout.look.cursor.size > 0.0) else { return };
         let legs = [Some((&shot.glide, end)), shot.drop.map(|drop| (&shot.work, drop))];
         let (mut from, mut since) = (start, 0);
         for (during, to) in legs.into_iter().flatten() {
@@ -181,8 +181,10 @@ impl Sheet<'_> {
     }
 
     fn arrow(&mut self, during: Range<u32>, (x, y): Point) {
-        let (size, edge) = (self.scaled(100.0), self.scaled(2.5));
-        let look = format!("\\1c&H1A1414&\\3c{}\\bord{edge:.1}\\shad{edge:.1}\\4c&H000000&\\4a&HC0&", paint(WHITE));
+        let Cursor { size, color, outline } = self.layout.look.cursor;
+        let (size, edge) = (self.scaled(100.0 * size), self.scaled(2.5 * size));
+        let look =
+            format!("\\1c{}\\3c{}\\bord{edge:.1}\\shad{edge:.1}\\4c&H000000&\\4a&HC0&", paint(color), paint(outline));
         self.event(during, &format!("\\pos({x:.1},{y:.1})\\fscx{size:.0}\\fscy{size:.0}{look}\\p1"), ARROW);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use backlot_shapes::media::{Area, Format, Gesture, Scene};
+use backlot_shapes::media::{Area, Format, Gesture, Look, Scene, Timeline};
 use unicode_width::UnicodeWidthStr;
 
 use super::captions::{self, Cue};
@@ -12,7 +12,6 @@ use super::workshop::Still;
 pub const FPS: u32 = 30;
 /// The frame of a shot at which its speech begins.
 pub const SPEECH_START: u32 = 6;
-pub const RIPPLE: u32 = 12;
 const GLIDE: u32 = 18;
 
 pub fn milliseconds(frames: u32) -> u64 {
@@ -52,6 +51,7 @@ pub struct Layout {
     pub font: f64,
     pub columns: usize,
     pub color: [u8; 3],
+    pub look: Look,
 }
 
 fn even(length: f64) -> f64 {
@@ -60,7 +60,7 @@ fn even(length: f64) -> f64 {
 
 impl Layout {
     /// A layout whose stage has the shape of the first picture.
-    pub fn new(format: Format, color: [u8; 3], first: Option<&Still>) -> Self {
+    pub fn new(&Timeline { format, color, look, .. }: &Timeline, first: Option<&Still>) -> Self {
         let (width, height, margin, stage_height, font, columns) = match format {
             Format::Mp4 => (1920, 1080, 36.0, 892.0, 42.0, 72),
             Format::Gif => (880, 620, 16.0, 532.0, 22.0, 64),
@@ -74,7 +74,12 @@ impl Layout {
             width: stage_width,
             height: stage_height,
         };
-        Self { format, width, height, stage, font, columns, color }
+        Self { format, width, height, stage, font, columns, color, look }
+    }
+
+    /// How many frames a click's ripple lasts.
+    pub fn ripple_frames(&self) -> u32 {
+        if self.look.ripple.size > 0.0 { self.look.ripple.duration_ms * FPS / 1000 } else { 0 }
     }
 
     /// Near black, with a tint of the colour.
@@ -152,7 +157,8 @@ impl<'a> Director<'a> {
         let zooms = layout.format == Format::Mp4 && is_wide && !matches!(scene.gesture, Gesture::Drag { .. });
         let whole: Vec<_> = scene.whole.iter().copied().filter_map(on_stage).collect();
         let from = if scene.new_page || picture.is_none() { Camera::WHOLE } else { self.camera };
-        self.camera = area.filter(|_| zooms).map_or(Camera::WHOLE, |area| from.aimed_at(area, &whole));
+        self.camera =
+            area.filter(|_| zooms).map_or(Camera::WHOLE, |area| from.aimed_at(area, &whole, layout.look.zoom));
         let target = area.map(|area| layout.seen(area, self.camera));
         let ring = scene.ring.and_then(on_stage).map(|ring| layout.seen(ring, self.camera));
         let ring = target.map(|target| ring.unwrap_or(target.grown(layout.font / 4.0)));
@@ -173,8 +179,9 @@ impl<'a> Director<'a> {
             Gesture::Type { characters } => (Some(arrived), arrived + 6..arrived + 6 + characters.clamp(3, 22) * 2),
             Gesture::Drag { .. } => (Some(arrived), arrived + 3..arrived + 3 + GLIDE),
         };
-        let rest = if scene.result.is_some() { 18 } else { RIPPLE };
-        let frames = (told + 9).max(work.end + rest).next_multiple_of(3);
+        let rest = if scene.result.is_some() { 18 } else { 12 };
+        let rippled = click.map_or(0, |click| click + layout.ripple_frames());
+        let frames = (told + 9).max(work.end + rest).max(rippled).next_multiple_of(3);
 
         let (mut drop, mut typed) = (None, None);
         match (scene.gesture, target) {
@@ -215,7 +222,7 @@ mod tests {
 
     fn shoot(targets: &[Area], speech: f64) -> (Layout, Vec<Shot>) {
         let still = Still { file: String::new(), demuxer: "", width: 1424, height: 893 };
-        let layout = Layout::new(Format::Mp4, [0; 3], Some(&still));
+        let layout = Layout::new(&Timeline::default(), Some(&still));
         let mut director = Director::new(&layout);
         let scene = |target: &Area| Scene { target: Some(*target), gesture: Gesture::Click, ..Scene::default() };
         let shots = targets.iter().map(|target| director.shoot(&scene(target), Some(&still), Some(speech))).collect();

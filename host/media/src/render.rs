@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use backlot_shapes::media::{Format, MAX_DURATION_MS, MAX_SCENES, MAX_TEXT, MAX_WHOLE, Rendered, Scene, Timeline};
+use backlot_shapes::media::{
+    Format, Look, MAX_DURATION_MS, MAX_SCENES, MAX_TEXT, MAX_WHOLE, Rendered, Scene, Timeline,
+};
 use backlot_shapes::{Error, Result};
 use futures::{StreamExt, stream};
 
@@ -25,9 +27,10 @@ pub async fn render(
     if !(1..=MAX_SCENES).contains(&scenes.len()) {
         return Err(Error::limit(format!("A timeline has 1 to {MAX_SCENES} scenes, and this has {}.", scenes.len())));
     }
+    check_look(&timeline.look)?;
     let read = |(index, scene)| inputs(workshop, scene).map_err(|error| error.during(format!("Scene {}", index + 1)));
     let inputs: Vec<_> = scenes.iter().enumerate().map(read).collect::<Result<_>>()?;
-    let layout = Layout::new(timeline.format, timeline.color, inputs.iter().find_map(|inputs| inputs.picture.as_ref()));
+    let layout = Layout::new(timeline, inputs.iter().find_map(|inputs| inputs.picture.as_ref()));
     let mut director = Director::new(&layout);
     let shoot = |(scene, inputs): (&Scene, &Inputs)| {
         director.shoot(scene, inputs.picture.as_ref(), inputs.speech.as_ref().map(|sound| sound.seconds))
@@ -69,6 +72,22 @@ pub(super) fn check_duration(milliseconds: u64) -> Result<()> {
     Err(Error::limit(format!(
         "The video would last {minutes} minutes, and the limit is {most}. Split it, or say less."
     )))
+}
+
+/// The ranges bound the work of a shot: a picture is scaled up by the zoom, and each frame of a ripple is encoded.
+fn check_look(Look { zoom, cursor, ripple }: &Look) -> Result<()> {
+    let numbers = [
+        ("zoom", *zoom, 1.0, 2.5),
+        ("cursor.size", cursor.size, 0.0, 4.0),
+        ("ripple.size", ripple.size, 0.0, 4.0),
+        ("ripple.duration_ms", ripple.duration_ms.into(), 100.0, 2000.0),
+    ];
+    match numbers.into_iter().find(|(_, value, least, most)| !(least..=most).contains(&value)) {
+        Some((name, value, least, most)) => {
+            Err(Error::invalid(format!("The timeline's look.{name} is {value}, and must be from {least} to {most}.")))
+        }
+        None => Ok(()),
+    }
 }
 
 fn inputs(workshop: &Workshop, scene: &Scene) -> Result<Inputs> {

@@ -60,8 +60,65 @@ pub struct Timeline {
     pub format: Format,
     /// Red, green and blue of the marks, the cards and the backdrop's tint.
     pub color: [u8; 3],
+    /// How the camera, the cursor and a click look.
+    pub look: Look,
     /// In order.
     pub scenes: Vec<Scene>,
+}
+
+/// How the camera, the cursor and a click look. A number outside its range is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Look {
+    /// How much a small target is enlarged: from 1, for no zoom, to 2.5, and 1.3 unless given. The host goes somewhat
+    /// closer or less close where this would cut through one of [`Scene::whole`].
+    pub zoom: f64,
+    /// The arrow that goes to each target.
+    pub cursor: Cursor,
+    /// The disc that spreads from a click.
+    pub ripple: Ripple,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { zoom: 1.3, cursor: Cursor::default(), ripple: Ripple::default() }
+    }
+}
+
+/// The arrow that goes to each target.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cursor {
+    /// Times its usual size: from 0, for none, to 4.
+    pub size: f64,
+    /// Red, green and blue of its inside. Near black unless given.
+    pub color: [u8; 3],
+    /// Red, green and blue of its edge. White unless given.
+    pub outline: [u8; 3],
+}
+
+impl Default for Cursor {
+    fn default() -> Self {
+        Self { size: 1.0, color: [20, 20, 26], outline: [255; 3] }
+    }
+}
+
+/// The disc that spreads from a click.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ripple {
+    /// Times its usual size: from 0, for none, to 4.
+    pub size: f64,
+    /// How long it lasts: from 100 to 2,000, and 400 unless given.
+    pub duration_ms: u32,
+    /// Red, green and blue. [`Timeline::color`] unless given.
+    pub color: Option<[u8; 3]>,
+}
+
+impl Default for Ripple {
+    fn default() -> Self {
+        Self { size: 1.0, duration_ms: 400, color: None }
+    }
 }
 
 /// One picture or card, for as long as its speech, its caption and its gesture need.

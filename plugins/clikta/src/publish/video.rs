@@ -103,7 +103,11 @@ impl<'a> Storyboard<'a> {
     }
 
     fn render(self, format: Format, to: &Path) -> Result<media::Rendered> {
-        media::render(&self.files, &Timeline { format, color: self.recording.look.color, scenes: self.scenes }, to)
+        media::render(
+            &self.files,
+            &Timeline { format, color: self.recording.look.color, scenes: self.scenes, ..Timeline::default() },
+            to,
+        )
     }
 }
 

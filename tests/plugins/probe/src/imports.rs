@@ -74,6 +74,7 @@ pub fn obey(order: Order) -> Result<Value> {
         "withdraw" => json!(catalog::remove(&order.id)?),
         "all" => obey_all(serde_json::from_value(order.json)?)?,
         "abilities" => json!(media::abilities(&media::SpeechOptions::default())?),
+        "render" => json!(media::render(&[at], &serde_json::from_value(order.json.clone())?, &order.place(&order.to))?),
         _ => browse::obey(&order)?,
     })
 }
