@@ -9,7 +9,7 @@ import { test } from "node:test";
 import { serve, tempDir } from "../support/backlot.mjs";
 import { answering, saved } from "./components.mjs";
 import { signer, trusting } from "./cosign.mjs";
-import { publish, startRegistry } from "./registry.mjs";
+import { FEW_ROOTS as env, publish, startRegistry } from "./registry.mjs";
 import { example, fails, read, replaceIn, sha256, succeeds } from "./support.mjs";
 
 const MANIFEST = "application/vnd.oci.image.manifest.v1+json";
@@ -73,18 +73,18 @@ test("an update shows what is asked for beyond the installed version, and waits 
   const [{ at }, home] = [await startRegistry(t), tempDir()];
   const [source, update] = [`oci://${at}/hello:latest`, ["plugin", "update", "Hello"]];
   await publish(await example("hello"), source);
-  await succeeds(["plugin", "add", source, "--yes"], { home });
-  assert.match(await succeeds(update, { home }), /^hello is as it is at oci:/);
+  await succeeds(["plugin", "add", source, "--yes"], { home, env });
+  assert.match(await succeeds(update, { home, env }), /^hello is as it is at oci:/);
 
   await publish(await example("weather"), source);
   const before = state(home, "hello");
-  const { stdout } = await fails(update, /Nothing was installed/, { home, input: "n\n" });
+  const { stdout } = await fails(update, /Nothing was installed/, { home, env, input: "n\n" });
   assert.match(
     stdout,
     /Tools that are gone: hello_greet\n\nBeyond the installed version, it asks to:\n {2}- send requests/,
   );
   assert.deepEqual(state(home, "hello"), before);
-  await succeeds(update, { home, input: "y\n" });
+  await succeeds(update, { home, env, input: "y\n" });
   assert.equal(state(home, "hello")[2], sha256(fs.readFileSync(await example("weather"))));
 
   // A grant that its user took away does not come back with the next version.
@@ -93,13 +93,13 @@ test("an update shows what is asked for beyond the installed version, and waits 
   const said = await succeeds([...update, "--from", path.basename(next), "--yes"], { home, cwd: path.dirname(next) });
   assert.match(said, /nothing beyond the installed version/);
   assert.doesNotMatch(read(home, "policy.toml"), /http =/);
-  assert.equal(await succeeds(update, { home }), `hello is as it is at ${next}.\n`);
+  assert.equal(await succeeds(update, { home, env }), `hello is as it is at ${next}.\n`);
 
   fs.copyFileSync(await example("hello"), path.join(home, "plugins/hello.wasm"));
-  await fails(update, /does not know where this file of hello came from/, { home });
-  await fails(["plugin", "update", "clikta"], /part of Backlot/, { home });
-  await fails(["plugin", "update", "other"], /There is no plugin/, { home });
-  await succeeds(["plugin", "remove", "hello"], { home });
+  await fails(update, /does not know where this file of hello came from/, { home, env });
+  await fails(["plugin", "update", "clikta"], /part of Backlot/, { home, env });
+  await fails(["plugin", "update", "other"], /There is no plugin/, { home, env });
+  await succeeds(["plugin", "remove", "hello"], { home, env });
   assert.deepEqual(fs.readdirSync(path.join(home, "provenance")), []);
 });
 
@@ -107,18 +107,18 @@ test("an update fetches a signature that has become required, and does not let o
   const [{ at }, acme, home] = [await startRegistry(t), await signer(t), tempDir()];
   const [source, update] = [`oci://${at}/tiny:latest`, ["plugin", "update", "tiny", "--yes"]];
   await acme.sign("sign", await publish(saved(answering(1)), source));
-  assert.match(await succeeds(["plugin", "add", source, "--yes"], { home }), /No signature was checked/);
+  assert.match(await succeeds(["plugin", "add", source, "--yes"], { home, env }), /No signature was checked/);
   fs.appendFileSync(path.join(home, "policy.toml"), trusting(acme.key));
-  await fails(["call", "answer"], /no tool/, { home });
-  await succeeds(update, { home });
-  assert.equal(await succeeds(["call", "answer"], { home }), "1\n");
+  await fails(["call", "answer"], /no tool/, { home, env });
+  await succeeds(update, { home, env });
+  assert.equal(await succeeds(["call", "answer"], { home, env }), "1\n");
 
   await publish(saved(answering(2)), source);
-  await fails(update, /requires a trusted signature/, { home });
+  await fails(update, /requires a trusted signature/, { home, env });
   replaceIn(path.join(home, "policy.toml"), "required = true", "");
   const before = state(home, "tiny");
-  await fails(update, /was signed, and this one is not/, { home });
+  await fails(update, /was signed, and this one is not/, { home, env });
   assert.deepEqual(state(home, "tiny"), before);
-  await succeeds([...update, "--unsigned"], { home });
-  assert.equal(await succeeds(["call", "answer"], { home }), "2\n");
+  await succeeds([...update, "--unsigned"], { home, env });
+  assert.equal(await succeeds(["call", "answer"], { home, env }), "2\n");
 });

@@ -5,9 +5,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { rootCertificates } from "node:tls";
 
 import { tempDir, until } from "../support/backlot.mjs";
 import { succeeds } from "./support.mjs";
+
+const roots = tempDir();
+fs.writeFileSync(path.join(roots, "one.pem"), rootCertificates[0]);
+/** Loopback needs no certificate, and reading the system's is most of the work of a debug build's request. */
+export const FEW_ROOTS = { SSL_CERT_FILE: path.join(roots, "one.pem"), SSL_CERT_DIR: roots };
 
 /** Starts Debian's docker-registry, and returns its host and port, and the folder that it stores in. */
 export async function startRegistry(t) {
@@ -32,5 +38,7 @@ export async function startRegistry(t) {
 
 /** Runs `plugin publish`, and returns the reference to sign. */
 export async function publish(...args) {
-  return (await succeeds(["plugin", "publish", ...args])).match(/cosign sign --key cosign\.key (\S+)/)[1];
+  return (await succeeds(["plugin", "publish", ...args], { env: FEW_ROOTS })).match(
+    /cosign sign --key cosign\.key (\S+)/,
+  )[1];
 }

@@ -8,7 +8,7 @@ import { setPolicy } from "../sandbox/support.mjs";
 import { ROOT, serve, startHost, tempDir, until } from "../support/backlot.mjs";
 import { answering, saved } from "./components.mjs";
 import { CLASSIC, signer, trusting } from "./cosign.mjs";
-import { publish, startRegistry } from "./registry.mjs";
+import { FEW_ROOTS, publish, startRegistry } from "./registry.mjs";
 import { fails, read, sha256, succeeds } from "./support.mjs";
 
 const UNTRUSTED = /No trusted key signed it/;
@@ -17,13 +17,13 @@ const ANOTHER = /What the key "acme" signed is something else/;
 /** Adds a source to a new home, and has another process call it there. */
 async function takes(policy, ...args) {
   const home = tempDir();
-  const said = await succeeds(["plugin", "add", ...args, "--yes"], { home, policy });
+  const said = await succeeds(["plugin", "add", ...args, "--yes"], { home, policy, env: FEW_ROOTS });
   assert.equal(await succeeds(["call", "answer"], { home }), "42\n");
   return said;
 }
 
 async function refuses(policy, reason, ...args) {
-  const { home } = await fails(["plugin", "add", ...args, "--yes"], reason, { policy });
+  const { home } = await fails(["plugin", "add", ...args, "--yes"], reason, { policy, env: FEW_ROOTS });
   assert.deepEqual([fs.readdirSync(home), read(home, "policy.toml")], [["policy.toml"], policy]);
 }
 
