@@ -1,6 +1,6 @@
 //! Loads plugins, and runs each call or job in an instance of its own.
 //!
-//! From the bottom up: `plugin` and `tools`, `registry` and `jobs`, `sandbox`, `capabilities` and `loader`, and the
+//! From the bottom up: `signatures`, `plugin`, `tools` and `functions`, `registry` and `jobs`, `sandbox`, `capabilities` and `loader`, and the
 //! [`Runtime`] that puts them together.
 
 pub mod allowances;
@@ -9,6 +9,7 @@ mod bindings;
 mod bundle;
 mod call;
 mod capabilities;
+mod functions;
 mod jobs;
 mod loader;
 mod plugin;
@@ -16,6 +17,7 @@ pub mod policy_file;
 mod registry;
 mod runtime;
 mod sandbox;
+pub mod signatures;
 pub mod tools;
 mod web_address;
 
@@ -24,7 +26,7 @@ pub use bundle::{Bundle, Bundled};
 pub use call::{Call, Person};
 pub use jobs::{Handover, Job, Jobs};
 pub use loader::drop_ins::{SIZE_LIMIT, plugin_files};
-pub use plugin::{Binary, Plugin};
+pub use plugin::{Binary, Plain, Plugin};
 pub use registry::{Lineup, Skipped};
 pub use runtime::{Parts, Runtime};
 pub use web_address::WebAddress;

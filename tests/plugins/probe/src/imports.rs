@@ -75,6 +75,7 @@ pub fn obey(order: Order) -> Result<Value> {
         "ask" => serde_json::from_str(&backlot_sdk::bindings::backlot::plugin::person::ask(&order.json.to_string())?)?,
         "all" => obey_all(serde_json::from_value(order.json)?)?,
         "abilities" => json!(media::abilities(&media::SpeechOptions::default())?),
+        "render" => json!(media::render(&[at], &serde_json::from_value(order.json.clone())?, &order.place(&order.to))?),
         _ => browse::obey(&order)?,
     })
 }
