@@ -27,7 +27,15 @@ function pages(request, response) {
   response.setHeader("content-type", "text/html");
   if (pathname === "/login") response.setHeader("set-cookie", `session=${to}; HttpOnly; Secure`);
   if (pathname === "/strict") response.setHeader("content-security-policy", `img-src 'none'; report-uri ${to}`);
-  const more = { "/strict": "<img src=/a.png>", "/posting": `<script>fetch("${to}", ${POST})</script>` }[pathname];
+  if (pathname === "/reporting") {
+    response.setHeader("reporting-endpoints", `own="${to}"`);
+    response.setHeader("content-security-policy", "img-src 'none'; report-to own");
+  }
+  const more = {
+    "/reporting": "<img src=/a.png>",
+    "/strict": "<img src=/a.png>",
+    "/posting": `<script>fetch("${to}", ${POST})</script>`,
+  }[pathname];
   response.end(`<title>${request.headers.cookie ?? "Nobody"}</title><button id=go>Start</button>${more ?? ""}`);
 }
 
@@ -73,16 +81,21 @@ const UNHEARD = {
     new Worker(URL.createObjectURL(new Blob([source]))).onmessage = () => done();
   })`,
   "a WebSocket as a stream": `new WebSocketStream(url.replace("http", "ws")).opened`,
+  "a report that the browser sends for a page": `new Promise((done) => {
+    ${element("iframe", `{ src: "/reporting?to=" + url, onload: () => done() }`)};
+  })`,
   "a fetch in the background": `navigator.serviceWorker.register("/idle.js").then(() => navigator.serviceWorker.ready)
     .then((it) => it.backgroundFetch.fetch("a", new Request(url, ${POST})))`,
 };
 
-/** A browser that trusts the site's certificate, without which it starts no service worker. */
+/** A browser that trusts the site's certificate, without which it starts no service worker, and reports at once. */
 async function trusting({ cert }) {
   const key = new X509Certificate(cert).publicKey.export({ type: "spki", format: "der" });
   const flag = `--ignore-certificate-errors-spki-list=${createHash("sha256").update(key).digest("base64")}`;
   const program = path.join(tempDir(), "browser");
-  fs.writeFileSync(program, `#!/bin/sh\nexec '${await browserPath()}' '${flag}' "$@"\n`, { mode: 0o755 });
+  fs.writeFileSync(program, `#!/bin/sh\nexec '${await browserPath()}' '${flag}' --short-reporting-delay "$@"\n`, {
+    mode: 0o755,
+  });
   return program;
 }
 

@@ -113,7 +113,7 @@ fn asked(Proposal { name: plugin, asks, .. }: &Proposal) -> Vec<(&'static str, V
     keys.extend((!secrets.is_empty()).then(|| ("secrets", table(secrets))));
     if let Some(ask) = &asks.browser {
         let profiles = Array::from_iter(ask.profiles.iter().filter(|name| *name != "*"));
-        let mut browser = vec![("visit", origins(&ask.visit)), ("load", origins(&ask.load))];
+        let mut browser = vec![("visit", origins(&ask.visit)), ("load", origins(ask.loads()))];
         browser.extend((!profiles.is_empty()).then(|| ("profiles", profiles.into())));
         browser.extend(ask.script.then(|| ("script", true.into())));
         browser.extend(ask.read_only.then(|| ("writes", "deny".into())));

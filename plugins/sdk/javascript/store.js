@@ -1,6 +1,4 @@
 // Files: the plugin's private store, and the folders that the policy grants.
-//
-// The WIT's `lock` is missing, since componentize-js makes no class for a resource without methods, as its guard is.
 
 import * as raw from "backlot:plugin/store@1.0.0";
 
@@ -106,6 +104,20 @@ export const entries = (at = "") => call(raw.entries, locationOf(at)).map(entryO
 export function stat(at) {
   const entry = call(raw.stat, locationOf(at));
   return entry && entryOf(entry);
+}
+
+/**
+ * Does `work` with sole use of a path among all processes. Read, change and write in it to lose no update. The lock ends
+ * when `work` returns, so that is not async.
+ * @type {<T>(at: Path, work: () => T) => T}
+ */
+export function lock(at, work) {
+  const guard = call(raw.lock, locationOf(at));
+  try {
+    return work();
+  } finally {
+    raw.Guard.release(guard);
+  }
 }
 
 /**

@@ -24,7 +24,7 @@ pub fn confirm(message: impl Into<String>) -> Result<bool> {
 /// Asks to fill in a `T`, and returns nothing if the person would not. Its fields are strings, numbers, booleans, enums
 /// without data or lists of those enums, and may be optional. Their doc comments are shown.
 pub fn ask<T: DeserializeOwned + JsonSchema>(message: impl Into<String>) -> Result<Option<T>> {
-    let answer = put(&Question { message: message.into(), schema: form::<T>()? })?;
+    let answer = put(&Question { message: message.into(), schema: form::<T>()?, ..Question::default() })?;
     (answer.action == Decision::Accept).then(|| json::from_value(answer.content.into())).transpose()
 }
 

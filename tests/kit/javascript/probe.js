@@ -29,6 +29,7 @@ const functions = {
     const seen = store.watch("a/b");
     store.rename("a/b", "a/c");
     const entries = store.entries("a").map((it) => [it.name, it.isFolder, it.size]);
+    for (let turn = 0; turn < 300; turn++) store.lock("a/c", () => store.stat("a/c"));
     store.writeJson("a/list", entries);
     const listed = store.readJson("a/list");
     const found = [listed, store.readText("a/c"), [...store.read("a/c", 2)], store.watch("a/b", seen, 5000) !== seen];

@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::process::Command;
 
+use super::seal;
+
 const NAMES: [&str; 7] =
     ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "chrome", "msedge"];
 
 /// None of these tells a site that the browser is automated, so that people can sign in.
-const FLAGS: [&str; 18] = [
+const FLAGS: [&str; 17] = [
     "--no-first-run",
     "--no-default-browser-check",
     "--no-startup-window",
@@ -23,9 +25,6 @@ const FLAGS: [&str; 18] = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    // The last three would start a renderer for each new window's own bars.
-    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,\
-     InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     // Tabs work side by side, whichever of them is in front.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
@@ -40,6 +39,10 @@ const FLAGS: [&str; 18] = [
     // Keeps cookies that have no expiry. The tabs are not restored, since `forget_pages` removes them.
     "--restore-last-session",
 ];
+
+/// The last three would start a renderer for each new window's own bars.
+const DISABLED_FEATURES: &str =
+    "Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup";
 
 const HEADLESS_FLAGS: [&str; 4] = [
     "--headless",
@@ -106,9 +109,10 @@ impl Launch {
         if self.confined {
             command.args(["--disable-quic", "--webrtc-ip-handling-policy=disable_non_proxied_udp"]);
         }
-        if self.sealed {
-            command.args(super::seal::FLAGS);
-        }
+        match self.sealed {
+            true => command.args(seal::flags(DISABLED_FEATURES)),
+            false => command.arg(format!("--disable-features={DISABLED_FEATURES}")),
+        };
         if let Some(port) = self.proxy {
             command.arg(format!("--proxy-server=127.0.0.1:{port}")).arg("--proxy-bypass-list=<-loopback>");
         }

@@ -9,11 +9,17 @@ use serde_json::{Value, json};
 
 use crate::cdp::{Fields, Session};
 
-/// These send from outside any page or worker, where no request is paused.
-pub const FLAGS: [&str; 1] = ["--disable-blink-features=BackgroundFetch,FedCm"];
-
 /// Servers take a GET with one of these for a request of another method.
 const OVERRIDES: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
+
+/// Switches off what sends from outside any page or worker, where no request is paused, beside the features that are
+/// off in any case.
+pub fn flags(disabled: &str) -> [String; 2] {
+    [
+        format!("--disable-features={disabled},Reporting,NetworkErrorLogging"),
+        "--disable-blink-features=BackgroundFetch,FedCm".into(),
+    ]
+}
 
 /// A context's proxy rules. WebSockets take the SOCKS proxy where there is one, and ours speaks no SOCKS.
 pub fn proxy_rules(port: u16) -> String {

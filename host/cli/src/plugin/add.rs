@@ -1,7 +1,6 @@
 //! `backlot plugin add`.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
 use backlot_kit::source::Source;
@@ -15,6 +14,7 @@ use backlot_shapes::{Asks, FolderAsk};
 use super::files::replace_file;
 use super::{changes, component, list, signature};
 use crate::output::outln;
+use crate::questions::agrees;
 
 const NOTHING: &str = "Nothing was installed";
 
@@ -123,7 +123,8 @@ pub async fn install(
     }
     outln!("\nIts entry in {} would be:\n\n{}", config.policy_file().display(), edit::entry(&text, &name)?);
     list::print_lines("With that it can:", &words::granted(plugin.gate().grants()));
-    if !options.yes && !confirm(&format!("\nInstall {name} with these grants? [y/N] "))? {
+    outln!("");
+    if !options.yes && !agrees(&format!("Install {name} with these grants?")).await {
         bail!("{NOTHING}. To agree without being asked, add --yes.");
     }
 
@@ -166,18 +167,17 @@ impl Options {
     }
 }
 
-fn confirm(question: &str) -> Result<bool> {
-    crate::output::to_stdout(format_args!("{question}"));
-    crate::output::note(std::io::stdout().flush());
-    let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
-    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
-}
-
 async fn print_next_steps(plugin: &Plugin) {
     let gate = plugin.gate();
     for name in plugin.descriptor.asks.folders.keys().filter(|name| *name != "*") {
         if !gate.grants().folders.contains_key(name) {
             outln!("To lend it the folder {name:?}, add it again with --folder {name}=PATH.");
+        }
+    }
+    if let Some(browser) = gate.grants().browser.as_ref() {
+        for profile in browser.profiles.iter().filter(|_| browser.is_confined()) {
+            let command = format!("backlot sign-in --plugin {} --profile {} --url URL", plugin.name, words::printable(profile));
+            outln!("Its profile {profile:?} is its own, and has none of your logins. To sign in there, run: {command}");
         }
     }
     for (name, secret) in &gate.grants().secrets {

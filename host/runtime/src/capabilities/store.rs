@@ -107,6 +107,10 @@ impl store::Host for Invocation {
 }
 
 impl store::HostGuard for Invocation {
+    async fn release(&mut self, guard: Resource<Guard>) {
+        drop(self.table.delete(guard));
+    }
+
     async fn drop(&mut self, guard: Resource<Guard>) -> wasmtime::Result<()> {
         Ok(self.table.delete(guard).map(drop)?)
     }

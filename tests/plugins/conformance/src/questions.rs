@@ -19,7 +19,7 @@ pub const TOOLS: [(&str, &str, Fixture); 6] = [
 
 fn ask(key: &str, message: &str, schema: Value) -> Result<Reply> {
     let question = json!({ "key": key, "message": message, "schema": schema });
-    Ok(Reply::text(backlot_sdk::bindings::backlot::plugin::person::ask(&question.to_string())?))
+    Reply::json(&backlot_sdk::person::put(&serde_json::from_value(question)?)?)
 }
 
 pub fn one(key: &str, field: &str, kind: &str) -> Result<Reply> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use backlot_sdk::prelude::*;
 use backlot_sdk::store::Path;
-use backlot_sdk::{catalog, media};
+use backlot_sdk::{catalog, media, person};
 
 use crate::browse;
 
@@ -72,7 +72,7 @@ pub fn obey(order: Order) -> Result<Value> {
         "base_url" => json!(settings::base_url()?),
         "publish" => json!(catalog::put(&order.id, &serde_json::from_value(order.json)?)?),
         "withdraw" => json!(catalog::remove(&order.id)?),
-        "ask" => serde_json::from_str(&backlot_sdk::bindings::backlot::plugin::person::ask(&order.json.to_string())?)?,
+        "ask" => json!(person::put(&serde_json::from_value(order.json)?)?),
         "all" => obey_all(serde_json::from_value(order.json)?)?,
         "abilities" => json!(media::abilities(&media::SpeechOptions::default())?),
         "render" => json!(media::render(&[at], &serde_json::from_value(order.json.clone())?, &order.place(&order.to))?),

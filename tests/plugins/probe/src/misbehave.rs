@@ -21,10 +21,7 @@ pub fn obey(order: &Order) -> Result<Value> {
             let sleep = json!([{ "op": "sleep", "ms": 60_000 }]);
             (0..count).map(|_| jobs::start("obey", &sleep)).collect::<Result<Vec<_>>>()?.len()
         }
-        "pester" => {
-            let ask = |_| crate::imports::obey(serde_json::from_value(json!({ "op": "ask", "json": {} }))?);
-            (0..count).map(ask).collect::<Result<Vec<_>>>()?.len()
-        }
+        "pester" => (0..count).map(|_| backlot_sdk::person::confirm("Now?")).collect::<Result<Vec<_>>>()?.len(),
         "files" =>
             (0..count).map(|n| store::write_quickly(format!("empty/{n}"), "")).collect::<Result<Vec<_>>>()?.len(),
         other => return Err(Error::invalid(format!("There is no order {other:?}."))),

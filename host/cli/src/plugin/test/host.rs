@@ -115,7 +115,7 @@ async fn call(
 }
 
 async fn sign_in(runtime: &Runtime, plugin: &Plugin, url: &str, profile: Option<String>) -> backlot_shapes::Result<()> {
-    let (gate, browsers) = (plugin.gate(), runtime.browsers());
+    let (gate, browsers) = (plugin.gate().for_signing_in(), runtime.browsers());
     let profile = profile.or(gate.browser()?.profiles.first().cloned()).unwrap_or("default".into());
     gate.mask_granted().await?;
     let page = browsers.open(gate.clone(), 0, Some(&profile), Open { keep: true, ..Open::default() }).await?;

@@ -85,7 +85,7 @@ impl Scratch {
             folders.insert(name.clone(), path.display().to_string());
         }
         let (name, sha256) = (&plugin.name, &plugin.binary.sha256);
-        edit::grant("", &Proposal { name, sha256, asks, prefix: None, folders: &folders })
+        edit::grant("", &Proposal { name, sha256, asks, prefix: None, http: &[], folders: &folders })
     }
 }
 
