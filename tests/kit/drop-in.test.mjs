@@ -72,7 +72,7 @@ test("a broken, half-copied or clashing plugin is skipped with a reason, and the
     "empty.wasm": ["", /empty is skipped/],
     "text.wasm": ["<html>Not found</html>", /text is skipped/],
     "module.wasm": [Buffer.from("0061736d01000000", "hex"), /module is skipped.*component/],
-    "bare.wasm": [Buffer.from("0061736d0d000100", "hex"), /bare is skipped.*must export backlot:plugin\/tools/],
+    "bare.wasm": [Buffer.from("0061736d0d000100", "hex"), /bare is skipped.*exports no function that can be a tool/],
     "a-copy.wasm": [hello, /a-copy is skipped.*hello already has the tool hello_greet/],
     "Clikta.WASM": [notes, /clikta is skipped.*Another plugin has that name/],
     "my notes.wasm": [notes, /my notes is skipped.*not a plugin's name/],
