@@ -249,8 +249,10 @@ export async function freePort() {
   return port;
 }
 
+let diagnosis;
+
 /** The browser that the host would launch. */
 export async function browserPath() {
-  const { stdout } = await runBacklot(["doctor"]);
+  const { stdout } = await (diagnosis ??= runBacklot(["doctor"]));
   return stdout.match(/^ok +browser +(.+)$/m)?.[1] ?? assert.fail(stdout);
 }

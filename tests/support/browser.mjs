@@ -4,12 +4,19 @@ import { execFileSync, spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
-import { chromium } from "playwright-core";
+import { browserPath, kill, ROOT, tempDir, until } from "./backlot.mjs";
 
-import { browserPath, kill, tempDir, until } from "./backlot.mjs";
+/** Features that start a renderer for each new window's own bars. The host does without them too. */
+const BARS = "InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+const WITHOUT_BARS = `--disable-features=${BARS}`;
+
+/** It takes half a second to load, and many files that import this one never use it. */
+const playwright = async () => (await import("playwright-core")).chromium;
 
 export async function launch(t) {
-  const browser = await chromium.launch({ executablePath: await browserPath() });
+  const [chromium, PROGRAM] = await Promise.all([playwright(), browserPath()]);
+  const executablePath = path.join(ROOT, "tests/support/barless.sh");
+  const browser = await chromium.launch({ executablePath, env: { ...process.env, PROGRAM, BARS } });
   t.after(() => browser.close());
   return browser;
 }
@@ -26,7 +33,7 @@ export async function launchNamed(t, name) {
       ? { browser: name, executablePath: firefox() }
       : {
           executablePath: await browserPath(),
-          args: [WITH_A_MOUSE, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+          args: [WITH_A_MOUSE, WITHOUT_BARS, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
         },
   );
   t.after(() => browser.close());
@@ -39,7 +46,7 @@ export async function startBrowser(t) {
   const flags = "--headless --remote-debugging-port=0 --site-per-process --no-first-run --disable-gpu --disable-sync \
     --disable-background-networking --disable-component-update --window-size=1280,900".split(/\s+/);
   if (process.getuid?.() === 0) flags.push("--no-sandbox");
-  const child = spawn(await browserPath(), [...flags, `--user-data-dir=${profile}`, "about:blank"], {
+  const child = spawn(await browserPath(), [...flags, WITHOUT_BARS, `--user-data-dir=${profile}`, "about:blank"], {
     stdio: "ignore",
   });
   t.after(() => kill(child));
@@ -53,7 +60,7 @@ export async function startBrowser(t) {
 
 /** Starts the person's browser. Hosts that get `env` work in it. */
 export async function startPerson(t) {
-  const { endpoint } = await startBrowser(t);
+  const [chromium, { endpoint }] = await Promise.all([playwright(), startBrowser(t)]);
   const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
   context.setDefaultTimeout(120_000);
   // Without a listener, Playwright would answer the dialogs of a run's tabs.
