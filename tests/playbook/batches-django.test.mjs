@@ -10,6 +10,7 @@ import { test } from "node:test";
 
 import { ADMIN, startDjango } from "../support/apps.mjs";
 import { filesHolding, runBacklot, serve, spawnBacklot, tempDir } from "../support/backlot.mjs";
+import { IN_SHELL } from "../support/browser.mjs";
 import { batchIdIn, workbookWith } from "./desk.mjs";
 import { startStudio, type } from "./support.mjs";
 
@@ -59,7 +60,7 @@ test("200 users are made from a spreadsheet, each exactly once, through two kill
   const file = workbookWith("users.xlsx", [["New staff"], [], ["Username", "Password", "Team"], ...rows]);
   const [name, secret] = playbook.login_parameters.map((parameter) => parameter.name);
   const words = ["run", "Add a user", `${name}=${ADMIN.username}`, `${secret}=${ADMIN.password}`];
-  const options = { home: host.home };
+  const options = { home: host.home, env: IN_SHELL };
 
   /** Kills the command while Django's answer is on its way, once so many users have been sent. */
   async function runUntil(method, count, ...more) {

@@ -10,6 +10,7 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 
 import { startHost, until } from "../support/backlot.mjs";
+import { IN_SHELL } from "../support/browser.mjs";
 import changes from "./cases/changes.mjs";
 import controls from "./cases/controls.mjs";
 import gestures from "./cases/gestures.mjs";
@@ -27,7 +28,8 @@ let studio, patient, impatient;
 
 before(async () => {
   studio = await startStudio(file);
-  [patient, impatient] = [await startHost(file), await startHost(file, { policy: IMPATIENT })];
+  patient = await startHost(file, { env: IN_SHELL });
+  impatient = await startHost(file, { env: IN_SHELL, policy: IMPATIENT });
 });
 after(async () => {
   for (const cleanup of cleanups) await cleanup();

@@ -13,6 +13,19 @@ const WITHOUT_BARS = `--disable-features=${BARS}`;
 /** It takes half a second to load, and many files that import this one never use it. */
 const playwright = async () => (await import("playwright-core")).chromium;
 
+/** Debian's command is a script that stays the shell's parent, so killing that would leave the shell running. */
+const SHELL = "/usr/lib/chromium/chromium-headless-shell";
+
+/**
+ * The variables that choose Chromium's headless shell, if it is installed and BACKLOT_BROWSER is not set. It has the
+ * same engine and no windows, which cost more than small pages do. It is for tests of many tasks or rows, and not for
+ * those of windows, profiles, logins, downloads or permissions.
+ */
+export const IN_SHELL = fs.existsSync(SHELL) && !process.env.BACKLOT_BROWSER ? { BACKLOT_BROWSER: SHELL } : {};
+
+/** Chooses the shell for every browser of this test file. */
+export const preferShell = () => Object.assign(process.env, IN_SHELL);
+
 export async function launch(t) {
   const [chromium, PROGRAM] = await Promise.all([playwright(), browserPath()]);
   const executablePath = path.join(ROOT, "tests/support/barless.sh");
