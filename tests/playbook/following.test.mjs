@@ -4,7 +4,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { startHost } from "../support/backlot.mjs";
+import { preferShell } from "../support/browser.mjs";
 import { IMPATIENT, add, assertStatus, click, fill, run, startSite, startStudio, written } from "./support.mjs";
+
+preferShell();
 
 const customers = (
   sent = "name",

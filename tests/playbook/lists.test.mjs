@@ -5,7 +5,10 @@ import fs from "node:fs";
 import { test } from "node:test";
 
 import { startHost } from "../support/backlot.mjs";
+import { preferShell } from "../support/browser.mjs";
 import { add, assertStatus, run, startSite, written } from "./support.mjs";
+
+preferShell();
 
 const numbered = (count) => Array.from({ length: count }, (_, n) => ({ Name: `Row ${n}`, Size: String(n % 3) }));
 

@@ -6,7 +6,10 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 
 import { startHost } from "../support/backlot.mjs";
+import { preferShell } from "../support/browser.mjs";
 import { add, assertStatus, click, fill, IMPATIENT, run, startSite, startStudio, written } from "./support.mjs";
+
+preferShell();
 
 /** Invoices, of which `site.open` are listed, so many a page. An approved one leaves, unless it `stays`. */
 async function startInvoices(t, open, { stays = false, size = 50 } = {}) {
