@@ -107,8 +107,8 @@ export function stat(at) {
 }
 
 /**
- * Does `work` with sole use of a path among all processes. Read, change and write in it to lose no update. The lock ends
- * when `work` returns, so that is not async.
+ * Does `work` with sole use of a path among all processes. Read, change and write in it to lose no update. The lock
+ * ends when `work` returns, so that is not async.
  * @type {<T>(at: Path, work: () => T) => T}
  */
 export function lock(at, work) {

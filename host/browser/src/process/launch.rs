@@ -41,8 +41,7 @@ const FLAGS: [&str; 17] = [
 ];
 
 /// The last three would start a renderer for each new window's own bars.
-const DISABLED_FEATURES: &str =
-    "Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+const DISABLED_FEATURES: &str = "Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup";
 
 const HEADLESS_FLAGS: [&str; 4] = [
     "--headless",

@@ -176,7 +176,8 @@ async fn print_next_steps(plugin: &Plugin) {
     }
     if let Some(browser) = gate.grants().browser.as_ref() {
         for profile in browser.profiles.iter().filter(|_| browser.is_confined()) {
-            let command = format!("backlot sign-in --plugin {} --profile {} --url URL", plugin.name, words::printable(profile));
+            let command =
+                format!("backlot sign-in --plugin {} --profile {} --url URL", plugin.name, words::printable(profile));
             outln!("Its profile {profile:?} is its own, and has none of your logins. To sign in there, run: {command}");
         }
     }

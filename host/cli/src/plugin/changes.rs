@@ -26,7 +26,7 @@ pub fn newly_asked(old: &Asks, new: &Asks) -> Vec<String> {
         lines.extend((!entries.is_empty()).then(|| format!("{start} {}", entries.join(", "))));
     };
     add("open and act in a browser on:", beyond(&before.visit, &now.visit, "any"));
-    add("have its pages load from:", beyond(&before.load, &now.load, "any"));
+    add("have its pages load from:", beyond(before.loads(), now.loads(), "any"));
     add("use the browser profiles:", beyond(&before.profiles, &now.profiles, "*"));
     lines.extend((now.script && !before.script).then(|| "run its own script in pages".into()));
     lines.extend((before.read_only && !now.read_only).then(|| "change things on sites, where it only read".into()));
