@@ -16,7 +16,11 @@ function readWit() {
   const files = fs.readdirSync(folder).filter((name) => name.endsWith(".wit"));
   const text = files.map((name) => fs.readFileSync(path.join(folder, name), "utf8")).join("\n").replace(/^\s*\/\/.*\n/gm, "");
   const blocks = [...text.matchAll(/^(?:interface|world) (\S+) \{$([^]*?)^\}$/gm)].map(([, name, body]) => {
-    const declarations = body.split(/^ {4}(?=[a-z%])/m).map((one) => one.replace(/\s+/g, " ").trim());
+    // A resource may gain functions, as an interface may.
+    const flat = body.replace(/^ {4}resource (\S+) \{$([^]*?)^ {4}\}$/gm, (_, resource, functions) => {
+      return `    resource ${resource};${functions.replace(/^ {8}(?=[a-z%])/gm, `    ${resource}.`)}`;
+    });
+    const declarations = flat.split(/^ {4}(?=[a-z%])/m).map((one) => one.replace(/\s+/g, " ").trim());
     return [name, declarations.filter((one) => one && !one.startsWith("use "))];
   });
   return { package: [text.match(/^package .*/m)[0]], ...Object.fromEntries(blocks) };

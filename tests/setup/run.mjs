@@ -5,6 +5,9 @@ import { finished } from "node:stream/promises";
 import { run } from "node:test";
 import { spec } from "node:test/reporters";
 
+import { tempDir } from "../support/backlot.mjs";
+
+process.env.BUILT_PLUGINS = tempDir();
 const files = process.argv.slice(2).map((file) => path.resolve(file));
 const seconds = new Map();
 

@@ -160,7 +160,9 @@ const built = new Map();
 /** Builds a plugin of this workspace, such as `probe` or `plugins/examples/weather`, and returns its component. */
 export function testPlugin(name) {
   const build = async () => {
-    const output = path.join(tempDir(), `${path.basename(name)}.wasm`);
+    // The files of one run share what they build.
+    const output = path.join(process.env.BUILT_PLUGINS ?? tempDir(), `${path.basename(name)}.wasm`);
+    if (fs.existsSync(output)) return output;
     const folder = path.join(ROOT, name.includes("/") ? "" : "tests/plugins", name);
     const env = { CARGO_TARGET_DIR: path.join(ROOT, "target/plugins") };
     const { status, stderr } = await runBacklot(
