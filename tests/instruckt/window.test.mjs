@@ -40,5 +40,8 @@ test("a note is pinned in a page with no widget, wakes the agent, and is seen be
   fix = "<script>document.querySelector('.pay').remove()</script>";
   await page.close();
   assert.equal((await result(host, "compare_annotation", { id })).json.found, false);
-  assert.match(await host.fail("annotate", { url: "https://shop.example" }), /browser\.visit/);
+  assert.match(
+    await host.fail("annotate", { url: "https://shop.example" }),
+    /browser = \{.*visit = .*"https:\/\/shop\.example"/,
+  );
 });

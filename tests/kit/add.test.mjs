@@ -194,3 +194,16 @@ test("from an OCI registry", async (t) => {
     await refuses(`oci://${at}/tools/hello@${first}`, /digest/i);
   });
 });
+
+test("a profile that will be the plugin's own is not promised to have your logins", async () => {
+  const add = async (policy) => succeeds(["plugin", "add", await testPlugin("driver"), "--yes"], { policy });
+  const [, own] = (
+    await add(`[plugins.driver]\nbrowser = { visit = "https://shop.test", profiles = "default" }`)
+  ).split("With that it can");
+  assert.match(
+    own,
+    /"default" as its own, with none of your logins[^]*sign-in --plugin driver --profile default --url/,
+  );
+  assert.doesNotMatch(own, /with your logins/);
+  assert.match((await add("")).split("With that it can")[1], /"default", with your logins in it/);
+});

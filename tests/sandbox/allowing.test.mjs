@@ -107,7 +107,8 @@ test("each kind of denial is allowed by its advice, and nothing else is", async 
       await attempt();
       const { policy: lines } = probe.denials()[count] ?? assert.fail("It was not denied.");
 
-      const allowed = await command("policy", "allow", "probe", "--yes");
+      const [id] = (await command("policy", "allow", "probe", "--list")).stdout.match(/^\w+/);
+      const allowed = await command("policy", "allow", id, "--yes");
       assert.equal(allowed.status, 0, allowed.stderr);
       assert.ok(textOf(home).startsWith("# Mine.\n[plugins.probe] # Also mine.\n"));
       const after = await abilities(command);
@@ -132,6 +133,7 @@ test("each kind of denial is allowed by its advice, and nothing else is", async 
     const id = (await probe.denied({ op: "http", url: site.url })).match(/policy allow (\w+)/)[1];
     await probe.denied({ op: "abilities" });
     assert.match((await command("policy", "allow", "--list")).stdout, new RegExp(`${id} +probe may not send`));
+    assert.match((await command("policy", "allow", "--yes")).stderr, /needs the id/);
     const refused = await runBacklot(["policy", "allow", id], { home, input: "\n" });
     assert.ok(refused.stdout.includes(`  [plugins.probe]\n+ http = ["${site.url}"]\n`), refused.stdout);
     assert.deepEqual([refused.status, textOf(home)], [1, before]);

@@ -164,6 +164,7 @@ test("no write leaves a plugin's pages", async (t) => {
   }
 
   await t.test("an action says what was not sent, and a form's fails with the way to allow it", async () => {
+    await probe.allowed({ op: "goto", id: reader, url: site.url });
     await evaluate(probe, reader, "denied-told?secret=1", `go.onclick = () => fetch(url, ${POST}); 1`);
     const { effects } = await probe.allowed(click(reader, "#go"));
     assert.deepEqual(effects.denied_writes, [`POST ${site.url}/write/denied-told`]);

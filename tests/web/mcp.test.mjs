@@ -117,7 +117,10 @@ test("through the public URL, the metadata names it and only public plugins need
     const { json } = await send(`${up.url}/.well-known/oauth-protected-resource/mcp`, { headers });
     assert.deepEqual([json.resource, json.authorization_servers], [`${PUBLIC}/mcp`, [PUBLIC]]);
     assert.equal((await initialize(mcp, token, { ...headers, origin: PUBLIC })).status, 200);
-    assert.match((await send(`${up.url}/api/annotations`, { headers })).json.error, /routes\.public = true/);
+    assert.match(
+      (await send(`${up.url}/api/annotations`, { headers })).json.error,
+      /public URL without a sign-in\. Its owner can allow/,
+    );
     assert.match((await send(`${up.url}/clikta/share/unknown/`, { headers })).json.error, /no such page/);
   }
   assert.deepEqual((await send(`${up.url}/api/annotations`)).json, []);

@@ -62,7 +62,10 @@ test("only the signed-in owner, from the dashboard's own page, decides, and only
   for (const origin of ["https://other.example", "http://127.0.0.1:1", "null"])
     assert.equal(await allow({ ...owner, origin }), 403);
   assert.match((await send(consent, { headers: owner })).headers["content-security-policy"], /frame-ancestors 'none'/);
-  assert.deepEqual([await allow(owner), await allow(owner)], [303, 404]);
+  const decide = async (decision) => (await send(consent, { form: { decision }, headers: owner })).headers.location;
+  const back = await decide("allow");
+  assert.match(back, /code=/);
+  assert.deepEqual([await decide("allow"), await decide("deny")], [back, undefined]);
 
   const denied = await client.decided(owner, "deny");
   assert.deepEqual([denied.error, denied.code], ["access_denied", undefined]);

@@ -1,6 +1,6 @@
 //! Questions for the person at the terminal.
 
-use std::io::{IsTerminal, stdin};
+use std::io::{IsTerminal, Write, stdin, stdout};
 use std::sync::{Arc, LazyLock};
 
 use backlot_policy::words::printable;
@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader, Lines, Stdin};
 use tokio::sync::Mutex;
 
-use crate::output::{errln, to_stderr};
+use crate::output::{errln, note, to_stderr, to_stdout};
 
 /// The next line of standard input. All who read it share one buffer, so that none loses another's line.
 pub async fn next_line() -> Option<String> {
@@ -21,6 +21,7 @@ pub async fn next_line() -> Option<String> {
     LINES.lock().await.next_line().await.ok()?
 }
 
+/// Standard output is for the result of the call that asks.
 async fn reply_to(prompt: &str) -> Option<String> {
     to_stderr(format_args!("{} ", printable(prompt)));
     Some(next_line().await?.trim().into())
@@ -34,9 +35,15 @@ fn truth(reply: &str) -> Option<bool> {
     }
 }
 
-/// Anything but a yes is a no.
+/// A command's own question. Anything but a yes is a no.
 pub async fn agrees(question: &str) -> bool {
-    reply_to(&format!("{question} [y/N]")).await.is_some_and(|reply| truth(&reply) == Some(true))
+    to_stdout(format_args!("{} [y/N] ", printable(question)));
+    note(stdout().flush());
+    is_yes(next_line().await)
+}
+
+fn is_yes(reply: Option<String>) -> bool {
+    reply.is_some_and(|reply| truth(reply.trim()) == Some(true))
 }
 
 /// Whoever is at the terminal, if standard input is one. `hush` clears what would draw over a question.
@@ -51,7 +58,8 @@ pub fn person(hush: impl Fn() + Send + Sync + 'static) -> Option<Person> {
 async fn answer(Question { message, schema, .. }: Question) -> Answer {
     let fields = schema.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
     if fields.iter().all(|(name, field)| name == CONFIRM && field["type"] == "boolean") {
-        let action = if agrees(&message).await { Decision::Accept } else { Decision::Decline };
+        let action =
+            if is_yes(reply_to(&format!("{message} [y/N]")).await) { Decision::Accept } else { Decision::Decline };
         return Answer { action, content: fields.keys().map(|name| (name.clone(), true.into())).collect() };
     }
     errln!("{message}");

@@ -99,3 +99,20 @@ pub fn asked(asks: &Asks) -> Vec<String> {
     lines.extend(asks.media.then(|| "make speech and video".into()));
     lines.iter().map(|line| printable(line)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_a_plugin_that_loads_from_anywhere_is_said_to_get_your_logins() {
+        let said = |load: &[&str]| {
+            let browser = json!({ "visit": ["https://shop.test"], "load": load, "profiles": ["default"] });
+            asked(&serde_json::from_value(json!({ "browser": browser })).unwrap()).join("\n")
+        };
+        assert!(said(&["any"]).contains("with your logins"));
+        assert!(said(&[]).contains("loading from https://shop.test") && said(&[]).contains("none of your logins"));
+    }
+}

@@ -43,6 +43,11 @@ pub async fn run(runtime: &Runtime, Arguments { denial: given, list, yes }: &Arg
         Some(_) => "Nothing that was denied lately still needs allowing.".into(),
         None => "There is no such denial in the audit log. `backlot policy allow --list` names the latest.".into(),
     })?;
+    // Any plugin, and any page that calls a route, can make its own denial the latest.
+    ensure!(
+        !yes || open.next().is_none(),
+        "Several denials are open, so --yes needs the id of one. `backlot policy allow --list` names them."
+    );
     let (edit, path) = (Edit::allowing(runtime, denial)?, runtime.config().policy_file());
     outln!("{}\n\nThis edit of {} allows that, and nothing else:\n", sentence(denial), path.display());
     outln!("{}", edit.difference());

@@ -54,7 +54,11 @@ pub async fn serve(State(app): State<Arc<App>>, Extension(site): Extension<Site>
         return Redirect::to(&format!("/dashboard/plugins/{}/{rest}{query}", plugin.name)).into_response();
     }
     if site.is_public && !owner && !plugin.gate().grants().routes.public {
-        return failure(plugin.gate().deny_for("be called through the public URL without a sign-in", Need::Public));
+        let what = "be called through the public URL without a sign-in";
+        // The denial's own words quote the policy, which is no stranger's business.
+        plugin.gate().deny_for(what, Need::Public);
+        let advice = "Its owner can allow that on the dashboard, or with `backlot policy allow`.";
+        return failure(Error::denied(format!("Denied: {} may not {what}. {advice}", plugin.name)));
     }
     let caller = request.headers().get(header::ORIGIN).cloned();
     if let Err(error) = caller.iter().try_for_each(|origin| check_origin(plugin, origin, &site, ticket.is_some())) {
