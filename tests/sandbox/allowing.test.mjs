@@ -1,13 +1,15 @@
 // The advice of every kind of denial, taken both ways: by `backlot policy allow`, and by saving its lines.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 import path from "node:path";
 import { test } from "node:test";
 
-import { runBacklot, serve, tempDir, testPlugin } from "../support/backlot.mjs";
+import { runBacklot, serve, tempDir, testPlugin, until } from "../support/backlot.mjs";
 import { send, startDashboard } from "../web/support.mjs";
-import { audit, click, secureServer, setPolicy, startProbe } from "./support.mjs";
+import { audit, click, openAt, secureServer, setPolicy, startProbe } from "./support.mjs";
 
 const PAGE = `<title>Site</title><input id=pass type=password><button id=delete>Delete</button>
   <form method=post><button id=send>Send</button></form>
@@ -157,6 +159,23 @@ test("each kind of denial is allowed by its advice, and nothing else is", async 
   }
 });
 
+test("in a profile of the plugin's own, only what its pages ask for is offered", async (t) => {
+  const other = await serve(t, {});
+  const site = await serve(t, { "/": `<img src="${other.url}/a.png">` });
+  const probe = await startProbe(t, `browser = { visit = "${site.url}", profiles = "work" }`);
+  const { home } = probe.host;
+  await openAt(probe, site.url, "work");
+  // The browser's own calls come to the proxy as this one does, from no page.
+  const { proxy } = JSON.parse(fs.readFileSync(path.join(home, "profiles/work@probe/running.json"))).launch;
+  const maker = `http://localhost:${other.port}`;
+  const [refusal] = await once(http.get({ host: "127.0.0.1", port: proxy, path: `${maker}/` }), "response");
+  assert.equal(refusal.resume().statusCode, 403);
+  await until(() => probe.denials().some(({ what }) => what.includes(`${maker}, which a worker or the browser`)));
+  const { stdout } = await runBacklot(["policy", "allow", "--list"], { home });
+  assert.equal(stdout.replace(/^\w+ +/, ""), `probe may not load from ${other.url}.\n`);
+  assert.deepEqual(other.requests, []);
+});
+
 test("a bundled plugin keeps its defaults when one more thing is allowed", async (t) => {
   const up = await startDashboard(t, { env: { BACKLOT_PUBLIC_URL: "https://backlot.test" } });
   const notes = (headers) => send(`${up.url}/api/annotations`, { headers });
@@ -196,5 +215,12 @@ test("policy check warns of a key that leaves out what a plugin needs", async ()
   assert.match(warnings[1], /`routes` under \[plugins\.instruckt\].*add: mount = \["\/instruckt"/);
   assert.match(warnings[2], /\[plugins\.probe\], `routes` leaves out `mount`/);
   assert.match(warnings[3], /probe may run script/);
-  assert.match((await runBacklot(["policy", "check", path.join(home, "policy.toml")])).stdout, /leaves out `mount`/);
+  const file = path.join(home, "policy.toml");
+  assert.equal((await runBacklot(["policy", "check", file], { home })).stdout, stdout);
+
+  const idle = `[plugins.playbook-reply]\n[plugins.instruckt]\nhttp = "any"\n[plugins.clikta.browser]
+    visit = [{ setting = "site" }]\nload = "any"\nprofiles = []`;
+  fs.writeFileSync(file, idle);
+  const said = (await runBacklot(["policy", "check", file])).stdout;
+  assert.match(said, /clikta can visit no site[^]*`http` has no effect[^]*Did you mean playbook-replay/);
 });

@@ -16,6 +16,7 @@ const ASK = `browser = { visit = "any", profiles = ["default"], destructive = "a
 const row = (name) => `<tr><td>${name}<td><button id=${name} onclick="done('${name}')">Delete</button>`;
 const PAGE = `<table>${row("Lamp")}${row("Desk")}</table>
   <button id=close onclick="confirm('Delete it for good?') && done('closed')">Tidy up</button>
+  <button id=twice onclick="confirm('Delete it?') && done('once')"><i class=trash id=icon>&nbsp;</i>Remove</button>
   <form onsubmit="done('paid'); return false"><input id=amount aria-label=Amount><button>Pay</button></form>`;
 const [YES, NO] = [{ action: "accept", content: { confirm: true } }, { action: "decline" }];
 
@@ -83,11 +84,20 @@ for (const [revision, mode] of [
       const { effects } = await probe.allowed(click(id, "#close", { confirm: true, dialogs: [{ accept: true }] }));
       assert.ok(!effects.dialogs[0].answer);
       const accept = act({ type: "answer", accept: true });
-      await probe.refused(accept, /did not agree to saying yes to "Delete it for good\?"/);
+      await probe.refused(accept, /did not agree to saying yes to "Delete it for good\?", after the button "Tidy up"/);
       assert.deepEqual(site.effects, []);
       person.says = YES;
       await probe.allowed(accept);
       assert.deepEqual(site.effects.splice(0), ["closed"]);
+    });
+
+    await t.test("one yes does for a click and the page's question about it", async () => {
+      const asked = person.asked.length;
+      person.says = YES;
+      await probe.allowed(click(id, "#icon"));
+      await probe.allowed(act({ type: "answer", accept: true }));
+      assert.deepEqual([person.asked.length - asked, site.effects.splice(0)], [1, ["once"]]);
+      assert.match(person.asked.at(-1).message, /the button "Remove"/);
     });
 
     await t.test("having a yes for one page stand for another", async () => {

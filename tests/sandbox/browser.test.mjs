@@ -84,9 +84,11 @@ for (const profile of [undefined, "work"]) {
     const [site, friend, other] = await sites(t);
     const lists = `visit = ["${site.url}", "${friend.url}"]`;
     const probe = await startProbe(t, `browser = { ${lists}, profiles = ["work"], script = true }`);
-    const some = ["a request", "a WebSocket", "a service worker", "a frame", "a popup"];
-    const ways = Object.entries({ ...LOADS, ...VISITS }).filter(([way]) => !profile || some.includes(way));
-    await tryWays(t, probe, Object.fromEntries(ways), [site, friend, other], profile);
+    // In a profile, a worker's request is logged only for an origin that is not in the log yet.
+    const some = ["a service worker", "a request", "a WebSocket", "a frame", "a popup"];
+    const all = { ...LOADS, ...VISITS };
+    const ways = profile ? Object.fromEntries(some.map((way) => [way, all[way]])) : all;
+    await tryWays(t, probe, ways, [site, friend, other], profile);
     assert.equal(other.connections, 0);
   });
 }

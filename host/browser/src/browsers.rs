@@ -161,7 +161,7 @@ impl Browsers {
     async fn proxy(&self, gate: &Gate, sealed: bool) -> Result<Arc<Proxy>> {
         let (mut proxies, key) = (self.proxies.lock().await, (gate.plugin().to_owned(), sealed));
         if !proxies.contains_key(&key) {
-            proxies.insert(key.clone(), Arc::new(Proxy::start(gate.clone()).await?));
+            proxies.insert(key.clone(), Arc::new(Proxy::start(gate.clone(), false).await?));
         }
         Ok(proxies[&key].clone())
     }

@@ -80,10 +80,11 @@ impl Gate {
 
     /// Audits and words a page's write that was kept in the browser.
     pub fn deny_write(&self, method: &str, url: &Url) -> Error {
-        self.deny_for(
-            format_args!("let its pages write: {method:.20} to {} was not sent", origin_of(url)),
-            Need::Writes,
-        )
+        let unsent = format!("{method:.20} to {} was not sent", origin_of(url));
+        match self.grants().asks.browser.as_ref().is_some_and(|ask| ask.read_only) {
+            true => self.deny(format_args!("let its pages write, since it asks only to read: {unsent}")),
+            false => self.deny_for(format_args!("let its pages write: {unsent}"), Need::Writes),
+        }
     }
 
     /// Judges one hop of a request.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use backlot_policy::Destructive;
 use backlot_shapes::browser::{Act, ActOptions, Action, Answer, Button, Element, Outcome, Target, failure};
 use backlot_shapes::{Error, Result};
 use secrecy::ExposeSecret;
@@ -177,9 +178,13 @@ impl Turn<'_> {
     async fn answer(&mut self, answer: &Answer) -> Result<()> {
         let dialog = self.tab.state().dialog.clone();
         let Some(dialog) = dialog else { return self.answer_permission(answer).await };
-        if answer.accept && dialog.destructive {
-            let what = format!("accepting {:.200?}", dialog.message);
-            self.permit(&what, &format!("saying yes to {:.300?}", dialog.message), json!({ "dialog": dialog }))?;
+        let (follows_yes, cause) = self.tab.update(|state| (state.dialog_follows_yes, state.last_set_off.clone()));
+        let is_answered = follows_yes && self.tab.gate().browser()?.destructive == Destructive::Ask;
+        if answer.accept && dialog.destructive && !is_answered {
+            let (what, cause) =
+                (format!("accepting {:.200?}", dialog.message), cause.map(|it| format!(", after {it}")));
+            let plainly = format!("saying yes to {:.300?}{}", dialog.message, cause.unwrap_or_default());
+            self.permit(&what, &plainly, json!({ "dialog": dialog }))?;
         }
         self.begin()?;
         self.tab.update(|state| state.dialog = None);

@@ -76,6 +76,7 @@ impl<'a> Turn<'a> {
         };
         let acting = Acting { answers: self.options.dialogs.iter().cloned().collect(), confirmed, ..Acting::default() };
         self.tab.update(|state| {
+            state.last_set_off = self.outcome.element.as_ref().map(in_plain_words);
             state.acting = Some(acting);
             state.late_downloads.clear();
             state.traffic.input();
@@ -109,7 +110,9 @@ impl<'a> Turn<'a> {
 
     /// Fails if one of these looks destructive, unless the grant and the caller allow that.
     pub fn guard<'e>(&self, elements: impl IntoIterator<Item = &'e Element>) -> Result<()> {
-        let Some(element) = elements.into_iter().find(|element| element.destructive) else { return Ok(()) };
+        // An icon says less than the button that it is in.
+        let destructive = elements.into_iter().filter(|element| element.destructive);
+        let Some(element) = destructive.min_by_key(|element| element.name.is_empty()) else { return Ok(()) };
         let what = format!("the {}", named(element));
         self.permit(&what, &in_plain_words(element), json!({ "element": element }))
     }

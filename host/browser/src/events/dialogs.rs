@@ -25,6 +25,8 @@ pub fn opened(family: &Family, tab: &Tab, params: &Value) {
             (None, _) => None,
         };
         state.note(|effects| push_some(&mut effects.dialogs, dialog.clone()));
+        state.dialog_follows_yes = state.acting.as_ref().is_some_and(|acting| acting.confirmed);
+        state.last_set_off.take_if(|_| state.acting.is_none());
         state.prompt_default = params.text("defaultPrompt").into();
         state.dialog = dialog.answer.is_none().then_some(dialog.clone());
         dialog.answer

@@ -73,6 +73,14 @@ pub fn resource_paused(family: &Family, source: &Source, params: &Value) {
 /// Takes in an event of the `Network` domain.
 pub fn event(family: &Family, tab: &Tab, event: &str, params: &Value) {
     family.writes.network_event(event, params);
+    // A document is put to the gate when it is paused.
+    let asked = match event {
+        "requestWillBeSent" if params.text("type") != "Document" => params["request"]["url"].as_str(),
+        "requestWillBeSent" => Some(""),
+        "webSocketCreated" => params["url"].as_str(),
+        _ => None,
+    };
+    family.chrome.proxy.as_ref().zip(asked).into_iter().for_each(|(proxy, address)| proxy.page_asks(address));
     let summary = |pending: &Pending| (pending.report.clone(), pending.own && pending.has_failed());
     let ended = match event {
         "requestWillBeSent" => tab.update(|state| {

@@ -104,7 +104,7 @@ impl Chrome {
             Some(joined) => joined,
             None => {
                 let proxy = match confinement {
-                    Some(gate) => Some(Proxy::start(gate.clone()).await?),
+                    Some(gate) => Some(Proxy::start(gate.clone(), true).await?),
                     None => None,
                 };
                 let launch = Launch { proxy: proxy.as_ref().map(Proxy::port), ..launch()? };

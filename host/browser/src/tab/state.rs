@@ -128,6 +128,10 @@ pub struct State {
     pub frames: Vec<Frame>,
     /// The tab's session, and those of its frames in other processes.
     pub sessions: Vec<Session>,
+    /// The last target that was set off, in a person's words.
+    pub last_set_off: Option<String>,
+    /// The open dialog is the question of a click that was confirmed.
+    pub dialog_follows_yes: bool,
     /// What a person has agreed to, for its next action alone.
     pub approvals: Vec<String>,
     pub title: String,

@@ -34,7 +34,7 @@ pub async fn run(config: Config, parts: Parts, command: Command) -> Result<i32> 
     match command {
         Command::Show => show(&Runtime::new(config, parts)?).await?,
         Command::Check { file: None } => check::in_force(&Runtime::new(config, parts)?).await?,
-        Command::Check { file: Some(path) } => check::file(parts.bundle, &path)?,
+        Command::Check { file: Some(path) } => check::file(config, parts, &path).await?,
         Command::Allow(arguments) => allow::run(&Runtime::new(config, parts)?, &arguments).await?,
         Command::Confirm => confirm::run(&Runtime::new(config, parts)?).await?,
         Command::Schema => outln!("{:#}", schemars::schema_for!(PolicyFile).as_value()),

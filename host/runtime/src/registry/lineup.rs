@@ -41,8 +41,6 @@ pub struct Lineup {
     pub skipped: Vec<Skipped>,
     /// Why the policy file as it is now is not in force.
     pub policy_error: Option<String>,
-    /// Entries of the policy that name no plugin.
-    pub unmatched_entries: Vec<String>,
     /// From descriptors. [`Self::all_tools`] adds those of the catalog.
     tools: Vec<Arc<Offer>>,
     prompts: Vec<Arc<Offer>>,
@@ -85,8 +83,8 @@ fn prompt_info(prompt: &PromptInfo) -> ToolInfo {
 
 impl Lineup {
     pub(super) fn empty(catalog: &Arc<Catalog>) -> Self {
-        let (plugins, skipped, policy_error, unmatched_entries, tools, prompts, mounts) = Default::default();
-        Self { plugins, skipped, policy_error, unmatched_entries, tools, prompts, mounts, catalog: catalog.clone() }
+        let (plugins, skipped, policy_error, tools, prompts, mounts) = Default::default();
+        Self { plugins, skipped, policy_error, tools, prompts, mounts, catalog: catalog.clone() }
     }
 
     /// Admits the plugins in order, and gives each its gate under this policy.
@@ -136,9 +134,6 @@ impl Lineup {
                 lineup.skipped.push(Skipped { plugin: Some(plugin.clone()), by_choice, ..skipped });
             }
         }
-        let is_there =
-            |name: &&str| lineup.plugin(name).is_some() || lineup.skipped.iter().any(|other| other.name == *name);
-        lineup.unmatched_entries = policy.names().filter(|name| !is_there(name)).map(str::to_owned).collect();
         lineup
     }
 
