@@ -111,6 +111,17 @@ for (const [revision, mode] of [
       assert.deepEqual([person.asked.length - asked, site.effects], [2, []]);
     });
 
+    await t.test("having a yes for one button answer the question of another", async () => {
+      site.pages = {
+        "/": PAGE,
+        "/mild": `<button id=Lamp onclick="confirm('Delete all?') && done('all')">Tidy up</button>`,
+      };
+      person.says = () => probe.allowed({ op: "goto", id, url: `${site.url}mild` }).then(() => YES);
+      const { effects } = await probe.allowed(click(id, "#Lamp", { dialogs: [{ accept: true }] }));
+      assert.deepEqual([effects.dialogs[0].answer ?? null, site.effects], [null, []]);
+      await probe.allowed({ op: "goto", id, url: site.url });
+    });
+
     await t.test("from a job, which the next call asks for", async () => {
       for (const [says, state, effects] of [
         [NO, "failed", []],

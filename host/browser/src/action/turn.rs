@@ -1,6 +1,7 @@
 //! What every action has: its turn in the tab, the guard on its target, and its outcome.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use backlot_driver::Approval;
@@ -36,6 +37,8 @@ pub struct Turn<'a> {
     pub outcome: Outcome,
     /// What a person has agreed to for this action.
     approvals: Vec<String>,
+    /// It has come to something that one of those is for.
+    is_approved: AtomicBool,
     _exclusive: MutexGuard<'a, ()>,
 }
 
@@ -59,7 +62,17 @@ impl<'a> Turn<'a> {
         family.downloads.hold();
         family.chrome.restore_window(&tab.target).await;
         let (began, outcome) = (Instant::now(), Outcome::default());
-        Ok(Self { family, tab, options, began, modifiers, outcome, approvals, _exclusive: exclusive })
+        Ok(Self {
+            family,
+            tab,
+            options,
+            began,
+            modifiers,
+            outcome,
+            approvals,
+            is_approved: false.into(),
+            _exclusive: exclusive,
+        })
     }
 
     pub fn deadline(&self, usual: Duration) -> Instant {
@@ -71,7 +84,7 @@ impl<'a> Turn<'a> {
         let confirmed = match self.tab.gate().browser()?.destructive {
             Destructive::Confirm => self.options.confirm,
             // Whoever agreed to the click has answered the page's own "Are you sure?".
-            Destructive::Ask => !self.approvals.is_empty(),
+            Destructive::Ask => self.is_approved.load(Ordering::Relaxed),
             rule => rule == Destructive::Allow,
         };
         let acting = Acting { answers: self.options.dialogs.iter().cloned().collect(), confirmed, ..Acting::default() };
@@ -124,6 +137,7 @@ impl<'a> Turn<'a> {
         // An approval is for this element, with these words around it, in this document.
         let key = backlot_base::digest(json!([self.tab.id, loaded, url, what, plainly]).to_string().as_bytes());
         let is_approved = self.approvals.contains(&key);
+        self.is_approved.fetch_or(is_approved, Ordering::Relaxed);
         let approval = (!is_approved).then(|| Approval { key, what: format!("{plainly}, on {place}") });
         permit(&self.tab.gate(), self.options.confirm, approval, what, detail)
     }
