@@ -31,7 +31,7 @@ fn browsing(visit: &[String], load: &[String], profiles: &[String], script: bool
             _ => format!("use {profile} as its own, with none of your logins until you sign in there with `backlot sign-in --plugin`"),
         }
     }));
-    lines.extend(reads_only.then(|| "only read those pages: nothing that they would change is sent".into()));
+    lines.extend(reads_only.then(|| "only read those pages: their forms and other writes are not sent".into()));
     lines.extend(script.then(|| "run its own script in those pages".into()));
     lines
 }
