@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { audit, setPolicy, startProbe } from "../sandbox/support.mjs";
 import { filesHolding, ROOT, runBacklot, serve, startHost, tempDir, testPlugin, until } from "../support/backlot.mjs";
@@ -133,6 +134,16 @@ test("a stored secret is never an argument, and only its owner can read it", asy
   await probe.refused({ op: "http", url: site.url, secret: "key" }, /backlot secret set probe\.key/);
   await fails(["secret", "remove", "probe.key"], /no secret/, { home });
   assert.deepEqual(filesHolding(home, "Maple"), []);
+});
+
+test("a call that comes while the host is reading an edit is under that edit", async (t) => {
+  const probe = await startProbe(t);
+  // The host reads an edit by itself some 60 ms after it.
+  for (let turn = 0; turn < 60; turn++) {
+    probe.regrant(`settings.turn = ${turn}`);
+    await sleep(58 + (turn % 10));
+    assert.deepEqual(await probe.allowed({ op: "settings" }), { turn });
+  }
 });
 
 test("version 1 of each of the home's files still opens", async (t) => {

@@ -24,6 +24,8 @@ pub struct Registry {
     config: Config,
     pub catalog: Arc<Catalog>,
     policy: Mutex<PolicySource>,
+    /// Held from reading the policy until it is in force, so that nobody finds it read and goes on under the old one.
+    reloading: Mutex<()>,
     bundled: OnceLock<Vec<Found>>,
     drop_ins: Mutex<Vec<Found>>,
     /// Those whose files are replaced or gone, for as long as a call or a job of theirs runs.
@@ -39,6 +41,7 @@ impl Registry {
         Ok(Self {
             config: config.clone(),
             policy: Mutex::new(PolicySource::new(bundle, config.policy_file())?),
+            reloading: Mutex::default(),
             bundled: OnceLock::new(),
             drop_ins: Mutex::default(),
             retired: Mutex::default(),
@@ -58,12 +61,14 @@ impl Registry {
     }
 
     pub fn reload_policy(&self) {
+        let _turn = self.reloading.lock().unwrap();
         self.policy.lock().unwrap().reload();
         self.assemble();
     }
 
     /// As [`Self::reload_policy`], if the file's size or time has changed.
     pub fn reload_policy_if_touched(&self) {
+        let _turn = self.reloading.lock().unwrap();
         if self.policy.lock().unwrap().reload_if_touched() {
             self.assemble();
         }
