@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use backlot_gate::proxy::Proxy;
 use backlot_gate::{CurrentGate, Gate};
+use backlot_policy::origin_of;
 use backlot_shapes::browser::{Download, Happening, Open, PageInfo, Size, WatchWrites};
 use backlot_shapes::{Error, Result};
 use futures::FutureExt;
@@ -165,7 +166,7 @@ impl Family {
     /// Audits a write that was kept in a sealed browser, tells the actions under way, and gives the denial.
     pub fn note_denied_write(&self, method: &str, address: &str) -> Option<Error> {
         let url = Url::parse(address).ok()?;
-        let write = format!("{method:.20} {}{:.200}", url.origin().ascii_serialization(), url.path());
+        let write = format!("{method:.20} {}{:.200}", origin_of(&url), url.path());
         self.tabs.note(|effects| push_some(&mut effects.denied_writes, write.clone()));
         Some(self.gate.get().deny_write(method, &url))
     }

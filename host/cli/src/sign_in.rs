@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use backlot_base::platform;
+use backlot_gate::Gate;
 use backlot_runtime::Runtime;
 use backlot_shapes::browser::{Act, ActOptions, Open};
-use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::call;
 use crate::output::{errln, outln};
+use crate::questions::next_line;
 
 /// How soon a closed tab is noticed.
 const TICK: Duration = Duration::from_millis(250);
@@ -27,6 +28,11 @@ pub struct Arguments {
     plugin: Option<String>,
 }
 
+/// The profile that was named, or else the plugin's first.
+pub fn profile_for(gate: &Gate, named: Option<String>) -> backlot_shapes::Result<String> {
+    Ok(named.or(gate.browser()?.profiles.first().cloned()).unwrap_or("default".into()))
+}
+
 /// With no plugin named, it is the command of the one that declares it.
 pub async fn run(runtime: &Runtime, own: clap::Command, Arguments { url, profile, plugin }: Arguments) -> Result<i32> {
     let Some(name) = plugin else {
@@ -39,7 +45,7 @@ pub async fn run(runtime: &Runtime, own: clap::Command, Arguments { url, profile
         .with_context(|| format!("No plugin {name:?} is loaded. `backlot plugin list` names them."))?
         .gate()
         .for_signing_in();
-    let profile = profile.or(gate.browser()?.profiles.first().cloned()).unwrap_or("default".into());
+    let profile = profile_for(&gate, profile)?;
     gate.visit(&url)?;
     gate.mask_granted().await?;
 
@@ -59,10 +65,9 @@ pub async fn run(runtime: &Runtime, own: clap::Command, Arguments { url, profile
             tokio::time::sleep(TICK).await;
         }
     };
-    let mut lines = BufReader::new(tokio::io::stdin()).lines();
     tokio::select! {
         () = closed => {}
-        Ok(Some(_)) = lines.next_line() => {}
+        Some(_) = next_line() => {}
         () = platform::asked_to_stop() => {}
     }
     outln!("{} will have this login in the profile {profile:?}, for as long as the site keeps it.", gate.plugin());

@@ -1,7 +1,7 @@
 //! Changing a policy's text, and leaving the rest as its user wrote it.
 
 use anyhow::{Context, Result};
-use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 pub const BOM: &str = "\u{feff}";
 
@@ -26,6 +26,20 @@ pub fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> 
 /// How the policy spells a plugin's name.
 pub fn key_of(plugins: &Item, name: &str) -> Option<String> {
     plugins.as_table_like()?.iter().map(|(key, _)| key.to_owned()).find(|key| key.to_lowercase() == name)
+}
+
+/// A plugin's entry, which begins as `empty` if the policy has none.
+pub fn entry_of<'a>(document: &'a mut DocumentMut, plugin: &str, empty: Table) -> Result<&'a mut dyn TableLike> {
+    let plugins = document.entry("plugins").or_insert(Item::Table(implicit_table()));
+    let key = key_of(plugins, plugin).unwrap_or(plugin.into());
+    child(plugins.as_table_like_mut().context("`plugins` is not a table")?, &key, empty)
+}
+
+/// A table that gets a header only once it has a key of its own.
+pub fn implicit_table() -> Table {
+    let mut table = Table::new();
+    table.set_implicit(true);
+    table
 }
 
 pub fn child<'a>(parent: &'a mut dyn TableLike, key: &str, empty: impl Into<Item>) -> Result<&'a mut dyn TableLike> {

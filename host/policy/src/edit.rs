@@ -7,7 +7,7 @@ use backlot_shapes::Asks;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 use super::OriginList;
-use super::document::{child, edit, key_of, set, table};
+use super::document::{child, edit, entry_of, key_of, set, table};
 
 /// A plugin that is about to be installed.
 pub struct Proposal<'a> {
@@ -24,11 +24,7 @@ pub struct Proposal<'a> {
 /// Pins the plugin's entry to its digest, and grants what it asks for. Keys that the entry has already stay as they are.
 pub fn grant(text: &str, proposal: &Proposal) -> Result<String> {
     edit(text, |document| {
-        let mut implicit = Table::new();
-        implicit.set_implicit(true);
-        let plugins = document.entry("plugins").or_insert(Item::Table(implicit));
-        let key = key_of(plugins, proposal.name).unwrap_or(proposal.name.into());
-        let entry = child(plugins.as_table_like_mut().context("`plugins` is not a table")?, &key, Table::new())?;
+        let entry = entry_of(document, proposal.name, Table::new())?;
         set(entry, "sha256", proposal.sha256);
         proposal.prefix.inspect(|prefix| set(entry, "prefix", *prefix));
         if !proposal.http.is_empty() {

@@ -1,11 +1,11 @@
 //! A few changes to one plugin's entry, made so that all else in the policy means what it did.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::Value as Json;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::Grants;
-use super::document::{child, edit, key_of, set};
+use super::document::{child, edit, entry_of, implicit_table, set};
 
 /// What to do at which keys of an entry, in order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,11 +42,7 @@ impl Remedy {
         let default: DocumentMut = default.parse()?;
         let default = default.get("plugins").and_then(|plugins| plugins.get(plugin)?.as_table_like());
         edit(text, |document| {
-            let mut implicit = Table::new();
-            implicit.set_implicit(true);
-            let plugins = document.entry("plugins").or_insert(Item::Table(implicit.clone()));
-            let key = key_of(plugins, plugin).unwrap_or(plugin.into());
-            let entry = child(plugins.as_table_like_mut().context("`plugins` is not a table")?, &key, implicit)?;
+            let entry = entry_of(document, plugin, implicit_table())?;
             self.change(entry, default.unwrap_or(&Table::new()))
         })
     }

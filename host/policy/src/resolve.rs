@@ -165,10 +165,11 @@ impl Resolver<'_> {
 
     fn folder(&self, folder: &file::Folder) -> Result<Option<FolderGrant>> {
         let Some(written) = self.text(&folder.path)? else { return Ok(None) };
-        let path = match Path::new(&written).strip_prefix("~") {
-            Ok(rest) => FolderPath::Absolute(self.environment.user_home.join(rest)),
-            Err(_) if folder.in_project && Path::new(&written).is_relative() => FolderPath::Project(written.into()),
-            Err(_) => FolderPath::Absolute(self.environment.folder.join(written)),
+        let path = match Path::new(&written) {
+            path if folder.in_project && path.is_relative() && !path.starts_with("~") => {
+                FolderPath::Project(path.into())
+            }
+            _ => FolderPath::Absolute(self.environment.path(&written)),
         };
         Ok(Some(FolderGrant { path, write: folder.write }))
     }

@@ -1,7 +1,7 @@
 //! Whose signatures the policy trusts.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
@@ -36,10 +36,9 @@ pub enum KeySource {
 impl SignaturesTable {
     pub fn resolve(self, environment: &Environment) -> Result<Signatures> {
         ensure!(!self.required || !self.keys.is_empty(), "a signature is required, but `keys` names no key");
-        let source = |written: String| match Path::new(&written).strip_prefix("~") {
-            _ if written.contains("-----BEGIN") => KeySource::Text(written),
-            Ok(rest) => KeySource::File(environment.user_home.join(rest)),
-            Err(_) => KeySource::File(environment.folder.join(written)),
+        let source = |written: String| match written.contains("-----BEGIN") {
+            true => KeySource::Text(written),
+            false => KeySource::File(environment.path(&written)),
         };
         let keys = self.keys.into_iter().map(|(name, written)| (name, source(written))).collect();
         Ok(Signatures { keys, required: self.required })

@@ -25,9 +25,9 @@ pub struct Denial {
 }
 
 /// Counts repeats as one, newest first. The remedies are for the policy of this lineup.
-pub fn denials(runtime: &Runtime, lineup: &Lineup, plugin: Option<&str>) -> Vec<Denial> {
+pub fn denials(runtime: &Runtime, lineup: &Lineup) -> Vec<Denial> {
     let mut denials = Vec::<Denial>::new();
-    for Record { plugin, time, event, .. } in runtime.gatekeeper().audit().records(plugin, true).take(DENIALS_READ) {
+    for Record { plugin, time, event, .. } in runtime.gatekeeper().audit().records(None, true).take(DENIALS_READ) {
         let Event::Denial { what, need, .. } = event else { continue };
         let id = need.as_ref().map(|need| denial_id(&plugin, need));
         let remedy = |need: Need| need.remedy(&plugin, lineup.plugin(&plugin)?.gate().grants());

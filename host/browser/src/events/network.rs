@@ -9,10 +9,11 @@ use crate::cdp::{Fields, Session};
 use crate::family::Family;
 use crate::process::seal;
 use crate::safety::documents::may_load;
+use crate::safety::methods::is_write;
 use crate::tab::Tab;
 use crate::tab::state::push_some;
 use crate::tab::traffic::Pending;
-use crate::writes::{Source, is_write};
+use crate::writes::Source;
 
 /// Takes in a `Fetch.requestPaused` from the session of a frame.
 pub fn paused(family: &Family, tab: &Tab, session: &Session, params: &Value) {
@@ -53,7 +54,7 @@ fn document_paused(family: &Family, source: &Source, params: &Value) {
 
 /// The denial of a request that is a write, in a sealed browser.
 fn deny_write(family: &Family, request: &Value) -> Option<Error> {
-    let method = seal::writing_method(request).filter(|_| family.chrome.sealed)?;
+    let method = family.chrome.sealed.then(|| seal::writing_method(request)).flatten()?;
     family.note_denied_write(method, request.text("url"))
 }
 

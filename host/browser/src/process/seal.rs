@@ -8,6 +8,7 @@ use backlot_shapes::Result;
 use serde_json::{Value, json};
 
 use crate::cdp::{Fields, Session};
+use crate::safety::methods::is_write;
 
 /// Servers take a GET with one of these for a request of another method.
 const OVERRIDES: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
@@ -36,5 +37,5 @@ pub fn writing_method(request: &Value) -> Option<&str> {
     let headers = request["headers"].as_object().into_iter().flatten();
     let overrides = headers.filter(|(name, _)| OVERRIDES.contains(&name.to_lowercase().as_str()));
     let mut methods = overrides.filter_map(|(_, method)| method.as_str()).chain([request.text("method")]);
-    methods.find(|method| !matches!(*method, "GET" | "HEAD" | "OPTIONS"))
+    methods.find(|method| is_write(method))
 }

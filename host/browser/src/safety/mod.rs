@@ -3,4 +3,5 @@
 pub mod destructive;
 pub mod documents;
 pub mod logins;
+pub mod methods;
 pub mod secrets;

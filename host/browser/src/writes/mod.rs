@@ -15,6 +15,6 @@ mod watcher;
 
 pub use log::WriteLog;
 pub use pausing::{Worker, abort, proceed};
-pub use request::{Source, is_write};
+pub use request::Source;
 pub use silence::silence;
 pub use watcher::Watcher;

@@ -20,10 +20,6 @@ pub struct Source<'a> {
     pub is_readable: bool,
 }
 
-pub fn is_write(method: &str) -> bool {
-    !matches!(method, "GET" | "HEAD" | "OPTIONS")
-}
-
 /// Takes in `Fetch.requestPaused`. The log gives it its id and its stage.
 pub fn describe(source: &Source, params: &Value, secrets: &Secrets) -> Write {
     let request = &params["request"];

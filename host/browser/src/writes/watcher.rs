@@ -11,8 +11,9 @@ use serde_json::Value;
 use super::answer;
 use super::log::WriteLog;
 use super::pausing::{WRITING_TYPES, Worker, abort, pause, proceed, send};
-use super::request::{self, Source, is_write};
+use super::request::{self, Source};
 use crate::cdp::{Fields, Session};
+use crate::safety::methods::is_write;
 use crate::safety::secrets::Secrets;
 
 /// A request that outlives its document may still be answered. Of any other, the browser says no more.

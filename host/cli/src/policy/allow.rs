@@ -22,7 +22,7 @@ pub struct Arguments {
 
 pub async fn run(runtime: &Runtime, Arguments { denial: given, list, yes }: &Arguments) -> Result<()> {
     let (lineup, given) = (runtime.lineup().await, given.as_ref().map(|given| given.trim().to_lowercase()));
-    let mut denials = allowances::denials(runtime, &lineup, None);
+    let mut denials = allowances::denials(runtime, &lineup);
     denials.retain(|it| given.as_ref().is_none_or(|given| it.plugin == *given || it.id.as_ref() == Some(given)));
     let mut open = denials.iter().filter(|it| it.remedy.is_some());
     if *list {

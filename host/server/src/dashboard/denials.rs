@@ -20,7 +20,7 @@ const LIST: &str = "/dashboard/plugins#denials";
 
 pub(super) async fn latest(app: &App, lineup: &Arc<Lineup>) -> Vec<Denial> {
     let (runtime, lineup) = (app.runtime.clone(), lineup.clone());
-    blocking(move || allowances::denials(&runtime, &lineup, None)).await
+    blocking(move || allowances::denials(&runtime, &lineup)).await
 }
 
 /// None if it needs no edit any more.

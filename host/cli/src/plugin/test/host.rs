@@ -23,6 +23,7 @@ use tokio::sync::broadcast::error::TryRecvError;
 use super::scratch::{Scratch, Setup};
 use crate::output::outln;
 use crate::plugin::files::replace_file;
+use crate::sign_in::profile_for;
 
 /// What is tested.
 #[derive(Serialize, Deserialize)]
@@ -116,7 +117,7 @@ async fn call(
 
 async fn sign_in(runtime: &Runtime, plugin: &Plugin, url: &str, profile: Option<String>) -> backlot_shapes::Result<()> {
     let (gate, browsers) = (plugin.gate().for_signing_in(), runtime.browsers());
-    let profile = profile.or(gate.browser()?.profiles.first().cloned()).unwrap_or("default".into());
+    let profile = profile_for(&gate, profile)?;
     gate.mask_granted().await?;
     let page = browsers.open(gate.clone(), 0, Some(&profile), Open { keep: true, ..Open::default() }).await?;
     let tab = browsers.tab(gate.clone(), &page.id)?;
