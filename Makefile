@@ -4,6 +4,7 @@ CARGO ?= cargo
 CLIPPY ?= $(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 TOOLS := target/tools
 MYPY := $(TOOLS)/bin/mypy --strict --cache-dir target/mypy
+ACTIONLINT := 1.7.12
 BIN := tests/node_modules/.bin
 PRETTIER := $(BIN)/prettier --config tests/setup/prettier.json --ignore-path .gitignore --log-level warn \
 	'**/*.{js,mjs,cjs,jsx,ts,cts,css}' '!tests/{compatibility,formats}/**' '!**/bundles/**'
@@ -12,7 +13,7 @@ PRETTIER := $(BIN)/prettier --config tests/setup/prettier.json --ignore-path .gi
 LONGEST := playbook/cases playbook/batches-django instruckt/desk clikta/course playbook/office playbook/office-widgets \
 	playbook/gitea-controls browser/accessibility playbook/links playbook/apps playbook/mutation kit/javascript kit/rust \
 	kit/python clikta/django playbook/runs playbook/writes playbook/gitea instruckt/widget clikta/recording playbook/gemini web/pages \
-	web/editor web/runs
+	web/editor web/runs manual/clikta manual/batches
 FIRST := $(LONGEST:%=tests/%.test.mjs)
 TESTS ?= $(FIRST) $(filter-out $(FIRST),$(wildcard tests/*/*.test.mjs))
 # These pass through every layer, and need no real app.
@@ -27,8 +28,11 @@ BUNDLED := $(sort $(wildcard $(addsuffix /*.js,host/browser/page $(addprefix hos
 CHECKSUM := cat $(BUNDLED) tests/setup/bundle.mjs tests/package-lock.json | cksum
 UNCHANGED := $(CHECKSUM) | cmp -s - tests/setup/bundles.sum
 
+# A plain debug build leaves the bundled plugins to be compiled on their first call.
+export BACKLOT_PRECOMPILE := 1
+
 .DEFAULT_GOAL := build
-.PHONY: bundles fresh-bundles check-bundles build release demo apps test test-quick format lint bench soak dist browser
+.PHONY: bundles fresh-bundles check-bundles build release demo apps test test-quick format lint cross bench soak dist browser
 
 bundles: tests/node_modules
 	node tests/setup/bundle.mjs
@@ -90,6 +94,10 @@ lint: check-bundles build $(TOOLS)
 	$(MYPY) target/lint/python/.backlot/python plugins/templates/python
 	MYPYPATH=target/lint/python/.backlot/python $(MYPY) plugins/examples/python/orders
 	$(CARGO) metadata --locked --format-version 1 | node tests/setup/licences.mjs
+	PATH=$$(node tests/setup/conda.mjs actionlint $(ACTIONLINT) actionlint):$$PATH actionlint
+
+cross: tests/node_modules
+	tests/setup/cross.sh
 
 bench: release tests/node_modules
 	BACKLOT_BIN=target/release/backlot node tests/bench/run.mjs $(ONLY)

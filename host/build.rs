@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use backlot_compiler::Engine;
 use sha2::{Digest, Sha256};
 
 const BUNDLED: [&str; 3] = ["clikta", "playbook-replay", "instruckt"];
@@ -27,6 +28,7 @@ fn main() -> Result<()> {
     cargo.args(BUNDLED.iter().flat_map(|name| ["--package", name])).current_dir(&workspace);
     ensure!(cargo.status()?.success(), "the bundled plugins do not compile");
 
+    let engine = ahead_of_time()?;
     let mut list = String::from("&[\n");
     for name in BUNDLED {
         let module = target.join(toolchain::TARGET).join("plugin").join(name.replace('-', "_")).with_extension("wasm");
@@ -38,14 +40,46 @@ fn main() -> Result<()> {
             fs::write(&component, toolchain::componentize(&bytes)?)?;
             fs::write(&descriptor, describe(&bytes).with_context(|| format!("{name} cannot describe itself"))?)?;
         }
-        let sha256 = hex::encode(Sha256::digest(fs::read(&component)?));
+        let bytes = fs::read(&component)?;
+        let sha256 = hex::encode(Sha256::digest(&bytes));
+        let code = match &engine {
+            Some(engine) => {
+                format!("Compiled(include_bytes!({:?}))", compile(engine, &bytes, &sha256, &out.join(name))?)
+            }
+            None => format!("Component(include_bytes!({component:?}))"),
+        };
         writeln!(
             list,
-            "Bundled {{ name: {name:?}, sha256: {sha256:?}, component: include_bytes!({component:?}), \
+            "Bundled {{ name: {name:?}, sha256: {sha256:?}, code: Code::{code}, \
              descriptor: include_str!({descriptor:?}), policy: include_str!({policy:?}) }},"
         )?;
     }
     Ok(fs::write(out.join("bundled.rs"), list + "]")?)
+}
+
+/// The engine that compiles the plugins to machine code now, so that a first call does not have to.
+///
+/// That takes longer than the rest of a rebuild, so a debug build does it only with `BACKLOT_PRECOMPILE`. Cranelift is
+/// built for this machine's kind of processor, so a build for another cannot.
+fn ahead_of_time() -> Result<Option<Engine>> {
+    println!("cargo::rerun-if-env-changed=BACKLOT_PRECOMPILE");
+    let is_wanted = env::var("PROFILE")? == "release" || env::var_os("BACKLOT_PRECOMPILE").is_some();
+    if !is_wanted || env::var("CARGO_CFG_TARGET_ARCH")? != env::consts::ARCH {
+        return Ok(None);
+    }
+    Ok(Some(backlot_compiler::engine(Some(&env::var("TARGET")?))?))
+}
+
+/// Gives the file in `folder` that holds a component's machine code. One from an earlier build is used if it is alike.
+fn compile(engine: &Engine, component: &[u8], sha256: &str, folder: &Path) -> Result<PathBuf> {
+    let file = folder.join(backlot_compiler::code_name(engine, sha256));
+    if !file.exists() {
+        let _ = fs::remove_dir_all(folder);
+        fs::create_dir(folder)?;
+        fs::write(folder.join("draft"), engine.precompile_component(component)?)?;
+        fs::rename(folder.join("draft"), &file)?;
+    }
+    Ok(file)
 }
 
 /// Calls `tools.describe` in an interpreter, so that the first tool list after installing compiles nothing.

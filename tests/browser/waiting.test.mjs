@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
+import { processesOf } from "../support/backlot.mjs";
 import { BRIEFLY, button, field, refused, startDriver } from "./driver.mjs";
 
 const driver = await startDriver({ after });
@@ -106,4 +108,16 @@ test("a page that hangs is stopped, and then answers", async (t) => {
   const page = await driver.show(t, `<button onclick="for (;;);">Hang</button>`);
   assert.match((await refused(page.click(button("Hang")), "timeout")).message, /did not respond/);
   assert.match(await page.outline(), /button "Hang"/);
+});
+
+test("a page that is slow to draw is not taken for one that hangs", async (t) => {
+  const page = await driver.show(t, `<h1>Ledger</h1>`);
+  const [{ pid }] = processesOf(driver.host.home).filter(({ command }) => command.includes("--type=gpu-process"));
+  process.kill(pid, "SIGSTOP");
+  // That is longer than a page gets to answer.
+  const [picture] = await Promise.all([
+    page.call("picture", { options: {} }),
+    sleep(13_000).then(() => process.kill(pid, "SIGCONT")),
+  ]);
+  assert.ok(picture.width > 0);
 });

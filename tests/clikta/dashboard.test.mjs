@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { freePort } from "../support/backlot.mjs";
 import { audit, openDashboard } from "../web/browser.mjs";
@@ -16,8 +17,10 @@ test("the Demos pages", async (t) => {
   ]);
   const host = await startClikta(t, { home: up.home });
   const [link, button] = ["link", "button"].map((role) => (name) => inner.getByRole(role, { name, exact: true }));
+  /** The dashboard's own address follows the frame's some time later, which Playwright counts as a navigation too. */
+  const nextPage = () => page.waitForEvent("framenavigated", (frame) => frame !== page.mainFrame());
   /** Sends a form, and waits for the page that follows. */
-  const submit = (name) => Promise.all([page.waitForEvent("framenavigated"), button(name).click()]);
+  const submit = (name) => Promise.all([nextPage(), button(name).click()]);
   let recordingId, files;
 
   await t.test("the gallery says what to do first, and then shows another host's recording by itself", async () => {
@@ -98,7 +101,7 @@ test("the Demos pages", async (t) => {
       [1, 2, 3, 4],
     );
     page.once("dialog", (dialog) => dialog.accept());
-    await Promise.all([page.waitForEvent("framenavigated"), link("load it as it is now").click()]);
+    await Promise.all([nextPage(), link("load it as it is now").click()]);
   });
 
   await t.test("a demo is shot again with its unsaved edits, and its new pictures come by themselves", async () => {
@@ -193,14 +196,17 @@ test("the Demos pages", async (t) => {
     await link("Screenshots").click();
     await link("The form").waitFor();
     await audit(page, "screenshots");
+    // The form must not be there to be sent before its script is.
+    await context.route("**/assets/*.js", (route) => sleep(500).then(() => route.continue()));
     await link("Products").click();
     await inner.getByLabel("Name").last().fill("Ledger");
-    await Promise.all([page.waitForEvent("framenavigated"), button("Add a product").dblclick()]);
+    await Promise.all([nextPage(), button("Add a product").dblclick()]);
     assert.deepEqual(
       (await host.call("clikta_list_tools")).map(({ name }) => name),
       ["Acme", "Ledger"],
     );
     await link("0 demos").waitFor();
+    await context.unrouteAll({ behavior: "wait" });
     await audit(page, "products");
     await link("1 demo").click();
     await link("Edit").click();

@@ -14,7 +14,7 @@ const AWKWARD = `<!doctype html><title>Awkward</title>
 test("the tool list is short", async (t) => {
   const { tools } = await (await startClikta(t)).client.listTools();
   const bytes = Buffer.byteLength(JSON.stringify(tools.filter(({ name }) => name.startsWith("clikta_"))));
-  assert.ok(bytes <= 10_500, `It has ${bytes} bytes`);
+  assert.ok(bytes <= 11_100, `It has ${bytes} bytes`);
 });
 
 test("bad input is explained, and loses no step", async (t) => {
@@ -53,7 +53,7 @@ test("CLIKTA_MCP_HEADLESS is a wish, which BACKLOT_HEADLESS outranks", async (t)
     return textOf(await host.result("clikta_start_recording", { name: "Wish" }));
   };
   assert.match(await start("TRUE"), /recordingId/);
-  assert.match(await start("false"), /did not start.*BACKLOT_HEADLESS=true/);
+  assert.match(await start("false"), /did not start[^]*BACKLOT_HEADLESS=true/);
   assert.match(await start("false", "true"), /recordingId/);
   assert.match(await start("perhaps"), /Set it to true or false/);
 });

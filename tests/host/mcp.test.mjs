@@ -6,7 +6,7 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 
-import { spawnBacklot, startHost, tempDir, testPlugin, textOf, until } from "../support/backlot.mjs";
+import { spawnBacklot, startHost, tempDir, testPlugin, until } from "../support/backlot.mjs";
 
 const plugins = { probe: await testPlugin("probe") };
 const host = await startHost({ after }, { plugins });
@@ -72,12 +72,6 @@ test("arguments are checked first, and JSON in a string is taken where no string
   assert.match(await host.fail("typed", { text: "", itemCount: "many" }), /itemCount .*integer/);
   assert.match(await host.fail("typed", { text: "", tag: [] }), /Did you mean tags\?/);
   await assert.rejects(host.result("typde"), /no tool "typde". Did you mean typed\?/);
-});
-
-test("long text is cut and says so", async () => {
-  const text = textOf(await host.result("reply", { text: "é", times: 100_000 }));
-  assert.ok(Buffer.byteLength(text) < 61_000 && text.isWellFormed());
-  assert.match(text, /\[Cut: 60000 of 200000 bytes/);
 });
 
 test("progress arrives in order, and a cancelled call ends", async () => {

@@ -15,6 +15,9 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 
 export const markers = (page) => page.locator("backlot-notes button.pin:visible");
 
+/** In the page: whether React has taken over an element that a server drew. */
+export const isHydrated = (element) => Object.keys(element).some((key) => key.startsWith("__reactFiber$"));
+
 /** Clicks where an element is, even if it is disabled. */
 export async function clickOn(page, locator) {
   const { x, y, width, height } = await locator.boundingBox();

@@ -9,6 +9,7 @@ import { test } from "node:test";
 import { BINARY, startHost, until } from "../support/backlot.mjs";
 import { launchNamed } from "../support/browser.mjs";
 import { installApp, nextCommand, packAdapters, saveSource, startApp, viteCommand } from "./apps.mjs";
+import { isHydrated } from "./browser.mjs";
 import { readNotes, result, writeNotes } from "./support.mjs";
 
 const archive = await packAdapters();
@@ -95,13 +96,15 @@ function personAt(page) {
     await until(async () => !(faults = await page.evaluate(faultsOfMarkers, paths)).length).catch(() => {});
     assert.deepEqual(faults, [], `after ${after}`);
   }
-  return { act, pin, check, sees: (path) => page.waitForSelector(`::-p-xpath(${path})`) };
+  const sees = (path) =>
+    until(async () => (await page.waitForSelector(`::-p-xpath(${path})`)).evaluate(isHydrated), path, 120_000);
+  return { act, pin, check, sees };
 }
 
 async function assertSources(project, notes) {
   for (const [, [name, , file, piece]] of PINS) {
     const { framework } = notes.find(({ comment }) => comment === name);
-    assert.ok(framework.source_file.endsWith(`src/${file}`), `${name}: ${JSON.stringify(framework)}`);
+    assert.ok(framework?.source_file.endsWith(`src/${file}`), `${name}: ${JSON.stringify(framework)}`);
     const lines = (await readFile(join(project, "src", file), "utf8")).split("\n");
     assert.ok(lines[framework.source_line - 1]?.includes(piece), `${name}: ${JSON.stringify(framework)}`);
   }

@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 
+import { gate } from "../playbook/desk.mjs";
 import { BINARY, startHost, until } from "../support/backlot.mjs";
 import { installApp, nextCommand, packAdapters, saveSource, startApp, viteCommand } from "./apps.mjs";
 import { launch } from "../support/browser.mjs";
-import { button, markers, pin, shareOf } from "./browser.mjs";
+import { button, clickOn, isHydrated, markers, pin, shareOf, write } from "./browser.mjs";
 import { dataUrl, note, pending, png, result, routeAt } from "./support.mjs";
 
 const archive = await packAdapters();
@@ -180,11 +181,30 @@ test("Next.js", async (t) => {
   await extras(route, id);
   await app.host.call("resolve", { id });
 
-  const { expectSources, expectRules, edit } = await visit(t, app);
+  const { page, expectSources, expectRules, edit } = await visit(t, app);
   const [client, server] = ["app/(shop)/Basket.jsx", "app/(shop)/page.jsx"];
   await expectSources("Pay", `<Link> Basket ${client}:8:23`, `Home ${server}:13`);
   await expectSources("Start again", `<Link> Home ${server}:12:7`);
   await expectRules("Your order", "h1 { color: navy; } app/shop.css:5");
+
+  await t.test("an element that is picked before React has taken the server's page over", async () => {
+    const held = gate();
+    await page.route("**/_next/**/*.js", (route) => held.then(() => route.continue()));
+    await page.reload({ waitUntil: "commit" });
+    const link = page.getByText("Start again");
+    await button(page, "Annotate").click();
+    await clickOn(page, link);
+    await page.getByRole("dialog", { name: "New note" }).waitFor();
+    assert.ok(!(await link.evaluate(isHydrated)));
+    held.open();
+    await until(() => link.evaluate(isHydrated));
+    await page.unrouteAll({ behavior: "wait" });
+    await write(page, "Early");
+    const [{ id, framework }] = await until(async () => (await pending(app.host)).length && pending(app.host));
+    await app.host.call("resolve", { id });
+    assert.deepEqual([framework?.component, framework?.source_line], ["Home", 12]);
+  });
+
   await edit(client, "Pay", "Buy");
   await expectSources("Buy", `<Link> Basket ${client}:10:23`, `Home ${server}:13`);
   await edit(server, "Your order", "Our order");

@@ -154,6 +154,19 @@ test("a dialog stays that of the row that opened it, also when that row is gone"
   assert.equal(await markers(page).count(), 0);
 });
 
+test("the open list follows an element that goes and comes back", async (t) => {
+  const markup = list("Oak", "*Elm");
+  const page = await site.open(t, markup);
+  await pin(page, page.locator("[it]"), "Elm's");
+  await page.getByRole("button", { name: "Notes: 1" }).click();
+  const row = page.getByRole("dialog", { name: "Notes on this page" }).getByRole("button", { name: "Elm's" });
+  await row.filter({ hasNotText: /not shown|Not sent/ }).waitFor();
+  await show(page, list("Oak"));
+  await row.getByText("element not shown now").waitFor();
+  await show(page, markup);
+  await row.filter({ hasNotText: "not shown" }).waitFor();
+});
+
 test("a note that an earlier widget stored still finds its element", async (t) => {
   const notes = JSON.parse(await readFile(new URL("../formats/instruckt-identity-1.json", import.meta.url), "utf8"));
   const page = await site.open(t, trees("Fir|Thin|Edit", "Oak|Tall|Edit", "*Elm|Wide|Edit"), { notes });

@@ -37,7 +37,7 @@ test("a plugin is installed only on a yes, pinned, and removed again", async (t)
   await host.call("add_to_note", { note: "a", line: "It works." });
   assert.equal(read(folder, "a.md"), "It works.\n");
 
-  assert.match(await succeeds(["plugin", "list"], { home }), /^clikta .*bundled[^]*^notes +0\.1\.0 +added +2 tools$/m);
+  assert.match(await succeeds(["plugin", "list"], { home }), /^clikta .*bundled[^]*^notes +0\.2\.0 +added +2 tools$/m);
   assert.match(
     await succeeds(["plugin", "inspect", "Notes"], { home }),
     /the tool search_notes[^]*it can:[^]*read and change \//,

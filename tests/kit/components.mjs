@@ -57,6 +57,13 @@ export const answering = (number, { name = "answer", more = [] } = {}) =>
 /** Sections for `more`. */
 export const IMPORT_OF_ORACLE = section(10, 0, ...sized("oracle"), 1, 0);
 export const STREAM_TYPE = section(7, 0x66, 0);
+/** Two interfaces, with none of their functions. That is enough for a component to be granted origins and folders. */
+export const IMPORTS_OF_HTTP_AND_FILES = [
+  ...section(7, 0x42, 0),
+  ...["http/outgoing-handler", "filesystem/preopens"].flatMap((name) =>
+    section(10, 0, ...sized(`wasi:${name}@0.2.0`), 5, 1),
+  ),
+];
 
 /** Writes a component into a folder of its own, and returns its path. */
 export function saved(bytes, name = "tiny.wasm") {

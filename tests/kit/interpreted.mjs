@@ -5,14 +5,27 @@ import fs from "node:fs";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 
+import { block } from "../manual/pages.mjs";
+import { argumentsOf, local } from "../manual/shell.mjs";
 import { watchedServer } from "../sandbox/support.mjs";
 import { startScreen } from "../sites/screen.mjs";
 import { ROOT, runBacklot, serve, startHost, tempDir, until } from "../support/backlot.mjs";
-import { fails, read, snippets, succeeds } from "./support.mjs";
+import { fails, read, succeeds } from "./support.mjs";
 
+/** `commands` are the manual's for the example, and `guide` has the parts of the manual's own plugin. */
 const LANGUAGES = {
-  python: { fence: "python", main: "app.py", test: "test_app.py" },
-  javascript: { fence: "js", main: "plugin.js", test: "plugin.test.js" },
+  python: {
+    main: "app.py",
+    test: "test_app.py",
+    commands: block("python.md#reading-a-signed-in-site sh"),
+    guide: [block("python.md#arguments-and-replies python"), block("python.md#state-and-jobs python")],
+  },
+  javascript: {
+    main: "plugin.js",
+    test: "plugin.test.js",
+    commands: block("javascript.md#reading-a-signed-in-site sh"),
+    guide: [block("javascript.md#requests-state-and-jobs js")],
+  },
 };
 
 const FORM = `<title>Form</title>
@@ -30,7 +43,7 @@ const FORM = `<title>Form</title>
  * `more` goes into the released one. Gives what the other functions here take.
  */
 export async function assemble(t, language, more) {
-  const { fence, main, test } = LANGUAGES[language];
+  const { main, guide } = LANGUAGES[language];
   const api = await watchedServer(t, {
     "/forecast": ({ headers }, response) => response.end(JSON.stringify({ key: headers["x-api-key"] })),
     "/echo": async (request, response) => response.writeHead(201, { "x-said": "yes" }).end(await text(request)),
@@ -44,14 +57,10 @@ export async function assemble(t, language, more) {
   await succeeds(["plugin", "new", "probe", "--language", language], options);
 
   const write = (name, source) => fs.writeFileSync(path.join(folder, name + path.extname(main)), source);
-  const [shown, shownTest, ...guide] = snippets(`${language}.md`, fence);
-  assert.deepEqual(
-    [shown, shownTest, snippets(`${language}.md`, "toml")[0]],
-    [main, test, "policy.toml"].map((name) => read(ROOT, example, name)),
-  );
-  assert.ok(shown.split("\n").length < 40);
+  const orders = read(ROOT, example, main);
+  assert.ok(orders.split("\n").length < 40);
   write("template", read(folder, main));
-  write("orders", shown);
+  write("orders", orders);
   write("guide", guide.join("\n\n").replaceAll("https://api.weather.example", api.url));
   write("released", more(read(ROOT, released, main)));
   write("backlot", read(ROOT, released, `backlot${path.extname(main)}`));
@@ -136,7 +145,7 @@ export async function checkSdk(t, { api }, host) {
 }
 
 /** `ownTest` is a test's source, which passes if `list_orders` first gives the order 7001. */
-export async function checkExample(t, { language, options, example, component, test }, ownTest) {
+export async function checkExample(t, { language, options, example, component, test, commands }, ownTest) {
   const cwd = tempDir();
   fs.cpSync(path.join(ROOT, example), path.join(cwd, "orders"), { recursive: true });
   const testing = ["plugin", "test", "orders", "--component", component];
@@ -166,7 +175,10 @@ export async function checkExample(t, { language, options, example, component, t
         plugins: { orders: component },
         env: { ...own.env, ...(await startScreen(t)).env },
       };
-      await succeeds(["sign-in", "--plugin", "orders", "--url", `${shop.url}/login`], { ...windowed, input: "\n" });
+      // The component is built already.
+      const [, signIn, call] = argumentsOf(local(commands, { "https://shop.example.com": `${shop.url}/login` }));
+      await succeeds(signIn, { ...windowed, input: "\n" });
+      assert.deepEqual(JSON.parse(await succeeds(call, own)), [{ Order: "7001", Status: "Open" }]);
 
       fs.writeFileSync(path.join(cwd, "orders", test), ownTest);
       const { status, stdout, stderr } = await runBacklot(testing, own);

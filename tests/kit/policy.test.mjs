@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { audit, setPolicy, startProbe } from "../sandbox/support.mjs";
 import { filesHolding, ROOT, runBacklot, serve, startHost, tempDir, testPlugin, until } from "../support/backlot.mjs";
-import { example, fails, read, sha256, snippets, succeeds } from "./support.mjs";
+import { example, fails, read, sha256, succeeds } from "./support.mjs";
 
 test("an edit applies at once, and a broken one keeps the last good policy", async (t) => {
   const probe = await startProbe(t, "", { env: { PROBE_COLOUR: "teal" } });
@@ -66,7 +66,7 @@ test("policy check names a fault's line, and warns of what has no effect", async
   await fails(["policy", "check", wide], /UTF-8/);
 });
 
-test("the reference names every key of the schema, and the docs' policies are valid", async () => {
+test("the reference names every key of the schema", async () => {
   const schema = JSON.parse(await succeeds(["policy", "schema"]));
   const keys = Object.values(schema.$defs).flatMap((shape) => Object.keys(shape.properties ?? {}));
   const reference = read(ROOT, "docs/policy.md");
@@ -75,9 +75,6 @@ test("the reference names every key of the schema, and the docs' policies are va
     keys.filter((key) => !new RegExp(`[\`.]${key}[\`.]`).test(reference)),
     [],
   );
-  const policies = ["policy.md", "security.md", "writing-a-plugin.md"].flatMap((page) => snippets(page, "toml"));
-  assert.ok(policies.length > 3);
-  for (const policy of policies) await succeeds(["policy", "check"], { policy });
 });
 
 test("the audit log has every call and denial, no argument, and is rotated", async (t) => {

@@ -17,8 +17,8 @@ const MANIFEST = "application/vnd.oci.image.manifest.v1+json";
 test("what is published has the layout that wkg and Wassette read", async (t) => {
   const [{ at }, file] = [await startRegistry(t), await example("weather")];
   const get = (what) => fetch(`http://${at}/v2/team/weather/${what}`, { headers: { accept: MANIFEST } });
-  const pushed = await publish(file, `oci://${at}/team/weather:0.1.0`);
-  const text = await (await get("manifests/0.1.0")).text();
+  const pushed = await publish(file, `oci://${at}/team/weather:0.2.0`);
+  const text = await (await get("manifests/0.2.0")).text();
   assert.equal(pushed, `${at}/team/weather@sha256:${sha256(text)}`);
 
   const { mediaType, config, layers, annotations } = JSON.parse(text);
@@ -28,7 +28,7 @@ test("what is published has the layout that wkg and Wassette read", async (t) =>
     layers.map((layer) => [layer.mediaType, layer.digest]),
     [["application/wasm", digest]],
   );
-  assert.equal(annotations["org.opencontainers.image.version"], "0.1.0");
+  assert.equal(annotations["org.opencontainers.image.version"], "0.2.0");
   const { created, component, ...rest } = await (await get(`blobs/${config.digest}`)).json();
   assert.deepEqual(rest, { architecture: "wasm", os: "wasip2", layerDigests: [digest] });
   assert.match(created, /^\d{4}-\d\d-\d\dT[\d:]{8}Z$/);
@@ -43,7 +43,7 @@ test("what is published has the layout that wkg and Wassette read", async (t) =>
   await refuses(/Nothing was published/, saved("text"), `${at}/team/weather:2`);
   await refuses(/cannot be read as WIT/, file, `${at}/team/weather:2`, "--wit", saved("text", "a.wit"));
   await refuses(/cannot be chosen/, file, pushed);
-  assert.deepEqual((await (await get("tags/list")).json()).tags, ["0.1.0"]);
+  assert.deepEqual((await (await get("tags/list")).json()).tags, ["0.2.0"]);
 
   await t.test("also behind a login", async (t) => {
     const front = await serve(t, (request, response) => {

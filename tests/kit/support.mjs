@@ -37,9 +37,3 @@ export function replaceIn(file, from, to) {
     read(file).replace(from, () => to),
   );
 }
-
-/** The fenced blocks of one language in a page of the docs. */
-export function snippets(page, language) {
-  const blocks = read(ROOT, "docs", page).matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\`$`, "gm"));
-  return [...blocks].map(([, text]) => text);
-}

@@ -158,7 +158,11 @@ test("Node-RED: a flow is imported and renamed on 2.2, and then on 4.1", async (
   // The editor takes an imported flow apart, so no write holds that text. A flow's name is sent as it was typed.
   const [toOld, proxy] = await startProxies(t, old, recent);
   const { playbook: rename } = await record({ name: "Rename a flow", start_url: toOld.url }, async (page) => {
-    await page.dblclick(".red-ui-tab-label >> text=Flow 1");
+    // The editor times the two clicks itself, so on a busy machine it may take them for single ones.
+    await until(async () => {
+      await page.dblclick(".red-ui-tab-label >> text=Flow 1");
+      return page.waitForSelector("#node-input-name", { timeout: 15_000 }).catch(() => null);
+    });
     await type(page, "#node-input-name", "Watering");
     await page.click("#node-dialog-ok");
     await page.click("#red-ui-header-button-deploy");

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { block } from "../manual/pages.mjs";
 import { after, assertStatus, IMPATIENT, run, startSite, startStudio } from "./support.mjs";
 
 function invoices(label, numbers) {
@@ -27,12 +28,10 @@ test("the rules that fired", async (t) => {
 
     const [start, { rules }] = (await explained(result)).steps;
     assert.equal(start.rules, undefined);
-    assert.deepEqual(rules.slice(0, 3), [
-      { rule: "other_record_code", element: 'button "Nudge" in "INV-9"', vetoed: 2 },
-      { rule: "reworded_name", points: 3 },
-      { rule: "same_record", points: 3 },
-    ]);
-    assert.deepEqual(rules.at(-1), { rule: "clear_lead", element: 'button "Nudge" in "INV-8"' });
+    assert.deepEqual(
+      [...rules.slice(0, 3), rules.at(-1)],
+      JSON.parse(block("matching.md#why-an-element-was-taken json")),
+    );
   });
 
   await t.test("say why a step is lost, while it waits and after it is skipped", async () => {

@@ -34,7 +34,7 @@ test("a large store", async (t) => {
     return result;
   };
 
-  await t.test("of 1,000 playbooks is listed in pages, and the newest 100 are tools", async () => {
+  await t.test("of 1,000 playbooks is listed in pages, and the newest 25 as tools", async () => {
     for (let number = 1; number < 1000; number++) {
       fs.writeFileSync(
         path.join(store, `playbooks/task_${number}.json`),
@@ -50,8 +50,9 @@ test("a large store", async (t) => {
     assert.equal(new Set(names).size, 1000);
     assert.equal((await timed("list_playbooks", () => host.call("list_playbooks", { search: "task 999" }))).total, 1);
     await timed("import_playbook", () => add(host, "Newest", flow));
-    const tools = (await host.toolNames()).filter((name) => name.startsWith("playbook_"));
-    assert.deepEqual([tools.length, tools.includes("playbook_newest")], [100, true]);
+    const all = await host.toolNames();
+    const tools = all.filter((name) => name.startsWith("playbook_"));
+    assert.deepEqual([tools.length, tools.includes("playbook_newest"), all.length < 80], [25, true, true]);
   });
 
   await t.test("of 10,000 runs drops the oldest for a new one", async () => {
@@ -72,6 +73,12 @@ test("a large store", async (t) => {
     const { total, runs } = await timed("list_runs", () => host.call("list_runs"));
     assert.deepEqual([total, runs[0].run_id], [10_000, newest.run_id]);
     assertStatus(await host.call("get_run_result", { run_id: idOf(2) }), "succeeded");
+  });
+
+  await t.test("runs a playbook by a tool that is not listed", async () => {
+    const listed = await host.toolNames();
+    const names = Array.from({ length: 30 }, (_, index) => `playbook_task_${index + 1}`);
+    assertStatus(await host.call(names.find((name) => !listed.includes(name))), "succeeded");
   });
 
   await t.test("runs a playbook of 500 steps, and pages them", async () => {

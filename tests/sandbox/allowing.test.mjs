@@ -202,7 +202,7 @@ test("a bundled plugin keeps its defaults when one more thing is allowed", async
 test("policy check warns of a key that leaves out what a plugin needs", async () => {
   const policy = `[plugins.instruckt]\nroutes.origins = ["https://shop.test"]
     [plugins.clikta]\nbrowser = { visit = ["https://shop.test"], load = "any" }
-    [plugins.playbook-replay]\nbrowser = { visit = "any", load = "any", profiles = [] }\nsecrets = {}
+    [plugins.playbook-replay]\nbrowser = { visit = "any", profiles = [] }\nsecrets = {}
     [plugins.probe]\nroutes.public = true\nbrowser = { visit = "any", script = true, destructive = "ask" }`;
   const { status, stdout, home } = await runBacklot(["policy", "check"], {
     policy,

@@ -71,7 +71,7 @@ test("a plugin that uses too much costs one failed call", async (t) => {
 
   await t.test("flooding its result", async () => {
     assert.match(await host.fail("reply", { text: "x", times: 9 << 20 }), /output limit of 8MiB/);
-    assert.match(await host.call("reply", { text: "x", times: 100_000 }), /^x{60000}\n\[Cut: /);
+    assert.match(await host.call("reply", { text: "x", times: 100_000 }), /^x{38000}$/);
     assert.equal(await host.call("reply", { text: "x", times: 3 }), "xxx");
   });
 

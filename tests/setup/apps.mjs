@@ -1,5 +1,6 @@
 // Installs the real apps that the tests run. It needs no build of Backlot, so it can go on beside one.
 
+import { installClient, PACKAGES } from "../clients/install.mjs";
 import { FRAMEWORKS, installPackages } from "../instruckt/apps.mjs";
 import { installPlainPython } from "../kit/components.mjs";
 import { installCosign } from "../kit/cosign.mjs";
@@ -20,6 +21,7 @@ async function installNodeApps() {
   for (const name of FRAMEWORKS) await installPackages(name);
   await installSuite();
   await installOffice();
+  for (const client of Object.keys(PACKAGES)) await installClient(client);
 }
 
 async function installCondaApps() {

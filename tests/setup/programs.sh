@@ -7,7 +7,8 @@ for program in ffmpeg espeak-ng pdftotext docker-registry ps git openssl nginx X
   gnome-keyring-daemon tesseract; do
   command -v "$program" >/dev/null || missing=yes
 done
+[ "$(uname)" != Linux ] || command -v ip >/dev/null || missing=yes
 command -v firefox-esr >/dev/null || command -v firefox >/dev/null || missing=yes
 [ -z "${missing:-}" ] || install "ffmpeg espeak-ng poppler-utils docker-registry procps git openssl nginx-light xvfb \
-openbox xdotool dbus gnome-keyring tesseract-ocr firefox-esr" "ffmpeg-full espeak-ng poppler distribution git nginx \
+openbox xdotool dbus gnome-keyring tesseract-ocr firefox-esr iproute2" "ffmpeg-full espeak-ng poppler distribution git nginx \
 tesseract firefox"

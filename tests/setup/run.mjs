@@ -5,9 +5,10 @@ import { finished } from "node:stream/promises";
 import { run } from "node:test";
 import { spec } from "node:test/reporters";
 
-import { tempDir } from "../support/backlot.mjs";
+import { browserPath, tempDir } from "../support/backlot.mjs";
 
 process.env.BUILT_PLUGINS = tempDir();
+process.env.FOUND_BROWSER = await browserPath();
 const files = process.argv.slice(2).map((file) => path.resolve(file));
 const seconds = new Map();
 

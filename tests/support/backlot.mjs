@@ -72,8 +72,12 @@ export const textOf = (result) => result.content.flatMap((block) => block.text ?
 /**
  * Starts `backlot mcp` with the options of `prepare`, and connects the official client, made with `clientOptions`.
  * `t` needs only `after`. `through` is a command that is given the host's, and becomes it.
+ * `equip` gets the client before it connects. Unless `impatient`, this waits until every plugin is read.
  */
-export async function startHost(t, { clientOptions, cwd, through = [], ...options } = {}) {
+export async function startHost(
+  t,
+  { clientOptions, cwd, through = [], equip, impatient, name = "tests", ...options } = {},
+) {
   const { home, project, env } = prepare(options);
   const [command, ...args] = [...through, BINARY, "mcp"];
   const transport = new StdioClientTransport({ command, args, env, cwd, stderr: "pipe" });
@@ -82,11 +86,14 @@ export async function startHost(t, { clientOptions, cwd, through = [], ...option
     stderr += chunk;
     if (process.env.BACKLOT_LOG) process.stderr.write(chunk);
   });
-  const client = new Client({ name: "tests", version: "1" }, clientOptions);
+  const client = new Client({ name, version: "1" }, clientOptions);
   t.after(() => client.close());
+  equip?.(client);
   await client.connect(transport).catch((error) => assert.fail(`${error}\n${stderr}`));
   const result = (name, args = {}, request = {}) =>
     client.callTool({ name, arguments: args }, { timeout: 180_000, ...request });
+  // A tool that does not exist is refused only once no plugin is left that might have it.
+  if (!impatient && fs.existsSync(path.join(home, "plugins"))) while (await result("-").catch(() => null));
   return {
     client,
     home,
@@ -147,6 +154,7 @@ export function runBacklot(args, { input, ...options } = {}) {
 
 /** Starts `backlot up`, and adds its `url` to what `spawnBacklot` returns. */
 export async function startUp(t, { args = [], ...options } = {}) {
+  if (options.plugins) await runBacklot(["plugin", "list"], { plugins: options.plugins });
   const up = spawnBacklot(["up", "--until-stdin-closes", ...args], options);
   const stop = () => (up.child.stdin.end(), up.done);
   t.after(stop);
@@ -253,8 +261,9 @@ export async function freePort() {
 
 let diagnosis;
 
-/** The browser that the host would launch. */
+/** The browser that the host would launch. `doctor` starts it, so the files of one run share the answer. */
 export async function browserPath() {
+  if (process.env.FOUND_BROWSER) return process.env.FOUND_BROWSER;
   const { stdout } = await (diagnosis ??= runBacklot(["doctor"]));
   return stdout.match(/^ok +browser +(.+)$/m)?.[1] ?? assert.fail(stdout);
 }

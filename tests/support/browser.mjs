@@ -26,10 +26,12 @@ export const IN_SHELL = fs.existsSync(SHELL) && !process.env.BACKLOT_BROWSER ? {
 /** Chooses the shell for every browser of this test file. */
 export const preferShell = () => Object.assign(process.env, IN_SHELL);
 
-export async function launch(t) {
+/** `without` are more of Chromium's features to disable. */
+export async function launch(t, without = []) {
   const [chromium, PROGRAM] = await Promise.all([playwright(), browserPath()]);
   const executablePath = path.join(ROOT, "tests/support/barless.sh");
-  const browser = await chromium.launch({ executablePath, env: { ...process.env, PROGRAM, BARS } });
+  const env = { ...process.env, PROGRAM, BARS: [BARS, ...without].join() };
+  const browser = await chromium.launch({ executablePath, env });
   t.after(() => browser.close());
   return browser;
 }

@@ -4,7 +4,11 @@ import assert from "node:assert/strict";
 
 import { spawnBacklot, until } from "./backlot.mjs";
 
-const TERMINAL = ["python3", "-c", "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))"];
+export const TERMINAL = [
+  "python3",
+  "-c",
+  "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))",
+];
 
 /** Runs a command, types a line once it has asked `question`, and gives how it ended. */
 export async function answer(t, args, options, question, line) {

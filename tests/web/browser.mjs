@@ -12,7 +12,9 @@ const PHONE = { width: 390, height: 800 };
 
 /** Starts `backlot up` and signs a page in. `inner` finds things in the framed page of a plugin. */
 export async function openDashboard(t, options) {
-  const browser = await launch(t);
+  // Chromium routes a click to a frame in another process by the last picture that it drew. On a busy machine, one that
+  // comes straight after a resize or a new page is lost. The frame is as sandboxed in its page's process.
+  const browser = await launch(t, ["IsolateSandboxedIframes"]);
   const up = await startDashboard(t, options);
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
   context.setDefaultTimeout(170_000);

@@ -6,6 +6,7 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 
 import { ROOT, filesHolding, tempDir, testPlugin } from "../support/backlot.mjs";
+import { audit, openDashboard } from "./browser.mjs";
 import { CALLBACK, initialize, publishEndpoint, registerClient, send, signIn, startDashboard } from "./support.mjs";
 
 const stops = [];
@@ -138,38 +139,133 @@ test("a request without S256, or for another server, goes back to the client as 
   }
 });
 
-test("a refresh replaces both tokens, and a replayed one ends the connection", async () => {
-  const [client, other] = [await registerClient(up), await registerClient(up)];
-  const first = await client.tokens(owner);
-  refused(await other.refresh(first.refresh_token), "invalid_grant");
-  const second = (await client.refresh(first.refresh_token)).json;
-  assert.deepEqual([await opens(first.access_token), await opens(second.access_token)], [401, 200]);
-  refused(await client.refresh(first.refresh_token), "invalid_grant");
-  assert.equal(await opens(second.access_token), 401);
-  refused(await client.refresh(second.refresh_token), "invalid_grant");
-});
+/** Makes it as if the grace of every traded refresh token had run out. */
+function endGrace() {
+  const file = path.join(up.home, "access/connections.json");
+  const stored = JSON.parse(fs.readFileSync(file));
+  for (const token of stored.connections.flatMap((it) => it.just_traded ?? [])) token.expires = new Date(0);
+  fs.writeFileSync(file, JSON.stringify(stored));
+}
 
-test("revoking either token ends both", async () => {
-  const client = await registerClient(up);
-  for (const kind of ["access_token", "refresh_token"]) {
-    const tokens = await client.tokens(owner);
-    assert.equal((await send(`${up.url}/oauth/revoke`, { form: { token: tokens[kind] } })).status, 200);
+/** Has each window refresh at once, and gives their new tokens, which all work. */
+async function refreshAll(client, ...windows) {
+  const answers = await Promise.all(windows.map((tokens) => client.refresh(tokens.refresh_token)));
+  for (const { status, text, json } of answers)
+    assert.deepEqual([status, await opens(json.access_token)], [200, 200], text);
+  return answers.map(({ json }) => json);
+}
+
+async function assertEnded(client, ...windows) {
+  for (const tokens of windows) {
     assert.equal(await opens(tokens.access_token), 401);
     refused(await client.refresh(tokens.refresh_token), "invalid_grant");
   }
+}
+
+test("two windows that refresh the same token both go on, each with its own", async () => {
+  const client = await registerClient(up);
+  const first = await client.tokens(owner);
+  let [one, other] = await refreshAll(client, first, first);
+  for (let round = 0; round < 3; round++) {
+    endGrace();
+    [one] = await refreshAll(client, one);
+    assert.equal(await opens(other.access_token), 200);
+  }
+  endGrace();
+  await refreshAll(client, other, one);
+});
+
+test("two windows that share one stored token go on, whichever stores its own last", async () => {
+  const client = await registerClient(up);
+  let stored = await client.tokens(owner);
+  for (const last of [0, 1, 0]) {
+    stored = (await refreshAll(client, stored, stored))[last];
+    endGrace();
+  }
+  const [one] = await refreshAll(client, stored);
+  await refreshAll(client, one);
+  assert.equal(await opens(one.access_token), 200);
+});
+
+test("a replay after the grace, or by another client, ends the connection for every window", async () => {
+  const [client, other] = [await registerClient(up), await registerClient(up)];
+  for (const replaying of [client, other]) {
+    const first = await client.tokens(owner);
+    refused(await other.refresh(first.refresh_token), "invalid_grant");
+    const windows = await refreshAll(client, first, first);
+    if (replaying === client) endGrace();
+    refused(await replaying.refresh(first.refresh_token), "invalid_grant");
+    await assertEnded(client, first, ...windows);
+  }
+});
+
+test("revoking any token of a connection ends them all", async () => {
+  for (const kind of ["access_token", "refresh_token"]) {
+    const client = await registerClient(up);
+    for (const which of [0, 1, 2]) {
+      const first = await client.tokens(owner);
+      const all = [first, ...(await refreshAll(client, first, first))];
+      assert.equal((await send(`${up.url}/oauth/revoke`, { form: { token: all[which][kind] } })).status, 200);
+      await assertEnded(client, ...all);
+    }
+  }
+});
+
+test("an app gets its code at its own scheme, and at no other address than it registered", async () => {
+  for (const redirect of [
+    "cursor://anysphere.cursor-mcp/oauth/callback",
+    "vscode://a.b/back?x=1",
+    "com.example.app:/back",
+  ]) {
+    const client = await registerClient(up, { redirect });
+    for (const change of [
+      { redirect_uri: `${redirect}/more` },
+      { redirect_uri: `x${redirect}` },
+      { response_type: "token" },
+    ]) {
+      const { status, headers } = await send(client.authorizeUrl(change));
+      assert.deepEqual([status, headers.location], [400, undefined]);
+    }
+    const { location } = (await send(await client.consentUrl(), { form: { decision: "allow" }, headers: owner }))
+      .headers;
+    assert.ok(location.startsWith(redirect), location);
+    const { json } = await client.redeem(new URL(location).searchParams.get("code"));
+    assert.equal(await opens(json.access_token), 200);
+  }
+});
+
+test("the consent page names an app's scheme, not its host, and the browser sets off for it", async (t) => {
+  const { up, page } = await openDashboard(t);
+  const redirect = `backlot-test-editor://localhost/${"back".repeat(30)}`;
+  const client = await registerClient(up, { redirect });
+  await page.goto(client.authorizeUrl());
+  const shown = await page.locator("dd").last().innerText();
+  assert.deepEqual(shown.split("\n"), ["Whichever app opens backlot-test-editor: links An app", redirect]);
+  await audit(page, "consent-app");
+  const leaving = page.waitForRequest((request) => request.url().startsWith(redirect));
+  await page.getByRole("button", { name: "Allow" }).click({ noWaitAfter: true });
+  assert.equal((await client.redeem(new URL((await leaving).url()).searchParams.get("code"))).status, 200);
 });
 
 test("a registration keeps only safe redirects, and has limits", async (t) => {
   const fresh = await startDashboard(t);
   const register = (json) => send(`${fresh.url}/oauth/register`, { json: { redirect_uris: [CALLBACK], ...json } });
-  for (const uri of ["http://app.example/back", "javascript:alert(1)", "https://app.example/#x", "back"]) {
+  for (const uri of [
+    "http://app.example/back",
+    "javascript:alert(1)",
+    "javascript://x/%0aalert(1)",
+    "data:text/html,x",
+    "file:///back",
+    "https://app.example/#x",
+    "back",
+  ]) {
     refused(await register({ redirect_uris: [uri] }), "invalid_redirect_uri");
   }
   refused(await register({ redirect_uris: Array(11).fill(CALLBACK) }), "invalid_redirect_uri");
   for (const client_name of ["x".repeat(101), "a\nb", 5])
     refused(await register({ client_name }), "invalid_client_metadata");
   refused(await register({ padding: "x".repeat(16 << 10) }), "invalid_client_metadata", 413);
-  assert.deepEqual((await register({ redirect_uris: ["editor://back", CALLBACK] })).json.redirect_uris, [CALLBACK]);
+  assert.deepEqual((await register({ redirect_uris: ["file:///back", CALLBACK] })).json.redirect_uris, [CALLBACK]);
 
   for (let waiting = 1; waiting < 100; waiting++) assert.equal((await register()).status, 201);
   refused(await register(), "temporarily_unavailable", 429);
@@ -206,5 +302,6 @@ test("version 1 of the stored files still opens", async (t) => {
   assert.equal((await send(`${old.url}/dashboard/sign-in?code=sample-link`)).status, 303);
   assert.equal((await initialize(`${old.url}/mcp`, "sample-access")).status, 200);
   const form = { grant_type: "refresh_token", client_id: "sample-client", refresh_token: "sample-refresh" };
-  assert.equal((await send(`${old.url}/oauth/token`, { form })).status, 200);
+  for (const window of ["one", "another"])
+    assert.equal((await send(`${old.url}/oauth/token`, { form })).status, 200, window);
 });

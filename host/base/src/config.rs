@@ -3,13 +3,13 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use backlot_shapes::{Error, Result};
+use crate::project::Project;
 
 /// The settings, with defaults filled in and paths made absolute. `backlot --help` describes each.
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     pub home: PathBuf,
-    pub project: PathBuf,
+    pub project: Project,
     pub port: Option<u16>,
     pub headless: Option<bool>,
     pub browser: Option<PathBuf>,
@@ -18,23 +18,11 @@ pub struct Config {
 }
 
 impl Config {
-    /// The project's folder. Some clients start their servers at the root of the disk, which is no project.
-    pub fn checked_project(&self) -> Result<&PathBuf> {
-        let project = &self.project;
-        if project.parent().is_some() && project.is_dir() {
-            return Ok(project);
-        }
-        Err(Error::unavailable(format!(
-            "{} is not a project's folder. Set BACKLOT_PROJECT to yours, in the `env` of this server's entry in the MCP client.",
-            project.display()
-        )))
-    }
-
-    /// The variables that give another process of Backlot's these settings.
+    /// The variables that give another process of Backlot's these settings. With no project, it gets a path that is none.
     pub fn variables(&self) -> Vec<(&'static str, OsString)> {
         let all = [
             ("BACKLOT_HOME", Some(self.home.clone().into())),
-            ("BACKLOT_PROJECT", Some(self.project.clone().into())),
+            ("BACKLOT_PROJECT", Some(self.project.checked().unwrap_or(self.home.join("no project")).into())),
             ("BACKLOT_CACHE", Some(self.cache.clone().into())),
             ("BACKLOT_HEADLESS", self.headless.map(|headless| headless.to_string().into())),
             ("BACKLOT_BROWSER", self.browser.clone().map(Into::into)),

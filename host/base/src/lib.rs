@@ -4,10 +4,14 @@ mod clock;
 mod config;
 mod hashes;
 pub mod platform;
+mod project;
+mod system;
 
 pub use clock::unix_milliseconds;
 pub use config::Config;
 pub use hashes::{digest, random_hex};
+pub use project::Project;
+pub use system::System;
 
 /// The configuration of a property test that tries the same cases on every run.
 #[macro_export]

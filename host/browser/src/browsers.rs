@@ -104,8 +104,16 @@ impl Browsers {
         }
         self.keeper.ports().reserve_browsers();
         let headless = self.is_headless(options);
-        let launch =
-            || Ok(Launch { program: find(&self.config)?, headless, confined: true, sealed: true, proxy: None });
+        let launch = || {
+            Ok(Launch {
+                program: find(&self.config)?,
+                headless,
+                confined: true,
+                sealed: true,
+                proxy: None,
+                trial: false,
+            })
+        };
         let folder = format!("@{}-sealed", if headless { "headless" } else { "headed" });
         self.join(&mut *self.running.lock().await, folder, launch, None).await
     }
@@ -154,7 +162,9 @@ impl Browsers {
         if let Some(browser) = running.get(&folder).or_else(lender) {
             return Ok(browser.clone());
         }
-        let launch = || Ok(Launch { program: find(&self.config)?, headless, confined, sealed: false, proxy: None });
+        let launch = || {
+            Ok(Launch { program: find(&self.config)?, headless, confined, sealed: false, proxy: None, trial: false })
+        };
         self.join(&mut running, folder, launch, (confined && profile.is_some()).then_some(gate)).await
     }
 

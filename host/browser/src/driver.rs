@@ -10,7 +10,7 @@ use backlot_gate::Gatekeeper;
 use backlot_shapes::Result;
 
 use crate::browsers::Browsers;
-use crate::process::{keeper, launch};
+use crate::process::{keeper, launch, trial};
 
 /// Chrome, Chromium or Edge, over the DevTools protocol.
 pub struct Chromium;
@@ -19,6 +19,10 @@ pub struct Chromium;
 impl Driver for Chromium {
     fn find(&self, config: &Config) -> Result<PathBuf> {
         launch::find(config)
+    }
+
+    async fn try_out(&self, config: &Config) -> Result<String> {
+        trial::run(config).await
     }
 
     fn browsers(&self, config: &Config, keeper: &Arc<Gatekeeper>) -> Box<dyn backlot_driver::Browsers> {

@@ -15,16 +15,37 @@ struct Report {
     broken: bool,
 }
 
+fn line(mark: &str, what: &str, words: &str) {
+    outln!("{mark:<8}{what:<9}{}", words.trim_end().replace('\n', &format!("\n{:17}", "")));
+}
+
 impl Report {
     /// Something that Backlot can do without.
     fn optional(&self, what: &str, finding: Finding) {
         let (mark, words) = finding.map_or_else(|missing| ("missing", missing), |found| ("ok", found));
-        outln!("{mark:<8}{what:<9}{}", words.trim_end().replace('\n', &format!("\n{:17}", "")));
+        line(mark, what, &words);
     }
 
     fn required(&mut self, what: &str, finding: Finding) {
         self.broken |= finding.is_err();
         self.optional(what, finding);
+    }
+
+    async fn browser(&mut self, config: &Config, parts: Parts) {
+        if config.browser_endpoint.is_some() {
+            return line("ok", "browser", "the one at BACKLOT_BROWSER_ENDPOINT, which was not tried");
+        }
+        let program = match parts.browser.find(config) {
+            Ok(program) => program,
+            Err(error) => return self.required("browser", Err(error.message)),
+        };
+        match parts.browser.try_out(config).await {
+            Ok(name) => line("ok", "browser", &format!("{}\n{name} started, and loaded a page", program.display())),
+            Err(error) => {
+                self.broken = true;
+                line("broken", "browser", &error.message);
+            }
+        }
     }
 
     async fn media(&self, programs: &Programs) {
@@ -53,11 +74,7 @@ pub async fn run(config: Config, parts: Parts) -> Result<i32> {
     outln!("Backlot {}", env!("CARGO_PKG_VERSION"));
     report.required("home", writable(&config.home, "BACKLOT_HOME"));
     report.optional("cache", writable(&config.cache, "BACKLOT_CACHE"));
-    let browser = match &config.browser_endpoint {
-        Some(_) => Ok("the one at BACKLOT_BROWSER_ENDPOINT".into()),
-        None => parts.browser.find(&config).map(|path| path.display().to_string()).map_err(|error| error.message),
-    };
-    report.required("browser", browser);
+    report.browser(&config, parts).await;
     report.media(&Programs::new(&config.home)).await;
     let policy = config.policy_file();
     match Runtime::new(config, parts) {
@@ -69,7 +86,8 @@ pub async fn run(config: Config, parts: Parts) -> Result<i32> {
                 "project",
                 runtime
                     .config()
-                    .checked_project()
+                    .project
+                    .checked()
                     .map(|path| path.display().to_string())
                     .map_err(|error| error.message),
             );

@@ -29,7 +29,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use backlot_base::Config;
 use backlot_runtime::Runtime;
-pub use backlot_runtime::{Bundle, Bundled, Parts};
+pub use backlot_runtime::{Bundle, Bundled, Code, Parts};
 use backlot_server::{Role, serve_http};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::Level;
@@ -63,11 +63,8 @@ enum Command {
     SignIn(sign_in::Arguments),
     /// Say what is installed, what is missing, and how to get it
     Doctor,
-    /// Add Backlot to an MCP client's configuration, with any --home, --project or --port given here
-    Setup {
-        #[arg(ignore_case = true)]
-        client: setup::Client,
-    },
+    /// Add Backlot to an MCP client's configuration, with the settings given here, or take it out again
+    Setup(setup::Arguments),
     /// Write, build, install and remove plugins
     #[command(subcommand)]
     Plugin(plugin::Command),
@@ -153,7 +150,7 @@ pub async fn run_and_exit(parts: Parts) -> ! {
 
 async fn run(parts: Parts) -> Result<i32> {
     let Cli { command, flags } = parse(parts);
-    let targets = Targets::new().with_target("backlot", flags.log).with_default(Level::ERROR);
+    let targets = Targets::new().with_target("backlot", flags.log.unwrap_or(Level::INFO)).with_default(Level::ERROR);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).without_time();
     tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(targets).init();
     let (variables, config) = (flags.to_pass_on()?, flags.into_config()?);
@@ -176,7 +173,7 @@ async fn run(parts: Parts) -> Result<i32> {
         Some(Command::KeepBrowser { profile, launch }) => Ok(parts.browser.keep(profile, &launch).await.map(|()| 0)?),
         Some(Command::RunJob) => with_runtime(config, parts, run_job::run).await,
         Some(Command::Demo) => as_guest(config, parts, demo::run).await,
-        Some(Command::Setup { client }) => setup::run(client, variables),
+        Some(Command::Setup(arguments)) => setup::run(&config, parts.bundle, arguments, variables),
         Some(Command::Doctor) => doctor::run(config, parts).await,
         Some(Command::Plugin(command)) => plugin::run(config, parts, command).await,
         Some(Command::Policy(command)) => policy::run(config, parts, command).await,

@@ -22,8 +22,6 @@ pub struct Up {
 
 pub async fn mcp(runtime: &Runtime) -> Result<i32> {
     runtime.follow_home();
-    let background = runtime.clone();
-    tokio::spawn(async move { background.web_address().origin().await.inspect_err(|error| tracing::warn!("{error}")) });
     tokio::select! {
         served = serve_stdio(runtime) => served.map(|()| 0),
         () = platform::asked_to_stop() => Ok(0),

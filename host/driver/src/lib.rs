@@ -27,6 +27,9 @@ pub trait Driver: Sync {
     /// The program that would be launched.
     fn find(&self, config: &Config) -> Result<PathBuf>;
 
+    /// Starts that program with a scratch profile, and loads a page from loopback. Gives its name and version.
+    async fn try_out(&self, config: &Config) -> Result<String>;
+
     /// The browsers of one host. This starts none.
     fn browsers(&self, config: &Config, keeper: &Arc<Gatekeeper>) -> Box<dyn Browsers>;
 

@@ -88,9 +88,12 @@ impl Audit {
         let open = || File::options().append(true).create(true).open(&self.path);
         let mut file = open().or_else(|_| fs::create_dir_all(self.path.with_file_name("")).and_then(|()| open()))?;
         file.write_all((serde_json::to_string(record)? + "\n").as_bytes())?;
-        // The lock and the second look keep two hosts from both rotating.
-        if file.metadata()?.len() > ROTATE_AT && file.try_lock().is_ok() && fs::metadata(&self.path)?.len() > ROTATE_AT
-        {
+        if file.metadata()?.len() <= ROTATE_AT {
+            return Ok(());
+        }
+        // The lock and the second look keep two hosts from both rotating. On Windows, a locked log could not be added to.
+        let lock = File::create(self.path.with_file_name("").with_extension("lock"))?;
+        if lock.try_lock().is_ok() && fs::metadata(&self.path)?.len() > ROTATE_AT {
             let old = |age| self.file(age);
             for age in (1..OLD_FILES).rev().filter(|age| old(*age).exists()) {
                 fs::rename(old(age), old(age + 1))?;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use backlot_base::platform::real_path;
 use backlot_policy::{FolderGrant, FolderPath, Need};
 use backlot_shapes::{Error, ErrorKind, Result};
 use backlot_store::{Place, Root};
@@ -14,10 +15,9 @@ impl Gate {
         let config = self.keeper().config();
         let path = match &grant.path {
             FolderPath::Absolute(path) => path.clone(),
-            FolderPath::Project(path) => config.checked_project()?.join(path),
+            FolderPath::Project(path) => self.project.checked()?.join(path),
         };
-        let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
-        if [&config.home, &config.cache].iter().any(|own| real(own).starts_with(real(&path))) {
+        if [&config.home, &config.cache].iter().any(|own| real_path(own).starts_with(real_path(&path))) {
             let what = format!("use {}, which holds Backlot's own files; grant a folder within it", path.display());
             return Err(self.deny(what));
         }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
+use backlot_base::Project;
 use backlot_policy::{BrowserGrant, Grants, Need, Permission, Writes};
 use backlot_shapes::{Error, Result};
 use backlot_store::Quota;
@@ -18,17 +19,24 @@ pub struct Gate {
     grants: Arc<Grants>,
     quota: Arc<Quota>,
     keeper: Arc<Gatekeeper>,
+    pub(super) project: Project,
 }
 
 impl Gate {
     /// The gate of a plugin that is granted nothing yet.
     pub fn new(keeper: &Arc<Gatekeeper>, plugin: &str) -> Self {
-        Self { plugin: plugin.into(), grants: Arc::default(), quota: Arc::default(), keeper: keeper.clone() }
+        let (keeper, project) = (keeper.clone(), keeper.config().project.clone());
+        Self { plugin: plugin.into(), grants: Arc::default(), quota: Arc::default(), keeper, project }
     }
 
     /// The same plugin under other grants.
     pub fn with_grants(&self, grants: Grants) -> Self {
         Self { grants: Arc::new(grants), ..self.clone() }
+    }
+
+    /// The same, with the project's folders in this one.
+    pub fn within(self, project: &Project) -> Self {
+        Self { project: project.clone(), ..self }
     }
 
     pub fn keeper(&self) -> &Gatekeeper {

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use backlot_base::{System, platform};
 use serde_json::Value;
 
 pub use crate::sdk::Language;
@@ -91,8 +92,23 @@ fn python(folder: &Path) -> Result<Vec<u8>> {
     componentize(tool)
 }
 
+/// The commands that may be Python 3, the best first.
+fn pythons(system: System) -> &'static [&'static [&'static str]] {
+    match system {
+        System::Linux | System::Macos => &[&["python3"], &["python"]],
+        System::Windows => &[&["py", "-3"], &["python"], &["python3"]],
+    }
+}
+
+/// The first Python that runs. Windows and macOS each come with one that only offers to install it.
 fn python_in(folder: &Path) -> Result<Command> {
-    program(&["python3", "python"], "Python 3", folder)
+    let runs = |words: &&&[&str]| {
+        let asked =
+            program(words, "Python 3", folder).map(|mut it| it.arg("--version").stdout(Stdio::piped()).output());
+        matches!(asked, Ok(Ok(answer)) if answer.status.success() && answer.stdout.starts_with(b"Python 3"))
+    };
+    let words = pythons(System::CURRENT).iter().find(runs).context("No Python 3 that runs was found. Install it.")?;
+    program(words, "Python 3", folder)
 }
 
 fn javascript(folder: &Path) -> Result<Vec<u8>> {
@@ -110,9 +126,11 @@ fn javascript(folder: &Path) -> Result<Vec<u8>> {
     componentize(tool)
 }
 
-fn program(names: &[&str], package: &str, folder: &Path) -> Result<Command> {
-    let found = names.iter().find_map(|name| which::which(name).ok());
-    let mut command = Command::new(found.with_context(|| format!("{} was not found. Install {package}.", names[0]))?);
+/// The command of a program's name and its first arguments.
+fn program(words: &[&str], package: &str, folder: &Path) -> Result<Command> {
+    let found = platform::find_program(words[0]);
+    let mut command = Command::new(found.with_context(|| format!("{} was not found. Install {package}.", words[0]))?);
+    command.args(&words[1..]).env("PATH", platform::search_path());
     command.current_dir(folder).stdin(Stdio::null()).stdout(std::io::stderr());
     Ok(command)
 }
@@ -140,4 +158,15 @@ fn componentize(mut tool: Command) -> Result<Vec<u8>> {
 /// Says what takes time. A build goes on though nobody reads that.
 fn tell(words: impl Display) {
     writeln!(std::io::stderr(), "{words}").ok();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_has_python_through_its_launcher() {
+        let first = [System::Linux, System::Macos, System::Windows].map(|system| pythons(system)[0].join(" "));
+        assert_eq!(first, ["python3", "python3", "py -3"]);
+    }
 }

@@ -11,6 +11,7 @@ mod overlay;
 mod plan;
 mod programs;
 mod render;
+mod sapi;
 mod speech;
 mod workshop;
 

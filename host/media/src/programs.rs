@@ -4,20 +4,57 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
+use backlot_base::System;
 use backlot_base::platform::find_program;
 use backlot_shapes::media::Abilities;
 use backlot_shapes::{Error, OrError, Result};
 use tokio::process::Command;
 
+use super::sapi;
 use super::speech::{Engine, Voice};
 
-const INSTALL_FFMPEG: &str = if cfg!(target_os = "macos") {
-    "brew install ffmpeg-full"
-} else if cfg!(windows) {
-    "winget install Gyan.FFmpeg"
-} else {
-    "sudo apt install ffmpeg"
+const INSTALL_FFMPEG: &str = match System::CURRENT {
+    System::Linux => "sudo apt install ffmpeg",
+    System::Macos => "brew install ffmpeg-full",
+    System::Windows => "winget install Gyan.FFmpeg",
 };
+
+/// The best first. Homebrew's plain ffmpeg cannot draw text, and the one that can is put on no `PATH`.
+fn ffmpeg_names(system: System, homebrew: Option<&str>) -> Vec<String> {
+    let usual: &[&str] = match system {
+        System::Linux => &["/home/linuxbrew/.linuxbrew"],
+        System::Macos => &["/opt/homebrew", "/usr/local"],
+        System::Windows => &[],
+    };
+    let kegs = homebrew.iter().chain(usual).map(|prefix| format!("{prefix}/opt/ffmpeg-full/bin/ffmpeg"));
+    kegs.chain(["ffmpeg".into()]).collect()
+}
+
+/// The best first.
+fn engines(system: System) -> &'static [Engine] {
+    match system {
+        System::Linux => &[Engine::Piper, Engine::Espeak],
+        System::Macos => &[Engine::Piper, Engine::Say, Engine::Espeak],
+        System::Windows => &[Engine::Piper, Engine::Sapi, Engine::Espeak],
+    }
+}
+
+/// How a system has Python's virtual environments.
+struct Venv {
+    maker: &'static str,
+    scripts: &'static str,
+    /// What its shell wants before a program's quoted path.
+    call: &'static str,
+}
+
+impl Venv {
+    fn on(system: System) -> Self {
+        match system {
+            System::Linux | System::Macos => Self { maker: "python3", scripts: "bin", call: "" },
+            System::Windows => Self { maker: "py -3", scripts: "Scripts", call: "& " },
+        }
+    }
+}
 
 /// Where the media programs of this machine are looked for.
 pub struct Programs {
@@ -48,13 +85,17 @@ impl Programs {
         Self { home: home.into() }
     }
 
-    /// The ffmpeg that `BACKLOT_FFMPEG` names, or the one on the path.
+    /// The ffmpeg that `BACKLOT_FFMPEG` names, or the best that is installed.
     pub fn ffmpeg(&self) -> Result<Ffmpeg> {
         let missing = |name| {
             format!("A video needs ffmpeg, and {name} was not found. Run `{INSTALL_FFMPEG}`, or set BACKLOT_FFMPEG.")
         };
-        let name = variable("BACKLOT_FFMPEG").unwrap_or_else(|| "ffmpeg".into());
-        find_program(&name).map(Ffmpeg).ok_or_else(|| Error::unavailable(missing(&name)))
+        let given = variable("BACKLOT_FFMPEG");
+        let found = match &given {
+            Some(name) => find_program(name),
+            None => ffmpeg_names(System::CURRENT, variable("HOMEBREW_PREFIX").as_deref()).iter().find_map(find_program),
+        };
+        found.map(Ffmpeg).ok_or_else(|| Error::unavailable(missing(given.as_deref().unwrap_or("ffmpeg"))))
     }
 
     /// As [`Programs::ffmpeg`], once it has said that it can draw text and encode H.264.
@@ -72,7 +113,7 @@ impl Programs {
         Err(Error::unavailable(format!("The ffmpeg at {path} {fault}. {advice}.")))
     }
 
-    /// The best voice for a language: Piper's, else that of `say`, else espeak-ng's. `BACKLOT_SPEECH` picks one.
+    /// The best voice for a language: Piper's, else the system's own, else espeak-ng's. `BACKLOT_SPEECH` picks one.
     pub async fn voice(&self, language: &str) -> Result<Voice> {
         let language = if language.is_empty() { "en".into() } else { language.to_lowercase().replace('_', "-") };
         let is_part = |part: &str| (2..=8).contains(&part.len()) && part.chars().all(|c| c.is_ascii_alphanumeric());
@@ -80,13 +121,14 @@ impl Programs {
             return Err(Error::invalid(format!("{language:?} is not a language code, such as en or pt-BR.")));
         }
         let engines = match variable("BACKLOT_SPEECH").map(|name| name.to_lowercase()).as_deref() {
-            None => vec![Engine::Piper, Engine::Say, Engine::Espeak],
+            None => engines(System::CURRENT).to_vec(),
             Some("piper") => vec![Engine::Piper],
             Some("say") => vec![Engine::Say],
+            Some("sapi") => vec![Engine::Sapi],
             Some("espeak-ng") => vec![Engine::Espeak],
             Some("none") => return Err(Error::unavailable("Speech is turned off by BACKLOT_SPEECH=none.")),
             Some(other) => {
-                let message = format!("BACKLOT_SPEECH is {other:?}. Set it to piper, say, espeak-ng or none.");
+                let message = format!("BACKLOT_SPEECH is {other:?}. Set it to piper, say, sapi, espeak-ng or none.");
                 return Err(Error::unavailable(message));
             }
         };
@@ -112,13 +154,18 @@ impl Programs {
                 (program, self.piper_voices())
             }
             Engine::Say => {
-                let program = find_program("say").filter(|_| cfg!(target_os = "macos"))?;
+                let program = find_program("say").filter(|_| System::CURRENT == System::Macos)?;
                 // The list is alphabetical and begins with novelties; the system's own voice is the better English one.
                 if language.starts_with("en") {
                     return Some(Voice { engine, program, name: String::new() });
                 }
                 let listed = answer_of(&program, &["-v", "?"]).await.ok()?;
                 (program, say_voices(&String::from_utf8_lossy(&listed.stdout)))
+            }
+            Engine::Sapi => {
+                let program = find_program("powershell")?;
+                let listed = answer_of(&program, &sapi::LIST).await.ok()?;
+                (program, sapi::voices(&String::from_utf8_lossy(&listed.stdout)))
             }
             Engine::Espeak => {
                 let program = find_program("espeak-ng")?;
@@ -135,7 +182,7 @@ impl Programs {
     }
 
     fn piper_scripts(&self) -> PathBuf {
-        self.home.join("piper").join(if cfg!(windows) { "Scripts" } else { "bin" })
+        self.home.join("piper").join(Venv::on(System::CURRENT).scripts)
     }
 
     /// The locale and the path of each model in the home's `voices` folder.
@@ -153,10 +200,11 @@ impl Programs {
     /// The commands that install Piper and an English voice where they are looked for.
     pub fn piper_commands(&self) -> [String; 3] {
         let quoted = |path: PathBuf| format!("\"{}\"", path.display());
-        let python = quoted(self.piper_scripts().join("python"));
+        let Venv { maker, call, .. } = Venv::on(System::CURRENT);
+        let python = format!("{call}{}", quoted(self.piper_scripts().join("python")));
         let voices = quoted(self.home.join("voices"));
         [
-            format!("python3 -m venv {}", quoted(self.home.join("piper"))),
+            format!("{maker} -m venv {}", quoted(self.home.join("piper"))),
             format!("{python} -m pip install piper-tts"),
             format!("{python} -m piper.download_voices en_US-ljspeech-medium --download-dir {voices}"),
         ]
@@ -195,6 +243,21 @@ fn say_voices(listing: &str) -> Vec<(String, String)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn homebrews_full_ffmpeg_comes_before_the_one_on_the_path() {
+        let keg = |prefix| format!("{prefix}/opt/ffmpeg-full/bin/ffmpeg");
+        assert_eq!(ffmpeg_names(System::Macos, None), [keg("/opt/homebrew"), keg("/usr/local"), "ffmpeg".into()]);
+        assert_eq!(ffmpeg_names(System::Linux, Some("/brew"))[0], keg("/brew"));
+        assert_eq!(ffmpeg_names(System::Windows, None), ["ffmpeg"]);
+    }
+
+    #[test]
+    fn each_system_has_its_own_voice_and_python() {
+        let systems = [System::Linux, System::Macos, System::Windows];
+        assert_eq!(systems.map(|system| engines(system)[1]), [Engine::Espeak, Engine::Say, Engine::Sapi]);
+        assert_eq!(systems.map(|system| Venv::on(system).maker), ["python3", "python3", "py -3"]);
+    }
 
     #[test]
     fn a_voice_of_the_very_locale_outranks_one_of_its_language() {

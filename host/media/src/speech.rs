@@ -7,13 +7,14 @@ use backlot_shapes::media::{MAX_SCENES, MAX_TEXT, Spoken};
 use backlot_shapes::{Error, OrError, Result};
 use tokio::process::Command;
 
-use super::Workshop;
 use super::captions::one_line;
+use super::{Workshop, sapi};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     Piper,
     Say,
+    Sapi,
     Espeak,
 }
 
@@ -32,6 +33,7 @@ impl Display for Voice {
                 write!(formatter, "piper {}", Path::new(&self.name).file_stem().unwrap_or_default().display())
             }
             Engine::Say => formatter.write_str(format!("say {}", self.name).trim_end()),
+            Engine::Sapi => write!(formatter, "sapi {}", self.name),
             Engine::Espeak => write!(formatter, "espeak-ng {}", self.name),
         }
     }
@@ -69,13 +71,14 @@ impl Voice {
 
     async fn speak_alone(&self, workshop: &Workshop, number: usize, line: &str) -> Result<()> {
         let mut command = Command::new(&self.program);
-        if !self.name.is_empty() {
+        if self.engine != Engine::Sapi && !self.name.is_empty() {
             command.args(["-v", &self.name]);
         }
         match self.engine {
             Engine::Say => {
                 command.args(["--file-format=WAVE", "--data-format=LEI16@22050", "-o", "line.wav", "-f", "-"])
             }
+            Engine::Sapi => command.args(sapi::SPEAK).env(sapi::VOICE, &self.name),
             _ => command.args(["-s", "160", "-b", "1", "-w", "line.wav", "--stdin"]),
         };
         workshop.run(&mut command, line).await?;
@@ -105,7 +108,7 @@ impl Voice {
     }
 }
 
-/// All three engines take `[[…]]` as phonemes or commands, and espeak-ng also obeys control characters.
+/// Piper, `say` and espeak-ng take `[[…]]` as phonemes or commands, and espeak-ng also obeys control characters.
 fn speakable(text: &str) -> String {
     one_line(text).replace('[', "(").replace(']', ")")
 }

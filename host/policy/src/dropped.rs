@@ -28,7 +28,9 @@ pub fn dropped(text: &str, default: &str) -> Result<Vec<Dropped>> {
         for key in ["browser", "routes", "folders", "secrets"] {
             let own = entries.get(&plugin).and_then(|entry| entry.get(key)?.as_table()).filter(|own| !own.is_empty());
             let Some((own, default)) = own.zip(default.get(key).and_then(toml::Value::as_table)) else { continue };
-            let is_needed = |part: &str| !OPTIONAL.contains(&format!("{key}.{part}").as_str());
+            // A `load` that is left out is `visit`.
+            let is_implied = |part: &str| part == "load" && own.get("visit") == default.get("load");
+            let is_needed = |part: &str| !OPTIONAL.contains(&format!("{key}.{part}").as_str()) && !is_implied(part);
             found.extend(default.iter().filter(|(part, _)| !own.contains_key(*part) && is_needed(part)).map(
                 |(part, value)| Dropped {
                     plugin: plugin.clone(),

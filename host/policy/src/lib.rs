@@ -1,7 +1,7 @@
 //! The policy: parsing and matching, with no I/O.
 
 pub mod address;
-mod document;
+pub mod document;
 mod dropped;
 pub mod edit;
 mod environment;

@@ -1,6 +1,7 @@
 //! From the text of a policy to each plugin's [`Grants`].
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
@@ -20,6 +21,8 @@ use super::{BrowserGrant, FolderGrant, FolderPath, Grants, Limits, OriginList, O
 pub struct Policy {
     grants: BTreeMap<String, Grants>,
     pub signatures: Signatures,
+    /// The variables that the entries of enabled plugins refer to, set or not.
+    pub variables: BTreeSet<String>,
 }
 
 impl Policy {
@@ -38,13 +41,18 @@ impl Policy {
         for (name, keys) in written_entries(text)? {
             written.entry(name).or_default().extend(keys);
         }
-        let grants = entries.into_iter().map(|(name, entry)| {
-            let written = written.remove(&name).unwrap_or_default();
-            let grants = Resolver { environment, settings: Map::new() }.grants(entry, written);
-            grants.with_context(|| format!("In [plugins.{name}]")).map(|grants| (name, grants))
-        });
+        let (mut grants, mut variables) = (BTreeMap::new(), BTreeSet::new());
+        for (name, entry) in entries {
+            let (written, named) = (written.remove(&name).unwrap_or_default(), RefCell::default());
+            let resolved = Resolver { environment, settings: Map::new(), variables: &named }.grants(entry, written);
+            let resolved = resolved.with_context(|| format!("In [plugins.{name}]"))?;
+            if !resolved.disabled {
+                variables.extend(named.take());
+            }
+            grants.insert(name, resolved);
+        }
         let signatures = file.signatures.resolve(environment).context("In [signatures]")?;
-        Ok(Self { grants: grants.collect::<Result<_>>()?, signatures })
+        Ok(Self { grants, signatures, variables })
     }
 
     /// What a plugin is granted, whether or not it asks.
@@ -79,6 +87,8 @@ pub(super) fn written_entries(text: &str) -> Result<BTreeMap<String, toml::Table
 struct Resolver<'a> {
     environment: &'a Environment<'a>,
     settings: Map<String, Value>,
+    /// Those that the entry has referred to so far.
+    variables: &'a RefCell<Vec<String>>,
 }
 
 impl Resolver<'_> {
@@ -120,6 +130,7 @@ impl Resolver<'_> {
 
     /// Returns the value, and where it came from.
     fn find(&self, lookup: &Lookup) -> Option<(String, String)> {
+        self.variables.borrow_mut().extend_from_slice(&lookup.env.0);
         let variable = lookup.env.0.iter().find_map(|name| {
             (self.environment.variable)(name).filter(|value| !value.is_empty()).map(|value| (value, name.clone()))
         });
@@ -175,6 +186,7 @@ impl Resolver<'_> {
     }
 
     fn secret(&self, name: String, secret: file::Secret, http: &Origins) -> Result<SecretGrant> {
+        self.variables.borrow_mut().extend_from_slice(&secret.env.0);
         let header = self.optional(&secret.header)?;
         let kind = secret.kind;
         if header.is_some() && kind != SecretKind::Plain {

@@ -6,13 +6,14 @@ use anyhow::Context;
 use backlot_policy::{Environment, Policy};
 use backlot_shapes::{Descriptor, Error, Result};
 
-use crate::plugin::check_plugin_name;
+use crate::plugin::{Code, check_plugin_name};
 
 /// A plugin inside the binary, with its default policy entry.
 pub struct Bundled {
     pub name: &'static str,
+    /// Of the component.
     pub sha256: &'static str,
-    pub component: &'static [u8],
+    pub code: Code,
     pub descriptor: &'static str,
     pub policy: &'static str,
 }

@@ -26,7 +26,7 @@ pub use bundle::{Bundle, Bundled};
 pub use call::{Call, Person};
 pub use jobs::{Handover, Job, Jobs};
 pub use loader::drop_ins::{SIZE_LIMIT, plugin_files};
-pub use plugin::{Binary, Plain, Plugin};
+pub use plugin::{Binary, Code, Plain, Plugin};
 pub use registry::{Lineup, Skipped};
 pub use runtime::{Parts, Runtime};
 pub use web_address::WebAddress;

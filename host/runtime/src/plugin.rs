@@ -14,17 +14,26 @@ use crate::signatures::{Key, Keys};
 /// How many calls of one plugin run at once, and as many requests to its routes. The rest wait their turn.
 const AT_ONCE: usize = 32;
 
+/// The form in which a plugin is inside the binary.
+#[derive(Clone, Copy)]
+pub enum Code {
+    Component(&'static [u8]),
+    /// What wasmtime made of the component during the build. Nothing else may be put here, since it is run unchecked.
+    Compiled(&'static [u8]),
+}
+
 /// Where a binary's bytes are.
 #[derive(Clone)]
 pub enum Source {
-    Bundled(&'static [u8]),
+    Bundled(Code),
     File(PathBuf),
 }
 
 impl Source {
     pub(crate) fn read(&self) -> std::io::Result<Vec<u8>> {
         match self {
-            Self::Bundled(bytes) => Ok(bytes.to_vec()),
+            Self::Bundled(Code::Component(bytes)) => Ok(bytes.to_vec()),
+            Self::Bundled(Code::Compiled(_)) => Err(std::io::Error::other("only its machine code is at hand")),
             Self::File(path) => std::fs::read(path),
         }
     }
@@ -35,6 +44,9 @@ impl Source {
 pub struct Plain {
     /// The exported functions that are no tools, each with the reason.
     pub left_out: Vec<String>,
+    /// So it has no store, and can change only what the policy grants.
+    #[serde(default)]
+    pub imports_only_wasi: bool,
 }
 
 /// A component, which is compiled or loaded from the cache when it is first run.

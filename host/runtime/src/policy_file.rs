@@ -28,7 +28,7 @@ pub fn update(runtime: &Runtime, change: impl FnOnce(&str) -> Result<String>) ->
     let after = change(&before)?;
     runtime.bundle().parse_policy(&after, &path)?;
     if after != before {
-        let path = path.canonicalize().unwrap_or(path);
+        let path = backlot_base::platform::real_path(&path);
         backlot_store::replace_file(&path, after.as_bytes())
             .with_context(|| format!("{} cannot be written", path.display()))?;
     }

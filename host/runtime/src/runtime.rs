@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use backlot_base::Config;
 use backlot_driver::{Browsers, Driver};
@@ -12,6 +13,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use serde_json::{Map, Value};
 use tokio::sync::watch;
+use tokio::time::timeout;
 
 use crate::asking::Asking;
 use crate::bindings::exported::routes;
@@ -25,6 +27,15 @@ use crate::registry::{Lineup, Registry};
 use crate::sandbox::{Engine, Services, exports};
 use crate::tools::{Offer, reply};
 use crate::web_address::WebAddress;
+
+/// How long a client's request waits for a plugin to be compiled. The call's own time comes after that.
+const COMPILE_PATIENCE: Duration = Duration::from_secs(20);
+
+fn still_compiling(what: &str) -> Error {
+    Error::unavailable(format!(
+        "{what} is still being compiled for this machine, which is done once. Nothing was run. Call again in a moment."
+    ))
+}
 
 /// What the binary brings.
 #[derive(Clone, Copy)]
@@ -87,15 +98,33 @@ impl Runtime {
         &self.services.web_address
     }
 
-    /// The plugins under the policy as it is on disk now. The first call waits until all are read.
+    /// The plugins under the policy as it is on disk now. The first call waits until all are read, or in a host that
+    /// [follows the home](Self::follow_home), for as long as a client does.
     pub fn lineup(&self) -> BoxFuture<'_, Arc<Lineup>> {
         self.loader.lineup().boxed()
     }
 
     /// Follows the policy, the plugins folder and the catalog for as long as the process lasts.
     pub fn follow_home(&self) {
-        let loader = self.loader.clone();
-        tokio::spawn(async move { loader.follow_home().await });
+        tokio::spawn(self.loader.clone().follow_home());
+    }
+
+    /// For a client that would sooner do without a plugin that is still being compiled than wait longer for the rest.
+    pub fn wait_for_plugins_at_most(&self, patience: Duration) {
+        self.loader.wait_at_most(patience);
+    }
+
+    /// Waits for the files that are being read from the plugins folder, for as long as a client can.
+    pub fn until_all_are_read(&self) -> BoxFuture<'_, Result<()>> {
+        timeout(COMPILE_PATIENCE, self.loader.until_scanned())
+            .map(|read| read.map_err(|_| still_compiling("A new plugin")))
+            .boxed()
+    }
+
+    async fn until_compiled(&self, plugin: &Plugin) -> Result<()> {
+        // A failure is met again by the call, which logs it.
+        let linked = timeout(COMPILE_PATIENCE, self.services.engine.linked(&plugin.binary)).await;
+        linked.map(drop).map_err(|_| still_compiling(&plugin.name))
     }
 
     /// Marked as changed whenever the tools, prompts or resources may have.
@@ -122,19 +151,21 @@ impl Runtime {
         .boxed()
     }
 
-    /// As [`Self::call_tool`], with any outcome made into a reply that every client takes.
+    /// As [`Self::call_tool`], with any outcome made into a reply. Its text may still need [pages](reply::paged).
     pub fn call_tool_for_client<'a>(
         &'a self,
         tool: &'a Offer,
         arguments: Map<String, Value>,
-        call: Call,
+        mut call: Call,
     ) -> BoxFuture<'a, Reply> {
         async move {
             let can_ask = call.person.is_some();
-            let mut reply = match self.call_tool(tool, arguments, call).await {
-                Ok(reply) => reply::fit(reply).await.unwrap_or_else(reply::failure),
-                Err(error) => reply::failure(error),
+            call.context.text_limit = Some(reply::TEXT_LIMIT);
+            let answer = async {
+                self.until_compiled(&tool.plugin).await?;
+                reply::fit(self.call_tool(tool, arguments, call).await?).await
             };
+            let mut reply = answer.await.unwrap_or_else(reply::failure);
             let notice = (!can_ask).then(|| self.asking().notice_for(&tool.plugin.name)).flatten();
             reply.content.extend(notice.map(|text| Content::Text { text }));
             reply
@@ -151,6 +182,7 @@ impl Runtime {
     ) -> BoxFuture<'a, Result<Vec<PromptMessage>>> {
         async move {
             let (arguments, call) = (prompt.check(arguments)?, prompt.addressed(call));
+            self.until_compiled(&prompt.plugin).await?;
             exports::get_prompt(&self.services, &prompt.plugin, &prompt.info.name, &arguments, call).await
         }
         .boxed()
@@ -162,7 +194,11 @@ impl Runtime {
         uri: &'a str,
         call: Call,
     ) -> BoxFuture<'a, Result<Vec<ResourceContent>>> {
-        exports::read_resource(&self.services, plugin, uri, call).boxed()
+        async move {
+            self.until_compiled(plugin).await?;
+            exports::read_resource(&self.services, plugin, uri, call).await
+        }
+        .boxed()
     }
 
     pub fn handle_route<'a>(

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
+use backlot_base::System;
 use backlot_policy::Size;
 use backlot_shapes::{Error, Result};
 use cap_std::ambient_authority;
@@ -200,24 +201,29 @@ impl Place {
 
     /// Adds to a file's end, or leaves it as it was.
     pub async fn append(&self, data: Vec<u8>, durable: bool) -> Result<()> {
-        self.change("written", move |place| {
-            let (folder, name) = place.prepare(data.len() as u64, false)?;
-            if place.metadata()?.is_some_and(|metadata| !metadata.is_file()) {
-                return Err(io::Error::other("it is not a file"));
-            }
-            // Windows can neither lock nor shorten a file that is open only for appending.
-            let mut file = folder.open_with(name, OpenOptions::new().write(true).create(true))?.into_std();
-            file.lock()?;
-            let length = file.seek(io::SeekFrom::End(0))?;
-            let written = file.write_all(&data).and_then(|()| if durable { file.sync_data() } else { Ok(()) });
-            if written.is_err() {
-                file.set_len(length)?;
-            } else if durable && length == 0 {
-                sync_folder(&folder);
-            }
-            written
-        })
-        .await
+        self.change("written", move |place| place.append_on(System::CURRENT, &data, durable)).await
+    }
+
+    fn append_on(&self, system: System, data: &[u8], durable: bool) -> io::Result<()> {
+        let (folder, name) = self.prepare(data.len() as u64, false)?;
+        if self.metadata()?.is_some_and(|metadata| !metadata.is_file()) {
+            return Err(io::Error::other("it is not a file"));
+        }
+        // Windows can neither lock nor shorten a file that is open only for appending.
+        let open = |name: &Path| folder.open_with(name, OpenOptions::new().write(true).create(true));
+        let mut file = open(name)?.into_std();
+        // A lock there keeps readers out too, so it is on a file that nobody reads.
+        let beside = (system == System::Windows).then(|| open(Path::new(&format!("{}appending", name::RESERVED))));
+        let beside = beside.transpose()?.map(cap_std::fs::File::into_std);
+        beside.as_ref().unwrap_or(&file).lock()?;
+        let length = file.seek(io::SeekFrom::End(0))?;
+        let written = file.write_all(data).and_then(|()| if durable { file.sync_data() } else { Ok(()) });
+        if written.is_err() {
+            file.set_len(length)?;
+        } else if durable && length == 0 {
+            sync_folder(&folder);
+        }
+        written
     }
 
     /// Moves this to another place under the same root.
@@ -259,5 +265,25 @@ impl Place {
     pub async fn stat(&self) -> Result<Option<Entry>> {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         self.run("read", |place| Ok(place.metadata()?.map(|metadata| Entry::new(name, &metadata)))).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn only_windows_locks_a_file_beside_the_one_that_it_adds_to() {
+        for (system, files) in [(System::Linux, 1), (System::Macos, 1), (System::Windows, 2)] {
+            let folder = tempfile::tempdir().unwrap();
+            let root = Root::new(folder.path());
+            let append = || root.at("log").unwrap().append_on(system, b"ab", false).unwrap();
+            std::thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| (0..50).for_each(|_| append())))));
+            assert_eq!(fs::read(folder.path().join("log")).unwrap(), b"ab".repeat(400));
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), files);
+            assert_eq!(root.at("").unwrap().listing().unwrap().len(), 1);
+        }
     }
 }

@@ -26,12 +26,22 @@ impl ProfileFolder {
         &self.folder
     }
 
-    pub fn data(&self) -> PathBuf {
-        self.folder.join("data")
+    /// Where it is there, this leads to the folder that holds the browser's own files, since a snap cannot reach ours.
+    pub fn snap_link(&self) -> PathBuf {
+        self.folder.join("snap")
     }
 
-    pub fn downloads(&self) -> PathBuf {
-        self.folder.join("downloads")
+    fn browser_files(&self) -> PathBuf {
+        fs::read_link(self.snap_link()).unwrap_or_else(|_| self.folder.clone())
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.browser_files().join("data")
+    }
+
+    /// Holds what the browser downloads, and the copies that it is to upload, until it closes.
+    pub fn transfers(&self) -> PathBuf {
+        self.browser_files().join("downloads")
     }
 
     pub fn running_file(&self) -> PathBuf {

@@ -31,5 +31,7 @@ fn put_in_place(mut draft: NamedTempFile, path: &Path, content: &[u8], durable: 
     if durable {
         draft.as_file().sync_all()?;
     }
-    Ok(draft.persist(path).map(drop)?)
+    // On Windows, `persist` cannot replace a file that somebody is reading, and this can.
+    let (_, draft) = draft.keep()?;
+    fs::rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft)))
 }

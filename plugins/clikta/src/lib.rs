@@ -34,6 +34,10 @@ use backlot_sdk::Plugin;
 fn plugin() -> Plugin {
     let plugin = Plugin::new("clikta")
         .about(env!("CARGO_PKG_DESCRIPTION"))
+        .instructions(
+            "For a demo, guide, tutorial or video of a web app: clikta_start_recording, do the task with clikta_click, \
+             clikta_type and clikta_act, each with a note, then clikta_finish_recording.",
+        )
         .visit("any")
         .profile(session::PROFILE)
         .http("any")

@@ -109,7 +109,10 @@ impl Phrases {
                 }
             }
             StepAction::Check { checked, .. } => named(if *checked { "check" } else { "uncheck" }, ""),
-            StepAction::Press { keys } => self.say("press", &[&keys.replace("ControlOrMeta", "Ctrl")]),
+            StepAction::Press { keys } => {
+                let shortcut = if backlot_sdk::context().macos { "Cmd" } else { "Ctrl" };
+                self.say("press", &[&keys.replace(backlot_flow::keys::SHORTCUT, shortcut)])
+            }
             StepAction::Drag { to, .. } => named("drag", &label(&to.element)),
             StepAction::Upload { .. } => named("upload", ""),
             StepAction::Scroll { .. } => self.say("scroll", &[]),

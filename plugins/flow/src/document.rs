@@ -23,12 +23,13 @@ pub const VERSION: u32 = 3;
 pub const MAX_STEPS: usize = 1000;
 /// The longest that a flow's text may be.
 pub const MAX_BYTES: usize = 8 << 20;
-/// A longer text would be cut in a tool's reply.
-const REPLY_BYTES: usize = 55_000;
+/// For the other fields of an export's reply.
+const BESIDE_CONTENT: usize = 2000;
 
-/// An exported document as the text that an import takes, unless that is too long for a reply.
-pub fn for_reply(document: &impl Serialize) -> Option<String> {
-    Some(json::encode(document)).filter(|text| json::encode(text).len() < REPLY_BYTES)
+/// An exported document as the text that an import takes, unless that is too long for a reply of `limit` bytes.
+pub fn for_reply(document: &impl Serialize, limit: Option<usize>) -> Option<String> {
+    let size = |text: &String| json::encode(&json::encode(text)).len() + BESIDE_CONTENT;
+    Some(json::encode(document)).filter(|text| limit.is_none_or(|limit| size(text) <= limit))
 }
 
 /// A task in a browser.

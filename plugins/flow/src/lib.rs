@@ -18,6 +18,7 @@ mod fixtures;
 mod following;
 mod json;
 pub mod judge;
+pub mod keys;
 mod lessons;
 pub mod matcher;
 mod nesting;

@@ -8,7 +8,7 @@ use crate::note::{Intent, Severity, Status};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 pub struct Filter {
-    /// Only this page: a path such as /cart, or a URL.
+    /// A path such as /cart, or a URL.
     pub page: Option<String>,
     pub severity: Option<Severity>,
     pub intent: Option<Intent>,

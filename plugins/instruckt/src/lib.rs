@@ -24,23 +24,26 @@ use backlot_sdk::Command;
 use backlot_sdk::prelude::*;
 
 fn plugin() -> Plugin {
-    let list = "Lists the unresolved annotations, oldest first: notes that a person pinned on elements of their app.";
-    let wait = "Waits for annotations, edits and answers that you have not read yet, and returns them at once. \
-                Call it in a loop to work through notes as they come.";
-    let compare = "Shows an annotated element as it was and as it is now. Check your fix with it before you resolve.";
-    let reply = "Asks or tells the person something about an annotation. It stays pending, and their answer comes \
-                 through wait_for_annotations.";
-    let annotate = "Opens a page of the person's app in a browser window with the annotation widget in it.";
+    let list = "Lists the unresolved annotations, oldest first: notes that a person pinned on their app.";
+    let wait = "Waits for annotations, edits and answers that you have not read. Call it in a loop.";
+    let compare = "Shows an annotated element as it was and as it is now, to check a fix.";
+    let reply = "Writes to the person under an annotation. Answers come through wait_for_annotations.";
+    let annotate = "Opens a page of the person's app in a window, for them to pin notes on.";
+    let harmless = |tool: Tool| tool.destructive(false).open_world(false);
 
     Plugin::new("instruckt")
-        .about("Notes pinned on a running page reach the coding agent, with a picture and context.")
+        .instructions(
+            "When the user speaks of notes, annotations or feedback that they pinned on their app: get_all_pending, fix \
+             each, check it with compare_annotation, then resolve it.",
+        )
+        .about("Notes pinned on a running page reach the coding agent.")
         .with(Tool::new("get_all_pending", list, tools::get_all_pending).read_only())
         .with(Tool::new("get_screenshot", "Returns an annotation's picture.", tools::get_screenshot).read_only())
-        .tool("resolve", "Marks an annotation as done, which removes its marker from the page.", tools::resolve)
+        .with(harmless(Tool::new("resolve", "Marks an annotation as done, and removes its marker.", tools::resolve)))
         .with(Tool::new("wait_for_annotations", wait, tools::wait_for_annotations).read_only())
-        .tool("reply_to_annotation", reply, tools::reply_to_annotation)
-        .tool("compare_annotation", compare, proof::compare_annotation)
-        .tool("annotate", annotate, window::annotate)
+        .with(harmless(Tool::new("reply_to_annotation", reply, tools::reply_to_annotation)))
+        .with(harmless(Tool::new("compare_annotation", compare, proof::compare_annotation)))
+        .with(Tool::new("annotate", annotate, window::annotate).destructive(false))
         .command(
             Command::new("annotate", "Open a page and pin notes on it for your agent", "annotate").positional("url"),
         )

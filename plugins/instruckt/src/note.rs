@@ -6,7 +6,6 @@
 use backlot_sdk::prelude::*;
 use serde_json::Map;
 
-/// What the person wants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Intent {
@@ -17,7 +16,6 @@ pub enum Intent {
     Approve,
 }
 
-/// How much it matters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {

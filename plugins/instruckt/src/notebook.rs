@@ -36,6 +36,10 @@ pub fn location() -> Result<String> {
     store::locate(file())
 }
 
+pub fn exists() -> Result<bool> {
+    Ok(store::stat(file())?.is_some())
+}
+
 /// A token that changes whenever the notes do. Take it before reading them.
 pub fn version() -> Result<String> {
     store::version(file())

@@ -23,9 +23,8 @@ const CANNOT_TELL: &str = "No element of the freshly loaded page can be told to 
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Compare {
-    /// The annotation's id.
     id: String,
-    /// The page, if it is no longer at the annotation's url.
+    /// If the page has moved.
     url: Option<String>,
 }
 

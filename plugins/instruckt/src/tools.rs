@@ -18,15 +18,13 @@ const TIME_TO_ANSWER: Duration = Duration::from_secs(3);
 pub struct Pending {
     #[serde(flatten)]
     filter: Filter,
-    /// Go on after the annotation with this id.
     after: Option<String>,
-    /// At most this many. By default, as many as fit.
     #[schemars(range(min = 1))]
     limit: Option<usize>,
 }
 
 pub fn get_all_pending(args: Pending) -> Result<Reply> {
-    Inbox::open(|inbox| {
+    let reply = Inbox::open(|inbox| {
         notebook::read(|document| {
             let start = match args.after.as_deref().map(Id::parse).transpose()? {
                 Some(id) => document.find("id", id.as_str()).ok_or_else(|| id.unknown())?.0 + 1,
@@ -47,12 +45,20 @@ pub fn get_all_pending(args: Pending) -> Result<Reply> {
             };
             Ok(explained(listing, &more))
         })
+    })?;
+    // The notes may be in another project than the one that the client has named.
+    Ok(match notebook::exists()? {
+        true => reply,
+        false => reply.and(Reply::text(format!(
+            "No note was ever pinned in this project: there is no {}.",
+            notebook::location()?
+        ))),
     })
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Wait {
-    /// How long to wait: 25 by default and at most.
+    /// 25 by default and at most.
     wait_seconds: Option<f64>,
 }
 
@@ -119,7 +125,6 @@ fn explained(listing: Listing, more: &str) -> Reply {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Which {
-    /// The annotation's id.
     id: String,
 }
 
@@ -138,7 +143,6 @@ pub fn get_screenshot(args: Which) -> Result<Reply> {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Resolve {
-    /// The annotation's id.
     id: String,
     /// What you changed, for the person to read.
     summary: Option<String>,
@@ -168,9 +172,7 @@ pub fn resolve(args: Resolve) -> Result<Reply> {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Message {
-    /// The annotation's id.
     id: String,
-    /// Plain text, shown in the widget.
     text: String,
 }
 

@@ -67,9 +67,17 @@ export function describePlace({ elements: [element, ...others], selection = "", 
 export async function addSources(place, elements) {
   // A note goes out even where the page's style sheets cannot be made sense of.
   const reading = rulesOf(elements[0]).catch(() => []);
-  const [rules, framework, ...others] = await Promise.all([reading, ...elements.map(frameworkOf)]);
+  const [rules] = await Promise.all([reading, addComponents(place, elements)]);
+  if (rules.length && place.context) place.context.css_rules = rules;
+}
+
+/**
+ * @param {Place} place
+ * @param {Element[]} elements
+ */
+export async function addComponents(place, elements) {
+  const [framework, ...others] = await Promise.all(elements.map(frameworkOf));
   const { context = {} } = Object.assign(place, { framework });
-  if (rules.length) context.css_rules = rules;
   context.elements?.forEach(
     (other, index) => (other.framework = others[index] && { ...others[index], used_in: undefined }),
   );

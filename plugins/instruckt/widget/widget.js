@@ -119,6 +119,7 @@ export class Widget {
   follow() {
     this.markers.place();
     this.outlines.place();
+    this.panel?.follow?.();
     if (this.panel)
       placeBeside(
         this.panel.element,

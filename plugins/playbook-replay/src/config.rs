@@ -34,7 +34,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             keep_runs: 10_000,
-            max_tools: 100,
+            max_tools: 25,
             patience_seconds: 10.0,
             pause_minutes: 30.0,
             batch_at_once: 1,

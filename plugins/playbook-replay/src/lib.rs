@@ -22,6 +22,10 @@ use backlot_sdk::{Command, Plugin};
 fn plugin() -> Plugin {
     let plugin = Plugin::new("playbook-replay")
         .about(env!("CARGO_PKG_DESCRIPTION"))
+        .instructions(
+            "To repeat a task in a web app, or read data from one: look in list_playbooks, which has more than are listed \
+             as tools, and run_task or run_batch. If there is none, start_recording lets the user show it once.",
+        )
         .visit("any")
         .profile(config::PROFILE)
         .profile("*")

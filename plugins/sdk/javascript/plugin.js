@@ -14,6 +14,9 @@ import { Reply, reply } from "./replies.js";
  * @property {Record<string, object>} [properties] A JSON Schema for each argument.
  * @property {string[]} [required] The arguments that a call must give.
  * @property {boolean} [readOnly] Tells clients that it changes nothing.
+ * @property {boolean} [destructive] Whether it may delete or overwrite something. Unless it says, it may.
+ * @property {boolean} [openWorld] Whether it deals with sites or people outside. Unless it says, the grants do.
+ * @property {boolean} [idempotent] A second call with the same arguments changes nothing more.
  * @property {(input: any) => unknown} run It may be async. It returns a `reply`, or what is one block of that.
  */
 
@@ -21,6 +24,7 @@ import { Reply, reply } from "./replies.js";
  * @typedef {object} Definition
  * @property {string} name
  * @property {string} description One sentence on what it is for.
+ * @property {string} [instructions] When and how to use its tools, for a model, in up to 600 characters.
  * @property {string} [version]
  * @property {Given<Asks>} [asks] The grants that it wants. It gets what it both asks for and is granted.
  * @property {Record<string, Tool>} tools By name.
@@ -40,11 +44,14 @@ export const context = () => JSON.parse(currentContext);
  * @param {Definition} definition
  */
 export function plugin({ tools, jobs = [], ...descriptor }) {
-  const listed = Object.entries(tools).map(([name, { description, properties = {}, required = [], readOnly }]) => ({
+  const listed = Object.entries(tools).map(([name, { description, properties = {}, required = [], ...hints }]) => ({
     name,
     description,
     input_schema: { type: "object", properties, required },
-    read_only: readOnly,
+    read_only: hints.readOnly,
+    destructive: hints.destructive,
+    open_world: hints.openWorld,
+    idempotent: hints.idempotent,
   }));
   const twice = jobs.find(({ kind }, index) => jobs.findIndex((job) => job.kind === kind) < index);
   if (twice) throw new Error(`There are two jobs of the kind "${twice.kind}".`);

@@ -29,12 +29,17 @@ pub fn without_nulls(mut object: Value) -> Value {
     object
 }
 
-/// The first of the items that fit in so many bytes of JSON, and at least one: a page of a list.
+/// The bytes that JSON takes as a reply's text, where its quotes and backslashes are escaped once more.
+pub fn size_in_reply(json: &str) -> usize {
+    json.len() + json.matches(['"', '\\']).count()
+}
+
+/// The first of the items that fit in so many bytes of a reply, and at least one: a page of a list.
 pub fn fitting(items: impl IntoIterator<Item = Value>, bytes: usize) -> Vec<Value> {
     let mut used = 0;
     let fits = |item: &Value| {
         let is_first = used == 0;
-        used += encode(item).len();
+        used += size_in_reply(&encode(item)) + 1;
         is_first || used <= bytes
     };
     items.into_iter().take_while(fits).collect()

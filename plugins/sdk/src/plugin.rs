@@ -57,6 +57,24 @@ impl Tool {
         self
     }
 
+    /// Tells clients whether the tool may delete or overwrite something. Unless this says, they are told that it may.
+    pub fn destructive(mut self, may_be: bool) -> Self {
+        self.info.destructive = Some(may_be);
+        self
+    }
+
+    /// Tells clients whether the tool deals with sites or people outside. Unless this says, the plugin's grants do.
+    pub fn open_world(mut self, deals: bool) -> Self {
+        self.info.open_world = Some(deals);
+        self
+    }
+
+    /// Tells clients that a second call with the same arguments changes nothing more.
+    pub fn idempotent(mut self) -> Self {
+        self.info.idempotent = true;
+        self
+    }
+
     /// Keeps the tool from MCP clients. It serves a [`Command`] or `backlot call`.
     pub fn hidden(mut self) -> Self {
         self.info.hidden = true;
@@ -139,6 +157,12 @@ impl Plugin {
     /// Says in one sentence what the plugin is for.
     pub fn about(mut self, description: &str) -> Self {
         self.descriptor.description = description.into();
+        self
+    }
+
+    /// Tells a model when and how to use the tools, in up to 600 characters.
+    pub fn instructions(mut self, text: &str) -> Self {
+        self.descriptor.instructions = text.into();
         self
     }
 

@@ -9,7 +9,9 @@ export default {
     pages: html`<form onsubmit="event.preventDefault(); done(this.a.value, this.b.value, this.c.checked)">
       <label>Title <input name="a" autofocus></label><label>Owner <input name="b"></label>
       <label><input type="checkbox" name="c"> Urgent</label><button>Add task</button></form>`,
-    async show({ keyboard }) {
+    async show(page) {
+      const { keyboard } = page;
+      await page.locator("[autofocus]:focus").waitFor();
       await keyboard.type("Fix rooof");
       for (const key of ["Backspace", "Backspace", "f", "Tab"]) await keyboard.press(key);
       await keyboard.type("Ops");

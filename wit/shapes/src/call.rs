@@ -38,8 +38,14 @@ pub struct Context {
     /// `person.ask` can reach somebody.
     #[serde(skip_serializing_if = "crate::is_default")]
     pub can_ask: bool,
+    /// The host is on macOS, where Cmd is the key for shortcuts.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub macos: bool,
     /// The milliseconds after which the host ends it.
     pub time_limit: u64,
+    /// For an MCP client's call: the bytes of text in one result, with JSON's escapes. The host pages a longer reply.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub text_limit: Option<usize>,
     /// The names of the granted secrets that are for pages, whether or not they have a value.
     #[serde(skip_serializing_if = "crate::is_default")]
     pub page_secrets: Vec<String>,

@@ -17,6 +17,9 @@ pub struct Descriptor {
     pub version: String,
     /// One sentence on what it is for.
     pub description: String,
+    /// When and how to use its tools, for a model, in up to 600 characters.
+    #[serde(skip_serializing_if = "is_default")]
+    pub instructions: String,
     /// The grants that it wants. It gets what it both asks for and is granted.
     pub asks: Asks,
     /// Its tools.
@@ -107,6 +110,18 @@ pub struct ToolInfo {
     /// It changes nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub read_only: bool,
+    /// Whether it may delete or overwrite something, and not only add. Unless it says, clients are told that it may.
+    #[serde(skip_serializing_if = "is_default")]
+    pub destructive: Option<bool>,
+    /// Whether it deals with sites or people outside. Unless it says, it does if its plugin is granted the network.
+    #[serde(skip_serializing_if = "is_default")]
+    pub open_world: Option<bool>,
+    /// A second call with the same arguments changes nothing more.
+    #[serde(skip_serializing_if = "is_default")]
+    pub idempotent: bool,
+    /// MCP clients can call it by its name, and it takes no place in their list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unlisted: bool,
     /// It serves a command or `backlot call`, and MCP clients neither see it nor can call it.
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: bool,

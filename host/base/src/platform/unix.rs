@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use std::net::TcpStream;
 use std::os::fd::{FromRawFd, RawFd};
 use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use tokio::process::Command;
@@ -32,11 +32,9 @@ pub fn has_display() -> bool {
     cfg!(target_os = "macos") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
-/// Where browsers are installed, apart from the `PATH`.
-pub fn browser_locations() -> Vec<PathBuf> {
-    let bundles = ["Google Chrome", "Chromium", "Microsoft Edge"];
-    let bundled = bundles.map(|name| format!("/Applications/{name}.app/Contents/MacOS/{name}").into());
-    bundled.into_iter().chain(["/opt/google/chrome/chrome".into()]).collect()
+/// Makes a link that leads to a folder.
+pub fn link_folder(folder: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(folder, link)
 }
 
 /// Makes a folder, and those above it, that only this user can enter.

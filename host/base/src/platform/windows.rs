@@ -1,7 +1,7 @@
 //! Windows.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 
 use tokio::process::Command;
@@ -28,15 +28,9 @@ pub fn has_display() -> bool {
     true
 }
 
-/// Where browsers are installed, apart from the `PATH`.
-pub fn browser_locations() -> Vec<PathBuf> {
-    let roots = ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"].map(std::env::var_os);
-    let programs = [
-        r"Google\Chrome\Application\chrome.exe",
-        r"Chromium\Application\chrome.exe",
-        r"Microsoft\Edge\Application\msedge.exe",
-    ];
-    programs.iter().flat_map(|program| roots.iter().flatten().map(move |root| Path::new(root).join(program))).collect()
+/// Makes a link that leads to a folder.
+pub fn link_folder(folder: &Path, link: &Path) -> io::Result<()> {
+    std::os::windows::fs::symlink_dir(folder, link)
 }
 
 /// Makes a folder, and those above it. It inherits the access rules of the user's own folders.

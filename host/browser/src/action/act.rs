@@ -109,6 +109,7 @@ impl Turn<'_> {
 
     async fn request_for(&self, action: &Action, target: &Target) -> Result<Request> {
         let with = |need| Request { offset: self.options.offset, ..Request::new(target, need) };
+        let system = self.family.chrome.system;
         let pressing = |Chord { key, held }| {
             let held = held | self.tab.input.held().modifiers;
             let sets_off = matches!(key.name.as_str(), "Enter" | " ") || held & keyboard::ALT != 0;
@@ -118,8 +119,10 @@ impl Turn<'_> {
             Action::Click { .. } | Action::MouseDown => with("click"),
             Action::Choose { options } => Request { options: options.clone(), ..with("choose") },
             Action::Check { .. } => with("check"),
-            Action::Press { keys } => pressing(Chord::parse(keys)?),
-            Action::KeyDown { key } | Action::KeyUp { key } => pressing(Chord { key: Key::parse(key)?, held: 0 }),
+            Action::Press { keys } => pressing(Chord::parse(keys, system)?),
+            Action::KeyDown { key } | Action::KeyUp { key } => {
+                pressing(Chord { key: Key::parse(key, system)?, held: 0 })
+            }
             Action::Scroll { .. } if *target == Target::focused() => {
                 let size = across_documents(|| async { View::top(self.tab).await?.viewport().await }).await?;
                 Request::new(&Target::point(size.width / 2.0, size.height / 2.0), "hover")
@@ -147,9 +150,9 @@ impl Turn<'_> {
                 Err(Error::invalid(format!("The {} is cleared by choosing another.", named(element))))
             }
             (Action::Choose { .. } | Action::Check { .. }, _) => self.click(aimed, Button::Left, 1).await,
-            (Action::Press { keys }, _) => self.press(&Chord::parse(keys)?).await,
-            (Action::KeyDown { key }, _) => self.hold_key(&Key::parse(key)?, true).await,
-            (Action::KeyUp { key }, _) => self.hold_key(&Key::parse(key)?, false).await,
+            (Action::Press { keys }, _) => self.press(keys).await,
+            (Action::KeyDown { key }, _) => self.hold_key(key, true).await,
+            (Action::KeyUp { key }, _) => self.hold_key(key, false).await,
             (Action::MouseDown, _) => self.hold_button(point, true).await,
             (Action::MouseUp, _) => self.hold_button(point, false).await,
             (Action::Scroll { x, y }, _) if *x == 0.0 && *y == 0.0 => Ok(()),

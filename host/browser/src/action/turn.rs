@@ -54,8 +54,10 @@ impl Drop for Turn<'_> {
 impl<'a> Turn<'a> {
     /// Waits for the tab's earlier actions to end.
     pub async fn take(family: &'a Family, tab: &'a Arc<Tab>, options: &'a ActOptions) -> Result<Self> {
-        let modifiers =
-            options.modifiers.iter().try_fold(0, |all, name| keyboard::modifier(name).map(|bit| all | bit))?;
+        let modifiers = options
+            .modifiers
+            .iter()
+            .try_fold(0, |all, name| keyboard::modifier(name, family.chrome.system).map(|bit| all | bit))?;
         let exclusive = tab.input.reserve().await;
         let approvals = tab.update(|state| std::mem::take(&mut state.approvals));
         tab.check_open()?;

@@ -24,15 +24,17 @@ fn key_events(events: Vec<Value>) -> impl Iterator<Item = (&'static str, Value)>
 }
 
 impl Turn<'_> {
-    pub async fn press(&self, chord: &Chord) -> Result<()> {
-        let held = self.tab.input.held().modifiers;
-        self.send(key_events(chord.events(held))).await
+    pub async fn press(&self, keys: &str) -> Result<()> {
+        let (held, system) = (self.tab.input.held().modifiers, self.family.chrome.system);
+        self.send(key_events(Chord::parse(keys, system)?.events(held, system))).await
     }
 
     /// Holds a key down, or lets it go.
-    pub async fn hold_key(&self, key: &Key, down: bool) -> Result<()> {
+    pub async fn hold_key(&self, key: &str, down: bool) -> Result<()> {
+        let system = self.family.chrome.system;
+        let key = Key::parse(key, system)?;
         let modifiers = self.tab.input.hold_modifiers(key.bit(), down);
-        self.send(key_events(vec![key.event(down, modifiers)])).await
+        self.send(key_events(vec![key.event(down, modifiers, system)])).await
     }
 
     pub async fn fill(&mut self, request: &Request, text_for: impl Fn(&Aimed) -> Result<String>) -> Result<()> {
@@ -116,9 +118,9 @@ impl Turn<'_> {
             if !aimed.view.ask::<bool>("hasKeyboard", Value::Null).await? {
                 break;
             }
-            self.press(&Chord::parse("ControlOrMeta+a")?).await?;
+            self.press("ControlOrMeta+a").await?;
             if let Some(keys) = keys {
-                self.press(&Chord::parse("Backspace")?).await?;
+                self.press("Backspace").await?;
                 for letter in keys.chars() {
                     tokio::time::sleep(KEY_PAUSE).await;
                     self.type_keys(&letter.to_string()).await?;
@@ -157,7 +159,8 @@ impl Turn<'_> {
         if let Some(limit) = typing.limit.filter(|limit| *limit > 1 && text.encode_utf16().count() > *limit) {
             return refuse(format!("takes at most {limit} characters"));
         }
-        let chord = |name| Chord::parse(name).map(|chord| key_events(chord.events(0)));
+        let system = self.family.chrome.system;
+        let chord = |name| Chord::parse(name, system).map(|chord| key_events(chord.events(0, system)));
         let mut events = Vec::new();
         match append {
             false if typing.multiline => events.extend(chord("ControlOrMeta+a")?),
@@ -170,14 +173,14 @@ impl Turn<'_> {
         self.send(events).await?;
         let is_document = typing.editor.is_some_and(|editor| editor == "code" || text.contains('\n'));
         if is_document && !text.is_empty() && self.paste(aimed, text).await? {
-            return self.press(&Chord::parse("Shift")?).await;
+            return self.press("Shift").await;
         }
         self.type_keys(text).await
     }
 
     /// Types at the caret.
     pub async fn type_keys(&self, text: &str) -> Result<()> {
-        let mut events = Vec::new();
+        let (mut events, system) = (Vec::new(), self.family.chrome.system);
         // Enter and Tab would do more than type, and a key event cannot carry an emoji.
         let has_key = |(_, letter): &(usize, char)| !letter.is_control() && letter.len_utf16() == 1;
         let keyed = text.char_indices().rev().take_while(has_key).take(MOST_KEYS).last();
@@ -185,10 +188,10 @@ impl Turn<'_> {
         if !pasted.is_empty() {
             events.push(("Input.insertText", json!({ "text": pasted })));
             // A page that listens only to keys still hears that the text is there.
-            events.extend(key_events(Chord::parse("Shift")?.events(0)).filter(|_| keyed.is_empty()));
+            events.extend(key_events(Chord::parse("Shift", system)?.events(0, system)).filter(|_| keyed.is_empty()));
         }
         for key in keyed.chars().map(Key::typing) {
-            events.extend(key_events(Chord { key, held: 0 }.events(0)));
+            events.extend(key_events(Chord { key, held: 0 }.events(0, system)));
         }
         self.tab.update(|state| state.traffic.set_typing(true));
         self.send(events).await.inspect(|()| self.tab.update(|state| state.traffic.set_typing(false)))
@@ -207,7 +210,7 @@ impl Turn<'_> {
                 break;
             }
             distance = (wanted - now).abs();
-            self.press(&Chord::parse(if now < wanted { more } else { less })?).await?;
+            self.press(if now < wanted { more } else { less }).await?;
         }
         Ok(())
     }

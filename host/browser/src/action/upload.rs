@@ -31,9 +31,10 @@ pub async fn upload(
     if !family.chrome.local {
         return Err(Error::unavailable("The browser of BACKLOT_BROWSER_ENDPOINT cannot read this machine's files."));
     }
+    tokio::fs::create_dir_all(&family.chrome.transfers).await?;
     let mut paths = Vec::new();
     for (name, file) in files {
-        let folder = TempDir::with_prefix("backlot-upload-")?;
+        let folder = TempDir::with_prefix_in("upload-", &family.chrome.transfers)?;
         let mut copy = tokio::fs::File::create(folder.path().join(&name)).await?;
         tokio::io::copy(&mut tokio::fs::File::from_std(file), &mut copy).await.or_failed(format_args!("{name}"))?;
         paths.push(folder.path().join(name));

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::Instant;
 
-use super::keyboard::Chord;
 use super::settle::Input;
 use super::turn::{SETTLING_TIME, Turn};
 use super::typing::rejected;
@@ -101,7 +100,7 @@ impl Turn<'_> {
                     self.after_move(control, if types { Input::Other } else { Input::Search }).await
                 }
                 Ok(Move::Press { keys }) => {
-                    self.press(&Chord::parse(&keys)?).await?;
+                    self.press(&keys).await?;
                     self.after_move(control, Input::Other).await
                 }
             };

@@ -60,6 +60,14 @@ pub trait Listener: Send + Sync + 'static {
     fn disconnected(&self);
 }
 
+/// For a connection that only sends commands.
+pub struct Deaf;
+
+impl Listener for Deaf {
+    fn event(&self, _: &Session, _: Event) {}
+    fn disconnected(&self) {}
+}
+
 struct Command {
     method: &'static str,
     params: Value,

@@ -3,4 +3,4 @@
 mod connection;
 pub mod world;
 
-pub use connection::{Event, Fields, Listener, REPLACED, Session, ended};
+pub use connection::{Deaf, Event, Fields, Listener, REPLACED, Session, ended};

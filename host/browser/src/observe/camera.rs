@@ -8,8 +8,9 @@ use std::time::Duration;
 use backlot_shapes::browser::{Contents, Format, PdfOptions, Picture, PictureOptions, Rect};
 use backlot_shapes::{Error, OrError, Result};
 use base64::prelude::*;
+use futures::FutureExt;
 use serde_json::{Value, json};
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
 
 use super::contents;
 use super::locate::{Request, aim};
@@ -20,6 +21,8 @@ use crate::tab::state::State;
 use crate::tab::view::{View, across_documents, ask_all};
 
 const TARGET_PATIENCE: Duration = Duration::from_secs(3);
+/// With no graphics card, one screen of a long table can take longer to draw than a page gets to answer.
+const DRAWING_TIME: Duration = Duration::from_secs(30);
 
 /// What the browser is asked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -86,7 +89,8 @@ impl Camera {
                 let is_gone =
                     |state: &State| state.top().world.as_ref().is_none_or(|it| it.unique != views[0].world.unique);
                 let reply = tokio::select! {
-                    reply = tab.patiently(tab.session.call(method, params)) => reply?,
+                    reply = tab.session.call(method, params) => reply.or_else(|error| tab.check_open().and(Err(error)))?,
+                    Err(error) = while_drawing(tab, &views[0]) => return Err(error),
                     () = tab.until(is_gone) => return Err(Error::new(REPLACED, "The page has another document.")),
                 };
                 let shown = match before {
@@ -143,6 +147,18 @@ impl Camera {
             self.while_masked(tab, Product::Print, |_| Ok(("Page.printToPDF", request.clone()))).await?;
         BASE64_STANDARD.decode(reply.text("data")).or_failed("The browser's PDF cannot be read")
     }
+}
+
+/// Fails when a picture is no longer worth waiting for. A page that answers meanwhile is not hung, and is left to run.
+async fn while_drawing(tab: &Tab, top: &View) -> Result<()> {
+    let end = Instant::now() + DRAWING_TIME;
+    while Instant::now() < end {
+        tab.patiently(sleep(Duration::from_secs(1)).map(Ok)).await?;
+        top.ask::<Value>("title", Value::Null).await?;
+    }
+    Err(Error::timeout(format!(
+        "The page runs, but the browser did not draw it within {DRAWING_TIME:?}. Try again, or show less of it at once."
+    )))
 }
 
 fn size_of(base64: &str) -> anyhow::Result<(u32, u32)> {

@@ -59,7 +59,7 @@ impl Downloads {
         let request = match self.chrome.attached && self.context.is_none() {
             true => json!({ "behavior": "default", "eventsEnabled": true }),
             false => {
-                json!({ "behavior": "allowAndName", "eventsEnabled": true, "downloadPath": self.chrome.downloads })
+                json!({ "behavior": "allowAndName", "eventsEnabled": true, "downloadPath": self.chrome.transfers })
             }
         };
         self.tell_browser("Browser.setDownloadBehavior", request);
@@ -89,7 +89,7 @@ impl Downloads {
     }
 
     pub async fn finish_own(&self, id: &str, content: Result<Vec<u8>>) {
-        let folder = self.chrome.downloads.clone();
+        let folder = self.chrome.transfers.clone();
         let path = folder.join(id);
         let write = move || {
             fs::create_dir_all(folder).ok()?;
@@ -105,7 +105,7 @@ impl Downloads {
         if !matches!(self.stages.borrow().get(id), Some(Stage::Running)) {
             return;
         }
-        let path = params["filePath"].as_str().map_or_else(|| self.chrome.downloads.join(id), PathBuf::from);
+        let path = params["filePath"].as_str().map_or_else(|| self.chrome.transfers.join(id), PathBuf::from);
         match params.text("state") {
             "completed" => self.set(id, Stage::Done(path)),
             "canceled" => self.set(id, Stage::Failed("it was cancelled, or the server hung up")),
@@ -140,7 +140,7 @@ impl Downloads {
 impl Drop for Downloads {
     fn drop(&mut self) {
         for id in self.stages.borrow().keys() {
-            let _ = fs::remove_file(self.chrome.downloads.join(id));
+            let _ = fs::remove_file(self.chrome.transfers.join(id));
         }
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use backlot_base::System;
 use backlot_gate::proxy::Proxy;
 use backlot_gate::{Gate, Ports};
 use backlot_policy::address;
@@ -48,7 +49,10 @@ pub struct Chrome {
     pub local: bool,
     /// No write leaves it.
     pub sealed: bool,
-    pub downloads: PathBuf,
+    /// The system whose keys its pages expect, which for an attached browser may not be this one.
+    pub system: System,
+    /// A folder that both it and the host can reach, for downloads and uploads.
+    pub transfers: PathBuf,
     /// The proxy that the whole profile goes through.
     pub proxy: Option<Proxy>,
     /// Whatever is closing a tab holds a receiver of this.
@@ -64,12 +68,12 @@ impl Chrome {
         let scratch = TempDir::with_prefix("backlot-downloads-")?;
         let connecting = async {
             let socket = endpoint.socket().await?;
-            connect(&socket, &wiring).await.map(|root| (root, address::is_local_url(&socket)))
+            let root = connect(&socket, &wiring).await?;
+            user_agent(&root).await.map(|name| (root, system_of(&name), address::is_local_url(&socket)))
         };
         let connected = tokio::time::timeout(ATTACHING_TIME, connecting).await;
-        let (root, local) =
+        let (root, system, local) =
             connected.map_err(|late| endpoint.unreachable(late))?.map_err(|error| endpoint.unreachable(error))?;
-        let downloads = scratch.path().into();
         Ok(Self {
             root,
             // Nobody watches the further browsers of a pool.
@@ -78,7 +82,8 @@ impl Chrome {
             attached: true,
             local,
             sealed: false,
-            downloads,
+            system,
+            transfers: scratch.path().into(),
             proxy: None,
             closing: watch::Sender::default(),
             ledger: wiring.ledger,
@@ -110,8 +115,7 @@ impl Chrome {
                 let launch = Launch { proxy: proxy.as_ref().map(Proxy::port), ..launch()? };
                 let root = connect(&profile.start(&launch).await?.endpoint, &wiring).await?;
                 if !launch.headless {
-                    let version = root.call("Browser.getVersion", json!({})).await?;
-                    note_user_agent(&profile.folder.data(), version.text("userAgent"))?;
+                    note_user_agent(&profile.folder.data(), &user_agent(&root).await?)?;
                 }
                 (root, launch, proxy)
             }
@@ -119,8 +123,8 @@ impl Chrome {
         if launch.sealed {
             seal::pause_all(&root).await?;
         }
+        let system = system_of(&user_agent(&root).await?);
         wiring.ledger.swap_share(Some(share));
-        let downloads = profile.folder.downloads();
         Ok(Self {
             root,
             visible: !launch.headless,
@@ -128,7 +132,8 @@ impl Chrome {
             attached: false,
             local: true,
             sealed: launch.sealed,
-            downloads,
+            system,
+            transfers: profile.folder.transfers(),
             proxy,
             closing: watch::Sender::default(),
             ledger: wiring.ledger,
@@ -237,4 +242,17 @@ async fn connect(endpoint: &Url, wiring: &Wiring<'_>) -> Result<Session> {
     let tabs = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter });
     root.call("Target.setAutoAttach", tabs).await?;
     Ok(root)
+}
+
+async fn user_agent(root: &Session) -> Result<String> {
+    Ok(root.call("Browser.getVersion", json!({})).await?.text("userAgent").into())
+}
+
+/// Pages tell it the same way, and so does the recorder.
+fn system_of(user_agent: &str) -> System {
+    match user_agent {
+        name if name.contains("Mac OS") => System::Macos,
+        name if name.contains("Windows") => System::Windows,
+        _ => System::Linux,
+    }
 }

@@ -13,14 +13,15 @@ use backlot_base::platform;
 use backlot_shapes::{Error, OrError, Result};
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::process::{Child, ChildStderr};
+use tokio::process::Child;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use url::Url;
 
 use super::launch::{Launch, forget_pages};
 use super::profile::{CLOSING_TIME, Profile, Running};
-use crate::cdp::{Event, Listener, Session};
+use super::{diagnosis, snap};
+use crate::cdp::{Deaf, Session};
 
 const STARTING_TIME: Duration = Duration::from_secs(22);
 
@@ -30,14 +31,17 @@ pub async fn keep(profile: PathBuf, launch: &str) -> Result<()> {
     let keeping = profile.folder.lock_file("keeper")?;
     keeping.lock()?;
     let launch: Launch = serde_json::from_str(launch)?;
-    let mut browser = spawn(&profile, &launch).inspect_err(|error| report(Err(error)))?;
+    let trial = launch.trial;
+    let mut browser = spawn(&profile, &launch).inspect_err(|error| {
+        tidy(&profile, trial);
+        report(Err(error));
+    })?;
     let id = browser.id().expect("it has not been waited for");
-    let output = browser.stderr.take().expect("the output is piped");
 
-    let running = announce(&profile, launch, output).await;
-    report(running.as_ref());
+    let running = announce(&profile, launch, &mut browser).await;
     let mut last_host = None;
-    if let Ok(running) = running {
+    if let Ok(running) = &running {
+        report(Ok(running));
         tokio::select! {
             _ = browser.wait() => {}
             hosts = last_host_gone(profile.folder.lock_file("hosts")?) => {
@@ -48,11 +52,25 @@ pub async fn keep(profile: PathBuf, launch: &str) -> Result<()> {
     }
     platform::kill_tree(id);
     let _ = browser.wait().await;
-    let _ = fs::remove_file(profile.folder.running_file());
-    let _ = fs::remove_dir_all(profile.folder.downloads());
-    forget_pages(&profile.folder.data());
+    tidy(&profile, trial);
     drop((keeping, last_host));
-    Ok(())
+    // Only now, so that whoever hears of a failure finds nothing left of it.
+    running.map(drop).inspect_err(|error| report(Err(error)))
+}
+
+/// Removes what is not to outlast the browser.
+fn tidy(profile: &Profile, trial: bool) {
+    let folder = &profile.folder;
+    let _ = fs::remove_file(folder.running_file());
+    let _ = fs::remove_dir_all(folder.transfers());
+    forget_pages(&folder.data());
+    if profile.is_nameless() {
+        snap::remove_files(folder);
+    }
+    // The host would do it, unless it was interrupted.
+    if trial {
+        let _ = fs::remove_dir_all(folder.path());
+    }
 }
 
 /// The host that asked may be gone already, which is no reason to stop.
@@ -62,6 +80,8 @@ fn report(result: Result<&Running, &Error>) {
 
 fn spawn(profile: &Profile, launch: &Launch) -> Result<Child> {
     let _ = fs::remove_file(profile.folder.running_file());
+    snap::make_reachable(&profile.folder, &launch.program)
+        .or_failed("The browser is a snap, and its profile cannot be put in ~/snap")?;
     // No browser has this folder, since we hold its lock. A mark left under another host name would still stop one.
     let _ = fs::remove_file(profile.folder.data().join("SingletonLock"));
     let mut command = launch.command(&profile.folder.data()).or_failed("The browser's profile cannot be written")?;
@@ -71,31 +91,21 @@ fn spawn(profile: &Profile, launch: &Launch) -> Result<Child> {
 }
 
 /// Waits for the browser to say where it listens, and tells the other hosts.
-async fn announce(profile: &Profile, launch: Launch, output: ChildStderr) -> Result<Running> {
-    let mut lines = BufReader::new(output).split(b'\n');
+async fn announce(profile: &Profile, launch: Launch, browser: &mut Child) -> Result<Running> {
+    let mut lines = BufReader::new(browser.stderr.take().expect("the output is piped")).split(b'\n');
     let mut said = Vec::new();
     let listening = async {
         while let Ok(Some(line)) = lines.next_segment().await {
             let line = String::from_utf8_lossy(&line).trim().to_owned();
             match line.strip_prefix("DevTools listening on ") {
-                Some(endpoint) => return Url::parse(endpoint).ok(),
+                Some(endpoint) => return Url::parse(endpoint).map_err(|error| error.to_string()),
                 None => said.push(line),
             }
         }
-        None
+        Err(browser.wait().await.map_or_else(|error| error.to_string(), |status| status.to_string()))
     };
-    let Ok(Some(endpoint)) = timeout(STARTING_TIME, listening).await else {
-        let hint = if launch.headless {
-            "Run `backlot doctor`."
-        } else {
-            "Where there is no screen, set BACKLOT_HEADLESS=true."
-        };
-        let last = said[said.len().saturating_sub(4)..].join("\n");
-        return Err(Error::unavailable(format!(
-            "{} did not start. {hint} It said:\n{last:.1000}",
-            launch.program.display()
-        )));
-    };
+    let listening = timeout(STARTING_TIME, listening).await.unwrap_or(Err(format!("no answer in {STARTING_TIME:?}")));
+    let endpoint = listening.map_err(|ending| diagnosis::explain(&launch, &said, ending))?;
     tokio::spawn(async move { while let Ok(Some(_)) = lines.next_segment().await {} });
     let running = Running { endpoint, launch };
     fs::write(profile.folder.running_file(), serde_json::to_vec(&running)?)
@@ -109,13 +119,6 @@ async fn last_host_gone(hosts: fs::File) -> Option<fs::File> {
     // Not one of the runtime's threads, which it would wait for at exit.
     std::thread::spawn(move || locked.send(hosts.lock().map(|()| hosts)));
     wait.await.ok()?.ok()
-}
-
-struct Deaf;
-
-impl Listener for Deaf {
-    fn event(&self, _: &Session, _: Event) {}
-    fn disconnected(&self) {}
 }
 
 async fn close(browser: &mut Child, endpoint: &Url) {

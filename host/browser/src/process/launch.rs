@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use backlot_base::{Config, platform};
+use backlot_base::{Config, System, platform};
 use backlot_shapes::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -53,6 +53,24 @@ const HEADLESS_FLAGS: [&str; 4] = [
 /// The file in a browser's data folder that says what it called itself when it last had a window.
 const USER_AGENT: &str = "User Agent";
 
+fn flags_for(system: System) -> &'static [&'static str] {
+    match system {
+        System::Linux => &[],
+        // What `--password-store` is on Linux: the keychain would ask a person, and is shut to a scheduler.
+        System::Macos => &["--use-mock-keychain"],
+        // Without these, the browser may start itself anew, and the new one does not say where it listens.
+        System::Windows => &["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"],
+    }
+}
+
+fn install_command(system: System) -> &'static str {
+    match system {
+        System::Linux => "on Debian, `sudo apt install chromium`; on Ubuntu, `sudo snap install chromium`",
+        System::Macos => "`brew install --cask google-chrome`",
+        System::Windows => "`winget install Google.Chrome`",
+    }
+}
+
 /// The browser that would be launched.
 pub fn find(config: &Config) -> Result<PathBuf> {
     if let Some(given) = &config.browser {
@@ -65,10 +83,10 @@ pub fn find(config: &Config) -> Result<PathBuf> {
     }
     let on_path = NAMES.iter().find_map(platform::find_program);
     on_path.or_else(|| platform::browser_locations().into_iter().find(|path| path.is_file())).ok_or_else(|| {
-        Error::unavailable(
-            "No Chrome, Chromium or Edge was found. Install one (on Debian, `sudo apt install chromium`), \
-             or set BACKLOT_BROWSER to its path.",
-        )
+        Error::unavailable(format!(
+            "No Chrome, Chromium or Edge was found. Install one ({}), or set BACKLOT_BROWSER to its path.",
+            install_command(System::CURRENT)
+        ))
     })
 }
 
@@ -84,6 +102,9 @@ pub struct Launch {
     pub sealed: bool,
     /// The loopback port of the proxy for the whole profile.
     pub proxy: Option<u16>,
+    /// It is only being tried: it looks up no name, and its profile goes with it.
+    #[serde(default, skip_serializing_if = "backlot_shapes::is_default")]
+    pub trial: bool,
 }
 
 impl Launch {
@@ -95,7 +116,9 @@ impl Launch {
         let port = if self.headless { 0 } else { TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port() };
         let mut command = Command::new(&self.program);
         command
+            .env("PATH", platform::search_path())
             .args(FLAGS)
+            .args(flags_for(System::CURRENT))
             .arg(format!("--remote-debugging-port={port}"))
             .arg(format!("--user-data-dir={}", data.display()));
         if self.headless {
@@ -114,6 +137,9 @@ impl Launch {
         };
         if let Some(port) = self.proxy {
             command.arg(format!("--proxy-server=127.0.0.1:{port}")).arg("--proxy-bypass-list=<-loopback>");
+        }
+        if self.trial {
+            command.arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         }
         Ok(command)
     }
@@ -150,6 +176,21 @@ pub fn forget_pages(data: &Path) {
         // A database has files beside it, as in "History-journal".
         if TRACES.contains(&entry.file_name().to_string_lossy().split('-').next().unwrap_or_default()) {
             let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_system_gets_its_own_flags_and_advice() {
+        assert!(flags_for(System::Linux).is_empty());
+        assert_eq!(flags_for(System::Macos), ["--use-mock-keychain"]);
+        assert_eq!(flags_for(System::Windows), ["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"]);
+        for (system, manager) in [(System::Linux, "apt"), (System::Macos, "brew"), (System::Windows, "winget")] {
+            assert!(install_command(system).contains(manager));
         }
     }
 }

@@ -43,6 +43,11 @@ impl Profile {
         Self { folder: ProfileFolder::at(path) }
     }
 
+    /// Whether it only serves throw-away contexts, and so holds no login.
+    pub fn is_nameless(&self) -> bool {
+        self.folder.path().file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"@"))
+    }
+
     /// The browser, if a keeper has one.
     pub fn running(&self) -> Option<Running> {
         self.folder.running()

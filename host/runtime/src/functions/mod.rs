@@ -55,7 +55,9 @@ impl Functions {
                 offered.push(function);
             }
         }
-        Self { offered, plain: Plain { left_out } }
+        let imports_only_wasi =
+            !component.component_type().imports(component.engine()).any(|(name, _)| name.starts_with("backlot:"));
+        Self { offered, plain: Plain { left_out, imports_only_wasi } }
     }
 
     pub fn find(&self, tool: &str) -> Result<&Function> {

@@ -116,6 +116,7 @@ pub async fn scan(services: &Arc<Services>) {
         if same_reader && stamp.is_some() && seen == stamp {
             continue;
         }
+        show(&found(services, &folder, &index, &mut plugins));
         let examined = examine_installed(services, &path).await;
         let plain = examined.as_ref().ok().and_then(|(binary, _)| binary.plain().cloned());
         let plugin = examined.map(|(binary, descriptor)| {
@@ -132,7 +133,6 @@ pub async fn scan(services: &Arc<Services>) {
             Indexed { file, stamp: stamp.filter(|_| settled), plugin: Some(plugin), plain },
         );
         changed = true;
-        show(&found(services, &folder, &index, &mut plugins));
     }
     show(&found(services, &folder, &index, &mut plugins));
     if changed && let Err(error) = document.write_quickly(&index) {

@@ -12,7 +12,7 @@ use backlot_shapes::{CatalogEntry, Descriptor, Error, PromptInfo, Result, ToolIn
 use super::catalog::{Catalog, Published};
 use super::trust::check_signature;
 use crate::plugin::Plugin;
-use crate::tools::{self, Offer};
+use crate::tools::{self, Hints, Offer};
 
 /// A plugin that is there but not in use.
 #[derive(Clone)]
@@ -45,6 +45,8 @@ pub struct Lineup {
     tools: Vec<Arc<Offer>>,
     prompts: Vec<Arc<Offer>>,
     mounts: Vec<(Mount, Arc<Plugin>)>,
+    /// Those of `tools` under this lineup's policy. A plugin's grants are replaced with the next one's.
+    hints: Vec<Hints>,
     catalog: Arc<Catalog>,
 }
 
@@ -83,8 +85,8 @@ fn prompt_info(prompt: &PromptInfo) -> ToolInfo {
 
 impl Lineup {
     pub(super) fn empty(catalog: &Arc<Catalog>) -> Self {
-        let (plugins, skipped, policy_error, tools, prompts, mounts) = Default::default();
-        Self { plugins, skipped, policy_error, tools, prompts, mounts, catalog: catalog.clone() }
+        let (plugins, skipped, policy_error, tools, prompts, mounts, hints) = Default::default();
+        Self { plugins, skipped, policy_error, tools, prompts, mounts, hints, catalog: catalog.clone() }
     }
 
     /// Admits the plugins in order, and gives each its gate under this policy.
@@ -134,6 +136,7 @@ impl Lineup {
                 lineup.skipped.push(Skipped { plugin: Some(plugin.clone()), by_choice, ..skipped });
             }
         }
+        lineup.hints = lineup.tools.iter().map(|tool| tool.hints()).collect();
         lineup
     }
 
@@ -183,7 +186,7 @@ impl Lineup {
                 .chain(lineup.tools.iter().chain(&lineup.prompts).map(|offer| offer.name.clone()))
                 .collect::<Vec<_>>()
         };
-        summary(self) == summary(other)
+        summary(self) == summary(other) && self.hints == other.hints
     }
 
     pub fn plugin(&self, name: &str) -> Option<&Arc<Plugin>> {

@@ -1,26 +1,21 @@
-//! Wasmtime, and the cache of what it has compiled.
+//! Wasmtime, and the components that it has made ready to run.
 
-use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
-use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use backlot_base::digest;
 use backlot_shapes::OrError;
-use backlot_store::{blocking, replace_privately};
+use backlot_store::blocking;
 use tokio::sync::OnceCell;
 use wasmparser::Parser;
-use wasmtime::component::{Component, InstancePre, Linker};
+use wasmtime::component::{InstancePre, Linker};
 
+use super::cache::Entry;
 use super::limits::Ticker;
 use crate::bindings::exported::{prompts, resources, routes, tools, worker};
 use crate::functions::Functions;
-use crate::plugin::Binary;
-
-const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+use crate::plugin::{Binary, Code, Source};
 
 /// How a component offers its tools.
 pub enum Tools {
@@ -95,14 +90,16 @@ impl<T> Engine<T> {
         self.started().ticker.keep_ticking()
     }
 
-    /// A binary that is ready to run. It is compiled, or loaded from the cache, the first time.
+    /// A binary that is ready to run. The first time, it is compiled or loaded, which goes on if the caller gives up.
     pub async fn linked(self: &Arc<Self>, binary: &Arc<Binary>) -> backlot_shapes::Result<Arc<Linked<T>>> {
-        let link = || {
-            let (engine, sha256, source) = (self.clone(), binary.sha256.clone(), binary.source.clone());
-            let read = move || Ok(source.read()?);
-            blocking(move || Linked::new(engine.load(&sha256, read)?).map(Arc::new))
-        };
-        self.slot(binary).get_or_try_init(link).await.cloned().or_invalid("It is not a whole Backlot plugin")
+        let slot = self.slot(binary);
+        if let Some(linked) = slot.get() {
+            return Ok(linked.clone());
+        }
+        let (engine, binary) = (self.clone(), binary.clone());
+        let link = move || blocking(move || Linked::new(engine.load(&binary)?).map(Arc::new));
+        let linked = tokio::spawn(async move { slot.get_or_try_init(link).await.cloned() }).await;
+        linked.or_failed("It could not be compiled")?.or_invalid("It is not a whole Backlot plugin")
     }
 
     fn slot(&self, binary: &Arc<Binary>) -> Slot<T> {
@@ -116,77 +113,38 @@ impl<T> Engine<T> {
         })
     }
 
-    /// Returns the component with this digest, linked. It compiles `read()` unless the cache has it. This blocks.
-    fn load(&self, sha256: &str, read: impl FnOnce() -> Result<Vec<u8>>) -> Result<InstancePre<T>> {
+    /// This blocks.
+    fn load(&self, Binary { sha256, source, .. }: &Binary) -> Result<InstancePre<T>> {
         let linker = &self.started().linker;
-        let mut compatibility = DefaultHasher::new();
-        linker.engine().precompile_compatibility_hash().hash(&mut compatibility);
-        let entry = self.cache.join(format!("{sha256}-{:x}", compatibility.finish()));
-        let component = match cached(linker.engine(), &entry) {
-            Ok(component) => component,
-            Err(_) => {
-                let bytes = read()?;
-                ensure!(digest(&bytes) == sha256, "its file has just changed; try again");
-                tracing::debug!("Compiling {sha256}");
-                let component = compile(linker.engine(), &bytes)?;
-                if let Err(error) = self.keep(&component, &entry) {
-                    tracing::warn!("The compile cache {} cannot be written: {error:#}", self.cache.display());
-                }
-                component
-            }
-        };
+        let entry = Entry::new(linker.engine(), &self.cache, sha256);
+        let component = match source {
+            // SAFETY: the build had wasmtime compile it.
+            Source::Bundled(Code::Compiled(code)) => unsafe { entry.load_or(|| Ok(code)) },
+            // SAFETY: wasmtime compiles it here.
+            _ => unsafe { entry.load_or(|| compile(linker.engine(), &source.read()?, sha256)) },
+        }?;
         linker.instantiate_pre(&component).map_err(anyhow::Error::from).context(
             "it imports something that Backlot cannot supply. Backlot has its own interfaces, and WASI 0.2's cli, \
              clocks, filesystem, http, io, random and sockets",
         )
     }
-
-    fn keep(&self, component: &Component, entry: &Path) -> Result<()> {
-        let code = component.serialize()?;
-        let checksum = crc32fast::hash(&code).to_string();
-        replace_privately(&entry.with_extension("cwasm"), &code, false)?;
-        replace_privately(&entry.with_extension("crc"), checksum.as_bytes(), false)?;
-        for old in fs::read_dir(&self.cache)?.flatten().map(|old| old.path()) {
-            let used =
-                fs::metadata(old.with_extension("crc")).or_else(|_| fs::metadata(&old)).and_then(|m| m.modified());
-            if used.is_ok_and(|used| used.elapsed().unwrap_or_default() > KEEP_UNUSED) {
-                let _ = fs::remove_file(old);
-            }
-        }
-        Ok(())
-    }
 }
 
 fn start<T>(imports: Imports<T>) -> Result<Started<T>> {
-    let engine = wasmtime::Engine::new(wasmtime::Config::new().epoch_interruption(true))?;
+    let engine = backlot_compiler::engine(None)?;
     let mut linker = Linker::new(&engine);
     imports(&mut linker)?;
     Ok(Started { linker, ticker: Ticker::new(engine) })
 }
 
-fn compile(engine: &wasmtime::Engine, bytes: &[u8]) -> Result<Component> {
+fn compile(engine: &wasmtime::Engine, bytes: &[u8], sha256: &str) -> Result<Vec<u8>> {
+    ensure!(digest(bytes) == sha256, "its file has just changed; try again");
+    tracing::debug!("Compiling {sha256}");
     ensure!(!Parser::is_core_wasm(bytes), "it is a core module. `wasm-tools component new` makes a component of one");
-    Component::from_binary(engine, bytes).map_err(anyhow::Error::from).map_err(|error| {
+    engine.precompile_component(bytes).map_err(anyhow::Error::from).map_err(|error| {
         match error.root_cause().to_string().contains("async") {
             true => error.context("it uses async functions, streams or futures, which Backlot cannot run"),
             false => error,
         }
     })
-}
-
-fn cached(engine: &wasmtime::Engine, entry: &Path) -> Result<Component> {
-    let expected: u32 = fs::read_to_string(entry.with_extension("crc"))?.parse()?;
-    let file = File::open(entry.with_extension("cwasm"))?;
-    let (mut reader, mut checksum) = (BufReader::with_capacity(1 << 16, &file), crc32fast::Hasher::new());
-    while let chunk @ [_, ..] = reader.fill_buf()? {
-        checksum.update(chunk);
-        let length = chunk.len();
-        reader.consume(length);
-    }
-    (checksum.finalize() == expected).then_some(()).context("the entry is damaged")?;
-    let mark = File::options().write(true).open(entry.with_extension("crc"));
-    let _ = mark.and_then(|mark| mark.set_modified(SystemTime::now()));
-    // SAFETY: this is what `keep` wrote, as the checksum shows. It is in the user's own cache folder, and entries
-    // there are replaced, never changed in place.
-    Ok(unsafe { Component::deserialize_file(engine, entry.with_extension("cwasm")) }?)
 }

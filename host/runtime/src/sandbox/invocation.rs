@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use backlot_base::Config;
+use backlot_base::{Config, Project, System};
 use backlot_driver::Browsers;
 use backlot_gate::{Gate, Gatekeeper};
 use backlot_policy::Limits;
@@ -63,6 +63,8 @@ pub struct Invocation {
     pub held_call: Option<HeldCall>,
     /// It has asked to hold a tab's writes.
     pub holds_writes: bool,
+    /// As it was at the start. A job stays with its project when the client opens another.
+    project: Project,
     memory: Memory,
     wasi: WasiCtx,
     wasi_http: WasiHttpCtx,
@@ -109,6 +111,7 @@ impl Invocation {
             table,
             held_call: None,
             holds_writes: false,
+            project: services.config.project.fixed(),
             memory: Memory::new(limits.memory),
             wasi: wasi.build(),
             wasi_http: WasiHttpCtx::default(),
@@ -117,7 +120,7 @@ impl Invocation {
     }
 
     pub fn gate(&self) -> Gate {
-        self.plugin.gate()
+        self.plugin.gate().within(&self.project)
     }
 
     /// Does work that may wait, unless the call is or gets cancelled.
@@ -181,6 +184,7 @@ pub(super) async fn invoke<T>(
         Some(_) => (Duration::from_secs(u32::MAX.into()), limits.job_cpu, "job_cpu"),
         None => (limits.call, limits.cpu, "cpu"),
     };
+    call.context.macos = System::CURRENT == System::Macos;
     call.context.can_ask |= call.person.is_some();
     call.context.time_limit = wall.as_millis() as u64;
     let (context, cancel) = (serde_json::to_string(&call.context)?, call.cancel.clone());

@@ -1,5 +1,6 @@
 //! Runs one call or job in one instance, within its limits.
 
+mod cache;
 mod clock;
 mod engine;
 pub mod exports;

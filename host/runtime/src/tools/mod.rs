@@ -4,7 +4,7 @@ mod arguments;
 mod descriptor;
 mod names;
 mod offer;
-pub(crate) mod reply;
+pub mod reply;
 mod schema;
 
 pub(crate) use arguments::validator;
@@ -12,4 +12,4 @@ pub use descriptor::conform;
 pub(crate) use descriptor::conform_entry;
 pub use names::{NAME_LIMIT, check_name, nearest};
 pub(crate) use offer::distinct;
-pub use offer::{Offer, find};
+pub use offer::{Hints, Offer, find};

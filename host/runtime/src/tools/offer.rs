@@ -22,7 +22,32 @@ pub struct Offer {
     validator: OnceLock<Result<Validator>>,
 }
 
+/// What clients are told of a tool's effects, by which they decide whether to ask the user first.
+#[derive(PartialEq)]
+pub struct Hints {
+    pub read_only: bool,
+    pub destructive: bool,
+    pub open_world: bool,
+    pub idempotent: bool,
+}
+
 impl Offer {
+    /// What the plugin declares. Where it is silent: the worst that its grants let it do.
+    pub fn hints(&self) -> Hints {
+        let (info, gate) = (&self.info, self.plugin.gate());
+        let grants = gate.grants();
+        let has_network = !grants.http.effective().entries().is_empty() || grants.browser.is_some();
+        let is_stateless = self.plugin.binary.plain().is_some_and(|plain| plain.imports_only_wasi);
+        let changes_nothing = is_stateless && !has_network && grants.folders.values().all(|folder| !folder.write);
+        let read_only = info.read_only || changes_nothing;
+        Hints {
+            read_only,
+            destructive: !read_only && info.destructive.unwrap_or(true),
+            open_world: info.open_world.unwrap_or(has_network),
+            idempotent: info.idempotent,
+        }
+    }
+
     pub(crate) fn new(plugin: &Arc<Plugin>, prefix: &str, info: ToolInfo, catalog_key: Option<&str>) -> Result<Self> {
         let name = format!("{prefix}{}", info.name);
         check_name("name", &name, NAME_LIMIT)?;

@@ -8,8 +8,8 @@ use base64::prelude::*;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, ImageReader};
 
-/// About 20,000 tokens, at three bytes each.
-const TEXT_LIMIT: usize = 60_000;
+/// Of a result's text as JSON writes it. Codex takes 40,000 bytes of the whole result, and Gemini CLI as many characters.
+pub const TEXT_LIMIT: usize = 38_000;
 const BLOCK_LIMIT: usize = 20;
 const SIDE_LIMIT: u32 = 1984;
 /// Of the base64, which is what clients measure.
@@ -17,44 +17,69 @@ const IMAGE_LIMIT: usize = 1_000_000;
 
 /// The reply of a call that failed.
 pub fn failure(error: Error) -> Reply {
-    let mut text = error.message;
-    fit_text(&mut text, TEXT_LIMIT);
-    Reply { content: vec![Content::Text { text }], is_error: true }
+    Reply { content: vec![Content::Text { text: error.message }], is_error: true }
 }
 
-/// Cuts text to `limit` bytes, and says so at its end.
-fn fit_text(text: &mut String, limit: usize) {
-    let length = text.len();
-    if length > limit {
-        text.truncate(text.floor_char_boundary(limit));
-        *text +=
-            &format!("\n[Cut: {} of {length} bytes are shown. Ask for a smaller part or the next page.]", text.len());
-    }
-}
-
-pub async fn fit(mut reply: Reply) -> Result<Reply> {
+/// Checks the number of blocks, and shrinks pictures.
+pub(crate) async fn fit(mut reply: Reply) -> Result<Reply> {
     if reply.content.len() > BLOCK_LIMIT {
         return Err(Error::limit(format!("The plugin returned more than {BLOCK_LIMIT} blocks. Ask for less at once.")));
     }
-    let mut room = TEXT_LIMIT;
     for block in &mut reply.content {
-        let text = match block {
-            Content::Text { text } => Some(text),
-            Content::Resource { resource } => resource.text.as_mut(),
-            Content::Image { data, mime_type } => {
-                let encoded = std::mem::take(data);
-                (*data, *mime_type) =
-                    blocking(move || fit_image(encoded)).await.or_failed("The plugin returned a broken picture")?;
-                None
-            }
-            Content::Audio { .. } => None,
-        };
-        if let Some(text) = text {
-            fit_text(text, room);
-            room = room.saturating_sub(text.len());
+        if let Content::Image { data, mime_type } = block {
+            let encoded = std::mem::take(data);
+            (*data, *mime_type) =
+                blocking(move || fit_image(encoded)).await.or_failed("The plugin returned a broken picture")?;
         }
     }
     Ok(reply)
+}
+
+/// One page or more, which together hold all of the text in order. Pictures and sound stay on the first.
+pub fn paged(content: Vec<Content>) -> Vec<Vec<Content>> {
+    let (mut pages, mut room) = (vec![Vec::new()], TEXT_LIMIT);
+    for mut block in content {
+        let Some(whole) = text_of(&mut block).map(std::mem::take) else {
+            pages[0].push(block);
+            continue;
+        };
+        let mut rest = whole.as_str();
+        loop {
+            let (part, after) = rest.split_at(take_room(rest, &mut room));
+            if !part.is_empty() || whole.is_empty() {
+                let mut piece = block.clone();
+                text_of(&mut piece).into_iter().for_each(|text| *text = part.into());
+                pages.last_mut().expect("there is a first page").push(piece);
+            }
+            if after.is_empty() {
+                break;
+            }
+            pages.push(Vec::new());
+            (rest, room) = (after, TEXT_LIMIT);
+        }
+    }
+    pages
+}
+
+fn text_of(block: &mut Content) -> Option<&mut String> {
+    match block {
+        Content::Text { text } => Some(text),
+        Content::Resource { resource } => resource.text.as_mut(),
+        Content::Image { .. } | Content::Audio { .. } => None,
+    }
+}
+
+/// How many of the text's bytes fit in `room`, which is left with what they do not take.
+fn take_room(text: &str, room: &mut usize) -> usize {
+    let overflows = |letter: char| {
+        let size = match letter {
+            '"' | '\\' | '\n' | '\r' | '\t' => 2,
+            ..' ' => 6,
+            _ => letter.len_utf8(),
+        };
+        room.checked_sub(size).map(|left| *room = left).is_none()
+    };
+    text.find(overflows).unwrap_or(text.len())
 }
 
 /// Returns a picture in base64 and its real media type.
@@ -75,5 +100,28 @@ fn fit_image(encoded: String) -> anyhow::Result<(String, String)> {
             return Ok((encoded, ImageFormat::Jpeg.to_mime_type().into()));
         }
         side = side * 3 / 4;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 24, ..backlot_base::seeded!() })]
+
+        #[test]
+        fn pages_fit_and_lose_nothing(blocks in prop::collection::vec(("[a\"\\\\\n\u{1}é😀]{0,6}", 0..12_000_usize), 0..5)) {
+            let texts: Vec<_> = blocks.iter().map(|(unit, times)| unit.repeat(*times)).collect();
+            let mut read = String::new();
+            for mut page in paged(texts.iter().map(|text| Content::Text { text: text.clone() }).collect()) {
+                let text: String = page.iter_mut().flat_map(text_of).map(|text| text.as_str()).collect();
+                prop_assert!(serde_json::to_string(&text).unwrap().len() <= TEXT_LIMIT + 2);
+                read += &text;
+            }
+            prop_assert!(read == texts.concat());
+        }
     }
 }

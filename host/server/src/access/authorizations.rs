@@ -10,6 +10,7 @@ use url::Url;
 use super::clients::Client;
 use super::endpoint::Endpoint;
 use super::hashed::Hashed;
+use super::redirect::Receiver;
 
 const CONSENT_WITHIN: Duration = Duration::from_secs(15 * 60);
 const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
@@ -25,6 +26,10 @@ pub struct Callback {
 }
 
 impl Callback {
+    pub fn receiver(&self) -> Option<Receiver> {
+        Receiver::of(&self.url)
+    }
+
     pub fn with(&self, outcome: &[(&str, &str)]) -> Redirect {
         let (mut url, state) = (self.url.clone(), self.state.iter().map(|state| ("state", state)));
         url.query_pairs_mut().extend_pairs(outcome).extend_pairs(state).append_pair("iss", &self.issuer);

@@ -10,18 +10,22 @@ mod endpoint;
 mod hashed;
 mod name;
 mod owner;
+mod redirect;
 mod tickets;
+mod tokens;
 
 use std::path::Path;
 
 pub use self::attempts::Attempts;
 pub use self::authorizations::{Authorization, Authorizations, Callback, Code, Decided};
 pub use self::clients::{Client, Clients};
-pub use self::connections::{ACCESS_LIFE, Connection, Connections, Tokens};
+pub use self::connections::{Connection, Connections};
 pub use self::endpoint::Endpoint;
 pub use self::name::checked_name;
 pub use self::owner::{Owner, SESSION_LIFE, Session};
+pub use self::redirect::Receiver;
 use self::tickets::Tickets;
+pub use self::tokens::{ACCESS_LIFE, Tokens};
 
 /// The sign-ins and tokens of one home.
 pub struct Access {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use axum::Form;
 use axum::extract::{Path, State};
 use axum::response::IntoResponse;
-use backlot_policy::address::is_local_url;
 use backlot_shapes::Error;
 use http::StatusCode;
 use serde::Deserialize;
@@ -28,8 +27,8 @@ pub(super) async fn ask(State(app): State<Arc<App>>, Path(id): Path<String>) -> 
         "endpoint": endpoint,
         "everything": endpoint.is_whole(),
         "tools": endpoint.tools(&app.runtime).await.iter().map(|tool| &tool.name).collect::<Vec<_>>(),
-        "returns_to": callback.url.authority(),
-        "is_local": is_local_url(&callback.url),
+        "receiver": callback.receiver(),
+        "redirect": { "whole": callback.url.as_str(), "scheme": callback.url.scheme(), "host": callback.url.authority() },
     });
     Ok(render("consent.html", values))
 }

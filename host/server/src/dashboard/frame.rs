@@ -52,7 +52,7 @@ pub(super) fn shell(app: &App, lineup: &Lineup) -> Value {
         "menu": lineup.plugins.iter().filter_map(group).collect::<Vec<_>>(),
         "problems": lineup.problems().count(),
         "confirmations": app.runtime.asking().board.waiting().len(),
-        "project": app.runtime.config().project.file_name().map(|name| name.to_string_lossy()),
+        "project": app.runtime.config().project.folder().file_name().map(|name| name.to_string_lossy().into_owned()),
         "version": env!("CARGO_PKG_VERSION"),
     })
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use axum::Router;
-use backlot_base::Config;
+use backlot_base::{Config, platform};
 use backlot_runtime::Runtime;
 use backlot_shapes::{Error, OrError, Result};
 use backlot_store::Document;
@@ -38,6 +38,18 @@ struct Remembered {
 
 /// Serves or stands by for as long as the process lasts, and announces the port once it is being served.
 pub async fn keep_served(runtime: &Runtime, role: Role, router: Router) {
+    // Any port will do for any project, and links to it have been handed out.
+    let follows = runtime.config().port != Some(0);
+    loop {
+        tokio::select! {
+            () = runtime.config().project.until_moved(), if follows => {}
+            () = serve_project(runtime, role, router.clone()) => return,
+        }
+        sleep(LOOK_EVERY / 3).await;
+    }
+}
+
+async fn serve_project(runtime: &Runtime, role: Role, router: Router) {
     let config = runtime.config();
     let turns = match config.port {
         Some(0) => None,
@@ -73,8 +85,9 @@ async fn serve(
     let stop = tokio_util::sync::CancellationToken::new();
     let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
     tokio::spawn(axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()).into_future());
+    let serving = stop.drop_guard();
     until.await;
-    stop.cancel();
+    drop(serving);
     sleep(LOOK_EVERY / 3).await;
     Ok(())
 }
@@ -112,7 +125,7 @@ struct Turns {
 impl Turns {
     fn new(config: &Config) -> Result<Self> {
         let folder = config.home.join("ports");
-        let project = config.project.canonicalize().unwrap_or(config.project.clone());
+        let project = platform::real_path(&config.project.folder());
         let name = &backlot_base::digest(format!("{project:?} {:?}", config.port).as_bytes())[..16];
         fs::create_dir_all(&folder)?;
         let path = |extension| folder.join(name).with_extension(extension);
@@ -144,7 +157,7 @@ impl Turns {
             if may_serve && !gives_way() && self.serving.try_lock().is_ok() {
                 let listener = bind(config, role, self.port(), &self.reserved()).await?;
                 let port = listener.local_addr()?.port();
-                let remembered = Remembered { project: config.project.clone(), port };
+                let remembered = Remembered { project: config.project.folder(), port };
                 if self.port() != Some(port)
                     && let Err(error) = self.remembered.write_quickly(&remembered)
                 {

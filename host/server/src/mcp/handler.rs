@@ -1,10 +1,11 @@
 //! The MCP server, over any transport.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use backlot_runtime::tools::{self, Offer};
+use backlot_runtime::tools::{self, Offer, reply};
 use backlot_runtime::{Plugin, Runtime};
-use backlot_shapes::{Error, ErrorKind, ResourceInfo};
+use backlot_shapes::{Error, ErrorKind, Reply, ResourceInfo};
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -13,11 +14,17 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::calls::{Calls, Round};
+use super::pages::{self, Pages};
+use super::roots::Roots;
+use super::{instructions, listing};
 use crate::access::Endpoint;
 
 type Answer<T> = Result<T, ErrorData>;
 type Page = Option<PaginatedRequestParams>;
 type Context = RequestContext<RoleServer>;
+
+/// Codex waits a second for a server, and then asks its model without any of that server's tools.
+const CODEX_PATIENCE: Duration = Duration::from_millis(500);
 
 /// One connection's server. Its clones share its calls, so one can be made for each request.
 #[derive(Clone)]
@@ -26,6 +33,9 @@ pub struct Server {
     endpoint: Endpoint,
     /// Over HTTP, the id of the connection.
     client: String,
+    /// None over HTTP, where the host has many clients, and their folders may be on other machines.
+    roots: Option<Roots>,
+    pages: Arc<Pages>,
     tool_calls: Arc<Calls<CallToolResult>>,
     prompt_calls: Arc<Calls<GetPromptResult>>,
     resource_calls: Arc<Calls<ReadResourceResult>>,
@@ -45,25 +55,26 @@ fn convert<T: DeserializeOwned>(value: impl Serialize) -> Answer<T> {
         .map_err(|error| protocol_error(Error::failed(error.to_string())))
 }
 
-fn listed_tool(offer: &Offer) -> Tool {
-    let tool = Tool::new(offer.name.clone(), offer.info.description.clone(), offer.info.input_schema.clone());
-    if offer.info.read_only { tool.with_annotations(ToolAnnotations::new().read_only(true)) } else { tool }
-}
-
-fn listed_prompt(offer: &Offer) -> Value {
-    let schema = &offer.info.input_schema;
-    let required = schema.get("required").and_then(Value::as_array);
-    let arguments = schema["properties"].as_object().into_iter().flatten().map(|(name, property)| {
-        let required = required.is_some_and(|names| names.iter().any(|other| other == name));
-        json!({ "name": name, "description": property["description"], "required": required })
-    });
-    json!({ "name": offer.name, "description": offer.info.description, "arguments": arguments.collect::<Value>() })
+fn result_of(reply: Reply) -> Answer<CallToolResult> {
+    let content = convert(reply.content)?;
+    Ok(if reply.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) })
 }
 
 impl Server {
     pub fn new(runtime: Runtime, endpoint: Endpoint, client: String) -> Self {
-        let (tool_calls, prompt_calls, resource_calls) = Default::default();
-        Self { runtime, endpoint, client, tool_calls, prompt_calls, resource_calls }
+        let (pages, tool_calls, prompt_calls, resource_calls) = Default::default();
+        Self { runtime, endpoint, client, roots: None, pages, tool_calls, prompt_calls, resource_calls }
+    }
+
+    pub fn with_roots(self, roots: Roots) -> Self {
+        Self { roots: Some(roots), ..self }
+    }
+
+    async fn instructions(&self, client: Option<Implementation>) -> Option<String> {
+        if client.is_some_and(|client| client.name == "codex-mcp-client") {
+            self.runtime.wait_for_plugins_at_most(CODEX_PATIENCE);
+        }
+        instructions::of(&self.plugins().await)
     }
 
     async fn tools(&self) -> Vec<Arc<Offer>> {
@@ -109,17 +120,49 @@ impl ServerHandler for Server {
         .with_server_info(Implementation::new("backlot", env!("CARGO_PKG_VERSION")))
     }
 
+    async fn initialize(&self, request: InitializeRequestParams, context: Context) -> Answer<InitializeResult> {
+        context.peer.set_peer_info(request.clone());
+        let mut result = self.negotiate_initialize(&request)?;
+        result.instructions = self.instructions(Some(request.client_info)).await;
+        Ok(result)
+    }
+
+    async fn discover(&self, context: Context) -> Answer<DiscoverResult> {
+        let mut result =
+            DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), self.get_info());
+        result.instructions = self.instructions(context.client_info()).await;
+        Ok(result)
+    }
+
     async fn list_tools(&self, _: Page, _: Context) -> Answer<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(self.tools().await.iter().map(|tool| listed_tool(tool)).collect()))
+        let offers = self.tools().await;
+        let listed = offers.iter().filter(|tool| !tool.info.unlisted && tool.name != pages::TOOL);
+        let mut tools: Vec<_> = listed.map(|tool| listing::tool(tool)).collect();
+        tools.extend((self.endpoint.is_whole() && !tools.is_empty()).then(pages::tool));
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
-        let tool = self.tool(&request.name).await.map_err(protocol_error)?;
-        let (runtime, arguments) = (self.runtime.clone(), request.arguments.unwrap_or_default());
+        let (server, arguments) = (self.clone(), request.arguments.unwrap_or_default());
+        if request.name == pages::TOOL {
+            return result_of(self.pages.next(&arguments)).map(Into::into);
+        }
+        if let Some(roots) = &self.roots
+            && let Some(question) = roots.before_call(&context, request.input_responses.as_ref()).await
+        {
+            return Ok(question.into());
+        }
+        let tool = match self.tool(&request.name).await {
+            Ok(tool) => tool,
+            // It may be of a plugin that has only just arrived.
+            Err(_) if self.endpoint.is_whole() => match self.runtime.until_all_are_read().await {
+                Ok(()) => self.tool(&request.name).await.map_err(protocol_error)?,
+                Err(error) => return result_of(reply::failure(error)).map(Into::into),
+            },
+            Err(error) => return Err(protocol_error(error)),
+        };
         let work = |call| async move {
-            let reply = runtime.call_tool_for_client(&tool, arguments, call).await;
-            let content = convert(reply.content)?;
-            Ok(if reply.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) })
+            result_of(server.pages.first(server.runtime.call_tool_for_client(&tool, arguments, call).await))
         };
         let round =
             Round { subject: request.name.into(), state: request.request_state, answers: request.input_responses };
@@ -129,7 +172,7 @@ impl ServerHandler for Server {
     async fn list_prompts(&self, _: Page, _: Context) -> Answer<ListPromptsResult> {
         let prompts = self.prompts().await;
         Ok(ListPromptsResult::with_all_items(convert(
-            prompts.iter().map(|prompt| listed_prompt(prompt)).collect::<Value>(),
+            prompts.iter().map(|prompt| listing::prompt(prompt)).collect::<Value>(),
         )?))
     }
 
@@ -185,12 +228,17 @@ impl ServerHandler for Server {
 
     /// Clients of the handshake revisions hear of changes on their connection.
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.roots.iter().for_each(|roots| roots.ask_by_request(context.peer.clone()));
         let (peer, mut changes) = (context.peer, self.runtime.changes());
         tokio::spawn(async move {
             while changes.changed().await.is_ok() && peer.notify_tool_list_changed().await.is_ok() {
                 let _ = tokio::join!(peer.notify_prompt_list_changed(), peer.notify_resource_list_changed());
             }
         });
+    }
+
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
+        self.roots.iter().for_each(|roots| roots.ask_by_request(context.peer.clone()));
     }
 
     fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {

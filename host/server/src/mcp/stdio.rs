@@ -3,6 +3,8 @@
 //! rmcp passes over a line that `serde_json` cannot read. Some of those are requests by JSON's grammar, such as one with
 //! half an emoji in a string, and their client would wait for ever. This transport answers them with the cause.
 
+use std::time::Duration;
+
 use backlot_runtime::Runtime;
 use futures::FutureExt;
 use futures::future::BoxFuture;
@@ -17,7 +19,11 @@ use tokio::sync::mpsc;
 use tokio_util::io::InspectReader;
 
 use super::handler::Server;
+use super::roots::Roots;
 use crate::access::Endpoint;
+
+/// How long the port, which goes by the project, waits to learn of that.
+const PORT_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Serves every tool until the client closes standard input.
 pub fn serve_stdio(runtime: &Runtime) -> BoxFuture<'_, anyhow::Result<()>> {
@@ -25,7 +31,14 @@ pub fn serve_stdio(runtime: &Runtime) -> BoxFuture<'_, anyhow::Result<()>> {
 }
 
 async fn serve(runtime: &Runtime) -> anyhow::Result<()> {
-    match Server::new(runtime.clone(), Endpoint::default(), String::new()).serve(transport()).await {
+    let roots = Roots::new(&runtime.config().project);
+    // A project's pages expect their port to be open whenever its client is.
+    let (background, known) = (runtime.clone(), roots.clone());
+    tokio::spawn(async move {
+        known.until_known(PORT_PATIENCE).await;
+        background.web_address().origin().await.inspect_err(|error| tracing::warn!("{error}"))
+    });
+    match Server::new(runtime.clone(), Endpoint::default(), String::new()).with_roots(roots).serve(transport()).await {
         Ok(service) => Ok(service.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error.into()),

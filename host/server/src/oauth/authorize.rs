@@ -6,13 +6,12 @@ use axum::Extension;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Redirect, Response};
-use backlot_policy::address::is_local_url;
 use serde::Deserialize;
 
 use super::refusal::Refusal;
 use super::register::registered_redirect;
 use super::resource::endpoint_of;
-use crate::access::{Authorization, Callback, Client, Endpoint};
+use crate::access::{Authorization, Callback, Client, Endpoint, Receiver};
 use crate::app::App;
 use crate::web::Site;
 use crate::web::page::notice;
@@ -50,7 +49,7 @@ pub(super) async fn authorize(
             Redirect::to(&format!("{}/dashboard/consent/{id}", site.sign_in_origin())).into_response()
         }
         // Anyone can register, so to send the browser on to any client would make this an open redirector.
-        Err(refusal) if client.approved || is_local_url(&callback.url) => {
+        Err(refusal) if client.approved || callback.receiver() == Some(Receiver::Loopback) => {
             callback.with(&[("error", refusal.code), ("error_description", &refusal.description)]).into_response()
         }
         Err(refusal) => shown(refusal),

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
-use backlot_policy::address::is_local_url;
 use http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -13,7 +12,7 @@ use url::Url;
 
 use super::refusal::Refusal;
 use super::resource::SCOPE;
-use crate::access::Client;
+use crate::access::{Client, Receiver};
 use crate::app::App;
 
 const REDIRECT_LIMIT: usize = 10;
@@ -25,11 +24,8 @@ pub(super) struct Metadata {
     redirect_uris: Vec<String>,
 }
 
-/// A code may be sent over HTTPS, or to this machine.
 fn safe_redirect(uri: &str) -> Option<Url> {
-    let url =
-        Url::parse(uri).ok().filter(|url| url.fragment().or(url.password()).is_none() && url.username().is_empty())?;
-    (url.scheme() == "https" || (url.scheme() == "http" && is_local_url(&url))).then_some(url)
+    Url::parse(uri).ok().filter(|url| Receiver::of(url).is_some())
 }
 
 /// Returns `uri` if the client has registered it. On loopback the port is free, since programs are lent one (RFC 8252).
@@ -47,10 +43,12 @@ pub(super) async fn register(
     metadata: Result<Json<Metadata>, JsonRejection>,
 ) -> Result<(StatusCode, Json<Value>), Refusal> {
     let Json(Metadata { client_name, mut redirect_uris }) = metadata?;
-    // Some editors list a scheme of their own beside a loopback address. The answer says which were kept.
+    // One that is not safe does not cost a client its others. The answer says which were kept.
     redirect_uris.retain(|uri| safe_redirect(uri).is_some());
     if !(1..=REDIRECT_LIMIT).contains(&redirect_uris.len()) {
-        let rule = format!("Give 1 to {REDIRECT_LIMIT} redirect_uris: https, or http on loopback, with no fragment.");
+        let rule = format!(
+            "Give 1 to {REDIRECT_LIMIT} redirect_uris: https, http on loopback or an app's own scheme, with no fragment."
+        );
         return Err(Refusal::new("invalid_redirect_uri", rule));
     }
     let name = client_name.filter(|name| !name.trim().is_empty()).unwrap_or("Unnamed client".into());
@@ -75,10 +73,13 @@ mod tests {
 
     #[test]
     fn a_redirect_matches_exactly_but_for_a_loopback_port() {
-        let redirect_uris = ["https://app.example/back", "http://127.0.0.1:1000/back"].map(String::from).into();
+        let redirect_uris =
+            ["https://app.example/back", "http://127.0.0.1:1000/back", "editor://app/back"].map(String::from).into();
         let (id, name, registered) = Default::default();
         let client = Client { id, name, redirect_uris, registered, approved: false };
-        for uri in ["https://app.example/back", "http://127.0.0.1:2000/back", "http://127.0.0.1/back"] {
+        for uri in
+            ["https://app.example/back", "http://127.0.0.1:2000/back", "http://127.0.0.1/back", "editor://app/back"]
+        {
             assert!(registered_redirect(&client, uri).is_some(), "{uri}");
         }
         for uri in [
@@ -88,6 +89,10 @@ mod tests {
             "https://app.example/x/../back",
             "https://app.example.evil.example/back",
             "http://app.example/back",
+            "editor://app:1/back",
+            "editor://app/back/more",
+            "editor://other/back",
+            "other://app/back",
             "http://localhost:1000/back",
             "http://127.0.0.1:1000/back#x",
             "http://127.0.0.1:1000@evil.example/back",

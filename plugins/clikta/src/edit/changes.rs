@@ -22,7 +22,6 @@ pub struct Edit {
     language: Option<String>,
     /// Each a value, a kind or a CSS selector: blurred, or replaced by sample, in all pictures and words, for good.
     pub hide: Option<Vec<Rule>>,
-    /// Stops hiding these.
     unhide: Option<Vec<String>>,
     pub steps: Option<Vec<StepEdit>>,
     /// Every step, in the order to tell them.

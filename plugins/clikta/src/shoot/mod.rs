@@ -19,9 +19,8 @@ pub const JOB: &str = "shoot";
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
-    /// Another site to do it on.
     base_url: Option<String>,
-    /// By name. Masked ones are needed: a value or a host secret's name.
+    /// Masked ones are needed: a value or a secret's name.
     parameters: Option<Map<String, Value>>,
     /// Allows steps that delete or pay.
     confirm: Option<bool>,

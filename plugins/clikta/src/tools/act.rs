@@ -1,6 +1,6 @@
 //! The tools that act on the page, each of which adds a step.
 
-use backlot_flow::{Description, Step, StepAction, Text};
+use backlot_flow::{Description, Step, StepAction, Text, keys};
 use backlot_sdk::browser::{ActOptions, Action, Answer, Button, Dialog, Outcome, Query, Target, Wait};
 use backlot_sdk::prelude::*;
 
@@ -150,7 +150,10 @@ pub fn other(args: Other) -> Result<Reply> {
         Verb::Choose => (Action::Choose { options: lines(needed("the option's label")?) }, target.required()?),
         Verb::Check => (Action::Check { checked: true }, target.required()?),
         Verb::Uncheck => (Action::Check { checked: false }, target.required()?),
-        Verb::Press => (Action::Press { keys: needed("the keys, such as Enter")?.into() }, target.optional()),
+        Verb::Press => {
+            let shortcut = keys::shortcut_key(backlot_sdk::context().macos);
+            (Action::Press { keys: keys::portable(needed("the keys, such as Enter")?, shortcut) }, target.optional())
+        }
         Verb::Hover => (Action::Hover, target.required()?),
         Verb::DoubleClick => (Action::DOUBLE_CLICK, target.required()?),
         Verb::RightClick => (Action::Click { button: Button::Right, count: 1 }, target.required()?),

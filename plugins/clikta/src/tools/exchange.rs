@@ -61,7 +61,7 @@ pub fn export(args: Export) -> Result<Reply> {
         Format::Playbook => {
             let (flow, file) = (shoot::flow(&recording), recording.folder().join("playbook.json"));
             store::write(&file, flow.to_json())?;
-            let content = for_reply(&flow);
+            let content = for_reply(&flow, backlot_sdk::context().text_limit);
             let shared = Path::in_folder(PLAYBOOKS, format!("{}.json", recording.id));
             // The folder may not be granted, or there may be no project. Then the content has to do.
             let file = match to.is_none() && store::copy(&file, &shared).is_ok() {

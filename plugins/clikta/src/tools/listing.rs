@@ -15,7 +15,7 @@ use crate::workspace::{self, Workspace};
 use crate::{dialogs, hiding, pictures, publish, shoot};
 
 /// What a page of a list may take of a reply.
-const PAGE_BYTES: usize = 50_000;
+const PAGE_BYTES: usize = 30_000;
 
 fn item(recording: &Recording) -> Result<Value> {
     let mut item = json!({

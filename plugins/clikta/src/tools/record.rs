@@ -14,7 +14,7 @@ use crate::workspace::closing::{self, Closing};
 use crate::workspace::{self, Update};
 use crate::{hiding, publish};
 
-const OUTLINE_BYTES: usize = 30_000;
+const OUTLINE_BYTES: usize = 24_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Note {

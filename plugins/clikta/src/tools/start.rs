@@ -17,7 +17,6 @@ use crate::{products, staging};
 #[serde(rename_all = "camelCase")]
 pub struct Start {
     name: String,
-    /// Opens the guide and the video.
     objective: Option<String>,
     tool_id: Option<String>,
     /// Opened as the first step.
@@ -28,7 +27,7 @@ pub struct Start {
     screen: Wish,
     /// As in clikta_edit_recording.
     hide: Option<Vec<Rule>>,
-    /// An unfinished recording to go on with.
+    /// An unfinished recording.
     resume: Option<String>,
 }
 

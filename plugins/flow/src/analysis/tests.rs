@@ -113,6 +113,21 @@ fn a_value_that_comes_back_in_a_row_or_a_report_follows_its_parameter() {
 }
 
 #[test]
+fn a_line_that_has_only_grown_older_is_no_report() {
+    let report = |before: &str, after: &str| report_in(before, after, &[]).map(|it| it.text);
+    let line = |age: &str| format!("Ada added the due date August 3, 2027 {age}");
+    let ages = ["now", "a few seconds ago", "40s ago", "1 minute ago", "5m ago", "about an hour ago", "2 months ago"];
+    for (at, younger) in ages.map(line).iter().enumerate() {
+        for older in &ages.map(line)[at + 1..] {
+            assert_eq!(report(younger, older), None, "{younger}, and then {older}");
+            assert_eq!(report(older, younger).as_ref(), Some(younger), "it was done again");
+            assert!(report(younger, &format!("{older}\n{younger}")).is_some(), "there is one more");
+        }
+    }
+    assert!(report("Ada added a label just now", "Bo added a label 2 seconds ago").is_some());
+}
+
+#[test]
 fn a_line_that_only_repeats_a_value_which_sounds_good_is_no_report() {
     let flow = flow([typed(field("State"), "done"), clicked(button("Save")), said("text", "State: open -> done")]);
     assert_eq!(flow.success_criteria, [Criterion::Reaction {}]);

@@ -6,7 +6,7 @@ use backlot_shapes::browser::Button;
 use serde_json::{Value, json};
 
 use super::{OWN_STEP, frames};
-use crate::{Description, Flow, Step, StepAction};
+use crate::{Description, Flow, Step, StepAction, keys};
 
 /// A flow in Chrome's format.
 pub struct Exported {
@@ -17,7 +17,9 @@ pub struct Exported {
 }
 
 /// Writes a flow as a recording. A secret is typed as nothing.
-pub fn export(flow: &Flow) -> Exported {
+///
+/// The format has no key that depends on the system, so a recording is for macOS or for the others.
+pub fn export(flow: &Flow, macos: bool) -> Exported {
     let viewport = flow.viewport.map(|size| {
         json!({
             "type": "setViewport", "width": size.width, "height": size.height,
@@ -26,7 +28,7 @@ pub fn export(flow: &Flow) -> Exported {
     });
     let (mut steps, mut gaps, mut scrolled) = (Vec::from_iter(viewport), Vec::new(), HashMap::new());
     for (step, number) in flow.literal_steps().iter().zip(1..) {
-        let mut written = write(step, &mut scrolled);
+        let mut written = write(step, &mut scrolled, keys::shortcut_key(macos));
         let gap = match &step.action {
             _ if written[0]["type"] == "customStep" => "is left out by Chrome, which has no such step",
             StepAction::Type { value: None } => "types a secret, whose value is left empty",
@@ -48,7 +50,7 @@ pub fn export(flow: &Flow) -> Exported {
     Exported { document: json!({ "title": flow.name, "steps": steps }), gaps }
 }
 
-fn write(step: &Step, scrolled: &mut HashMap<String, (f64, f64)>) -> Vec<Value> {
+fn write(step: &Step, scrolled: &mut HashMap<String, (f64, f64)>, shortcut: &str) -> Vec<Value> {
     let element = step.target.clone().unwrap_or_default().element;
     let on_target = |mut written: Value| {
         if let Some(target) = &step.target {
@@ -74,8 +76,8 @@ fn write(step: &Step, scrolled: &mut HashMap<String, (f64, f64)>) -> Vec<Value> 
                 Button::Right => "secondary",
             };
             let spot = offset.map_or(middle, |point| (point.x, point.y));
-            let keys: Vec<_> = modifiers.iter().map(String::as_str).collect();
-            return holding(&keys, Some(click(if *double { "doubleClick" } else { "click" }, button, spot)));
+            let held: Vec<_> = modifiers.iter().map(|key| keys::spelled(key)).collect();
+            return holding(&held, shortcut, Some(click(if *double { "doubleClick" } else { "click" }, button, spot)));
         }
         StepAction::Hover {} => on_target(json!({ "type": "hover" })),
         StepAction::Type { value } => change(value.as_ref().map(ToString::to_string).unwrap_or_default()),
@@ -87,11 +89,7 @@ fn write(step: &Step, scrolled: &mut HashMap<String, (f64, f64)>) -> Vec<Value> 
             click("click", "primary", middle)
         }
         StepAction::Check { .. } => click("click", "primary", middle),
-        StepAction::Press { keys } => {
-            let last = keys.strip_suffix('+').unwrap_or(keys).rfind('+').map_or(0, |index| index + 1);
-            let held = keys[..last].split('+').filter(|key| !key.is_empty());
-            return holding(&held.chain([&keys[last..]]).collect::<Vec<_>>(), None);
-        }
+        StepAction::Press { keys } => return holding(&keys::spelled_parts(keys), shortcut, None),
         StepAction::Scroll { x, y } => {
             let place = scrolled.entry(element.selector.concat()).or_default();
             *place = ((place.0 + x).max(0.0), (place.1 + y).max(0.0));
@@ -105,8 +103,8 @@ fn write(step: &Step, scrolled: &mut HashMap<String, (f64, f64)>) -> Vec<Value> 
 }
 
 /// Presses keys, does something, and lets them go.
-fn holding(keys: &[&str], meanwhile: Option<Value>) -> Vec<Value> {
-    let event = |kind: &str, key: &str| json!({ "type": kind, "key": key.replace("ControlOrMeta", "Control") });
+fn holding(keys: &[String], shortcut: &str, meanwhile: Option<Value>) -> Vec<Value> {
+    let event = |kind: &str, key: &str| json!({ "type": kind, "key": key.replace(keys::SHORTCUT, shortcut) });
     let downs = keys.iter().map(|key| event("keyDown", key));
     downs.chain(meanwhile).chain(keys.iter().rev().map(|key| event("keyUp", key))).collect()
 }

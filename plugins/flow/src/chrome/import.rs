@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{OWN_STEP, frames};
 use crate::analysis::{self, is_secret_field};
-use crate::{Description, Flow, Step, StepAction, json, validation};
+use crate::{Description, Flow, Step, StepAction, json, keys, validation};
 
 const MODIFIERS: [&str; 4] = ["Control", "Alt", "Meta", "Shift"];
 /// Chrome records these between the parts of one field's text, whose last `change` has the whole value.
@@ -86,7 +86,8 @@ pub fn import(mut document: Value) -> Result<Flow> {
     // A key is two steps there, and a field two or more.
     validation::check_length(list.len() / 4)?;
     let typed = list.iter().filter_map(|step| Some(format!("text/{}", step["value"].as_str()?))).collect();
-    let mut reader = Reader { typed, ..Reader::default() };
+    let shortcut = keys::shortcut_in(list.iter().filter_map(|step| step["key"].as_str()));
+    let mut reader = Reader { typed, shortcut, ..Reader::default() };
     for (index, step) in list.into_iter().enumerate() {
         let taken = json::from_value(step).and_then(|step| reader.take(step));
         taken.map_err(|error| error.during(format_args!("steps[{index}]")))?;
@@ -108,6 +109,8 @@ struct Reader {
     typed: Vec<String>,
     page: String,
     is_at_new_tab: bool,
+    /// The key for shortcuts where it was recorded.
+    shortcut: &'static str,
     held: Vec<&'static str>,
     /// Chrome's scrolling is to a place, and ours by a distance.
     scrolled: BTreeMap<Vec<Vec<String>>, (f64, f64)>,
@@ -131,6 +134,7 @@ impl Reader {
                 return Ok(());
             }
             ("keyDown" | "keyUp", Some(name)) => {
+                let name = if name == self.shortcut { keys::SHORTCUT } else { name };
                 self.held.retain(|other| *other != name);
                 self.held.extend((recorded.kind == "keyDown").then_some(name));
                 return Ok(());

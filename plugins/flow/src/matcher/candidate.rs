@@ -144,7 +144,9 @@ fn check_kind(was: &Profile, now: &Profile) -> Result<(), Rule> {
     let is_special = |kind: &&str| matches!(*kind, "email" | "tel" | "url" | "number" | "date" | "time" | "color");
     Rule::OtherInputType.veto_if(types.iter().all(is_special) && types[0] != types[1])?;
 
-    let named_alike = was.name == now.name && ours.attributes.get("name") == theirs.attributes.get("name");
+    // A written target has no tag, and says nothing of attributes or masking.
+    let is_keyed_alike = ours.tag.is_empty() || ours.attributes.get("name") == theirs.attributes.get("name");
+    let named_alike = was.name == now.name && is_keyed_alike;
     Rule::OtherMasking.veto_if(ours.state.secret.is_some() != theirs.state.secret.is_some() && !named_alike)?;
 
     // Plain text that says "Save" is no button.

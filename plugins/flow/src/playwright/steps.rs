@@ -8,7 +8,7 @@ use super::code::{field, locator, one_line, quoted, text, value};
 use super::{Script, address_of};
 use crate::data::ValueType;
 use crate::values::is_date;
-use crate::{Description, ParameterType, Step, StepAction, Text, analysis, calls, count_within};
+use crate::{Description, ParameterType, Step, StepAction, Text, analysis, calls, count_within, keys};
 
 impl Script<'_> {
     /// Writes the steps at some indexes, each with those within it.
@@ -162,6 +162,7 @@ impl Script<'_> {
         Some(match &step.action {
             StepAction::Navigate { .. } => format!("{page}.goto({})", address_of(&step.action, &self.site)?),
             StepAction::Click { button, double, modifiers, offset } => {
+                let modifiers: Vec<_> = modifiers.iter().map(|key| keys::spelled(key)).collect();
                 let options = [
                     (*button != Button::Left).then(|| format!("button: {}", serde_json::json!(button))),
                     (!modifiers.is_empty()).then(|| format!("modifiers: {}", serde_json::json!(modifiers))),
@@ -183,8 +184,10 @@ impl Script<'_> {
             StepAction::Check { parameter: Some(name), .. } => {
                 format!("{target}.setChecked({} === \"true\")", value(name))
             }
-            StepAction::Press { keys } if step.target.is_none() => format!("{page}.keyboard.press({})", quoted(keys)),
-            StepAction::Press { keys } => format!("{target}.press({})", quoted(keys)),
+            StepAction::Press { keys } => {
+                let on = if step.target.is_none() { format!("{page}.keyboard") } else { target };
+                format!("{on}.press({})", quoted(&keys::spelled_parts(keys).join("+")))
+            }
             StepAction::Drag { to, .. } => format!("{target}.dragTo({})", self.find(step, to, number)),
             StepAction::Upload { files } if element.tag == "input" => {
                 format!("{target}.setInputFiles([{}])", list(files))

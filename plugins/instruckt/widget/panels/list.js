@@ -40,21 +40,28 @@ function copyButton(notes) {
 export function listPanel(notes, { isShown, open, move, close }) {
   const rows = h("div", { class: "rows" });
   const copy = copyButton(() => notes.all());
+  /** @type {Map<HTMLElement, Note>} By the second line of its row. */
+  const noteOf = new Map();
+  // The rows stay, since one may be under a press.
+  const follow = () => {
+    for (const [details, note] of noteOf) {
+      const state = note.unsent
+        ? "Not sent yet"
+        : agentSpokeLast(note)
+          ? "The agent answered"
+          : capitalize(note.severity);
+      const text = `${state} · ${isShown(keyOf(note)) ? ago(note.created_at) : "element not shown now"}`;
+      if (details.textContent !== text) details.textContent = text;
+    }
+  };
   /**
    * @param {Note} note
    * @param {number} index
    */
   const row = (note, index) => {
-    const details = [
-      note.unsent ? "Not sent yet" : agentSpokeLast(note) ? "The agent answered" : capitalize(note.severity),
-      isShown(keyOf(note)) ? ago(note.created_at) : "element not shown now",
-    ];
-    const words = h(
-      "span",
-      {},
-      h("span", {}, shorten(String(note.comment ?? ""), 90)),
-      h("small", {}, details.join(" · ")),
-    );
+    const details = h("small");
+    noteOf.set(details, note);
+    const words = h("span", {}, h("span", {}, shorten(String(note.comment ?? ""), 90)), details);
     const pin = decoratePin(h("span", { class: "pin" }, String(index + 1)), note);
     return on(h("button", { type: "button", class: "row", "data-first": index === 0 }, pin, words), "click", () =>
       open(keyOf(note)),
@@ -63,6 +70,7 @@ export function listPanel(notes, { isShown, open, move, close }) {
   const refresh = () => {
     const focused = [...rows.children].findIndex((child) => child.matches(":focus"));
     const empty = h("p", { class: "empty" }, "No notes here yet. Press Annotate, then click what should change.");
+    noteOf.clear();
     rows.replaceChildren(...(notes.all().length ? notes.all().map(row) : [empty]));
     copy.element.hidden = !notes.all().length;
     if (notes.problem) rows.append(h("p", { class: "notice" }, notes.problem));
@@ -76,5 +84,5 @@ export function listPanel(notes, { isShown, open, move, close }) {
     copy.outcome,
   ]);
   element.classList.add("list");
-  return { element, refresh };
+  return { element, refresh, follow };
 }

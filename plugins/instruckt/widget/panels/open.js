@@ -1,6 +1,6 @@
 // Opens the panels, and says what their buttons do.
 import { moved, pictureArea, selectorsOf, shownBoxOf, span } from "../anchor.js";
-import { addSources, describePlace, labelOf } from "../describe.js";
+import { addComponents, addSources, describePlace, labelOf } from "../describe.js";
 import { TOAST_TIME } from "../dock.js";
 import { finishTransitions, holdHover } from "../freeze.js";
 import { keyOf } from "../notes.js";
@@ -39,7 +39,9 @@ export function compose(widget, choice) {
   if (!facts.frozen) finishTransitions(element);
   /** @type {import("../drafts.js").Writing["note"]} */
   const note = describePlace(choice, { ...facts, hovered: hovered || undefined });
-  const sources = addSources(note, elements);
+  const looking = addSources(note, elements);
+  // A page that a server drew has no components until its scripts take it over, which may be while the person writes.
+  const sources = () => looking.then(() => (note.framework ? undefined : addComponents(note, elements)));
   if (hovered) widget.holds.push(holdHover(element));
   if (selection) widget.holds.push(() => element.ownerDocument.getSelection()?.removeAllRanges());
   const picture = takePicture(widget, choice).catch(() => null);
@@ -51,13 +53,13 @@ export function compose(widget, choice) {
 /**
  * @param {Widget} widget
  * @param {Omit<Parameters<typeof composerPanel>[0], "save" | "close"> & { picture: Promise<string | null> }} options
- * @param {Promise<void>} [sources] Until then the note may gain more.
+ * @param {() => Promise<void>} [sources] Completes the note with them.
  */
 function write(widget, options, sources) {
   const { note, picture } = options;
   /** @type {(words: Words, withPicture: boolean) => void} */
   const save = (words, withPicture) => {
-    const rest = Promise.all([withPicture ? picture : null, sources]);
+    const rest = Promise.all([withPicture ? picture : null, sources?.()]);
     widget.notes.add(
       { ...note, ...words, screenshot: null },
       rest.then(([screenshot]) => ({ framework: note.framework, screenshot })),

@@ -6,6 +6,7 @@ import { on } from "../events.js";
  * @typedef {object} Panel
  * @property {HTMLElement} element
  * @property {() => void} [refresh] The notes have changed.
+ * @property {() => void} [follow] The page has changed.
  * @property {() => import("../drafts.js").Writing | null} [writing] What closing it would lose.
  */
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use backlot_flow::StepAction;
+use backlot_flow::{StepAction, keys};
 use backlot_sdk::browser::{Action, Button, Point, Rect};
 use backlot_sdk::prelude::*;
 
@@ -41,7 +41,9 @@ pub fn read(call: &Call, view: Rect) -> Result<Move> {
     };
     let at_point = |action: StepAction| point("").map(|point| Move::Step(action, Some(point)));
     let click = |button, double| at_point(StepAction::Click { button, double, modifiers: Vec::new(), offset: None });
-    let press = |keys: String| Move::Step(StepAction::Press { keys }, None);
+    // The model does not know the system, and asks for a shortcut by either key.
+    let portable = |chord: String| keys::portable(&chord, keys::shortcut_in([chord.as_str()]));
+    let press = |chord: String| Move::Step(StepAction::Press { keys: portable(chord) }, None);
     Ok(match call.name.as_str() {
         // Typing replaces a field's text anyway.
         "click" | "click_at" | "triple_click" => click(Button::Left, false)?,
@@ -78,8 +80,8 @@ pub fn read(call: &Call, view: Rect) -> Result<Move> {
             let listed = arguments["keys"].as_array().map(|keys| keys.iter().filter_map(Value::as_str));
             press(listed.map_or_else(|| text("keys"), |keys| Ok(keys.collect::<Vec<_>>().join("+")))?)
         }
-        "key_down" => Move::Raw(Action::KeyDown { key: text("key")? }, None),
-        "key_up" => Move::Raw(Action::KeyUp { key: text("key")? }, None),
+        "key_down" => Move::Raw(Action::KeyDown { key: portable(text("key")?) }, None),
+        "key_up" => Move::Raw(Action::KeyUp { key: portable(text("key")?) }, None),
         "navigate" => {
             Move::Step(StepAction::Navigate { url: crate::config::address("url", &text("url")?)?.into() }, None)
         }

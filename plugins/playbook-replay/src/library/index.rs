@@ -40,6 +40,8 @@ pub struct Listing {
     pub has_tool: bool,
     /// When its file was first seen, in Unix milliseconds.
     pub added: u64,
+    /// Its catalog entry has its tool, listed or not. An entry of release 0.1.0 has only a listed one.
+    is_callable: bool,
     slug: String,
     /// The size and time of the file that this was read from.
     stamp: (u64, u64),
@@ -62,10 +64,10 @@ impl Index {
         let mut index = Self { version: VERSION, playbooks: BTreeMap::new() };
         for (rank, (key, mut listing, stamp)) in files.into_iter().enumerate() {
             let (saved, has_tool) = (saved.filter(|playbook| playbook.key == key), rank < max_tools);
-            let is_stale = listing.stamp != stamp || listing.has_tool != has_tool;
+            let is_stale = listing.stamp != stamp || listing.has_tool != has_tool || !listing.is_callable;
             if saved.is_some() || is_stale && system::elapsed() - began < READING_TIME {
                 let playbook = saved.cloned().map_or_else(|| Playbook::as_written(&key), Ok);
-                (listing.stamp, listing.has_tool, changed) = (stamp, has_tool, true);
+                (listing.stamp, listing.has_tool, listing.is_callable, changed) = (stamp, has_tool, true, true);
                 listing.publish(&key, playbook);
             }
             index.playbooks.insert(key, listing);

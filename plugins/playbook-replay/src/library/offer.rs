@@ -13,20 +13,20 @@ pub const RESULT: &str = "A run's status, effect, writes, steps and outputs. It 
                           needs_confirmation, needs_help: see `message`) or over (succeeded, rehearsed, failed, \
                           cancelled, interrupted). Retry only if `effect` is none.";
 
+/// In bytes. A longer list of options is left out of every tool list, and a run checks the value all the same.
+const LONGEST_ENUM: usize = 4000;
+
 #[derive(Deserialize, JsonSchema)]
 pub struct Follow {
     pub run_id: String,
-    /// How long to wait while it is running.
     pub wait_seconds: Option<f64>,
-    /// Steps to pass over.
     pub offset: Option<usize>,
-    /// Rows of `outputs.data` to pass over.
     pub data_offset: Option<usize>,
     /// List why each element was taken or refused.
     pub rules: Option<bool>,
 }
 
-pub(super) fn entry(flow: &Flow, has_tool: bool) -> Entry {
+pub(super) fn entry(flow: &Flow, is_listed: bool) -> Entry {
     let purpose = format!("{:.500}", format!("Replays \"{}\" in the user's browser. {}", flow.name, flow.description));
     let returns: Vec<_> = flow.returns().into_iter().map(|(name, what)| format!("{name} ({what})")).collect();
     let returns = if returns.is_empty() {
@@ -41,13 +41,13 @@ pub(super) fn entry(flow: &Flow, has_tool: bool) -> Entry {
         read_only: flow.read_only,
         ..ToolInfo::default()
     };
-    let own = task(names::tool(&flow.name), "Answers as get_run_result does.");
+    let own = ToolInfo { unlisted: !is_listed, ..task(names::tool(&flow.name), "Answers as get_run_result does.") };
     let result = format!("{RESULT} The user answers a paused run on the Runs page of Backlot's dashboard.");
     let endpoint_tools = vec![
         task("run_task".into(), "Returns a run_id at once: follow it with get_run_result."),
         ToolInfo { read_only: true, ..shared::<Follow>("get_run_result", &result) },
     ];
-    Entry { tools: has_tool.then_some(own).into_iter().collect(), endpoint_tools, ..Entry::default() }
+    Entry { tools: vec![own], endpoint_tools, ..Entry::default() }
 }
 
 fn shared<A: JsonSchema>(name: &str, description: &str) -> ToolInfo {
@@ -80,7 +80,8 @@ fn input_schema(flow: &Flow) -> Map<String, Value> {
 }
 
 fn property(flow: &Flow, parameter: &Parameter) -> Value {
-    let is_closed = parameter.kind == ParameterType::Enum && !flow.is_open_choice(parameter);
+    let is_short = parameter.options.iter().map(|option| option.len() + 3).sum::<usize>() <= LONGEST_ENUM;
+    let is_closed = parameter.kind == ParameterType::Enum && !flow.is_open_choice(parameter) && is_short;
     let (kind, hint) = match parameter.kind {
         ParameterType::Number => ("number", ""),
         ParameterType::Integer => ("integer", ""),

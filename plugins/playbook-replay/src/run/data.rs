@@ -9,7 +9,7 @@ use serde_json::Map;
 
 const FILE: &str = "data.json";
 /// How much of a reply the data may take, and how much of that one text.
-const PAGE_BYTES: usize = 16_000;
+const PAGE_BYTES: usize = 14_000;
 const LONGEST_TEXT: usize = 4000;
 
 /// What a run's record says of its data.

@@ -18,7 +18,7 @@ use backlot_sdk::prelude::*;
 use serde_json::Map;
 
 pub use self::pause::{Answer, resume};
-pub use self::record::{Run, Status, newest_first, prune};
+pub use self::record::{Run, Status, StepRecord, newest_first, prune};
 pub use self::row::{Row, RowEnded, Tab, Trouble};
 pub use self::worker::work;
 use crate::config::{self, Config};

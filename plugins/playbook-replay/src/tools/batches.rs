@@ -15,15 +15,14 @@ use crate::run::{Order, Status};
 
 pub const START: &str = "Runs a playbook once for each row, after checking them all. Returns a batch_id at once.";
 pub const RESULT: &str = "A batch's status, and each row's status, effect and data.";
-/// How much of a reply the rows may take. The host cuts one at 60,000 bytes.
-const ROWS_BYTES: usize = 45_000;
+/// How much of a reply the rows may take. The host pages one at 38,000 bytes.
+const ROWS_BYTES: usize = 34_000;
 /// A row that has read more gives only the file.
 const DATA_BYTES: u64 = 20_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Start {
     playbook: Option<String>,
-    /// Values by parameter.
     rows: Option<Vec<Map<String, Value>>>,
     /// Instead: CSV, XLSX or JSON Lines, in a granted folder.
     file: Option<String>,
@@ -74,7 +73,6 @@ pub(super) fn start_or_resume(resume: Option<&str>, given: Again) -> Result<Batc
 #[derive(Deserialize, JsonSchema)]
 pub struct Follow {
     batch_id: String,
-    /// Wait for its end, 25 at most.
     wait_seconds: Option<f64>,
     offset: Option<usize>,
 }

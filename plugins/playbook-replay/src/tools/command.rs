@@ -1,5 +1,7 @@
 //! `backlot run`: one run or a batch, of a playbook from the library or from a file.
 
+use std::collections::HashSet;
+
 use backlot_flow::{Flow, read_json};
 use backlot_sdk::prelude::*;
 use backlot_sdk::{Command, Ended, Ending, Files};
@@ -143,6 +145,14 @@ fn of_run(id: &str, as_json: bool) -> Result<Ending> {
     let mut ending = Ending { stderr, status: u8::from(job.state != jobs::State::Succeeded), ..Ending::default() };
     if !as_json {
         ending.stdout = job.result.as_ref().and_then(Value::as_str).unwrap_or_default().into();
+        // Each step was shown as it began, before anyone knew that it would be skipped.
+        let steps = Run::read(id).and_then(|run| run.steps()).unwrap_or_default();
+        let skipped =
+            steps.iter().filter_map(|it| Some(format!("Skipped, since {}: {}", it.skipped.as_ref()?, it.summary)));
+        let mut said = HashSet::new();
+        let lines: Vec<_> =
+            skipped.chain([ending.stderr]).filter(|line| !line.is_empty() && said.insert(line.clone())).collect();
+        ending.stderr = lines.join("\n");
         return Ok(ending);
     }
     let run = Run::read(id)?;

@@ -25,20 +25,25 @@ pub struct Export {
 
 pub fn export(args: Export) -> Result<Reply> {
     let Playbook { key, flow } = Playbook::find(&args.playbook)?;
+    let limit = backlot_sdk::context().text_limit;
     let (content, file, gaps) = match args.format {
-        None | Some(Format::Backlot) => (for_reply(&Playbook::as_written(&key)?.flow), library::file(&key), Vec::new()),
+        None | Some(Format::Backlot) => {
+            (for_reply(&Playbook::as_written(&key)?.flow, limit), library::file(&key), Vec::new())
+        }
         Some(Format::Playwright) => {
             let whole = flow.with_calls(&mut |name| Ok(Playbook::find(name)?.flow))?;
             let playwright::Exported { source, gaps } = playwright::export(&whole);
             let file = library::exported_file(&key, library::PLAYWRIGHT_ENDING);
             store::write(&file, &source)?;
-            (for_reply(&source).map(|_| source), file, gaps)
+            (for_reply(&source, limit).map(|_| source), file, gaps)
         }
         Some(Format::Chrome) => {
-            let (chrome::Exported { document, gaps }, file) =
-                (chrome::export(&flow), library::exported_file(&key, library::CHROME_ENDING));
+            let (chrome::Exported { document, gaps }, file) = (
+                chrome::export(&flow, backlot_sdk::context().macos),
+                library::exported_file(&key, library::CHROME_ENDING),
+            );
             store::write_json(&file, &document)?;
-            (for_reply(&document), file, gaps)
+            (for_reply(&document, limit), file, gaps)
         }
     };
     let note = content.is_none().then_some("It is too long for a reply. Read the file.");
@@ -48,13 +53,10 @@ pub fn export(args: Export) -> Result<Reply> {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Import {
-    /// Its own name unless given.
     name: Option<String>,
-    /// JSON text.
     content: Option<String>,
     /// Instead, the `file` of clikta_export, or one in a granted folder.
     file: Option<String>,
-    /// Overwrite the playbook of that name.
     replace: Option<bool>,
 }
 

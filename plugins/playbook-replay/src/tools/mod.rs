@@ -16,8 +16,8 @@ use backlot_sdk::prelude::*;
 use crate::library::offer;
 use crate::sign_in;
 
-/// How much of a reply a list may take. The host cuts one at 60,000 bytes.
-const PAGE_BYTES: usize = 30_000;
+/// How much of a reply a list may take. The host pages one at 38,000 bytes.
+const PAGE_BYTES: usize = 28_000;
 
 pub fn all() -> Vec<Tool> {
     vec![
@@ -26,30 +26,28 @@ pub fn all() -> Vec<Tool> {
             "Opens a tab in which the user shows a task once. It becomes a playbook when they close the tab, or at \
              stop_recording. Passwords are never kept.",
             recordings::start,
-        ),
-        Tool::new("stop_recording", "Ends a recording and makes its playbook.", recordings::stop),
+        )
+        .destructive(false),
+        Tool::new("stop_recording", "Ends a recording and makes its playbook.", recordings::stop)
+            .destructive(false)
+            .open_world(false),
         Tool::new("get_recording_status", "A recording's status and, once done, its playbook.", recordings::status)
             .read_only(),
-        Tool::new("list_playbooks", "Lists the tasks that can be replayed, newest first.", playbooks::list).read_only(),
+        Tool::new("list_playbooks", "Lists the tasks that can be replayed.", playbooks::list).read_only(),
         Tool::new("get_playbook", "A playbook's parameters, steps, login points and success criteria.", playbooks::get)
             .read_only(),
-        Tool::new("update_playbook", "Changes a playbook. What is left out stays as it is.", playbooks::update),
-        Tool::new("delete_playbook", "Deletes a playbook and its recording, for good.", playbooks::delete),
-        Tool::new(
-            "export_playbook",
-            "A playbook as a file, and as text for import_playbook or clikta.",
-            exchange::export,
-        )
-        .read_only(),
-        Tool::new(
-            "import_playbook",
-            "Adds a playbook: one exported here or from a clikta recording, or a Chrome Recorder flow.",
-            exchange::import,
-        ),
+        Tool::new("update_playbook", "Changes what is given of a playbook.", playbooks::update).open_world(false),
+        Tool::new("delete_playbook", "Deletes a playbook and its recording, for good.", playbooks::delete)
+            .open_world(false),
+        Tool::new("export_playbook", "A playbook as a file, and as text.", exchange::export)
+            .destructive(false)
+            .open_world(false),
+        Tool::new("import_playbook", "Adds an exported playbook, or a Chrome Recorder flow.", exchange::import)
+            .open_world(false),
         Tool::new("run_task", runs::START, runs::start),
         Tool::new("get_run_result", offer::RESULT, runs::result).read_only(),
         Tool::new("resume_run", runs::RESUME, runs::resume),
-        Tool::new("cancel_run", runs::CANCEL, runs::cancel),
+        Tool::new("cancel_run", runs::CANCEL, runs::cancel).destructive(false).open_world(false),
         Tool::new("list_runs", "Lists runs, newest first.", runs::list).read_only(),
         Tool::new("run_batch", batches::START, batches::start),
         Tool::new("get_batch_result", batches::RESULT, batches::result).read_only(),

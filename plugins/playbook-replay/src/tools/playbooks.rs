@@ -13,7 +13,6 @@ use crate::recording;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct List {
-    /// Words of a name or description.
     search: Option<String>,
     offset: Option<usize>,
 }
@@ -41,9 +40,8 @@ fn brief((_, listing): &(String, Listing)) -> Value {
 #[derive(Deserialize, JsonSchema)]
 pub struct Get {
     playbook: String,
-    /// With all that is known of each step's target.
+    /// With each step's whole target.
     full: Option<bool>,
-    /// Steps to pass over.
     offset: Option<usize>,
 }
 

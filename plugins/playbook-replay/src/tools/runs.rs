@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use backlot_sdk::json::{fitting, without_nulls};
+use backlot_sdk::json::{encode, fitting, size_in_reply, without_nulls};
 use backlot_sdk::prelude::*;
 use serde_json::Map;
 
@@ -10,15 +10,16 @@ use super::{PAGE_BYTES, batches, longest_wait, next_offset, reply};
 use crate::batch::Batch;
 use crate::library::Playbook;
 use crate::library::offer::Follow;
-use crate::run::{self, Answer, Order, Run, Status};
+use crate::run::{self, Answer, Order, Run, Status, StepRecord};
 
-pub const START: &str = "Replays a playbook in the user's browser with new values, and returns a run_id at once. It \
-                         adapts to a changed page, or stops. Follow it with get_run_result.";
+pub const START: &str = "Replays a playbook in the user's browser with new values, and returns a run_id at once. \
+                         Follow it with get_run_result.";
 pub const RESUME: &str = "Answers a paused run. With only run_id, it looks again.";
 pub const CANCEL: &str = "Stops a run, or a batch by its id. What it has done stays done.";
 const QUEUED: &str = "It waits for its turn, and begins by itself.";
 const LISTED_AT_ONCE: usize = 50;
-const MOST_HEALS_SHOWN: usize = 50;
+/// The host pages a reply at 38,000 bytes.
+const RESULT_BYTES: usize = 36_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Start {
@@ -31,7 +32,6 @@ pub struct Start {
     dry_run: Option<bool>,
     /// Run it on this site instead of the recorded one.
     base_url: Option<String>,
-    /// A granted browser profile.
     profile: Option<String>,
     /// Keep a picture of every step.
     pictures: Option<bool>,
@@ -145,19 +145,13 @@ pub(super) fn result_of(run: &Run, offset: usize, data_offset: usize, with_rules
     }
     let located = |name: &String| format!("{folder}/{name}");
     steps.iter_mut().for_each(|step| step.picture = step.picture.as_ref().map(located));
-    // A loop comes to a step's number many times, so each goes by its place in the page.
-    let heals: Vec<_> =
-        steps.iter_mut().skip(offset).enumerate().filter_map(|(at, step)| Some((at, step.heal.take()?))).collect();
-    let last = heals.get(MOST_HEALS_SHOWN).map_or(usize::MAX, |(at, _)| *at);
-    let room = if run.data.files.is_empty() { PAGE_BYTES } else { PAGE_BYTES / 2 };
-    let page = fitting(steps.iter().skip(offset).take(last).map(|step| json!(step)), room);
     let mut outputs = json!(run.outputs);
     outputs["downloads"] = run.outputs.downloads.iter().map(located).collect();
     for (name, value) in run::data::outputs(&run.folder(), &run.data, data_offset)? {
         outputs[name] = value;
     }
     let pause = run.pause.as_ref();
-    Ok(without_nulls(json!({
+    let mut result = json!({
         "run_id": run.id,
         "playbook": run.playbook,
         "status": run.status,
@@ -174,14 +168,20 @@ pub(super) fn result_of(run: &Run, offset: usize, data_offset: usize, with_rules
         "writes": run.sent.writes,
         "earlier_writes": Some(run.sent.earlier_writes).filter(|count| *count > 0),
         "outputs": outputs,
-        "heals": heals.iter().filter(|(at, _)| *at < page.len()).map(|(_, heal)| heal).collect::<Vec<_>>(),
+        "heals": [],
         "learned": run.learned.then_some(true),
         "proposed": run.proposed()?,
         "picture": run.picture.as_ref().map(located),
         "started_at": run.started_at,
         "duration_ms": run.duration_ms,
         "total_steps": run.total_steps,
-        "next_offset": next_offset(offset, page.len(), steps.len()),
-        "steps": page,
-    })))
+    });
+    // The steps get the room that is left, each with its heal.
+    let (room, total) = (RESULT_BYTES.saturating_sub(size_in_reply(&encode(&result))), steps.len());
+    let with_heal = |mut step: StepRecord| json!({ "heal": step.heal.take(), "step": step });
+    let page = fitting(steps.into_iter().skip(offset).map(with_heal), room);
+    result["heals"] = page.iter().map(|it| it["heal"].clone()).filter(|heal| !heal.is_null()).collect();
+    result["next_offset"] = next_offset(offset, page.len(), total).into();
+    result["steps"] = page.into_iter().map(|mut it| it["step"].take()).collect();
+    Ok(without_nulls(result))
 }

@@ -29,15 +29,28 @@ def context() -> Context:
 class Plugin:
     """What a plugin offers, and the grants that it asks for. It gets what it both asks for and is granted."""
 
-    def __init__(self, name: str, description: str, asks: Asks | None = None, version: str = "") -> None:
-        self.descriptor = Descriptor(name=name, description=description, asks=asks or Asks(), version=version)
+    def __init__(
+        self, name: str, description: str, asks: Asks | None = None, version: str = "", instructions: str = ""
+    ) -> None:
+        self.descriptor = Descriptor(
+            name=name, description=description, instructions=instructions, asks=asks or Asks(), version=version
+        )
         self._tools: Handlers = {}
         self._jobs: Handlers = {}
 
-    def tool(self, name: str, description: str, *, read_only: bool = False) -> Callable[[Function], Function]:
+    def tool(
+        self,
+        name: str,
+        description: str,
+        *,
+        read_only: bool = False,
+        destructive: bool | None = None,
+        open_world: bool | None = None,
+        idempotent: bool = False,
+    ) -> Callable[[Function], Function]:
         """Offers a function, whose hints give the schema. It returns a `reply`, or what is one block of that.
 
-        `read_only` tells clients that it changes nothing.
+        The rest tell clients what it does, as the fields of `ToolInfo` say.
         """
 
         def offer(function: Function) -> Function:
@@ -48,7 +61,15 @@ class Plugin:
                 result = function(**arguments_for(parameters, given))
                 return result if isinstance(result, Reply) else reply(result)
 
-            info = ToolInfo(name=name, description=description, input_schema=schema, read_only=read_only)
+            info = ToolInfo(
+                name=name,
+                description=description,
+                input_schema=schema,
+                read_only=read_only,
+                destructive=destructive,
+                open_world=open_world,
+                idempotent=idempotent,
+            )
             self.descriptor.tools.append(info)
             self._tools[name] = handle
             return function

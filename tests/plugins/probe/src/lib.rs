@@ -49,7 +49,12 @@ fn route(request: Request) -> Result<Response> {
 backlot_sdk::plugin!(
     Plugin::new("probe")
         .about("Does what it is told.")
-        .tool("nothing", "Does nothing.", |_: NoArguments| Ok(Reply::default()))
+        .with(
+            Tool::new("nothing", "Does nothing.", |_: NoArguments| Ok(Reply::default()))
+                .destructive(false)
+                .open_world(false)
+                .idempotent()
+        )
         .tool("typed", "Returns its arguments.", |arguments: Typed| Reply::json(&arguments))
         .tool("do", "Calls one import, or misbehaves.", |order| Reply::json(&imports::obey(order)?))
         .tool("reply", "Returns what it is told to.", misbehave::reply)

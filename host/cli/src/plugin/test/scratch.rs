@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use backlot_base::Config;
+use backlot_base::{Config, Project};
 use backlot_policy::edit::{self, Proposal};
 use backlot_runtime::Plugin;
 use serde::Deserialize;
@@ -39,14 +39,14 @@ impl Scratch {
         let root = tempfile::Builder::new().prefix("backlot-test-").tempdir()?;
         let config = Config {
             home: root.path().join("home"),
-            project: root.path().join("project"),
+            project: Project::given(root.path().join("project")),
             port: Some(0),
             headless: own.headless.or(Some(true)),
             browser: own.browser.clone(),
             cache: own.cache.clone(),
             ..Config::default()
         };
-        [&config.home, &config.project].into_iter().try_for_each(fs::create_dir)?;
+        [&config.home, &config.project.folder()].into_iter().try_for_each(fs::create_dir)?;
         Ok(Self { config, root })
     }
 
