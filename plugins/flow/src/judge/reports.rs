@@ -6,6 +6,7 @@ use backlot_shapes::browser::{Message, Outcome};
 use url::Url;
 
 use crate::address::path_of;
+use crate::words::age::Aged;
 use crate::words::{Kind, Term, Terms, Tone, terms, tone};
 use crate::{Step, StepAction, Values};
 
@@ -95,7 +96,7 @@ pub(super) fn without_values(text: &str, values: &Values) -> String {
     })
 }
 
-/// The lines of a page's text that it did not have, or had fewer of.
+/// The lines of a page's text that it did not have, or had fewer of. One that has only grown older is not among them.
 pub(crate) fn fresh_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
     let mut had = HashMap::<&str, usize>::new();
     before.lines().for_each(|line| *had.entry(line.trim()).or_default() += 1);
@@ -106,5 +107,13 @@ pub(crate) fn fresh_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
         }
         None => !line.is_empty(),
     };
-    after.lines().map(str::trim).filter(|line| is_fresh(line)).collect()
+    let mut fresh: Vec<_> = after.lines().map(str::trim).filter(|line| is_fresh(line)).collect();
+    let gone = had.into_iter().flat_map(|(line, count)| std::iter::repeat_n(line, count));
+    let mut gone: Vec<_> = gone.filter_map(Aged::of).collect();
+    gone.sort_by_key(|it| std::cmp::Reverse(it.seconds));
+    fresh.retain(|line| {
+        let earlier = Aged::of(line).and_then(|it| gone.iter().position(|earlier| it.grew_from(earlier)));
+        earlier.map(|at| gone.remove(at)).is_none()
+    });
+    fresh
 }

@@ -1,5 +1,7 @@
 //! What the words on a page mean, as far as replay needs to know.
 
+pub(crate) mod age;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
