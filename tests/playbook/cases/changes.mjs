@@ -69,6 +69,22 @@ export default {
         pages: html`<h1>Report</h1><template id="t">${button("Export CSV", "csv", 'role="menuitem"')}</template>
           <button aria-haspopup="menu" aria-label="More actions" onclick="this.after(t.content)">⋯</button>`,
       },
+      "has moved into a menu that only its picture shows to be one": {
+        pages: html`<h1>Report</h1><template id="t">${button("Export CSV", "csv")}</template>${icon("plus", "add")}
+          <button onclick="this.after(t.content)" style="padding: 15px"><i class="fa fa-ellipsis-v"></i></button>`,
+      },
+      ...Object.fromEntries(
+        Object.entries({
+          "a plus sign": icon("plus", "add"),
+          'a picture that is called "plus"': button("+", "add", 'aria-label="plus"'),
+          "a picture of adding to a menu": icon("menu-add", "add"),
+          '"Order more"': button("Order more"),
+          '"Execute action"': button("Execute action"),
+        }).map(([what, control]) => [
+          `is gone, and ${what} is not taken for a menu`,
+          { pages: html`<h1>Report</h1>${control}`, stops: needsHelp(2, NOTHING_ALIKE) },
+        ]),
+      ),
       "is far down the page, under a bar that sticks": {
         pages: html`<header style="position: sticky; top: 0; height: 200px; background: #eee"></header>
           <div style="height: 3000px"></div>${button("Export CSV", "csv")}`,
@@ -229,6 +245,16 @@ export default {
       "changes places": { pages: icon("pencil", "edit") + icon("trash", "delete") + icon("print", "print") },
       "gets a word": { pages: button("Print") + button("Delete") + button("Edit", "edit") },
       "is gone": { pages: icon("print", "print") + icon("trash", "delete"), stops: needsHelp(2, NOTHING_ALIKE) },
+    },
+  },
+
+  "a picture of a menu": {
+    pages: icon("ellipsis-v", "menu"),
+    show: (page) => page.click("button"),
+    did: ["menu"],
+    replays: {
+      "lies on its side": { pages: icon("ellipsis-h", "menu") },
+      "gives way to a plus sign": { pages: icon("plus", "add"), stops: needsHelp(2, NOTHING_ALIKE) },
     },
   },
 

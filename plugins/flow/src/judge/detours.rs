@@ -7,7 +7,7 @@ use backlot_shapes::browser::Element;
 
 use crate::Description;
 use crate::matcher::{self, Profile, Purpose};
-use crate::words::{Kind, means, means_only, plain};
+use crate::words::{Kind, Term, Terms, means, means_only, plain, terms};
 
 /// What to open for a lost target. `all` has the page's hidden elements too, and `is_untried` leaves out the controls
 /// that were opened before.
@@ -29,7 +29,7 @@ pub fn opener<'a>(
         // A menu that is drawn only when it opens.
         None => {
             let pressed = Profile::new(&description.element).purpose == Purpose::Press;
-            let is_menu = |element: &&Element| pressed && !element.state.hidden && says_more_is_there(element);
+            let is_menu = |element: &&Element| pressed && !element.state.hidden && is_plainly_a_menu(element);
             let menus: Vec<_> = all.iter().filter(is_menu).filter(in_our_record).collect();
             if menus.len() > 2 { None } else { menus.into_iter().find(usable) }
         }
@@ -71,21 +71,37 @@ pub fn closer<'a>(cover: &Element, shown: &'a [Element], is_untried: impl Fn(&El
     shown.iter().rev().filter(is_over).find(closes)
 }
 
-fn says_more_is_there(element: &Element) -> bool {
-    let profile = Profile::new(element);
-    let pops_up = matches!(profile.attribute("aria-haspopup"), "menu" | "true");
-    let only_opens = profile.terms.iter().all(|it| !it.is_action() || matches!(it.meaning.as_str(), "more" | "open"));
-    let says = means(&profile.title, &["more"]) && only_opens;
+fn pops_up(profile: &Profile) -> bool {
+    matches!(profile.attribute("aria-haspopup"), "menu" | "true")
+}
+
+fn speaks_of_opening(term: &Term) -> bool {
+    matches!(term.meaning.as_str(), "more" | "open" | "plus")
+}
+
+fn says_more_is_there(profile: &Profile) -> bool {
+    let said = profile.said();
+    let only_opens = said.iter().filter(|it| it.is_action()).all(speaks_of_opening);
+    let says = said.iter().any(|it| it.meaning == "more") && only_opens;
     let leads_away = profile.attribute("href").len() > 1;
-    !leads_away
-        && (says || profile.name.is_empty() && (pops_up || profile.icon_terms().iter().any(|it| it.meaning == "more")))
+    !leads_away && (says || profile.name.is_empty() && pops_up(profile))
+}
+
+/// Whether a control may be opened with no sign that the target is behind it. Unless its markup says that it opens, any
+/// other word of its name may be a verb, as in "Order more". A whole text of its own row is not.
+fn is_plainly_a_menu(element: &Element) -> bool {
+    let profile = Profile::new(element);
+    let cells = profile.records().take(1).flat_map(|it| &it.texts).filter(|text| !means(text, &["more"]));
+    let of_its_row: Terms = cells.map(|text| terms(text)).filter(|it| it.is_subset(&profile.terms)).flatten().collect();
+    let is_marked = pops_up(&profile) || element.state.expanded.is_some();
+    says_more_is_there(&profile) && (is_marked || profile.terms.difference(&of_its_row).all(speaks_of_opening))
 }
 
 /// Whether a click on an element would only show more of the page.
 pub fn is_opener(element: &Element) -> bool {
     let (profile, state) = (Profile::new(element), &element.state);
     let closed = state.expanded == Some(false) || element.role == "tab" && state.selected != Some(true);
-    let unmarked = state.expanded.is_none() && says_more_is_there(element);
+    let unmarked = state.expanded.is_none() && says_more_is_there(&profile);
     let harmless = !element.destructive && !element.submits && profile.terms.iter().all(|it| it.kind != Kind::Weighty);
     (closed || unmarked)
         && harmless

@@ -21,7 +21,7 @@ pub(crate) fn commits(control: &Profile) -> bool {
     let leads_away = !href.is_empty() && href != "#" && !href.starts_with("javascript:");
     let opens =
         element.role == "tab" || element.state.expanded.is_some() || !control.attribute("aria-haspopup").is_empty();
-    let said = if control.name.is_empty() { control.icon_terms() } else { control.terms.clone() };
+    let said = control.said();
     let is_harmless = |term: &Term| HARMLESS.contains(&term.meaning.as_str());
     let only_shows = said.iter().any(is_harmless) && said.iter().filter(|it| it.is_action()).all(is_harmless);
     let is_weighty = said.iter().any(|term| term.kind == Kind::Weighty);

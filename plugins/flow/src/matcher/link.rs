@@ -91,7 +91,7 @@ pub(super) fn is_reworded(was: &Profile, now: &Profile) -> bool {
 fn is_switched(was: &Profile, now: &Profile) -> bool {
     let (dropped, added) = (&was.terms - &now.terms, &now.terms - &was.terms);
     let is_weighty = |term: &Term| term.kind == Kind::Weighty;
-    let only_leads_on = |term: &Term| matches!(term.meaning.as_str(), "create" | "open" | "more" | "next");
+    let only_leads_on = |term: &Term| matches!(term.meaning.as_str(), "create" | "plus" | "open" | "more" | "next");
     let is_reversed = |old: &Term, new: &Term| {
         let is_undone = is_weighty(old) && old.meaning != "signup" && new.is_action() && !only_leads_on(new);
         old.opposes(new) || old.is_action() && is_weighty(new) && new.meaning != "signup" || is_undone

@@ -285,8 +285,7 @@ fn unlabelled_list(was: &Profile, now: &Profile) -> Result<Naming, Rule> {
 
 /// One of the two has no name, as with an icon.
 fn unnamed(was: &Profile, now: &Profile, identifiers: Identifiers) -> Result<Naming, Rule> {
-    let said = |profile: &Profile| if profile.name.is_empty() { profile.icon_terms() } else { profile.terms.clone() };
-    let actions = |profile: &Profile| said(profile).into_iter().filter(Term::is_action).collect::<Terms>();
+    let actions = |profile: &Profile| profile.said().into_iter().filter(Term::is_action).collect::<Terms>();
     let (before, after) = (actions(was), actions(now));
     let both = was.name.is_empty() && now.name.is_empty();
     let [icon_was, icon_now] = [was, now].map(|it| without_states(it.attribute("icon")));
@@ -321,7 +320,7 @@ fn unnamed(was: &Profile, now: &Profile, identifiers: Identifiers) -> Result<Nam
             Err(Rule::UnnamedUnknown)
         };
     }
-    if !before.is_empty() && said(was) == said(now) {
+    if !before.is_empty() && was.said() == now.said() {
         return Ok(Naming::Reworded);
     }
     let other_picture = both && !icon_was.is_empty() && !icon_now.is_empty() && before.is_empty() != after.is_empty();

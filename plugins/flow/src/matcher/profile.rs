@@ -143,8 +143,11 @@ impl<'a> Profile<'a> {
         IDENTIFIERS.iter().flat_map(|(name, _)| terms(&spaced(self.attribute(name)))).collect()
     }
 
-    /// What its picture shows, by the names of its classes or its file.
-    pub fn icon_terms(&self) -> Terms {
+    /// What its name says. If it has none, what its picture shows, by the names of its classes or its file.
+    pub fn said(&self) -> Terms {
+        if !self.name.is_empty() {
+            return self.terms.clone();
+        }
         terms(&spaced(self.attribute("icon"))).into_iter().filter(|term| term.kind != Kind::Unknown).collect()
     }
 

@@ -50,6 +50,22 @@ fn a_menu_that_is_drawn_on_demand_is_opened_only_in_the_targets_row() {
 }
 
 #[test]
+fn with_no_sign_of_the_target_only_what_is_plainly_a_menu_is_opened() {
+    let is_opened = |control: Element| opened(&button("Export"), &[control]).is_some();
+    for name in ["More", "More options", "Open menu", "Load more", "Más opciones", "⋯"] {
+        assert!(is_opened(button(name)), "{name}");
+    }
+    for name in ["plus", "Más", "Mais", "Get Plus", "Order more", "Execute action", "Quick actions"] {
+        assert!(!is_opened(button(name)), "{name}");
+    }
+    assert!(is_opened(closed(button("Quick actions"))) && is_opened(closed(button("Plus d'actions"))));
+    let named = invoices("Actions for INV-8", &["INV-8"]);
+    assert_eq!(opened(&invoices("Remind", &["INV-8"])[0], &named).as_ref(), named.first());
+    let cells = [vec!["Order 12".into(), "Order more".into()]];
+    assert!(!is_opened(rows("Order more", &cells).remove(0)));
+}
+
+#[test]
 fn a_list_is_scrolled_at_its_last_row_once_it_has_three() {
     let shown = invoices("Remind", &["INV-7", "INV-8", "INV-9"]);
     let was = Description::from(&shown[0]);
