@@ -73,11 +73,25 @@ export default {
         pages: html`<h1>Report</h1><template id="t">${button("Export CSV", "csv")}</template>${icon("plus", "add")}
           <button onclick="this.after(t.content)" style="padding: 15px"><i class="fa fa-ellipsis-v"></i></button>`,
       },
+      "has moved into a menu whose items have their boxes in shadow trees": {
+        pages: html`<h1>Report</h1><button onclick="m.hidden = false">Actions</button>
+          <div id="m" role="menu" hidden><div role="menuitem" onclick="done('csv')"><template shadowrootmode="open">
+          <div style="cursor: pointer"><slot></slot></div></template>Export CSV</div></div>`,
+      },
+      "is gone, and the run says which menu it opened": {
+        pages: html`<h1>Report</h1><button onclick="this.after('Nothing to do')">More</button>`,
+        stops: needsHelp(2, 'was not found, after opening button "More"'),
+      },
       ...Object.fromEntries(
         Object.entries({
           "a plus sign": icon("plus", "add"),
           'a picture that is called "plus"': button("+", "add", 'aria-label="plus"'),
           "a picture of adding to a menu": icon("menu-add", "add"),
+          '"More" with a plus sign': button('<i class="bi bi-plus-circle"></i>', "add", 'title="More"'),
+          '"+ Options"': button("+ Options"),
+          '"Mehr" beside "Weniger"': `${button("Weniger")}<input aria-label="Menge" value="2">${button("Mehr")}`,
+          "the main half of a split button": html`<div style="display: flex">${button("Action")}
+            <button aria-expanded="false" aria-label="Toggle">▾</button></div>`,
           '"Order more"': button("Order more"),
           '"Execute action"': button("Execute action"),
         }).map(([what, control]) => [

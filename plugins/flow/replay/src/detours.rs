@@ -1,4 +1,4 @@
-//! Makes the small moves that get at a target. Each click is reported as a heal.
+//! Makes the small moves that get at a target. Each click is reported, as a heal or with the obstacle.
 
 use backlot_flow::Description;
 use backlot_flow::judge::detours::{closer, is_opener, last_in_list, opener};
@@ -51,6 +51,12 @@ impl Replay {
         let shown = self.elements(&Query::default())?.elements;
         let closer = closer(cover, &shown, |element| !self.has_tried("closing", element));
         closer.map_or(Ok(false), |closer| self.detour("closing", closer))
+    }
+
+    /// The clicks that were made for this step, as the end of a clause.
+    pub(crate) fn after_detours(&self) -> String {
+        let detours = &self.current.detours;
+        if detours.is_empty() { String::new() } else { format!(", after {}", detours.join(" and ")) }
     }
 
     fn has_tried(&self, doing: &str, element: &Element) -> bool {

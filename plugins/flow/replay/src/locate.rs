@@ -212,7 +212,8 @@ impl Replay {
         let Match::Lost { reason, nearest } = &look.decision.found else {
             unreachable!("only a lost target is missing")
         };
-        let message = format!("The {} was not found: {reason}.", description.summary_with(&self.values));
+        let (target, after) = (description.summary_with(&self.values), self.after_detours());
+        let message = format!("The {target} was not found{after}: {reason}.");
         let values = self.values.open();
         let query = value_query(description, values).filter(|_| is_at_its_list(step, look, &self.rebase));
         let shown = query.map(|query| self.elements(&query)).transpose()?;

@@ -192,11 +192,10 @@ impl Replay {
                 self.cursor.rewrite(here.id, healed);
             }
         }
-        let detours = &self.current.detours;
-        if let (false, Some(target)) = (detours.is_empty(), &step.target) {
+        if let (false, Some(target)) = (self.current.detours.is_empty(), &step.target) {
             let summary = target.summary_with(&self.values);
             let heal = heal.get_or_insert_with(|| report((summary.clone(), summary), "matcher"));
-            heal.now += &format!(", after {}", detours.join(" and "));
+            heal.now += &self.after_detours();
         }
         heal
     }

@@ -17,7 +17,7 @@ pub fn opener<'a>(
     all: &'a [Element],
     is_untried: impl Fn(&Element) -> bool,
 ) -> Option<&'a Element> {
-    let usable = |element: &&Element| is_opener(element) && is_untried(element);
+    let usable = |element: &&Element| is_opener(element) && is_untried(element) && !has_other_job(element, all);
     let in_our_record = |element: &&Element| !matcher::is_in_another_record(description, values, element);
     match matcher::find(description, values, all).index().filter(|index| all[*index].state.hidden) {
         Some(index) => {
@@ -75,6 +75,11 @@ fn pops_up(profile: &Profile) -> bool {
     matches!(profile.attribute("aria-haspopup"), "menu" | "true")
 }
 
+/// Whether its markup says that it opens something.
+fn is_marked(profile: &Profile) -> bool {
+    pops_up(profile) || profile.element.state.expanded.is_some() || profile.element.role == "tab"
+}
+
 fn speaks_of_opening(term: &Term) -> bool {
     matches!(term.meaning.as_str(), "more" | "open" | "plus")
 }
@@ -93,8 +98,27 @@ fn is_plainly_a_menu(element: &Element) -> bool {
     let profile = Profile::new(element);
     let cells = profile.records().take(1).flat_map(|it| &it.texts).filter(|text| !means(text, &["more"]));
     let of_its_row: Terms = cells.map(|text| terms(text)).filter(|it| it.is_subset(&profile.terms)).flatten().collect();
-    let is_marked = pops_up(&profile) || element.state.expanded.is_some();
-    says_more_is_there(&profile) && (is_marked || profile.terms.difference(&of_its_row).all(speaks_of_opening))
+    says_more_is_there(&profile)
+        && (is_marked(&profile) || profile.terms.difference(&of_its_row).all(speaks_of_opening))
+}
+
+/// Whether something shows that a control which only its name speaks for is no menu: it has a plus sign, or its one word
+/// stands beside "Less", or is the main half of a split button.
+fn has_other_job(element: &Element, all: &[Element]) -> bool {
+    let profile = Profile::new(element);
+    let adds = element.text.contains('+') || profile.pictured().iter().any(|it| it.meaning == "plus");
+    let shown: Vec<_> = all.iter().filter(|it| !it.state.hidden).collect();
+    let at = shown.iter().position(|it| std::ptr::eq(*it, element)).unwrap_or_default();
+    let mut beside = shown.iter().take(at + 3).skip(at.saturating_sub(3)).map(|it| Profile::new(it));
+    let ours = element.bounds;
+    let is_other_half = |other: &Profile| {
+        let theirs = other.element.bounds;
+        is_marked(other) && ours.width > 0.0 && (theirs.x - ours.x - ours.width).hypot(theirs.y - ours.y) <= 2.0
+    };
+    let is_one_word = profile.name.contains(char::is_alphabetic) && !profile.name.contains(' ');
+    let is_paired =
+        is_one_word && beside.any(|it| is_other_half(&it) || it.said().iter().any(|it| it.meaning == "less"));
+    !is_marked(&profile) && (adds || is_paired)
 }
 
 /// Whether a click on an element would only show more of the page.

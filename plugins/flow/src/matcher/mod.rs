@@ -162,7 +162,8 @@ fn choose<'a>(
     let lead_there = close.iter().all(|it| link::is_same(was, &profiles[it.index]));
     let cell = |it: &Candidate| profiles[it.index].container(&["row"]).and_then(|row| row.position.zip(row.cell));
     let in_one_cell = wanted.goes_by_place() && others.iter().all(|it| cell(it).is_some() && cell(it) == cell(best));
-    if lead_there || in_one_cell || others.iter().all(|it| profiles[it.index].does_the_same_as(&profiles[best.index])) {
+    let acts_alike = |it: &Profile| it.does_the_same_as(&profiles[best.index]) || it.is_one_with(&profiles[best.index]);
+    if lead_there || in_one_cell || others.iter().all(|it| acts_alike(&profiles[it.index])) {
         // A script may yet tell them apart, so the very one is taken if it is there.
         let very_one =
             close.iter().find(|it| !wanted.varies() && is_untouched(was.element, profiles[it.index].element));

@@ -143,11 +143,13 @@ impl<'a> Profile<'a> {
         IDENTIFIERS.iter().flat_map(|(name, _)| terms(&spaced(self.attribute(name)))).collect()
     }
 
-    /// What its name says. If it has none, what its picture shows, by the names of its classes or its file.
+    /// What its name says, or its picture if it has none.
     pub fn said(&self) -> Terms {
-        if !self.name.is_empty() {
-            return self.terms.clone();
-        }
+        if self.name.is_empty() { self.pictured() } else { self.terms.clone() }
+    }
+
+    /// What its picture shows, by the names of its classes or its file.
+    pub fn pictured(&self) -> Terms {
         terms(&spaced(self.attribute("icon"))).into_iter().filter(|term| term.kind != Kind::Unknown).collect()
     }
 
@@ -173,6 +175,13 @@ impl<'a> Profile<'a> {
             }
         }
         identifiers
+    }
+
+    /// Whether two elements of one look are a control and a plain box that fills or wraps it, as in a web component.
+    pub fn is_one_with(&self, other: &Profile) -> bool {
+        let (ours, theirs) = (self.element, other.element);
+        let is_one_box = ours.frames == theirs.frames && ours.bounds == theirs.bounds && ours.bounds.width > 0.0;
+        is_one_box && self.name == other.name && (ours.role == "generic") != (theirs.role == "generic")
     }
 
     /// Whether acting on either does the same: two links to one address, two buttons that send one form alike, or
