@@ -154,6 +154,22 @@ test("back, forward and reload", async (t) => {
   await refused(page.act({ type: "forward" }), "invalid");
 });
 
+test("a click lands on a web component's slotted text", async (t) => {
+  const component = (text, inner, more = "") => `<p><span ${more} onclick="heard.push('${text}')">
+    <template shadowrootmode="open">${inner}</template>${text}</span></p>`;
+  const page = await driver.show(
+    t,
+    `${component("Export", '<span style="cursor: pointer"><slot></slot></span>', 'role="menuitem"')}
+    ${component("Details", '<a href="#details"><slot></slot></a>')}
+    ${component("Share", '<span style="cursor: pointer; pointer-events: none"><slot></slot></span>', 'role="tab"')}
+    <script>heard = []</script>`,
+  );
+  await page.click({ role: "menuitem", name: "Export" });
+  await page.click({ role: "link", name: "Details" });
+  await page.click({ role: "tab", name: "Share" });
+  assert.deepEqual(await page.evaluate("[heard, location.hash]"), [["Export", "Details", "Share"], "#details"]);
+});
+
 test("cross-origin frames and open shadow roots are part of the page", async (t) => {
   const other = await serve(t, {
     "/": `<label>Code <input></label><button

@@ -268,12 +268,29 @@ export function textBeside(element, side) {
   return (piecesOf(node).at(side === "previousSibling" ? -1 : 0) ?? "").slice(0, 100);
 }
 
+/**
+ * What a shadow host's own text at a point is drawn in. Hit testing names the host there, but events start in the slot.
+ * @type {(host: Element, x: number, y: number) => Element | null}
+ */
+function aroundSlottedText(host, x, y) {
+  const range = new Range();
+  const text = [...host.childNodes].find((node) => {
+    const slot = node instanceof Text && node.assignedSlot;
+    if (!slot || styleOf(slot).pointerEvents === "none" || styleOf(slot).visibility !== "visible") return false;
+    range.selectNodeContents(node);
+    return [...range.getClientRects()].some(
+      (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom,
+    );
+  });
+  return closest(text ?? null, (outer) => styleOf(outer).display !== "contents");
+}
+
 /** @type {(x: number, y: number) => Element | null} */
 export function elementAt(x, y) {
   let element = document.elementFromPoint(x, y);
   while (element?.shadowRoot) {
     const inner = element.shadowRoot.elementFromPoint(x, y);
-    if (!inner || inner === element) break;
+    if (!inner || inner === element) return aroundSlottedText(element, x, y) ?? element;
     element = inner;
   }
   return element;
