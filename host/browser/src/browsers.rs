@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use backlot_base::{Config, platform};
+use backlot_base::Config;
 use backlot_driver::Masked;
 use backlot_gate::proxy::Proxy;
 use backlot_gate::{Gate, Gatekeeper};
@@ -19,7 +19,7 @@ use crate::plugin_tab::PluginTab;
 use crate::pool::{Connected, Pool};
 use crate::process::chrome::Chrome;
 use crate::process::endpoint::Endpoint;
-use crate::process::launch::{Launch, find};
+use crate::process::launch::{Launch, is_headless};
 use crate::process::loan::Loan;
 use crate::process::profile::Profile;
 use crate::safety::secrets::Secrets;
@@ -94,7 +94,7 @@ impl Browsers {
     }
 
     fn is_headless(&self, options: &Open) -> bool {
-        self.config.headless.unwrap_or(options.headless.unwrap_or(false) || !platform::has_display())
+        is_headless(&self.config, options.headless.unwrap_or(false))
     }
 
     async fn sealed_browser(&self, gate: &Gate, options: &Open) -> Result<Connected> {
@@ -104,16 +104,7 @@ impl Browsers {
         }
         self.keeper.ports().reserve_browsers();
         let headless = self.is_headless(options);
-        let launch = || {
-            Ok(Launch {
-                program: find(&self.config)?,
-                headless,
-                confined: true,
-                sealed: true,
-                proxy: None,
-                trial: false,
-            })
-        };
+        let launch = || Ok(Launch { sealed: true, ..Launch::new(&self.config, headless, true)? });
         let folder = format!("@{}-sealed", if headless { "headless" } else { "headed" });
         self.join(&mut *self.running.lock().await, folder, launch, None).await
     }
@@ -162,9 +153,7 @@ impl Browsers {
         if let Some(browser) = running.get(&folder).or_else(lender) {
             return Ok(browser.clone());
         }
-        let launch = || {
-            Ok(Launch { program: find(&self.config)?, headless, confined, sealed: false, proxy: None, trial: false })
-        };
+        let launch = || Launch::new(&self.config, headless, confined);
         self.join(&mut running, folder, launch, (confined && profile.is_some()).then_some(gate)).await
     }
 

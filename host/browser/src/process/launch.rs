@@ -90,6 +90,11 @@ pub fn find(config: &Config) -> Result<PathBuf> {
     })
 }
 
+/// Whether a browser gets no window. The user's setting outweighs what is asked for.
+pub fn is_headless(config: &Config, is_asked: bool) -> bool {
+    config.headless.unwrap_or(is_asked || !platform::has_display())
+}
+
 /// How a profile's browser is started.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Launch {
@@ -108,6 +113,11 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// Of the browser that [`find`] gives.
+    pub fn new(config: &Config, headless: bool, confined: bool) -> Result<Self> {
+        Ok(Self { program: find(config)?, headless, confined, sealed: false, proxy: None, trial: false })
+    }
+
     /// Readies the browser's data folder, and gives the command.
     pub fn command(&self, data: &Path) -> io::Result<Command> {
         self.write_preferences(data)?;

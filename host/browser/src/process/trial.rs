@@ -14,7 +14,7 @@ use tokio::sync::Notify;
 use url::Url;
 
 use super::diagnosis::NO_PROFILE;
-use super::launch::{Launch, find};
+use super::launch::{Launch, is_headless};
 use super::profile::Profile;
 use crate::cdp::{Deaf, Fields, Session};
 
@@ -23,14 +23,13 @@ const PAGE: &str = "<!doctype html><title>Backlot</title><script>fetch('/loaded'
 
 /// Gives the browser's name and version. It has a profile of its own, and reaches nothing but the page.
 pub async fn run(config: &Config) -> Result<String> {
-    let (program, profiles) = (find(config)?, config.profiles_folder());
+    let (usual, profiles) = (Launch::new(config, is_headless(config, false), true)?, config.profiles_folder());
     let scratch =
         platform::create_private_folder(&profiles).and_then(|()| TempDir::with_prefix_in("@trial-", &profiles));
     let scratch = scratch.or_failed(format_args!("The browser's profile cannot be kept in {}", profiles.display()))?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let port = listener.local_addr()?.port();
-    let headless = config.headless.unwrap_or(!platform::has_display());
-    let launch = Launch { program, headless, confined: true, sealed: false, proxy: Some(port), trial: true };
+    let launch = Launch { proxy: Some(port), trial: true, ..usual };
 
     let profile = Profile::at(scratch.path().into());
     let (share, _turn) = profile.join().await?;

@@ -96,16 +96,21 @@ fn says_more_is_there(profile: &Profile) -> bool {
 /// other word of its name may be a verb, as in "Order more". A whole text of its own row is not.
 fn is_plainly_a_menu(element: &Element) -> bool {
     let profile = Profile::new(element);
+    if !says_more_is_there(&profile) {
+        return false;
+    }
     let cells = profile.records().take(1).flat_map(|it| &it.texts).filter(|text| !means(text, &["more"]));
     let of_its_row: Terms = cells.map(|text| terms(text)).filter(|it| it.is_subset(&profile.terms)).flatten().collect();
-    says_more_is_there(&profile)
-        && (is_marked(&profile) || profile.terms.difference(&of_its_row).all(speaks_of_opening))
+    is_marked(&profile) || profile.terms.difference(&of_its_row).all(speaks_of_opening)
 }
 
 /// Whether something shows that a control which only its name speaks for is no menu: it has a plus sign, or its one word
 /// stands beside "Less", or is the main half of a split button.
 fn has_other_job(element: &Element, all: &[Element]) -> bool {
     let profile = Profile::new(element);
+    if is_marked(&profile) {
+        return false;
+    }
     let adds = element.text.contains('+') || profile.pictured().iter().any(|it| it.meaning == "plus");
     let shown: Vec<_> = all.iter().filter(|it| !it.state.hidden).collect();
     let at = shown.iter().position(|it| std::ptr::eq(*it, element)).unwrap_or_default();
@@ -116,9 +121,7 @@ fn has_other_job(element: &Element, all: &[Element]) -> bool {
         is_marked(other) && ours.width > 0.0 && (theirs.x - ours.x - ours.width).hypot(theirs.y - ours.y) <= 2.0
     };
     let is_one_word = profile.name.contains(char::is_alphabetic) && !profile.name.contains(' ');
-    let is_paired =
-        is_one_word && beside.any(|it| is_other_half(&it) || it.said().iter().any(|it| it.meaning == "less"));
-    !is_marked(&profile) && (adds || is_paired)
+    adds || is_one_word && beside.any(|it| is_other_half(&it) || it.said().iter().any(|it| it.meaning == "less"))
 }
 
 /// Whether a click on an element would only show more of the page.
